@@ -1,0 +1,39 @@
+//! `cargo xtask bench [AREA] [--check] [--only=TEXT]`: Kerf beside its peers, in one run.
+
+mod race;
+mod report;
+
+use kerf_testkit::allocations::CountingAllocator;
+use report::Report;
+use std::process::ExitCode;
+
+#[global_allocator]
+static ALLOCATOR: CountingAllocator = CountingAllocator;
+
+type Area = (&'static str, fn(&mut Report));
+
+const AREAS: &[Area] = &[];
+
+fn main() -> ExitCode {
+    let (mut check, mut only, mut chosen) = (false, String::new(), None);
+    for argument in std::env::args().skip(1) {
+        if argument == "--check" {
+            check = true;
+        } else if let Some(text) = argument.strip_prefix("--only=") {
+            only = text.to_owned();
+        } else if AREAS.iter().any(|(name, _)| *name == argument) {
+            chosen = Some(argument);
+        } else {
+            eprintln!("usage: cargo xtask bench [AREA] [--check] [--only=TEXT]");
+            return ExitCode::from(2);
+        }
+    }
+    let mut report = Report::new(only);
+    for (name, run) in
+        AREAS.iter().filter(|(name, _)| chosen.as_ref().is_none_or(|area| area == name))
+    {
+        report.begin_area(name);
+        run(&mut report);
+    }
+    if report.finish() || !check { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}

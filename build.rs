@@ -1,0 +1,21 @@
+//! Writes the C header to `OUT_DIR`, where a test compares it with `include/kerf.h`.
+
+use std::{env, path::PathBuf};
+
+fn main() {
+    println!("cargo:rerun-if-changed=src/ffi");
+    println!("cargo:rerun-if-changed=cbindgen.toml");
+    let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
+    let config = cbindgen::Config::from_file("cbindgen.toml").expect("cbindgen.toml is valid");
+    match cbindgen::Builder::new().with_config(config).with_src("src/ffi/mod.rs").generate() {
+        Ok(header) => drop(header.write_to_file(out.join("kerf.h"))),
+        // rustc reports a syntax error far better than cbindgen does.
+        Err(error) => println!("cargo:warning=no header was generated: {error}"),
+    }
+
+    // Unloading would leave the host's threads with dangling thread-locals.
+    let os = env::var("CARGO_CFG_TARGET_OS").unwrap_or_default();
+    if matches!(os.as_str(), "linux" | "android" | "freebsd") {
+        println!("cargo:rustc-cdylib-link-arg=-Wl,-z,nodelete");
+    }
+}

@@ -1,0 +1,511 @@
+// Kerf's C interface. Generated from src/ffi by `cargo xtask header`.
+// SPDX-License-Identifier: MIT OR Apache-2.0
+//
+// These rules hold for every function unless its comment says otherwise.
+//
+// Status.   A call returns KERF_STATUS_OK, or changes nothing and leaves a message for
+//           kerf_last_error. A plane or ray that misses is a success.
+// Handles.  Zeroed memory is a null handle. Every handle that a call writes is yours to
+//           destroy; destroying a context destroys all that was made in it. An object that
+//           refers to another keeps it alive.
+// Pointers. None may be null, except an array whose count is zero. They need no alignment,
+//           and Kerf keeps none after the call but hooks and their user pointers.
+// Structs.  Fill a `...Desc` with its `..._init` function, then change what you need; zero
+//           is a value, never "default". Set `struct_size` in an output struct before the
+//           call. Arrays of structs come with their stride in bytes.
+// Arrays.   A call that fills an array takes its capacity and writes the count. With a null
+//           array and no capacity it only counts. A short array gets the count, no data and
+//           KERF_STATUS_BUFFER_TOO_SMALL.
+// Threads.  Any thread may make any call at any time. Kerf starts no thread.
+// Memory.   Calls that create an object allocate; those that only read one do not.
+// Space.    Kerf has no up axis, unit or handedness. Lengths are in your mesh's unit, angles
+//           in radians. Numbers must be finite, and coordinates within 1e12 of the origin.
+
+
+#ifndef KERF_H
+#define KERF_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+// This header's version: major * 1000000 + minor * 1000 + patch.
+#define KERF_VERSION 1000
+
+// What a call returns: one of the `KERF_STATUS_` constants. Treat any but OK as a failure.
+typedef int32_t KerfStatus;
+
+// Returns `size` bytes at a multiple of `alignment`, a power of two, or null. Kerf survives a
+// refusal of a block whose size follows its input; a refusal of a small one ends the process.
+typedef void *(*KerfAllocate)(void *user, size_t size, size_t alignment);
+
+// Frees a block, given the size and alignment that it was allocated with.
+typedef void (*KerfFree)(void *user, void *block, size_t size, size_t alignment);
+
+// The vector instructions that Kerf runs on. All give the same bits.
+typedef uint32_t KerfSimd;
+
+// Kerf's work on the items from `begin` up to but not including `end`.
+typedef void (*KerfTask)(void *task_data, uint32_t begin, uint32_t end);
+
+// The host's job system. It must call `task` on disjoint ranges that cover 0 to `count`, on any
+// threads, and return once all have returned. Ranges shorter than `min_range` are not worth a
+// job. While it waits it may run other jobs, and those may call Kerf.
+typedef void (*KerfParallelFor)(void *user,
+                                uint32_t count,
+                                uint32_t min_range,
+                                KerfTask task,
+                                void *task_data);
+
+// How to make a context. Input past a limit gets `KERF_STATUS_LIMIT_EXCEEDED`. No limit on a
+// count may be set above 2^28.
+typedef struct KerfContextDesc {
+  // Set by `kerf_context_desc_init`.
+  uint32_t struct_size;
+  // Must be zero.
+  uint32_t reserved;
+  // Vertices in one mesh, or points given to one hull. Default 2^24.
+  uint32_t max_vertices;
+  // Triangles in one mesh. Default 2^25.
+  uint32_t max_triangles;
+  // Cells in one grid. Default 2^27.
+  uint32_t max_cells;
+  // Particles in one cloth. Default 2^22.
+  uint32_t max_particles;
+  // Nodes or instances in one scene, and sections or hulls in one call. Default 2^20.
+  uint32_t max_nodes;
+  // Pieces from one cut. Default 2^16.
+  uint32_t max_pieces;
+  // Bytes in one file. Default 1 GiB.
+  uint64_t max_file_bytes;
+  // Bytes held by all the context's objects. Default 4 GiB.
+  uint64_t max_bytes;
+  // Runs batch calls. Default null: they run on the calling thread.
+  KerfParallelFor parallel_for;
+  // Passed to `parallel_for`.
+  void *user;
+} KerfContextDesc;
+
+// Owns objects, and holds their limits and the parallel-for hook.
+typedef struct KerfContext {
+  // Opaque; zero is null.
+  uint64_t id;
+} KerfContext;
+
+// What a context holds.
+typedef struct KerfContextInfo {
+  // Set this to the struct's size.
+  uint32_t struct_size;
+  // Handles that are not yet destroyed, the context's own aside.
+  uint32_t live_objects;
+  // Bytes held by their objects. Data that two handles share counts for each.
+  uint64_t live_bytes;
+} KerfContextInfo;
+
+// An immutable triangle mesh.
+typedef struct KerfMesh {
+  // Opaque; zero is null.
+  uint64_t id;
+} KerfMesh;
+
+// What a vertex stream means, which decides how a cut blends it.
+typedef uint32_t KerfAttribute;
+
+// How one component is stored, in the machine's byte order.
+typedef uint32_t KerfFormat;
+
+// Elements for Kerf to read, such as one field of each of the host's vertex structs.
+typedef struct KerfStream {
+  // The first element.
+  const void *data;
+  // How many elements there are.
+  uint32_t count;
+  // Bytes from one element to the next; zero when there is no gap.
+  uint32_t stride;
+  // How each component is stored.
+  KerfFormat format;
+  // Components in an element, which follow each other without a gap.
+  uint32_t components;
+} KerfStream;
+
+// One attribute of the host's vertices.
+typedef struct KerfVertexStream {
+  // What it means.
+  KerfAttribute attribute;
+  // Which set it is, for attributes that have several; else zero.
+  uint32_t set;
+  // An element for each vertex.
+  struct KerfStream stream;
+} KerfVertexStream;
+
+// A run of triangles that share a material. It may be empty.
+typedef struct KerfSection {
+  // Where its indices start.
+  uint32_t first_index;
+  // Three for each triangle.
+  uint32_t index_count;
+  // Added to each of its indices. Zero when read back.
+  uint32_t base_vertex;
+  // The host's own number for the material.
+  uint32_t material;
+  // 1 if a cut made it, so that later cuts add their caps to it; else 0.
+  uint32_t is_cap;
+} KerfSection;
+
+// Which way the host's triangles `a`, `b`, `c` turn.
+typedef uint32_t KerfWinding;
+
+// How to make a mesh. Degenerate and duplicate triangles and unused vertices are accepted.
+typedef struct KerfMeshDesc {
+  // Set by `kerf_mesh_desc_init`.
+  uint32_t struct_size;
+  // How many `streams` there are.
+  uint32_t stream_count;
+  // The attributes, in any order. The count of the positions is the count of vertices.
+  const struct KerfVertexStream *streams;
+  // Three for each triangle, of one integer component. Default null: the vertices are
+  // taken in threes.
+  struct KerfStream indices;
+  // Ranges of the indices; those in none are left out. Default null: one section, of
+  // material 0.
+  const struct KerfSection *sections;
+  // How many `sections` there are.
+  uint32_t section_count;
+  // Bytes from one section to the next; zero when there is no gap.
+  uint32_t section_stride;
+  // The mesh and its pieces read back in this winding. Default standard.
+  KerfWinding winding;
+  // Each vertex moves onto an earlier one within this fraction of the mesh's diagonal, to
+  // close cracks. Default 0: only equal positions count as one. No vertex is removed.
+  float weld_tolerance;
+} KerfMeshDesc;
+
+// An axis-aligned box. It is all zeros around nothing.
+typedef struct KerfBounds {
+  // The lowest corner.
+  float min[3];
+  // The highest corner.
+  float max[3];
+} KerfBounds;
+
+// A mesh's counts and bounds.
+typedef struct KerfMeshInfo {
+  // Set this to the struct's size.
+  uint32_t struct_size;
+  // Elements that each attribute has.
+  uint32_t vertex_count;
+  // Three for each triangle.
+  uint32_t index_count;
+  // Sections, empty ones included.
+  uint32_t section_count;
+  // The winding that its indices read back in.
+  KerfWinding winding;
+  // The box around its triangles.
+  struct KerfBounds bounds;
+} KerfMeshInfo;
+
+// How a mesh's triangles connect, once vertices at equal positions count as one.
+typedef struct KerfTopologyInfo {
+  // Set this to the struct's size.
+  uint32_t struct_size;
+  // Distinct positions that triangles use.
+  uint32_t welded_vertex_count;
+  // Groups of triangles that connect through vertices.
+  uint32_t shell_count;
+  // Edges with one triangle.
+  uint32_t open_edge_count;
+  // Edges with more than two triangles.
+  uint32_t non_manifold_edge_count;
+  // Edges not used equally often in both directions. The mesh is closed when there are none.
+  uint32_t unbalanced_edge_count;
+  // Triangles with two corners at one position. Their edges are not counted.
+  uint32_t collapsed_triangle_count;
+} KerfTopologyInfo;
+
+// What a rigid body needs, in the object's own space and at a density of one.
+typedef struct KerfMassInfo {
+  // Set this to the struct's size.
+  uint32_t struct_size;
+  // Always zero.
+  uint32_t reserved;
+  // The enclosed volume; negative for a surface that faces in. Overlapping shells each count.
+  double volume;
+  // The area of the surface.
+  double area;
+  // The centre of mass, or the centre of the surface where there is no volume.
+  double center[3];
+  // The symmetric 3 by 3 inertia tensor about the centre of mass. Multiply by the density.
+  double inertia[9];
+} KerfMassInfo;
+
+// An attribute that a mesh has.
+typedef struct KerfVertexAttribute {
+  // What it means.
+  KerfAttribute attribute;
+  // Which set it is.
+  uint32_t set;
+  // Components for each vertex.
+  uint32_t components;
+} KerfVertexAttribute;
+
+// Room for Kerf to write elements. Bytes between elements are left alone, and a value that the
+// format cannot hold becomes the nearest that it can.
+typedef struct KerfBuffer {
+  // The first element.
+  void *data;
+  // How many elements there is room for.
+  uint32_t capacity;
+  // Bytes from one element to the next; zero when there is no gap.
+  uint32_t stride;
+  // How each component is stored.
+  KerfFormat format;
+  // Components in an element, which follow each other without a gap.
+  uint32_t components;
+} KerfBuffer;
+
+// Room for one attribute in the host's vertices.
+typedef struct KerfVertexBuffer {
+  // An attribute that the mesh has.
+  KerfAttribute attribute;
+  // Which set it is, for attributes that have several; else zero.
+  uint32_t set;
+  // An element for each vertex. It may take fewer components than the mesh has.
+  struct KerfBuffer buffer;
+} KerfVertexBuffer;
+
+// One or both sides of a plane, as bits.
+typedef uint32_t KerfSide;
+
+// The call did its work.
+#define KERF_STATUS_OK 0
+
+// A value breaks a documented rule: a NaN, an index out of range, an unknown constant.
+#define KERF_STATUS_INVALID_ARGUMENT 1
+
+// A required pointer is null.
+#define KERF_STATUS_NULL_POINTER 2
+
+// A handle is zero.
+#define KERF_STATUS_NULL_HANDLE 3
+
+// A handle's object was destroyed, or never existed.
+#define KERF_STATUS_STALE_HANDLE 4
+
+// A handle belongs to another kind of object.
+#define KERF_STATUS_WRONG_HANDLE_KIND 5
+
+// A stream, buffer or array holds fewer elements than are needed.
+#define KERF_STATUS_BUFFER_TOO_SMALL 6
+
+// The input is past one of the context's limits.
+#define KERF_STATUS_LIMIT_EXCEEDED 7
+
+// The allocator refused.
+#define KERF_STATUS_OUT_OF_MEMORY 8
+
+// A batch that is still running holds the object.
+#define KERF_STATUS_BUSY 9
+
+// A file is damaged or is not of its format.
+#define KERF_STATUS_BAD_FILE 10
+
+// A file could not be read or written.
+#define KERF_STATUS_IO 11
+
+// This build or this CPU cannot do what was asked.
+#define KERF_STATUS_UNSUPPORTED 12
+
+// A fault in Kerf was caught. Please report its message.
+#define KERF_STATUS_INTERNAL 13
+
+// An earlier fault left the object half edited. It can only be destroyed.
+#define KERF_STATUS_INTERRUPTED 14
+
+// The fastest that the CPU has. This is the default.
+#define KERF_SIMD_BEST 0
+
+// Plain arithmetic.
+#define KERF_SIMD_SCALAR 1
+
+// The x86-64 baseline.
+#define KERF_SIMD_SSE2 2
+
+// x86-64 from about 2013 on.
+#define KERF_SIMD_AVX2 3
+
+// The arm64 baseline.
+#define KERF_SIMD_NEON 4
+
+// The side that the normal points to.
+#define KERF_SIDE_FRONT 1
+
+// The other side.
+#define KERF_SIDE_BACK 2
+
+// Both sides.
+#define KERF_SIDE_BOTH 3
+
+// `cross(b - a, c - a)` points out: glTF, OBJ, OpenGL and Unity.
+#define KERF_WINDING_STANDARD 0
+
+// `cross(c - a, b - a)` points out: Unreal.
+#define KERF_WINDING_REVERSED 1
+
+// `float`.
+#define KERF_FORMAT_F32 0
+
+// `double`. Kerf keeps it as a `float`.
+#define KERF_FORMAT_F64 1
+
+// IEEE half precision.
+#define KERF_FORMAT_F16 2
+
+// `uint8_t`.
+#define KERF_FORMAT_U8 3
+
+// `int8_t`.
+#define KERF_FORMAT_I8 4
+
+// `uint16_t`.
+#define KERF_FORMAT_U16 5
+
+// `int16_t`.
+#define KERF_FORMAT_I16 6
+
+// `uint32_t`.
+#define KERF_FORMAT_U32 7
+
+// `int32_t`.
+#define KERF_FORMAT_I32 8
+
+// `uint8_t` standing for 0 to 1.
+#define KERF_FORMAT_UNORM8 9
+
+// `int8_t` standing for -1 to 1.
+#define KERF_FORMAT_SNORM8 10
+
+// `uint16_t` standing for 0 to 1.
+#define KERF_FORMAT_UNORM16 11
+
+// `int16_t` standing for -1 to 1.
+#define KERF_FORMAT_SNORM16 12
+
+// Four `KERF_FORMAT_UNORM8` in the order blue, green, red, alpha, as in Unreal's `FColor`.
+#define KERF_FORMAT_BGRA8 13
+
+// Three components. Every mesh has it.
+#define KERF_ATTRIBUTE_POSITION 0
+
+// Three components, blended to unit length.
+#define KERF_ATTRIBUTE_NORMAL 1
+
+// Three components blended to unit length, and optionally the bitangent's sign.
+#define KERF_ATTRIBUTE_TANGENT 2
+
+// Three or four components.
+#define KERF_ATTRIBUTE_COLOR 3
+
+// Sets 0 to 7, of one to four components.
+#define KERF_ATTRIBUTE_UV 4
+
+// One to eight joint numbers, below 2^24. They are merged, never averaged.
+#define KERF_ATTRIBUTE_JOINTS 5
+
+// A weight for each of the joints.
+#define KERF_ATTRIBUTE_WEIGHTS 6
+
+// Sets 0 to 7, of one to four components that blend linearly.
+#define KERF_ATTRIBUTE_CUSTOM 7
+
+// Sets 0 to 7, of one to four integers that a new vertex takes from the nearer old one.
+#define KERF_ATTRIBUTE_LABEL 8
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+// The message of this thread's latest failure: one line of UTF-8, empty before the first.
+// Never null. Kerf owns it, and the thread's next failure overwrites it.
+const char *kerf_last_error(void);
+
+// The library's version. It serves this header if it is at least `KERF_VERSION`.
+uint32_t kerf_version(void);
+
+// Makes all of Kerf's memory come from the host. Call it once, before the first context and
+// while no other thread is in Kerf. The hooks must serve any thread until the process ends, and
+// must not call Kerf. `user` may be null.
+//
+// A build for Rust hosts returns `KERF_STATUS_UNSUPPORTED`: those keep their global allocator.
+KerfStatus kerf_allocator_set(KerfAllocate allocate, KerfFree free, void *user);
+
+// The instructions in use; never `KERF_SIMD_BEST`.
+KerfSimd kerf_simd_get(void);
+
+// Makes the whole process use other instructions, to compare paths or to rule one out.
+// A set that the CPU lacks gets `KERF_STATUS_UNSUPPORTED`.
+KerfStatus kerf_simd_set(KerfSimd simd);
+
+// Fills `desc` with defaults. `size` is `sizeof *desc`.
+KerfStatus kerf_context_desc_init(struct KerfContextDesc *desc, uint32_t size);
+
+// Creates a context. `desc` may be null, for the defaults.
+KerfStatus kerf_context_create(const struct KerfContextDesc *desc, struct KerfContext *context);
+
+// Destroys a context and every object in it. Calls in progress on other threads end safely.
+KerfStatus kerf_context_destroy(struct KerfContext context);
+
+// Reports what a context holds, for budgets and for finding leaked handles.
+KerfStatus kerf_context_get_info(struct KerfContext context, struct KerfContextInfo *info);
+
+// Destroys a mesh.
+KerfStatus kerf_mesh_destroy(struct KerfMesh mesh);
+
+// Fills `desc` with defaults. `size` is `sizeof *desc`.
+KerfStatus kerf_mesh_desc_init(struct KerfMeshDesc *desc, uint32_t size);
+
+// Creates a mesh from a copy of the host's data. Vertices keep their order.
+KerfStatus kerf_mesh_create(struct KerfContext context,
+                            const struct KerfMeshDesc *desc,
+                            struct KerfMesh *mesh);
+
+// Reports a mesh's counts and bounds.
+KerfStatus kerf_mesh_get_info(struct KerfMesh mesh, struct KerfMeshInfo *info);
+
+// Reports shells and faulty edges. The first call on a mesh welds it and allocates.
+KerfStatus kerf_mesh_get_topology(struct KerfMesh mesh, struct KerfTopologyInfo *info);
+
+// Reports volume, area, centre of mass and inertia. All but the area presume a closed mesh.
+KerfStatus kerf_mesh_get_mass(struct KerfMesh mesh, struct KerfMassInfo *info);
+
+// Lists a mesh's attributes, position first.
+KerfStatus kerf_mesh_get_attributes(struct KerfMesh mesh,
+                                    struct KerfVertexAttribute *attributes,
+                                    uint32_t capacity,
+                                    uint32_t stride,
+                                    uint32_t *count);
+
+// Lists a mesh's sections. They follow each other and cover all its indices.
+KerfStatus kerf_mesh_get_sections(struct KerfMesh mesh,
+                                  struct KerfSection *sections,
+                                  uint32_t capacity,
+                                  uint32_t stride,
+                                  uint32_t *count);
+
+// Copies attributes into the host's vertices, converting their formats. Each buffer needs room
+// for `vertex_count` elements.
+KerfStatus kerf_mesh_read_vertices(struct KerfMesh mesh,
+                                   const struct KerfVertexBuffer *buffers,
+                                   uint32_t buffer_count);
+
+// Copies a mesh's indices, in its own winding. `indices` needs room for `index_count` elements
+// of one integer component, wide enough to number every vertex.
+KerfStatus kerf_mesh_read_indices(struct KerfMesh mesh, const struct KerfBuffer *indices);
+
+// Copies, for each vertex, the number of the first vertex at the same position. `ids` is as
+// for indices, with room for `vertex_count`. The first call on a mesh welds it and allocates.
+KerfStatus kerf_mesh_read_weld_ids(struct KerfMesh mesh, const struct KerfBuffer *ids);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+#endif  /* KERF_H */

@@ -1,0 +1,75 @@
+//! What belongs to the whole process: version, allocator and instruction set.
+
+use super::KerfStatus;
+use super::runtime::pointers::choice;
+use super::runtime::{allocator, guard};
+use crate::error::error;
+use crate::geometry::InstructionSet;
+use libc::c_void;
+
+/// This header's version: major * 1000000 + minor * 1000 + patch.
+pub const KERF_VERSION: u32 = 1000;
+
+/// The library's version. It serves this header if it is at least `KERF_VERSION`.
+#[unsafe(no_mangle)]
+pub extern "C" fn kerf_version() -> u32 {
+    KERF_VERSION
+}
+
+/// Returns `size` bytes at a multiple of `alignment`, a power of two, or null. Kerf survives a
+/// refusal of a block whose size follows its input; a refusal of a small one ends the process.
+pub type KerfAllocate =
+    Option<unsafe extern "C" fn(user: *mut c_void, size: usize, alignment: usize) -> *mut c_void>;
+
+/// Frees a block, given the size and alignment that it was allocated with.
+pub type KerfFree = Option<
+    unsafe extern "C" fn(user: *mut c_void, block: *mut c_void, size: usize, alignment: usize),
+>;
+
+/// Makes all of Kerf's memory come from the host. Call it once, before the first context and
+/// while no other thread is in Kerf. The hooks must serve any thread until the process ends, and
+/// must not call Kerf. `user` may be null.
+///
+/// A build for Rust hosts returns `KERF_STATUS_UNSUPPORTED`: those keep their global allocator.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn kerf_allocator_set(
+    allocate: KerfAllocate,
+    free: KerfFree,
+    user: *mut c_void,
+) -> KerfStatus {
+    guard(|| {
+        let allocate = allocate.ok_or_else(|| error!(NullPointer, "allocate is null"))?;
+        let free = free.ok_or_else(|| error!(NullPointer, "free is null"))?;
+        allocator::install(allocator::Hooks { allocate, free, user })
+    })
+}
+
+/// The vector instructions that Kerf runs on. All give the same bits.
+pub type KerfSimd = u32;
+/// The fastest that the CPU has. This is the default.
+pub const KERF_SIMD_BEST: KerfSimd = 0;
+/// Plain arithmetic.
+pub const KERF_SIMD_SCALAR: KerfSimd = 1;
+/// The x86-64 baseline.
+pub const KERF_SIMD_SSE2: KerfSimd = 2;
+/// x86-64 from about 2013 on.
+pub const KERF_SIMD_AVX2: KerfSimd = 3;
+/// The arm64 baseline.
+pub const KERF_SIMD_NEON: KerfSimd = 4;
+
+/// The instructions in use; never `KERF_SIMD_BEST`.
+#[unsafe(no_mangle)]
+pub extern "C" fn kerf_simd_get() -> KerfSimd {
+    InstructionSet::current() as KerfSimd
+}
+
+/// Makes the whole process use other instructions, to compare paths or to rule one out.
+/// A set that the CPU lacks gets `KERF_STATUS_UNSUPPORTED`.
+#[unsafe(no_mangle)]
+pub extern "C" fn kerf_simd_set(simd: KerfSimd) -> KerfStatus {
+    use InstructionSet::{Avx2, Neon, Scalar, Sse2};
+    guard(|| {
+        choice(simd, &[InstructionSet::best(), Scalar, Sse2, Avx2, Neon], "simd", "KERF_SIMD_")?
+            .select()
+    })
+}

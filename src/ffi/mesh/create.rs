@@ -1,0 +1,244 @@
+//! Makes a mesh from the host's buffers.
+
+use super::{KerfAttribute, KerfMesh, KerfSection, read_attribute};
+use crate::error::{ensure, error};
+use crate::ffi::runtime::convert::Source;
+use crate::ffi::runtime::pointers::{check_capacity, flag};
+use crate::ffi::runtime::{Array, Context, Handle, Out, guard, init_desc, read_desc, versioned};
+use crate::ffi::{
+    KERF_WINDING_STANDARD, KerfContext, KerfStatus, KerfStream, KerfWinding, read_winding,
+};
+use crate::limits::check_limit;
+use crate::memory::{try_filled, try_with_capacity};
+use crate::mesh::{Attribute, Layout, Mesh, MeshBuilder, Section};
+use crate::{Limits, Result};
+use std::sync::Arc;
+
+/// One attribute of the host's vertices.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct KerfVertexStream {
+    /// What it means.
+    pub attribute: KerfAttribute,
+    /// Which set it is, for attributes that have several; else zero.
+    pub set: u32,
+    /// An element for each vertex.
+    pub stream: KerfStream,
+}
+
+/// How to make a mesh. Degenerate and duplicate triangles and unused vertices are accepted.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct KerfMeshDesc {
+    /// Set by `kerf_mesh_desc_init`.
+    pub struct_size: u32,
+    /// How many `streams` there are.
+    pub stream_count: u32,
+    /// The attributes, in any order. The count of the positions is the count of vertices.
+    pub streams: *const KerfVertexStream,
+    /// Three for each triangle, of one integer component. Default null: the vertices are
+    /// taken in threes.
+    pub indices: KerfStream,
+    /// Ranges of the indices; those in none are left out. Default null: one section, of
+    /// material 0.
+    pub sections: *const KerfSection,
+    /// How many `sections` there are.
+    pub section_count: u32,
+    /// Bytes from one section to the next; zero when there is no gap.
+    pub section_stride: u32,
+    /// The mesh and its pieces read back in this winding. Default standard.
+    pub winding: KerfWinding,
+    /// Each vertex moves onto an earlier one within this fraction of the mesh's diagonal, to
+    /// close cracks. Default 0: only equal positions count as one. No vertex is removed.
+    pub weld_tolerance: f32,
+}
+versioned!(KerfMeshDesc, weld_tolerance);
+
+impl Default for KerfMeshDesc {
+    fn default() -> Self {
+        Self {
+            struct_size: size_of::<Self>() as u32,
+            stream_count: 0,
+            streams: std::ptr::null(),
+            indices: KerfStream::default(),
+            sections: std::ptr::null(),
+            section_count: 0,
+            section_stride: 0,
+            winding: KERF_WINDING_STANDARD,
+            weld_tolerance: 0.0,
+        }
+    }
+}
+
+/// Fills `desc` with defaults. `size` is `sizeof *desc`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn kerf_mesh_desc_init(desc: *mut KerfMeshDesc, size: u32) -> KerfStatus {
+    // SAFETY: the export's contract.
+    guard(|| unsafe { init_desc(desc, size) })
+}
+
+/// Creates a mesh from a copy of the host's data. Vertices keep their order.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn kerf_mesh_create(
+    context: KerfContext,
+    desc: *const KerfMeshDesc,
+    mesh: *mut KerfMesh,
+) -> KerfStatus {
+    guard(|| {
+        let context = context.get()?;
+        // SAFETY: the export's contract.
+        let (out, mesh) =
+            unsafe { (Out::new(mesh, "mesh")?, build(&context, &read_desc(desc, "desc")?)?) };
+        out.write(KerfMesh::adopt(&context, Arc::new(mesh))?)
+    })
+}
+
+/// Position, five single attributes and three kinds of eight sets.
+pub(super) fn check_attribute_count(count: u32, name: &str) -> Result<()> {
+    ensure!(count <= 30, "{name} is {count}, but there are only 30 attributes and sets");
+    Ok(())
+}
+
+unsafe fn build(context: &Context, desc: &KerfMeshDesc) -> Result<Mesh> {
+    let winding = read_winding(desc.winding)?;
+    // SAFETY: the export's contract.
+    let (positions, attributes) = unsafe { read_streams(desc)? };
+    let vertex_count = positions.count();
+    check_limit(vertex_count as u64, "vertices", context.limits.max_vertices, "max_vertices")?;
+    let layout = Layout::new(attributes.iter().map(|(kind, source)| (*kind, source.components())))?;
+    for (attribute, source) in &attributes {
+        check_capacity(source.count(), vertex_count, &attribute.to_string())?;
+    }
+    let vertex_bytes = vertex_count as u64 * (4 + layout.width() as u64) * 4;
+    context.check_room(vertex_bytes + u64::from(desc.indices.count) * 4)?;
+
+    // SAFETY: the export's contract.
+    let (triangles, sections) = unsafe { read_triangles(desc, vertex_count, &context.limits)? };
+    let rows = read_rows(&layout, &attributes, vertex_count)?;
+    MeshBuilder::new(positions.read_points("positions")?, triangles)
+        .sections(sections)
+        .winding(winding)
+        .weld_tolerance(desc.weld_tolerance)
+        .build_with_rows(layout, rows)
+}
+
+unsafe fn read_streams(desc: &KerfMeshDesc) -> Result<(Source, Vec<(Attribute, Source)>)> {
+    check_attribute_count(desc.stream_count, "stream_count")?;
+    // SAFETY: the export's contract.
+    let streams = unsafe { Array::new(desc.streams, desc.stream_count, 0, "streams")? };
+    let (mut positions, mut attributes) = (None, Vec::new());
+    for (index, given) in streams.iter().enumerate() {
+        let locate = |error: crate::Error| error.within(format_args!("streams[{index}]"));
+        // SAFETY: the export's contract.
+        let source = unsafe { Source::new(&given.stream, "stream") }.map_err(locate)?;
+        match read_attribute(given.attribute, given.set).map_err(locate)? {
+            Some(attribute) => attributes.push((attribute, source)),
+            None => {
+                ensure!(positions.replace(source).is_none(), "positions are given twice");
+            }
+        }
+    }
+    let missing = || error!(InvalidArgument, "streams hold no KERF_ATTRIBUTE_POSITION");
+    Ok((positions.ok_or_else(missing)?, attributes))
+}
+
+fn read_rows(
+    layout: &Layout,
+    attributes: &[(Attribute, Source)],
+    vertex_count: usize,
+) -> Result<Vec<f32>> {
+    let width = layout.width();
+    let mut rows = try_filled(0.0, vertex_count * width)?;
+    for (attribute, source) in attributes {
+        let offset = layout.find(*attribute).map_or(0, |channel| channel.offset);
+        let rows = rows.get_mut(offset..).unwrap_or_default();
+        if let Attribute::Label(_) = attribute {
+            // SAFETY: `f32` and `u32` have one layout, and every bit pattern is valid in both.
+            let bits =
+                unsafe { std::slice::from_raw_parts_mut(rows.as_mut_ptr().cast(), rows.len()) };
+            source.read_whole(vertex_count, bits, width, "labels")?;
+        } else {
+            source.read_floats(vertex_count, rows, width);
+        }
+    }
+    Ok(rows)
+}
+
+unsafe fn read_triangles(
+    desc: &KerfMeshDesc,
+    vertex_count: usize,
+    limits: &Limits,
+) -> Result<(Vec<[u32; 3]>, Vec<Section>)> {
+    let is_indexed = !desc.indices.data.is_null() || desc.indices.count != 0;
+    let index_count = if is_indexed { desc.indices.count as usize } else { vertex_count };
+    check_limit(index_count as u64 / 3, "triangles", limits.max_triangles, "max_triangles")?;
+    check_limit(desc.section_count.into(), "sections", limits.max_nodes, "max_nodes")?;
+    // SAFETY: the export's contract.
+    let sections =
+        unsafe { Array::new(desc.sections, desc.section_count, desc.section_stride, "sections")? };
+    ensure!(
+        index_count % 3 == 0 || desc.section_count != 0,
+        "there are {index_count} {}, which is not three for each triangle",
+        if is_indexed { "indices" } else { "vertices and no indices" }
+    );
+
+    let mut triples = try_filled([0; 3], index_count.div_ceil(3))?;
+    let indices = &mut triples.as_flattened_mut()[..index_count];
+    if is_indexed {
+        // SAFETY: the export's contract.
+        let source = unsafe { Source::new(&desc.indices, "indices")? };
+        ensure!(
+            source.components() == 1,
+            "indices have {} components; they take 1",
+            source.components()
+        );
+        source.read_whole(index_count, indices, 1, "indices")?;
+    } else {
+        indices.iter_mut().zip(0..).for_each(|(index, vertex)| *index = vertex);
+    }
+    if desc.section_count == 0 {
+        return Ok((triples, Vec::new()));
+    }
+    gather_sections(indices, sections, vertex_count, limits)
+}
+
+/// Lays the sections' triangles end to end.
+fn gather_sections(
+    indices: &[u32],
+    given: Array<KerfSection>,
+    vertex_count: usize,
+    limits: &Limits,
+) -> Result<(Vec<[u32; 3]>, Vec<Section>)> {
+    let total: u64 = given.iter().map(|section| u64::from(section.index_count / 3)).sum();
+    check_limit(total, "triangles", limits.max_triangles, "max_triangles")?;
+    let mut triangles = try_with_capacity(total as usize)?;
+    let mut sections = try_with_capacity(given.iter().len())?;
+    for (number, section) in given.iter().enumerate() {
+        let KerfSection { first_index, index_count, base_vertex, material, is_cap } = section;
+        let own =
+            indices.get(first_index as usize..).and_then(|rest| rest.get(..index_count as usize));
+        let Some((own, [])) = own.map(<[u32]>::as_chunks::<3>) else {
+            return Err(error!(
+                InvalidArgument,
+                "sections[{number}] takes {index_count} indices from {first_index} on; \
+                 it must take whole triangles from the {} that there are",
+                indices.len()
+            ));
+        };
+        let fits = |index: u32| (index.saturating_add(base_vertex) as usize) < vertex_count;
+        if let Some(at) = own.as_flattened().iter().position(|&index| !fits(index)) {
+            let at = at + first_index as usize;
+            let vertex = u64::from(indices[at]) + u64::from(base_vertex);
+            ensure!(
+                false,
+                "sections[{number}]: indices[{at}] names vertex {vertex}, out of range for {vertex_count} vertices"
+            );
+        }
+        let first = triangles.len() as u32;
+        triangles.extend(own.iter().map(|triangle| triangle.map(|index| index + base_vertex)));
+        let is_cap = flag(is_cap, "is_cap")
+            .map_err(|error| error.within(format_args!("sections[{number}]")))?;
+        sections.push(Section { triangles: first..triangles.len() as u32, material, is_cap });
+    }
+    Ok((triangles, sections))
+}

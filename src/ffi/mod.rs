@@ -1,0 +1,30 @@
+//! The C ABI, from which `include/kerf.h` is generated. The only place with foreign pointers.
+//!
+//! # Safety
+//!
+//! Every `unsafe` export has one contract: each pointer is null or valid for what the header
+//! says is read or written through it, for the length of the call. Null is always caught.
+
+#![allow(clippy::missing_safety_doc, reason = "the one contract is stated above")]
+
+/// cbindgen:ignore
+mod runtime;
+
+mod status;
+
+mod library;
+
+mod context;
+
+mod geometry;
+
+mod stream;
+
+mod mesh;
+
+pub use context::*;
+pub use geometry::*;
+pub use library::*;
+pub use mesh::*;
+pub use status::*;
+pub use stream::*;

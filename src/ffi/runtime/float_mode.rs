@@ -1,0 +1,87 @@
+//! Runs Kerf in the default floating-point mode, whatever mode the host's thread is in.
+
+use arch::{DEFAULT, MODE_BITS, read, write};
+
+/// Sets the default mode if it differs, and restores the host's on drop.
+pub(super) struct DefaultFloatMode {
+    host: Option<u64>,
+}
+
+impl DefaultFloatMode {
+    #[inline]
+    pub(super) fn enter() -> Self {
+        let host = Some(read()).filter(|host| host & MODE_BITS != DEFAULT);
+        if let Some(host) = host {
+            write(host & !MODE_BITS | DEFAULT);
+        }
+        Self { host }
+    }
+}
+
+impl Drop for DefaultFloatMode {
+    #[inline]
+    fn drop(&mut self) {
+        if let Some(host) = self.host {
+            write(host);
+        }
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+mod arch {
+    use std::arch::asm;
+
+    /// All of MXCSR but its sticky flags: flushing, rounding and exception masks.
+    pub(super) const MODE_BITS: u64 = 0xFFC0;
+    pub(super) const DEFAULT: u64 = 0x1F80;
+
+    #[inline]
+    pub(super) fn read() -> u64 {
+        let mut mode = 0u32;
+        // SAFETY: stores four bytes to a local.
+        unsafe { asm!("stmxcsr [{}]", in(reg) &raw mut mode, options(nostack, preserves_flags)) };
+        mode.into()
+    }
+
+    #[inline]
+    pub(super) fn write(mode: u64) {
+        let mode = mode as u32;
+        // SAFETY: the mode is the default, or the one the host had.
+        unsafe { asm!("ldmxcsr [{}]", in(reg) &raw const mode, options(nostack)) };
+    }
+}
+
+#[cfg(target_arch = "aarch64")]
+mod arch {
+    use std::arch::asm;
+
+    pub(super) const MODE_BITS: u64 = u64::MAX;
+    pub(super) const DEFAULT: u64 = 0;
+
+    #[inline]
+    pub(super) fn read() -> u64 {
+        let mode;
+        // SAFETY: reads a register.
+        unsafe { asm!("mrs {}, fpcr", out(reg) mode, options(nostack, preserves_flags)) };
+        mode
+    }
+
+    #[inline]
+    pub(super) fn write(mode: u64) {
+        // SAFETY: the mode is the default, or the one the host had.
+        unsafe { asm!("msr fpcr, {}", in(reg) mode, options(nostack)) };
+    }
+}
+
+/// WebAssembly has only one mode; other targets keep the host's.
+#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+mod arch {
+    pub(super) const MODE_BITS: u64 = u64::MAX;
+    pub(super) const DEFAULT: u64 = 0;
+
+    pub(super) fn read() -> u64 {
+        DEFAULT
+    }
+
+    pub(super) fn write(_: u64) {}
+}

@@ -1,0 +1,98 @@
+//! The doorway that every export and every parallel task goes through.
+
+use super::float_mode::DefaultFloatMode;
+use crate::error::error;
+use crate::ffi::{KERF_STATUS_OK, KerfStatus, status_of};
+use crate::{Error, Result};
+use libc::c_char;
+use std::any::Any;
+use std::cell::Cell;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+const MESSAGE_BYTES: usize = 512;
+
+thread_local! {
+    // No destructor: the host's threads may outlive anything that could run one.
+    static MESSAGE: Cell<[u8; MESSAGE_BYTES]> = const { Cell::new([0; MESSAGE_BYTES]) };
+}
+
+/// Runs an export's body, and turns its failure or panic into a status and a message.
+#[inline]
+pub(crate) fn guard(body: impl FnOnce() -> Result<()>) -> KerfStatus {
+    match protect(body) {
+        Ok(()) => KERF_STATUS_OK,
+        Err(error) => report(error),
+    }
+}
+
+/// Runs `body` in the default floating-point mode, and turns its panic into an error.
+#[inline]
+pub(crate) fn protect(body: impl FnOnce() -> Result<()>) -> Result<()> {
+    // A call that is not inlined keeps arithmetic from moving across the change of mode.
+    #[inline(never)]
+    fn run(body: impl FnOnce() -> Result<()>) -> Result<()> {
+        body()
+    }
+    let _mode = DefaultFloatMode::enter();
+    catch_unwind(AssertUnwindSafe(|| run(body))).unwrap_or_else(|panic| Err(describe(&*panic)))
+}
+
+#[cold]
+fn describe(panic: &(dyn Any + Send)) -> Error {
+    let text = panic.downcast_ref::<String>().map(String::as_str);
+    let text = text.or_else(|| panic.downcast_ref::<&str>().copied()).unwrap_or("no detail");
+    error!(Internal, "a fault in Kerf was caught, please report it: {text}")
+}
+
+#[cold]
+fn report(error: Error) -> KerfStatus {
+    let mut message = [0; MESSAGE_BYTES];
+    let mut used = 0;
+    for character in error.to_string().chars() {
+        // A user's text must not end the string early or add lines to a log.
+        let character = if character.is_control() { ' ' } else { character };
+        if used + character.len_utf8() >= MESSAGE_BYTES {
+            break;
+        }
+        used += character.encode_utf8(&mut message[used..]).len();
+    }
+    MESSAGE.set(message);
+    status_of(error.kind())
+}
+
+/// This thread's latest message, valid while the thread lives.
+pub(crate) fn last_message() -> *const c_char {
+    MESSAGE.with(|message| message.as_ptr().cast_const().cast())
+}
+
+/// Stops panics from printing. Only a C library owns its panic hook.
+pub(crate) fn silence_panics() {
+    static SILENCED: std::sync::Once = std::sync::Once::new();
+    if cfg!(feature = "c-library") {
+        SILENCED.call_once(|| std::panic::set_hook(Box::new(|_| {})));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::ffi::KERF_STATUS_INTERNAL;
+
+    fn message() -> String {
+        // SAFETY: the buffer always ends in a zero.
+        unsafe { std::ffi::CStr::from_ptr(last_message()) }.to_str().unwrap().to_owned()
+    }
+
+    #[test]
+    fn a_panic_comes_back_as_a_status() {
+        assert_eq!(guard(|| panic!("injected {}", 7)), KERF_STATUS_INTERNAL);
+        assert!(message().ends_with("injected 7"));
+    }
+
+    #[test]
+    fn a_long_message_stays_one_line_of_whole_characters() {
+        guard(|| Err(error!(BadFile, "a\0b\nc{}", "é".repeat(600))));
+        assert!(message().starts_with("a b cé"));
+        assert_eq!(message().len(), MESSAGE_BYTES - 1);
+    }
+}

@@ -1,0 +1,16 @@
+//! What every export stands on. Nothing here appears in the header.
+
+pub(crate) mod allocator;
+pub(crate) mod context;
+pub(crate) mod convert;
+mod float_mode;
+pub(crate) mod guard;
+pub(crate) mod pointers;
+pub(crate) mod table;
+
+pub(crate) use context::Context;
+pub(crate) use guard::guard;
+pub(crate) use pointers::{
+    Array, Out, OutArray, OutStruct, Versioned, init_desc, read_desc, read_value, versioned,
+};
+pub(crate) use table::{Handle, Kind, handle};

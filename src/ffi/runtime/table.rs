@@ -1,0 +1,294 @@
+//! The process-wide table that turns handles into objects.
+//!
+//! A handle is 8 bits of kind, 32 of generation and 24 of slot index. Slots lie in pages that
+//! are never freed, so a lookup needs no lock: it announces the slot, then checks the handle.
+
+use super::Context;
+use crate::error::{ensure, error};
+use crate::sync::readers::{self, Reader};
+use crate::{Error, Result};
+use parking_lot::Mutex;
+use std::any::Any;
+use std::cell::UnsafeCell;
+use std::ops::Deref;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::{Relaxed, SeqCst};
+use std::sync::{Arc, OnceLock};
+
+const INDEX_BITS: u32 = 24;
+const KIND_SHIFT: u32 = 56;
+const PAGE_SLOTS: usize = 1 << 10;
+const PAGE_COUNT: usize = (1 << INDEX_BITS) / PAGE_SLOTS;
+
+/// A kind of object: the number in its handles' top byte, and its name for messages.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Kind(u8, &'static str);
+
+macro_rules! kinds {
+    ($($constant:ident = $number:literal $name:literal,)*) => {
+        impl Kind {
+            $(pub(crate) const $constant: Self = Self($number, $name);)*
+            const ALL: &[Self] = &[$(Self::$constant),*];
+        }
+    };
+}
+
+kinds! {
+    CONTEXT = 1 "context",
+    MESH = 2 "mesh",
+    HULL = 3 "hull",
+    CUT = 4 "cut",
+}
+
+/// A handle struct of the C ABI. Implement it with [`handle!`].
+pub(crate) trait Handle: Copy {
+    type Object: Send + Sync + 'static;
+    const KIND: Kind;
+    fn from_id(id: u64) -> Self;
+    fn id(self) -> u64;
+
+    /// Borrows the object without touching shared memory. Its destruction waits meanwhile, so
+    /// use [`Self::get`] in a call that runs the host's code, creates or destroys objects.
+    #[inline]
+    fn borrow(self) -> Result<Borrowed<Self::Object>> {
+        let (entry, reader) = find(self.id(), Self::KIND)?;
+        // The kind matched, and `register` stores only this type under it.
+        let object = Arc::as_ptr(&entry.object).cast();
+        Ok(Borrowed { object, entry, _reader: reader })
+    }
+
+    /// The object, kept alive however long it is held.
+    fn get(self) -> Result<Arc<Self::Object>> {
+        Ok(self.get_with_context()?.0)
+    }
+
+    /// The object and the context that it belongs to.
+    fn get_with_context(self) -> Result<(Arc<Self::Object>, Arc<Context>)> {
+        let (entry, _reader) = find(self.id(), Self::KIND)?;
+        let object = entry.object.clone().downcast().expect("a kind has one type");
+        Ok((object, entry.context.clone()))
+    }
+
+    /// Gives `object` a new handle, and charges `bytes` to the context until it is destroyed.
+    fn register(context: &Arc<Context>, object: Arc<Self::Object>, bytes: usize) -> Result<Self> {
+        let entry = Entry { object, context: context.clone(), bytes: AtomicU64::new(bytes as u64) };
+        insert(Self::KIND, entry).map(Self::from_id)
+    }
+
+    /// Registers all the objects or none.
+    fn register_all(
+        context: &Arc<Context>,
+        objects: impl IntoIterator<Item = (Arc<Self::Object>, usize)>,
+    ) -> Result<Vec<Self>> {
+        let mut handles = Vec::new();
+        for (object, bytes) in objects {
+            match Self::register(context, object, bytes) {
+                Ok(handle) => handles.push(handle),
+                Err(error) => {
+                    handles.into_iter().for_each(|handle| drop(handle.destroy()));
+                    return Err(error);
+                }
+            }
+        }
+        Ok(handles)
+    }
+
+    /// Ends the handle. The object lives on while a call or another object holds it.
+    fn destroy(self) -> Result<()> {
+        remove(self.id(), Self::KIND)
+    }
+}
+
+/// `handle!(KerfMesh, Mesh, Kind::MESH)` ties a handle struct to the object behind it.
+macro_rules! handle {
+    ($handle:ident, $object:ty, $kind:expr) => {
+        impl $crate::ffi::runtime::Handle for $handle {
+            type Object = $object;
+            const KIND: $crate::ffi::runtime::Kind = $kind;
+
+            fn from_id(id: u64) -> Self {
+                Self { id }
+            }
+
+            fn id(self) -> u64 {
+                self.id
+            }
+        }
+    };
+}
+pub(crate) use handle;
+
+struct Entry {
+    object: Arc<dyn Any + Send + Sync>,
+    context: Arc<Context>,
+    bytes: AtomicU64,
+}
+
+/// An object that cannot be destroyed until this is dropped.
+pub(crate) struct Borrowed<T> {
+    object: *const T,
+    entry: &'static Entry,
+    _reader: Reader,
+}
+
+#[allow(dead_code, reason = "no object is mutable yet")]
+impl<T> Borrowed<T> {
+    pub(crate) fn context(&self) -> &Arc<Context> {
+        &self.entry.context
+    }
+
+    /// Records the object's size after an edit.
+    pub(crate) fn set_bytes(&self, bytes: usize) {
+        let before = self.entry.bytes.swap(bytes as u64, Relaxed);
+        self.entry.context.bytes.fetch_add((bytes as u64).wrapping_sub(before), Relaxed);
+    }
+}
+
+impl<T> Deref for Borrowed<T> {
+    type Target = T;
+
+    #[inline]
+    fn deref(&self) -> &T {
+        // SAFETY: the reader keeps the entry, and so the object, in its slot.
+        unsafe { &*self.object }
+    }
+}
+
+#[derive(Default)]
+struct Slot {
+    /// The handle that is valid here, or zero.
+    live: AtomicU64,
+    entry: UnsafeCell<Option<Entry>>,
+}
+
+// SAFETY: `entry` is written only while `live` is zero and no reader is left.
+unsafe impl Sync for Slot {}
+
+impl Slot {
+    fn address(&self) -> usize {
+        std::ptr::from_ref(self).addr()
+    }
+}
+
+struct Vacancies {
+    /// Generation and index for each slot that is free again.
+    reusable: Vec<u64>,
+    slots_ever_used: usize,
+}
+
+static PAGES: [OnceLock<&[Slot]>; PAGE_COUNT] = [const { OnceLock::new() }; PAGE_COUNT];
+static VACANCIES: Mutex<Vacancies> =
+    Mutex::new(Vacancies { reusable: Vec::new(), slots_ever_used: 0 });
+
+fn index_of(id: u64) -> usize {
+    (id & ((1 << INDEX_BITS) - 1)) as usize
+}
+
+#[inline]
+fn slot_at(index: usize) -> Option<&'static Slot> {
+    PAGES[index / PAGE_SLOTS].get().map(|page| &page[index % PAGE_SLOTS])
+}
+
+/// The entry is valid only while the reader is held.
+#[inline]
+fn find(id: u64, kind: Kind) -> Result<(&'static Entry, Reader)> {
+    if let Some(slot) = slot_at(index_of(id)).filter(|_| id >> KIND_SHIFT == kind.0.into()) {
+        let reader = readers::announce(slot.address());
+        if slot.live.load(SeqCst) == id {
+            // SAFETY: the handle was live after the announcement, so `remove` waits for the reader.
+            let entry = unsafe { &*slot.entry.get() };
+            return Ok((entry.as_ref().expect("a live slot has an entry"), reader));
+        }
+    }
+    Err(refusal(id, kind))
+}
+
+#[cold]
+fn refusal(id: u64, Kind(number, name): Kind) -> Error {
+    match Kind::ALL.iter().find(|kind| id >> KIND_SHIFT == kind.0.into()) {
+        _ if id == 0 => error!(NullHandle, "the {name} handle is null"),
+        Some(Kind(other, given)) if *other != number => {
+            error!(WrongHandleKind, "a {given} handle was given where a {name} handle is needed")
+        }
+        _ => error!(StaleHandle, "the {name} handle {id:#x} is stale: destroyed, or never created"),
+    }
+}
+
+fn insert(kind: Kind, entry: Entry) -> Result<u64> {
+    let (context, bytes) = (&entry.context, entry.bytes.load(Relaxed));
+    let mut vacancies = VACANCIES.lock();
+    ensure!(!context.is_destroyed.load(Relaxed), StaleHandle, "the context was destroyed");
+    context.check_room(bytes)?;
+    let place = match vacancies.reusable.pop() {
+        Some(place) => place,
+        None => {
+            let index = vacancies.slots_ever_used;
+            ensure!(index < 1 << INDEX_BITS, LimitExceeded, "all 2^24 handles are in use");
+            vacancies.slots_ever_used += 1;
+            index as u64
+        }
+    };
+    let new_page = || &*Vec::leak((0..PAGE_SLOTS).map(|_| Slot::default()).collect());
+    let slot =
+        &PAGES[index_of(place) / PAGE_SLOTS].get_or_init(new_page)[index_of(place) % PAGE_SLOTS];
+    context.bytes.fetch_add(bytes, Relaxed);
+    context.objects.fetch_add(u64::from(kind != Kind::CONTEXT), Relaxed);
+    let id = u64::from(kind.0) << KIND_SHIFT | place;
+    // SAFETY: the slot is vacant, so no reader looks at its entry until `live` is set.
+    unsafe { *slot.entry.get() = Some(entry) };
+    slot.live.store(id, SeqCst);
+    Ok(id)
+}
+
+fn remove(id: u64, kind: Kind) -> Result<()> {
+    let slot = slot_at(index_of(id))
+        .filter(|_| id >> KIND_SHIFT == kind.0.into())
+        .filter(|slot| slot.live.compare_exchange(id, 0, SeqCst, Relaxed).is_ok())
+        .ok_or_else(|| refusal(id, kind))?;
+    readers::wait_until_unused(slot.address());
+    // SAFETY: this thread won the slot, and its last reader has left.
+    let entry = unsafe { (*slot.entry.get()).take() };
+    if let Some(entry) = &entry {
+        entry.context.bytes.fetch_sub(entry.bytes.load(Relaxed), Relaxed);
+        entry.context.objects.fetch_sub(u64::from(kind != Kind::CONTEXT), Relaxed);
+    }
+    VACANCIES.lock().reusable.extend(next_generation(id));
+    Ok(())
+}
+
+/// The slot's next generation and its index, or `None` when it must be retired.
+fn next_generation(id: u64) -> Option<u64> {
+    let place = (id & ((1 << KIND_SHIFT) - 1)) + (1 << INDEX_BITS);
+    (place < 1 << KIND_SHIFT).then_some(place)
+}
+
+/// Destroys every handle of `context`, and lets it have no new one.
+pub(crate) fn destroy_all_in(context: &Arc<Context>) {
+    let slots = {
+        let vacancies = VACANCIES.lock();
+        context.is_destroyed.store(true, Relaxed);
+        vacancies.slots_ever_used
+    };
+    for slot in (0..slots).filter_map(slot_at) {
+        let id = slot.live.load(SeqCst);
+        let kind = Kind((id >> KIND_SHIFT) as u8, "object");
+        if id != 0
+            && find(id, kind).is_ok_and(|(entry, _reader)| Arc::ptr_eq(&entry.context, context))
+        {
+            // Another thread may have destroyed it meanwhile, which is as good.
+            let _ = remove(id, kind);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_slot_is_retired_when_its_generations_run_out() {
+        let id = |generation: u64| 2 << KIND_SHIFT | generation << INDEX_BITS | 77;
+        assert_eq!(next_generation(id(5)), Some(6 << INDEX_BITS | 77));
+        assert_eq!(next_generation(id(u32::MAX.into())), None);
+    }
+}

@@ -1,0 +1,106 @@
+//! Axis-aligned boxes.
+
+use super::lanes::with_lanes;
+use super::{Plane, Side, flatten};
+use fearless_simd::{f32x8, prelude::*};
+use glam::Vec3;
+
+/// An axis-aligned box, borders included.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Aabb {
+    /// The lowest corner.
+    pub min: Vec3,
+    /// The highest corner.
+    pub max: Vec3,
+}
+
+impl Aabb {
+    /// The box around nothing.
+    pub const EMPTY: Self = Self { min: Vec3::splat(f32::MAX), max: Vec3::splat(f32::MIN) };
+
+    /// The smallest box around finite points.
+    pub fn around(points: &[Vec3]) -> Self {
+        let (blocks, rest) = points.as_chunks::<8>();
+        let mut bounds = rest.iter().fold(Self::EMPTY, |bounds, &point| bounds.including(point));
+        if !blocks.is_empty() {
+            bounds = bounds.union(with_lanes!(simd => around_blocks(simd, blocks)));
+        }
+        // Instruction sets disagree on the minimum of 0 and -0; adding zero settles it.
+        Self { min: bounds.min + 0.0, max: bounds.max + 0.0 }
+    }
+
+    /// Whether the box holds no point.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.min.cmpgt(self.max).any()
+    }
+
+    /// The middle of the box.
+    #[inline]
+    pub fn center(&self) -> Vec3 {
+        (self.min + self.max) * 0.5
+    }
+
+    /// The lengths of the sides; zero when the box is empty.
+    #[inline]
+    pub fn size(&self) -> Vec3 {
+        if self.is_empty() { Vec3::ZERO } else { self.max - self.min }
+    }
+
+    /// The smallest box around both.
+    #[inline]
+    pub fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    #[inline]
+    pub(crate) fn including(self, point: Vec3) -> Self {
+        Self { min: self.min.min(point), max: self.max.max(point) }
+    }
+
+    #[inline]
+    pub(crate) fn intersection(self, other: Self) -> Self {
+        Self { min: self.min.max(other.min), max: self.max.min(other.max) }
+    }
+
+    #[inline]
+    pub(crate) fn grown(self, margin: f32) -> Self {
+        Self { min: self.min - margin, max: self.max + margin }
+    }
+
+    #[inline]
+    pub(crate) fn overlaps(&self, other: &Self) -> bool {
+        (self.min.cmple(other.max) & other.min.cmple(self.max)).all()
+    }
+
+    /// The length of the diagonal: the size that relative tolerances refer to.
+    pub(crate) fn diagonal(&self) -> f32 {
+        self.size().as_dvec3().length() as f32
+    }
+
+    /// The side on which the whole box lies, farther than `margin` from the plane.
+    pub(crate) fn side_of(&self, plane: &Plane, margin: f64) -> Option<Side> {
+        let (min, max) = (self.min.as_dvec3(), self.max.as_dvec3());
+        let middle = plane.signed_distance((min + max) * 0.5);
+        let reach = plane.normal().abs().dot((max - min) * 0.5) + margin;
+        (middle.abs() > reach).then_some(if middle > 0.0 { Side::Front } else { Side::Back })
+    }
+}
+
+/// Eight points fill three vectors, and each lane always meets the same axis.
+#[inline(always)]
+fn around_blocks<S: Simd>(simd: S, blocks: &[[Vec3; 8]]) -> Aabb {
+    let mut low = [f32x8::splat(simd, f32::MAX); 3];
+    let mut high = [f32x8::splat(simd, f32::MIN); 3];
+    for block in blocks {
+        for (third, values) in flatten(block).chunks_exact(8).enumerate() {
+            let values = f32x8::from_slice(simd, values);
+            low[third] = low[third].min(values);
+            high[third] = high[third].max(values);
+        }
+    }
+    let low = [low[0].to_array(), low[1].to_array(), low[2].to_array()];
+    let high = [high[0].to_array(), high[1].to_array(), high[2].to_array()];
+    let corners = low.as_flattened().chunks_exact(3).chain(high.as_flattened().chunks_exact(3));
+    corners.fold(Aabb::EMPTY, |bounds, corner| bounds.including(Vec3::from_slice(corner)))
+}

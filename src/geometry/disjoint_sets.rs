@@ -1,0 +1,49 @@
+//! Union-find, for connectivity.
+
+/// Sets of `0..len`. A set's root is its lowest member, so labels do not depend on join order.
+pub(crate) struct DisjointSets {
+    parents: Vec<u32>,
+}
+
+impl DisjointSets {
+    pub(crate) fn new(len: usize) -> Self {
+        Self { parents: (0..len as u32).collect() }
+    }
+
+    /// Starts from a forest in which no parent is higher than its child.
+    pub(crate) fn from_parents(parents: Vec<u32>) -> Self {
+        Self { parents }
+    }
+
+    #[inline]
+    pub(crate) fn root(&mut self, mut member: u32) -> u32 {
+        loop {
+            let parent = self.parents[member as usize];
+            let grandparent = self.parents[parent as usize];
+            if parent == grandparent {
+                return parent;
+            }
+            self.parents[member as usize] = grandparent;
+            member = grandparent;
+        }
+    }
+
+    #[inline]
+    pub(crate) fn join(&mut self, a: u32, b: u32) {
+        let (a, b) = (self.root(a), self.root(b));
+        self.parents[a.max(b) as usize] = a.min(b);
+    }
+
+    /// Numbers the sets from zero in order of their lowest member. Gives each member's number
+    /// and the count of sets.
+    pub(crate) fn into_labels(self) -> (Vec<u32>, usize) {
+        let mut labels = self.parents;
+        let mut count = 0;
+        for member in 0..labels.len() {
+            let parent = labels[member] as usize;
+            labels[member] = if parent == member { count } else { labels[parent] };
+            count += u32::from(parent == member);
+        }
+        (labels, count as usize)
+    }
+}

@@ -1,0 +1,54 @@
+//! Planes, boxes, transforms, mass integrals and the choice of vector instructions.
+
+mod aabb;
+mod disjoint_sets;
+pub(crate) mod lanes;
+mod mass;
+mod plane;
+mod transform;
+
+pub use aabb::Aabb;
+pub(crate) use disjoint_sets::DisjointSets;
+pub use lanes::InstructionSet;
+pub use mass::MassProperties;
+pub use plane::{Plane, Side};
+pub use transform::Transform;
+
+use crate::Result;
+use crate::error::ensure;
+use glam::Vec3;
+
+/// No coordinate may pass this, so that a product of three still fits an `f32`.
+pub(crate) const MAX_COORDINATE: f32 = 1e12;
+
+/// Refuses points that are not finite or are past [`MAX_COORDINATE`], naming the first.
+pub(crate) fn check_points(points: &[Vec3], name: &str) -> Result<()> {
+    if let Some(at) = first_beyond(flatten(points), MAX_COORDINATE) {
+        let (index, point) = (at / 3, points[at / 3]);
+        ensure!(point.is_finite(), "{name}[{index}] is {point}, which is not finite");
+        ensure!(false, "{name}[{index}] is {point}, farther than 1e12 from the origin");
+    }
+    Ok(())
+}
+
+/// The first value that is NaN or larger in magnitude than `limit`.
+pub(crate) fn first_beyond(values: &[f32], limit: f32) -> Option<usize> {
+    let fits = |value: &f32| value.abs() <= limit;
+    // Without an early exit the common case vectorises.
+    if values.iter().fold(true, |all, value| all & fits(value)) {
+        return None;
+    }
+    values.iter().position(|value| !fits(value))
+}
+
+/// Points as their coordinates, one after another.
+pub(crate) fn flatten(points: &[Vec3]) -> &[f32] {
+    // SAFETY: `Vec3` is `repr(C)` with three `f32` fields and no padding.
+    unsafe { std::slice::from_raw_parts(points.as_ptr().cast(), points.len() * 3) }
+}
+
+/// Points as their coordinates, for writing.
+pub(crate) fn flatten_mut(points: &mut [Vec3]) -> &mut [f32] {
+    // SAFETY: as in `flatten`.
+    unsafe { std::slice::from_raw_parts_mut(points.as_mut_ptr().cast(), points.len() * 3) }
+}

@@ -1,0 +1,76 @@
+//! Planes and their two sides.
+
+use super::{Aabb, Transform};
+use crate::Result;
+use crate::error::ensure;
+use glam::DVec3;
+
+/// One side of a plane.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    /// The side that the normal points to.
+    Front = 0,
+    /// The other side.
+    Back = 1,
+}
+
+impl Side {
+    pub(crate) const BOTH: [Self; 2] = [Self::Front, Self::Back];
+}
+
+/// The points where `dot(normal, p) = distance`, with a unit normal.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Plane {
+    normal: DVec3,
+    distance: f64,
+}
+
+impl Plane {
+    /// The plane `dot(normal, p) = distance`. The normal may have any length but zero.
+    pub fn new(normal: DVec3, distance: f64) -> Result<Self> {
+        ensure!(normal.is_finite(), "the plane's normal is {normal}, which is not finite");
+        ensure!(distance.is_finite(), "the plane's distance is {distance}, which is not finite");
+        let largest = normal.abs().max_element();
+        ensure!(largest > 0.0, "the plane's normal is zero");
+        // Dividing by the largest component first keeps the length from overflowing.
+        let length = (normal / largest).length();
+        let distance = (distance / largest / length).clamp(-1e30, 1e30);
+        Ok(Self { normal: normal / largest / length, distance })
+    }
+
+    /// The plane through `point`.
+    pub fn through(point: DVec3, normal: DVec3) -> Result<Self> {
+        Self::new(normal, normal.dot(point))
+    }
+
+    /// The unit normal.
+    #[inline]
+    pub fn normal(&self) -> DVec3 {
+        self.normal
+    }
+
+    /// The plane's distance from the origin, along its normal.
+    #[inline]
+    pub fn distance(&self) -> f64 {
+        self.distance
+    }
+
+    /// How far `point` lies in front of the plane; negative behind it.
+    #[inline]
+    pub fn signed_distance(&self, point: DVec3) -> f64 {
+        self.normal.dot(point) - self.distance
+    }
+
+    /// This world plane in the space of an object. Its front stays its front, mirrored or not.
+    pub fn to_local(&self, object: &Transform) -> Result<Self> {
+        let normal = object.linear().transpose() * self.normal;
+        Self::new(normal, -self.signed_distance(object.translation()))
+    }
+
+    /// How near a point within `bounds` must be to count as lying in the plane: a few roundings
+    /// of its coordinates, so the points that one cut made lie in that cut's plane.
+    pub(crate) fn thickness(&self, bounds: &Aabb) -> f64 {
+        let reach = bounds.min.abs().max(bounds.max.abs()).as_dvec3();
+        4.0 * f64::from(f32::EPSILON) * self.normal.abs().dot(reach)
+    }
+}

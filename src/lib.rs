@@ -1,0 +1,18 @@
+//! Kerf: game geometry behind one C ABI.
+//!
+//! Data flows one way: host buffers enter through [`ffi`], which calls a feature module, which
+//! stands on [`mesh`] and [`geometry`]. Feature modules know nothing of handles, files or
+//! engines, and a Rust program may call them directly.
+
+mod error;
+mod limits;
+mod memory;
+mod sync;
+
+pub mod ffi;
+pub mod geometry;
+pub mod mesh;
+
+pub use error::{Error, ErrorKind, Result};
+pub use glam;
+pub use limits::Limits;

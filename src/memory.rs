@@ -1,0 +1,31 @@
+//! Allocation that fails with a status, for sizes that come from input.
+
+use crate::Result;
+use crate::error::error;
+
+/// An empty vector with room for `capacity` elements.
+pub(crate) fn try_with_capacity<T>(capacity: usize) -> Result<Vec<T>> {
+    let mut vector = Vec::new();
+    try_reserve_exact(&mut vector, capacity)?;
+    Ok(vector)
+}
+
+/// A vector of `len` copies of `value`.
+pub(crate) fn try_filled<T: Clone>(value: T, len: usize) -> Result<Vec<T>> {
+    let mut vector = try_with_capacity(len)?;
+    vector.resize(len, value);
+    Ok(vector)
+}
+
+/// Makes room for `additional` more elements.
+pub(crate) fn try_reserve_exact<T>(vector: &mut Vec<T>, additional: usize) -> Result<()> {
+    vector.try_reserve_exact(additional).map_err(|_| {
+        let bytes = additional.saturating_mul(size_of::<T>());
+        error!(OutOfMemory, "the allocator refused {bytes} bytes")
+    })
+}
+
+/// The heap bytes that a vector holds.
+pub(crate) fn heap_bytes<T>(vector: &Vec<T>) -> usize {
+    vector.capacity() * size_of::<T>()
+}

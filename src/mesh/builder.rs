@@ -1,0 +1,198 @@
+//! Checks a mesh's parts and puts them together.
+
+use super::{Attribute, Cache, Layout, Mesh, Section, Winding, weld};
+use crate::Result;
+use crate::error::ensure;
+use crate::geometry::{Aabb, check_points, first_beyond};
+use crate::limits::{MAX_ELEMENTS, check_limit};
+use crate::memory::try_filled;
+use glam::Vec3;
+
+/// The difference of two attribute values must not overflow.
+const MAX_ATTRIBUTE: f32 = 1e38;
+/// Every whole number up to this is an exact `f32`.
+const MAX_JOINT: f32 = 16_777_215.0;
+
+/// Gathers the parts of a [`Mesh`].
+///
+/// ```
+/// use kerf::{glam::Vec3, mesh::{Attribute, MeshBuilder}};
+///
+/// let mesh = MeshBuilder::new(vec![Vec3::ZERO, Vec3::X, Vec3::Y], vec![[0, 1, 2]])
+///     .attribute(Attribute::Uv(0), 2, vec![0.0, 0.0, 1.0, 0.0, 0.0, 1.0])
+///     .build()?;
+/// assert_eq!(mesh.mass_properties().area, 0.5);
+/// # Ok::<(), kerf::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct MeshBuilder {
+    positions: Vec<Vec3>,
+    triangles: Vec<[u32; 3]>,
+    attributes: Vec<(Attribute, usize, Vec<f32>)>,
+    sections: Vec<Section>,
+    winding: Winding,
+    weld_tolerance: f32,
+}
+
+impl MeshBuilder {
+    /// Starts a mesh. Degenerate and duplicate triangles are accepted.
+    pub fn new(positions: Vec<Vec3>, triangles: Vec<[u32; 3]>) -> Self {
+        Self {
+            positions,
+            triangles,
+            attributes: Vec::new(),
+            sections: Vec::new(),
+            winding: Winding::Standard,
+            weld_tolerance: 0.0,
+        }
+    }
+
+    /// Adds an attribute: `components` values for each vertex, one vertex after another.
+    pub fn attribute(mut self, attribute: Attribute, components: usize, values: Vec<f32>) -> Self {
+        self.attributes.push((attribute, components, values));
+        self
+    }
+
+    /// Divides the triangles into sections. Without any there is one, of material 0.
+    pub fn sections(mut self, sections: Vec<Section>) -> Self {
+        self.sections = sections;
+        self
+    }
+
+    /// Says which way the given triangles turn.
+    pub fn winding(mut self, winding: Winding) -> Self {
+        self.winding = winding;
+        self
+    }
+
+    /// Moves each vertex onto an earlier one that lies within this fraction of the mesh's
+    /// diagonal. Vertices at equal positions are always welded.
+    pub fn weld_tolerance(mut self, tolerance: f32) -> Self {
+        self.weld_tolerance = tolerance;
+        self
+    }
+
+    /// Checks the parts and makes the mesh.
+    pub fn build(mut self) -> Result<Mesh> {
+        let attributes = std::mem::take(&mut self.attributes);
+        let layout =
+            Layout::new(attributes.iter().map(|&(kind, components, _)| (kind, components)))?;
+        let mut rows = try_filled(0.0, self.positions.len() * layout.width())?;
+        for (attribute, components, values) in attributes {
+            let needed = self.positions.len() * components;
+            let given = values.len();
+            ensure!(given == needed, "{attribute} hold {given} values; the vertices need {needed}");
+            let offset = layout.find(attribute).map_or(0, |channel| channel.offset);
+            for (row, value) in
+                rows.chunks_exact_mut(layout.width()).zip(values.chunks_exact(components))
+            {
+                row[offset..offset + components].copy_from_slice(value);
+            }
+        }
+        self.build_with_rows(layout, rows)
+    }
+
+    /// As [`Self::build`], with attributes that are already interleaved.
+    pub(crate) fn build_with_rows(self, layout: Layout, rows: Vec<f32>) -> Result<Mesh> {
+        let Self { mut positions, mut triangles, mut sections, winding, weld_tolerance, .. } = self;
+        assert_eq!(rows.len(), positions.len() * layout.width());
+        check_limit(positions.len() as u64, "vertices", MAX_ELEMENTS, "2^28")?;
+        check_limit(triangles.len() as u64, "triangles", MAX_ELEMENTS, "2^28")?;
+        ensure!(
+            (0.0..=1.0).contains(&weld_tolerance),
+            "weld_tolerance is {weld_tolerance}; it is a fraction of the mesh's size, from 0 to 1"
+        );
+        check_points(&positions, "positions")?;
+        check_rows(&layout, &rows)?;
+        if sections.is_empty() {
+            sections.push(Section::new(0..triangles.len() as u32, 0));
+        }
+        check_sections(&sections, triangles.len())?;
+        let unused = find_unused(&triangles, positions.len())?;
+
+        if winding == Winding::Reversed {
+            triangles.iter_mut().for_each(|triangle| *triangle = winding.convert(*triangle));
+        }
+        if weld_tolerance > 0.0 {
+            let distance = weld_tolerance * bounds_of(&positions, &triangles).diagonal();
+            weld::snap_together(&mut positions, distance);
+        }
+        let section_bounds: Vec<_> = match sections.len() {
+            1 if unused.is_empty() => vec![Aabb::around(&positions)],
+            _ => sections.iter().map(|s| bounds_of(&positions, &triangles[s.range()])).collect(),
+        };
+        let bounds = section_bounds.iter().copied().fold(Aabb::EMPTY, Aabb::union);
+        let cache = Cache::default();
+        Ok(Mesh {
+            positions,
+            rows,
+            layout,
+            triangles,
+            sections,
+            section_bounds,
+            unused,
+            bounds,
+            winding,
+            cache,
+        })
+    }
+}
+
+fn bounds_of(positions: &[Vec3], triangles: &[[u32; 3]]) -> Aabb {
+    let corners = triangles.as_flattened().iter().map(|&vertex| positions[vertex as usize]);
+    corners.fold(Aabb::EMPTY, Aabb::including)
+}
+
+fn check_rows(layout: &Layout, rows: &[f32]) -> Result<()> {
+    let all_fit = first_beyond(rows, MAX_ATTRIBUTE).is_none();
+    for channel in layout.channels() {
+        let (fits, rule): (fn(f32) -> bool, _) = match channel.attribute {
+            Attribute::Label(_) => continue,
+            Attribute::Joints => (
+                |joint| (0.0..=MAX_JOINT).contains(&joint) && joint as u32 as f32 == joint,
+                "a joint is a whole number from 0 to 2^24 - 1",
+            ),
+            Attribute::Weights => {
+                (|weight| (0.0..=1e6).contains(&weight), "a weight is finite and not negative")
+            }
+            _ if all_fit => continue,
+            _ => (|value| value.abs() <= MAX_ATTRIBUTE, "values must be finite and within 1e38"),
+        };
+        for (vertex, row) in rows.chunks_exact(layout.width()).enumerate() {
+            let (name, value) = (channel.attribute, &row[channel.span()]);
+            ensure!(value.iter().all(|&part| fits(part)), "{name}[{vertex}] is {value:?}; {rule}");
+        }
+    }
+    Ok(())
+}
+
+fn check_sections(sections: &[Section], triangle_count: usize) -> Result<()> {
+    let mut next = 0;
+    for (index, section) in sections.iter().enumerate() {
+        let range = section.range();
+        ensure!(
+            range.start == next && range.end >= range.start,
+            "sections[{index}] holds triangles {range:?}; it must start at {next}"
+        );
+        next = range.end;
+    }
+    ensure!(next == triangle_count, "the sections hold {next} triangles of {triangle_count}");
+    Ok(())
+}
+
+/// Also refuses an index that is out of range.
+fn find_unused(triangles: &[[u32; 3]], vertex_count: usize) -> Result<Vec<u32>> {
+    let mut used = try_filled(false, vertex_count)?;
+    for (at, &vertex) in triangles.as_flattened().iter().enumerate() {
+        ensure!(
+            (vertex as usize) < used.len(),
+            "indices[{at}] is {vertex}, out of range for {vertex_count} vertices"
+        );
+        used[vertex as usize] = true;
+    }
+    if used.iter().fold(true, |all, &is_used| all & is_used) {
+        return Ok(Vec::new());
+    }
+    Ok((0..vertex_count as u32).filter(|&vertex| !used[vertex as usize]).collect())
+}

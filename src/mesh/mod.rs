@@ -1,0 +1,169 @@
+//! Immutable triangle meshes: attributes, sections, welding, topology and mass.
+
+mod attribute;
+mod builder;
+mod topology;
+pub(crate) mod weld;
+
+pub use attribute::Attribute;
+pub(crate) use attribute::{Channel, Layout};
+pub use builder::MeshBuilder;
+pub use topology::Topology;
+
+use crate::geometry::{Aabb, MassProperties};
+use crate::memory::heap_bytes;
+use glam::Vec3;
+use std::ops::Range;
+use std::sync::OnceLock;
+
+/// Which way a host's triangles turn.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Winding {
+    /// `(b - a) × (c - a)` points out: glTF, OBJ, OpenGL and Unity.
+    #[default]
+    Standard,
+    /// `(c - a) × (b - a)` points out: Unreal.
+    Reversed,
+}
+
+impl Winding {
+    /// Converts a triangle between this winding and the standard one, either way.
+    #[inline]
+    pub fn convert(self, [a, b, c]: [u32; 3]) -> [u32; 3] {
+        match self {
+            Self::Standard => [a, b, c],
+            Self::Reversed => [a, c, b],
+        }
+    }
+}
+
+/// A run of triangles that share a material. It may be empty.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Section {
+    /// Its triangles. A mesh's sections follow each other and cover all its triangles.
+    pub triangles: Range<u32>,
+    /// The host's own number for the material.
+    pub material: u32,
+    /// Whether a cut made it. Later cuts add their caps to it.
+    pub is_cap: bool,
+}
+
+impl Section {
+    /// A section that is not a cap.
+    pub fn new(triangles: Range<u32>, material: u32) -> Self {
+        Self { triangles, material, is_cap: false }
+    }
+
+    pub(crate) fn range(&self) -> Range<usize> {
+        self.triangles.start as usize..self.triangles.end as usize
+    }
+}
+
+/// A triangle mesh. Make one with [`MeshBuilder`].
+///
+/// Kernels rely on what the builder checks: every index is in range, and every number finite.
+#[derive(Clone, Debug)]
+pub struct Mesh {
+    pub(crate) positions: Vec<Vec3>,
+    /// All other attributes, `layout.width()` floats a vertex.
+    pub(crate) rows: Vec<f32>,
+    pub(crate) layout: Layout,
+    pub(crate) triangles: Vec<[u32; 3]>,
+    pub(crate) sections: Vec<Section>,
+    /// A box around each section, not always the smallest.
+    pub(crate) section_bounds: Vec<Aabb>,
+    /// Vertices that no triangle uses, ascending. They stay so that the host's numbering holds.
+    pub(crate) unused: Vec<u32>,
+    pub(crate) bounds: Aabb,
+    pub(crate) winding: Winding,
+    pub(crate) cache: Cache,
+}
+
+/// What is worked out on first use.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Cache {
+    pub(crate) weld: OnceLock<Vec<u32>>,
+    topology: OnceLock<Topology>,
+    mass: OnceLock<MassProperties>,
+}
+
+impl Mesh {
+    /// Each vertex's position.
+    pub fn positions(&self) -> &[Vec3] {
+        &self.positions
+    }
+
+    /// The triangles, always in the standard winding.
+    pub fn triangles(&self) -> &[[u32; 3]] {
+        &self.triangles
+    }
+
+    /// The sections, in order.
+    pub fn sections(&self) -> &[Section] {
+        &self.sections
+    }
+
+    /// The box around the triangles.
+    pub fn bounds(&self) -> Aabb {
+        self.bounds
+    }
+
+    /// The winding that the mesh came in, and that the C ABI gives back.
+    pub fn winding(&self) -> Winding {
+        self.winding
+    }
+
+    /// The attributes besides position, each with its number of components.
+    pub fn attributes(&self) -> impl ExactSizeIterator<Item = (Attribute, usize)> + '_ {
+        self.layout.channels().iter().map(|channel| (channel.attribute, channel.components))
+    }
+
+    /// An attribute's components for each vertex, if the mesh has it.
+    pub fn attribute(&self, attribute: Attribute) -> Option<impl ExactSizeIterator<Item = &[f32]>> {
+        let span = self.layout.find(attribute)?.span();
+        Some(self.rows.chunks_exact(self.layout.width()).map(move |row| &row[span.clone()]))
+    }
+
+    /// For each vertex, the lowest-numbered vertex at the same position.
+    pub fn weld_ids(&self) -> &[u32] {
+        self.cache.weld.get_or_init(|| weld::weld_ids(&self.positions))
+    }
+
+    /// How the triangles connect, by position.
+    pub fn topology(&self) -> Topology {
+        *self.cache.topology.get_or_init(|| Topology::of(self))
+    }
+
+    /// Volume, area, centre of mass and inertia. All but the area presume a closed mesh.
+    pub fn mass_properties(&self) -> MassProperties {
+        *self.cache.mass.get_or_init(|| {
+            let corners = self.triangles.iter().map(|&triangle| self.corners(triangle));
+            MassProperties::of_triangles(self.bounds.center(), corners)
+        })
+    }
+
+    #[inline]
+    pub(crate) fn corners(&self, triangle: [u32; 3]) -> [Vec3; 3] {
+        triangle.map(|vertex| self.positions[vertex as usize])
+    }
+
+    /// One vertex's attributes, as `layout` orders them.
+    #[inline]
+    pub(crate) fn row(&self, vertex: u32) -> &[f32] {
+        let width = self.layout.width();
+        &self.rows[vertex as usize * width..][..width]
+    }
+
+    /// The bytes held, counting the weld ids whether or not they exist yet.
+    pub(crate) fn bytes(&self) -> usize {
+        size_of::<Self>()
+            + heap_bytes(&self.positions)
+            + heap_bytes(&self.rows)
+            + heap_bytes(&self.triangles)
+            + heap_bytes(&self.sections)
+            + heap_bytes(&self.section_bounds)
+            + heap_bytes(&self.unused)
+            + self.positions.len() * size_of::<u32>()
+    }
+}

@@ -1,0 +1,118 @@
+//! Finds vertices that share a position.
+
+use crate::geometry::Aabb;
+use glam::Vec3;
+
+const VACANT: u32 = u32::MAX;
+
+/// Numbers keys of three words in the order they are first seen. Its hash is fixed, so nothing
+/// built on it varies from run to run.
+pub(crate) struct KeyTable {
+    slots: Vec<u32>,
+    keys: Vec<[u32; 3]>,
+}
+
+impl KeyTable {
+    /// A table that holds up to `capacity` keys.
+    pub(crate) fn new(capacity: usize) -> Self {
+        let slots = vec![VACANT; (capacity * 2 + 1).next_power_of_two()];
+        Self { slots, keys: Vec::with_capacity(capacity) }
+    }
+
+    /// The key's number, and whether it is new.
+    #[inline]
+    pub(crate) fn insert(&mut self, key: [u32; 3]) -> (u32, bool) {
+        let slot = self.slot_of(key);
+        let is_new = self.slots[slot] == VACANT;
+        if is_new {
+            assert!(self.keys.len() * 2 < self.slots.len(), "the key table is full");
+            self.slots[slot] = self.keys.len() as u32;
+            self.keys.push(key);
+        }
+        (self.slots[slot], is_new)
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, key: [u32; 3]) -> Option<u32> {
+        Some(self.slots[self.slot_of(key)]).filter(|&number| number != VACANT)
+    }
+
+    #[inline]
+    fn slot_of(&self, key: [u32; 3]) -> usize {
+        let low = u64::from(key[0]) << 32 | u64::from(key[1]);
+        let mixed = (low ^ low >> 29).wrapping_mul(0x9E37_79B9_7F4A_7C15) ^ u64::from(key[2]);
+        let hash = (mixed ^ mixed >> 32).wrapping_mul(0xD6E8_FEB8_6659_FD93) >> 32;
+        let mask = self.slots.len() - 1;
+        let mut slot = hash as usize & mask;
+        while self.slots[slot] != VACANT && self.keys[self.slots[slot] as usize] != key {
+            slot = (slot + 1) & mask;
+        }
+        slot
+    }
+}
+
+/// Equal for equal positions: adding zero turns -0 into 0.
+#[inline]
+pub(crate) fn position_key(position: Vec3) -> [u32; 3] {
+    (position + 0.0).to_array().map(f32::to_bits)
+}
+
+/// For each position, the index of the first one equal to it.
+pub(crate) fn weld_ids(positions: &[Vec3]) -> Vec<u32> {
+    let mut table = KeyTable::new(positions.len());
+    let mut firsts = Vec::with_capacity(positions.len());
+    let first_at = |(vertex, &position): (usize, &Vec3)| {
+        let (number, is_new) = table.insert(position_key(position));
+        if is_new {
+            firsts.push(vertex as u32);
+        }
+        firsts[number as usize]
+    };
+    positions.iter().enumerate().map(first_at).collect()
+}
+
+/// Moves each position onto the first unmoved one within `distance`. Moves never chain, so no
+/// vertex travels farther than that, and equal positions stay equal.
+pub(crate) fn snap_together(positions: &mut [Vec3], distance: f32) {
+    let bounds = Aabb::around(positions);
+    let (origin, distance) = (bounds.min.as_dvec3(), f64::from(distance));
+    if distance <= 0.0 {
+        return;
+    }
+    // With cells twice the distance wide, a neighbourhood spans two cells on each axis. Cell
+    // numbers may wrap: cells that then share a key only share a list.
+    let cell_size = (2.0 * distance).max(f64::from(bounds.diagonal()) * 1e-18);
+    let mut cells = KeyTable::new(positions.len());
+    let mut newest_in_cell: Vec<u32> = Vec::new();
+    let mut older_in_cell = vec![VACANT; positions.len()];
+    for vertex in 0..positions.len() {
+        let point = positions[vertex].as_dvec3();
+        let cell_of = |offset: f64| {
+            ((point + offset - origin) / cell_size + 1.0).to_array().map(|n| n as u64 as u32)
+        };
+        let range = [cell_of(-distance), cell_of(distance)];
+        let mut first = VACANT;
+        for corner in 0..8 {
+            let key = [0, 1, 2].map(|axis| range[corner >> axis & 1][axis]);
+            let mut other = cells.get(key).map_or(VACANT, |cell| newest_in_cell[cell as usize]);
+            while other != VACANT {
+                if positions[other as usize].as_dvec3().distance_squared(point)
+                    <= distance * distance
+                {
+                    first = first.min(other);
+                }
+                other = older_in_cell[other as usize];
+            }
+        }
+        if first != VACANT {
+            positions[vertex] = positions[first as usize];
+            continue;
+        }
+        let (cell, is_new) = cells.insert(cell_of(0.0));
+        if is_new {
+            newest_in_cell.push(VACANT);
+        }
+        older_in_cell[vertex] =
+            std::mem::replace(&mut newest_in_cell[cell as usize], vertex as u32);
+    }
+}

@@ -1,0 +1,9 @@
+//! What the tests and benchmarks share. It reaches Kerf only through the C ABI, and its oracles
+//! share no code with the library.
+
+pub mod allocations;
+pub mod assets;
+pub mod host;
+pub mod model;
+pub mod random;
+pub mod shapes;
