@@ -9,6 +9,7 @@ mod limits;
 mod memory;
 mod sync;
 
+pub mod convex;
 pub mod ffi;
 pub mod geometry;
 pub mod mesh;

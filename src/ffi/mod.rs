@@ -22,8 +22,11 @@ mod stream;
 
 mod mesh;
 
+mod hull;
+
 pub use context::*;
 pub use geometry::*;
+pub use hull::*;
 pub use library::*;
 pub use mesh::*;
 pub use status::*;

@@ -61,6 +61,20 @@ impl Plane {
         self.normal.dot(point) - self.distance
     }
 
+    /// This plane as a face of what lies on `side` of it: the normal points away from that side.
+    #[inline]
+    pub(crate) fn facing_out_of(&self, side: Side) -> Self {
+        match side {
+            Side::Front => Self { normal: -self.normal, distance: -self.distance },
+            Side::Back => *self,
+        }
+    }
+
+    /// The parallel plane `offset` in front of this one.
+    pub(crate) fn moved(&self, offset: f64) -> Self {
+        Self { normal: self.normal, distance: self.distance + offset }
+    }
+
     /// This world plane in the space of an object. Its front stays its front, mirrored or not.
     pub fn to_local(&self, object: &Transform) -> Result<Self> {
         let normal = object.linear().transpose() * self.normal;

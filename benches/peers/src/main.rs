@@ -1,5 +1,7 @@
 //! `cargo xtask bench [AREA] [--check] [--only=TEXT]`: Kerf beside its peers, in one run.
 
+#[cfg(feature = "slice")]
+mod hull;
 mod race;
 mod report;
 
@@ -12,7 +14,10 @@ static ALLOCATOR: CountingAllocator = CountingAllocator;
 
 type Area = (&'static str, fn(&mut Report));
 
-const AREAS: &[Area] = &[];
+const AREAS: &[Area] = &[
+    #[cfg(feature = "slice")]
+    ("slice", hull::run),
+];
 
 fn main() -> ExitCode {
     let (mut check, mut only, mut chosen) = (false, String::new(), None);

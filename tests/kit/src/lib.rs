@@ -4,6 +4,7 @@
 pub mod allocations;
 pub mod assets;
 pub mod host;
+pub mod hull;
 pub mod model;
 pub mod random;
 pub mod shapes;

@@ -1,0 +1,113 @@
+//! Builds a hull around points.
+
+use super::hull::rounding;
+use super::merge::Regions;
+use super::quickhull::Surface;
+use super::simplify::enclosing_box;
+use super::span::{extent, natural_axes};
+use super::{Hull, HullOptions};
+use crate::Result;
+use crate::error::ensure;
+use crate::geometry::{Aabb, check_points};
+use crate::limits::{MAX_ELEMENTS, check_limit};
+use crate::memory::{try_reserve_exact, try_with_capacity};
+use crate::mesh::Mesh;
+use glam::Vec3;
+use std::borrow::Cow;
+use std::ops::RangeInclusive;
+
+/// The thickness that flat points get, as a fraction of their diagonal.
+const ADDED_THICKNESS: f64 = 1e-3;
+const MAX_REBUILDS: usize = 3;
+
+impl Hull {
+    /// The convex hull of the points. Unless a cap applies or they are thickened, its vertices
+    /// are some of them, bit for bit.
+    pub fn from_points(points: &[Vec3], options: &HullOptions) -> Result<Self> {
+        options.check()?;
+        ensure!(!points.is_empty(), "there are no points to build a hull from");
+        check_limit(points.len() as u64, "points", MAX_ELEMENTS, "2^28")?;
+        check_points(points, "points")?;
+        let hull = match around(points)? {
+            Some(hull) => hull,
+            None => {
+                ensure!(
+                    options.thicken_flat,
+                    "the {} points are flat: they span no volume. Set thicken_flat to get a thin hull",
+                    points.len()
+                );
+                thickened(points)?
+            }
+        };
+        if options.admits(&hull) { Ok(hull) } else { hull.simplified(options, None) }
+    }
+
+    /// The convex hull of the vertices that a mesh's triangles use.
+    pub fn from_mesh(mesh: &Mesh, options: &HullOptions) -> Result<Self> {
+        Self::from_points(&used_positions(mesh)?, options)
+    }
+}
+
+pub(super) fn used_positions(mesh: &Mesh) -> Result<Cow<'_, [Vec3]>> {
+    if mesh.unused.is_empty() {
+        return Ok(Cow::Borrowed(mesh.positions()));
+    }
+    let mut used = try_with_capacity(mesh.positions().len())?;
+    let numbered = (0..).zip(mesh.positions());
+    used.extend(numbered.filter(|(at, _)| mesh.unused.binary_search(at).is_err()).map(|(_, p)| *p));
+    Ok(Cow::Owned(used))
+}
+
+/// The hull of at least one finite point, or `None` if it would be flat.
+pub(super) fn around(points: &[Vec3]) -> Result<Option<Hull>> {
+    let bounds = Aabb::around(points);
+    // Far from the origin rounding is coarse, and allowing for all of it would lose the shape.
+    let tolerance = (2.0 * rounding(&bounds)).min(1e-4 * f64::from(bounds.diagonal()));
+    let Some(surface) = Surface::around(points, points.len(), tolerance)? else {
+        return Ok(None);
+    };
+    let (mut regions, mut points) = (Regions::of(surface)?, Cow::Borrowed(points));
+    // A point within an edge or a face becomes a vertex if it is added before that edge's or
+    // face's corners. Building again, true corners first, leaves such points out.
+    for round in 0..MAX_REBUILDS {
+        let meetings = regions.meetings()?;
+        let having = |counts: RangeInclusive<u8>| {
+            let counted = points.iter().zip(&meetings);
+            counted.filter(move |(_, count)| counts.contains(count)).map(|(point, _)| *point)
+        };
+        let corners = having(3..=3).count();
+        if corners < 4 || having(1..=2).next().is_none() {
+            break;
+        }
+        // Only the first round forgets points, so that what is left out does not add up.
+        let others = u8::from(round == 0)..=2;
+        let mut ordered = try_with_capacity(corners + having(others.clone()).count())?;
+        ordered.extend(having(3..=3).chain(having(others)));
+        let Some(surface) = Surface::around(&ordered, corners, tolerance)? else { break };
+        (regions, points) = (Regions::of(surface)?, Cow::Owned(ordered));
+    }
+    Ok(Some(regions.to_hull(&points)?).filter(|hull| !hull.is_flat()))
+}
+
+/// A hull around flat points, swept a little way along each axis on which they are thin.
+fn thickened(points: &[Vec3]) -> Result<Hull> {
+    let bounds = Aabb::around(points);
+    let thickness = (ADDED_THICKNESS * f64::from(bounds.diagonal())).max(16.0 * rounding(&bounds));
+    // A lone point at the origin has no size to go by.
+    let thickness = thickness.max(1e-12);
+    let axes = natural_axes(points.len(), |at| points[at].as_dvec3());
+    let mut swept = try_with_capacity(points.len())?;
+    swept.extend_from_slice(points);
+    for axis in axes {
+        let ((low, high), count) = (extent(points, axis), swept.len());
+        if high - low < thickness {
+            try_reserve_exact(&mut swept, count)?;
+            swept.extend_from_within(..);
+            for (at, point) in swept.iter_mut().enumerate() {
+                let step = if at < count { thickness / 2.0 } else { -thickness / 2.0 };
+                *point = (point.as_dvec3() + axis * step).as_vec3();
+            }
+        }
+    }
+    around(&swept)?.map_or_else(|| enclosing_box(points, axes, thickness / 2.0), Ok)
+}

@@ -1,0 +1,141 @@
+//! A convex polyhedron, and what can be read from it.
+
+use crate::geometry::{Aabb, MassProperties, Plane};
+use crate::memory::heap_bytes;
+use glam::Vec3;
+
+/// An immutable convex polyhedron that has a volume.
+///
+/// Its faces are flat, and it is convex, to within a few roundings of its coordinates.
+#[derive(Clone, Debug)]
+pub struct Hull {
+    pub(super) vertices: Vec<Vec3>,
+    /// The vertices of each polygon, one polygon after another.
+    pub(super) corners: Vec<u32>,
+    pub(super) polygons: Vec<Polygon>,
+    pub(super) bounds: Aabb,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Polygon {
+    /// Handed down through splits, since the corners of a sliver would give a poor one.
+    pub(super) plane: Plane,
+    pub(super) start: u32,
+    pub(super) end: u32,
+}
+
+/// A convex polygon of a hull's surface.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Face<'a> {
+    /// Its plane. The normal points out.
+    pub plane: Plane,
+    /// Indices of its vertices, in the standard winding.
+    pub corners: &'a [u32],
+}
+
+impl Hull {
+    pub(super) fn new(vertices: Vec<Vec3>, corners: Vec<u32>, polygons: Vec<Polygon>) -> Self {
+        Self { bounds: Aabb::around(&vertices), vertices, corners, polygons }
+    }
+
+    /// The vertices: at least four.
+    pub fn vertices(&self) -> &[Vec3] {
+        &self.vertices
+    }
+
+    /// The faces. Coplanar triangles form one face.
+    #[inline]
+    pub fn faces(&self) -> impl ExactSizeIterator<Item = Face<'_>> + Clone {
+        self.polygons.iter().map(|&Polygon { plane, start, end }| Face {
+            plane,
+            corners: &self.corners[start as usize..end as usize],
+        })
+    }
+
+    /// Each face's plane. The hull lies behind them all.
+    pub fn planes(&self) -> impl ExactSizeIterator<Item = Plane> + Clone + '_ {
+        self.polygons.iter().map(|polygon| polygon.plane)
+    }
+
+    /// The faces as fans of triangles, in the standard winding.
+    pub fn triangles(&self) -> impl Iterator<Item = [u32; 3]> + Clone + '_ {
+        self.faces().flat_map(|Face { corners, .. }| {
+            corners[1..].windows(2).map(|edge| [corners[0], edge[0], edge[1]])
+        })
+    }
+
+    /// How many triangles there are: twice the vertices, less four.
+    #[inline]
+    pub fn triangle_count(&self) -> usize {
+        self.corners.len() - 2 * self.polygons.len()
+    }
+
+    /// The box around the vertices.
+    pub fn bounds(&self) -> Aabb {
+        self.bounds
+    }
+
+    /// Volume, area, centre of mass and inertia, worked out on each call.
+    pub fn mass_properties(&self) -> MassProperties {
+        let corners = |triangle: [u32; 3]| triangle.map(|vertex| self.vertices[vertex as usize]);
+        MassProperties::of_triangles(self.bounds.center(), self.triangles().map(corners))
+    }
+
+    /// The corners of all faces together.
+    pub(crate) fn corner_count(&self) -> usize {
+        self.corners.len()
+    }
+
+    /// The bytes held.
+    pub(crate) fn bytes(&self) -> usize {
+        size_of::<Self>()
+            + heap_bytes(&self.vertices)
+            + heap_bytes(&self.corners)
+            + heap_bytes(&self.polygons)
+    }
+
+    /// Whether it is no thicker than the rounding of its coordinates.
+    pub(super) fn is_flat(&self) -> bool {
+        let MassProperties { volume, area, .. } = self.mass_properties();
+        2.0 * volume <= rounding(&self.bounds) * area
+    }
+
+    /// How far the farthest vertex lies in front of `plane`.
+    pub(super) fn reach_beyond(&self, plane: &Plane) -> f64 {
+        let distances = self.vertices.iter().map(|vertex| plane.signed_distance(vertex.as_dvec3()));
+        distances.fold(f64::MIN, |most, distance| if distance > most { distance } else { most })
+    }
+}
+
+/// A bound on the gap between neighbouring `f32` points within `bounds`.
+pub(super) fn rounding(bounds: &Aabb) -> f64 {
+    f64::from(f32::EPSILON) * bounds.min.abs().max(bounds.max.abs()).as_dvec3().length()
+}
+
+/// Each corner of a polygon with the one that follows it.
+#[inline]
+pub(super) fn edges<T: Copy>(corners: &[T]) -> impl Iterator<Item = (T, T)> {
+    let mut previous = corners.last().copied();
+    corners.iter().map(move |&corner| (previous.replace(corner).unwrap_or(corner), corner))
+}
+
+/// Keeps the part of a convex polygon where `distance` is not positive.
+pub(super) fn clip_polygon(
+    polygon: &mut Vec<glam::DVec3>,
+    spare: &mut Vec<glam::DVec3>,
+    distance: impl Fn(glam::DVec3) -> f64,
+) {
+    if polygon.iter().all(|&corner| distance(corner) <= 0.0) {
+        return;
+    }
+    spare.clear();
+    for (from, to) in edges(polygon) {
+        let (before, after) = (distance(from), distance(to));
+        if (before > 0.0) != (after > 0.0) {
+            spare.push(from + (to - from) * (before / (before - after)));
+        }
+        spare.extend((after <= 0.0).then_some(to));
+    }
+    std::mem::swap(polygon, spare);
+}

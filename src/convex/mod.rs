@@ -1,0 +1,33 @@
+//! Convex hulls for rigid bodies: building them, capping their size, and splitting them.
+//!
+//! ```
+//! use kerf::convex::{Hull, HullOptions};
+//! use kerf::{geometry::Plane, glam::{DVec3, Vec3}};
+//! use std::sync::Arc;
+//!
+//! let options = HullOptions::default();
+//! let hull = Arc::new(Hull::from_points(&[Vec3::ZERO, Vec3::X, Vec3::Y, Vec3::Z], &options)?);
+//! let halves = hull.split(&Plane::new(DVec3::X, 0.5)?, &options)?;
+//! assert_eq!(halves.back.unwrap().vertices().len(), 6);
+//! # Ok::<(), kerf::Error>(())
+//! ```
+
+mod build;
+mod clip;
+mod half_spaces;
+mod hull;
+mod merge;
+mod options;
+#[allow(dead_code, reason = "the slicer is its only caller")]
+mod pieces;
+mod quickhull;
+mod simplify;
+mod span;
+mod split;
+mod trim;
+
+pub use hull::{Face, Hull};
+pub use options::HullOptions;
+#[allow(unused_imports, reason = "the slicer is their only user")]
+pub(crate) use pieces::{PieceColliders, PieceShape, colliders_for_pieces};
+pub use split::Split;

@@ -1,0 +1,99 @@
+//! Splits a hull by a plane, and drops what is too small to be a collider.
+
+use super::clip::{Clipping, Depths};
+use super::{Hull, HullOptions};
+use crate::Result;
+use crate::geometry::{Plane, Side};
+use std::sync::Arc;
+
+/// What lies on each side of a plane.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Split {
+    /// The part on the side that the normal points to.
+    pub front: Option<Arc<Hull>>,
+    /// The part on the other side.
+    pub back: Option<Arc<Hull>>,
+    /// Halves that were flat or under the minimum size, and so are not returned.
+    pub dropped: u32,
+}
+
+/// A hull after a cut, before any cap applies.
+#[allow(clippy::large_enum_variant, reason = "it is only ever a return value")]
+pub(super) enum Halves {
+    /// The plane misses it or only touches it.
+    Whole(Side),
+    /// The front and the back, unless dropped.
+    Cut([Option<Hull>; 2]),
+}
+
+impl Hull {
+    /// Splits the hull in time linear in its size. Vertices that survive keep their bits, and a
+    /// hull that the plane misses or only touches is shared, not copied. Only a result that is
+    /// over a cap is changed further.
+    pub fn split(self: &Arc<Self>, plane: &Plane, options: &HullOptions) -> Result<Split> {
+        options.check()?;
+        let ([front, back], dropped) = self.split_keeping([true; 2], plane, options)?;
+        Ok(Split { front, back, dropped })
+    }
+
+    /// The front and the back where `keep` asks for them, and how many of those were dropped.
+    pub(crate) fn split_keeping(
+        self: &Arc<Self>,
+        keep: [bool; 2],
+        plane: &Plane,
+        options: &HullOptions,
+    ) -> Result<([Option<Arc<Self>>; 2], u32)> {
+        let (mut parts, mut dropped) = ([None, None], 0);
+        match self.halves(plane, options.min_size.into())? {
+            Halves::Whole(side) if !keep[side as usize] => {}
+            Halves::Whole(side) => parts[side as usize] = Some(self.clone().capped(options, None)?),
+            Halves::Cut(halves) => {
+                for (side, half) in Side::BOTH.into_iter().zip(halves) {
+                    match half {
+                        _ if !keep[side as usize] => {}
+                        None => dropped += 1,
+                        Some(half) => {
+                            let cut = Some(plane.facing_out_of(side));
+                            parts[side as usize] = Some(Arc::new(half).capped(options, cut)?);
+                        }
+                    }
+                }
+            }
+        }
+        Ok((parts, dropped))
+    }
+
+    /// This hull, or one around it that is within the caps and keeps the face `cut`.
+    #[inline]
+    pub(super) fn capped(
+        self: Arc<Self>,
+        caps: &HullOptions,
+        cut: Option<Plane>,
+    ) -> Result<Arc<Self>> {
+        if caps.admits(&self) { Ok(self) } else { self.simplified(caps, cut).map(Arc::new) }
+    }
+
+    /// What lies behind the plane, unless that is flat or nothing.
+    pub(super) fn part_behind(&self, plane: &Plane) -> Result<Option<Self>> {
+        Ok(match self.halves(plane, 0.0)? {
+            Halves::Whole(Side::Front) => None,
+            Halves::Whole(Side::Back) => Some(self.clone()),
+            Halves::Cut([_, back]) => back,
+        })
+    }
+
+    fn halves(&self, plane: &Plane, min_size: f64) -> Result<Halves> {
+        if let Some(side) = self.bounds.side_of(plane, 0.0) {
+            return Ok(Halves::Whole(side));
+        }
+        let depths = Depths::of(self, plane)?;
+        if let Some(side) = depths.only_side() {
+            return Ok(Halves::Whole(side));
+        }
+        let least = min_size * (depths.deepest[0] + depths.deepest[1]);
+        let is_large = depths.deepest.map(|depth| depth >= least);
+        let [front, back] = Clipping::new(self, plane, depths)?.finish()?;
+        Ok(Halves::Cut([front.filter(|_| is_large[0]), back.filter(|_| is_large[1])]))
+    }
+}

@@ -1,0 +1,66 @@
+//! Convex hulls: their handle and their caps.
+
+mod create;
+
+mod read;
+
+mod split;
+
+pub use create::*;
+pub use read::*;
+pub use split::*;
+
+use super::KerfStatus;
+use super::runtime::{Context, Handle, Kind, guard, handle};
+use crate::Result;
+use crate::convex::{Hull, HullOptions};
+use std::sync::Arc;
+
+/// An immutable convex polyhedron that has a volume.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct KerfHull {
+    /// Opaque; zero is null.
+    pub id: u64,
+}
+handle!(KerfHull, Hull, Kind::HULL);
+
+impl KerfHull {
+    /// A new handle to `hull`.
+    pub(crate) fn adopt(context: &Arc<Context>, hull: Arc<Hull>) -> Result<Self> {
+        let bytes = hull.bytes();
+        Self::register(context, hull, bytes)
+    }
+}
+
+/// How large a hull may be. One that is over a cap is replaced by a simpler one that encloses
+/// it. Each cap is at least 4; the default, `UINT32_MAX`, is no cap.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct KerfHullCaps {
+    /// Vertices.
+    pub max_vertices: u32,
+    /// Polygon faces.
+    pub max_faces: u32,
+    /// Triangles. Unity takes 255.
+    pub max_triangles: u32,
+}
+
+impl Default for KerfHullCaps {
+    fn default() -> Self {
+        let HullOptions { max_vertices, max_faces, max_triangles, .. } = HullOptions::default();
+        Self { max_vertices, max_faces, max_triangles }
+    }
+}
+
+impl From<KerfHullCaps> for HullOptions {
+    fn from(KerfHullCaps { max_vertices, max_faces, max_triangles }: KerfHullCaps) -> Self {
+        Self { max_vertices, max_faces, max_triangles, ..Self::default() }
+    }
+}
+
+/// Destroys a hull.
+#[unsafe(no_mangle)]
+pub extern "C" fn kerf_hull_destroy(hull: KerfHull) -> KerfStatus {
+    guard(|| hull.destroy())
+}
