@@ -29,3 +29,19 @@ pub(crate) fn try_reserve_exact<T>(vector: &mut Vec<T>, additional: usize) -> Re
 pub(crate) fn heap_bytes<T>(vector: &Vec<T>) -> usize {
     vector.capacity() * size_of::<T>()
 }
+
+/// Makes room for `additional` more elements, growing by doubling.
+#[inline]
+pub(crate) fn try_grow<T>(vector: &mut Vec<T>, additional: usize) -> Result<()> {
+    if vector.capacity() - vector.len() >= additional {
+        return Ok(());
+    }
+    try_reserve_exact(vector, additional.max(vector.len()))
+}
+
+/// Collects an iterator of at most `capacity` elements.
+pub(crate) fn try_collect<T>(capacity: usize, values: impl Iterator<Item = T>) -> Result<Vec<T>> {
+    let mut vector = try_with_capacity(capacity)?;
+    vector.extend(values);
+    Ok(vector)
+}

@@ -6,8 +6,9 @@
 use super::hull::edges;
 use super::span::spanning_points;
 use crate::Result;
+use crate::error::error;
 use crate::geometry::Aabb;
-use crate::memory::{try_filled, try_reserve_exact, try_with_capacity};
+use crate::memory::{try_filled, try_grow, try_with_capacity};
 use glam::{DVec3, Vec3};
 use std::collections::BinaryHeap;
 
@@ -150,7 +151,7 @@ impl Growth {
         self.create([c, b, d], [0, 1, 3])?;
         self.create([a, c, d], [0, 2, 1])?;
         (0..self.surface.points.len() as u32).for_each(|point| self.assign(point));
-        self.enqueue_created();
+        self.enqueue_created()?;
         // Each turn that does anything takes a point out of the lists for good.
         while let Some((_, facet, point)) = self.queue.pop() {
             let Facet { weight, best, .. } = self.surface.facets[facet as usize];
@@ -178,9 +179,7 @@ impl Growth {
         if let Some(slot) = facets.get_mut(index as usize) {
             *slot = facet;
         } else {
-            if facets.len() == facets.capacity() {
-                try_reserve_exact(facets, facets.len().max(64))?;
-            }
+            try_grow(facets, 1)?;
             facets.push(facet);
         }
         self.created.push(index);
@@ -211,11 +210,14 @@ impl Growth {
         if point < self.preferred { PREFERENCE } else { 0.0 }
     }
 
-    fn enqueue_created(&mut self) {
+    fn enqueue_created(&mut self) -> Result<()> {
+        let room = self.queue.try_reserve(self.created.len());
+        room.map_err(|_| error!(OutOfMemory, "the allocator refused room for a hull's faces"))?;
         for facet in self.created.drain(..) {
             let (point, score) = self.surface.facets[facet as usize].best;
             self.queue.extend((point != NONE).then_some((score.to_bits(), facet, point)));
         }
+        Ok(())
     }
 
     /// Finds the facets that `eye` sees and their horizon, unless `stop` accepts one first.
@@ -290,7 +292,6 @@ impl Growth {
             }
         }
         self.vacant.append(&mut self.visible);
-        self.enqueue_created();
-        Ok(())
+        self.enqueue_created()
     }
 }

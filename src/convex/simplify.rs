@@ -8,6 +8,7 @@ use super::span::{extent, natural_axes, spanning_points};
 use super::{Hull, HullOptions};
 use crate::Result;
 use crate::geometry::Plane;
+use crate::memory::try_collect;
 use glam::{DMat3, DVec3, Vec3};
 use std::collections::BinaryHeap;
 
@@ -24,10 +25,12 @@ impl Hull {
         // Standing off by this much makes up for the rounding of new vertices.
         let margin = 3.0 * rounding(&self.bounds);
         let mut outer = self.simplest_enclosure(&caps, margin)?;
-        let planes: Vec<_> = self.planes().chain(first).map(|plane| plane.moved(margin)).collect();
+        let planes = self.planes().chain(first).map(|plane| plane.moved(margin));
+        let planes = try_collect(self.polygons.len() + 1, planes)?;
         // A depth only falls as the outer hull shrinks, so an old one serves as a bound.
         let bound = |at: usize| if at < self.polygons.len() { u64::MAX - 1 } else { u64::MAX };
-        let mut deepest: BinaryHeap<_> = (0..planes.len()).map(|at| (bound(at), at)).collect();
+        let bounds = (0..planes.len()).map(|at| (bound(at), at));
+        let mut deepest = BinaryHeap::from(try_collect(planes.len(), bounds)?);
         let (mut clips, mut refusals) = (0, 0);
         while refusals < MAX_REFUSALS && clips < 2 * MAX_VERTICES {
             let Some((known, at)) = deepest.pop() else { break };

@@ -5,7 +5,7 @@ use crate::Result;
 use crate::error::ensure;
 use crate::geometry::{Aabb, check_points, first_beyond};
 use crate::limits::{MAX_ELEMENTS, check_limit};
-use crate::memory::try_filled;
+use crate::memory::{try_collect, try_filled};
 use glam::Vec3;
 
 /// The difference of two attribute values must not overflow.
@@ -116,11 +116,14 @@ impl MeshBuilder {
         }
         if weld_tolerance > 0.0 {
             let distance = weld_tolerance * bounds_of(&positions, &triangles).diagonal();
-            weld::snap_together(&mut positions, distance);
+            weld::snap_together(&mut positions, distance)?;
         }
         let section_bounds: Vec<_> = match sections.len() {
             1 if unused.is_empty() => vec![Aabb::around(&positions)],
-            _ => sections.iter().map(|s| bounds_of(&positions, &triangles[s.range()])).collect(),
+            _ => try_collect(
+                sections.len(),
+                sections.iter().map(|s| bounds_of(&positions, &triangles[s.range()])),
+            )?,
         };
         let bounds = section_bounds.iter().copied().fold(Aabb::EMPTY, Aabb::union);
         let cache = Cache::default();
@@ -194,5 +197,6 @@ fn find_unused(triangles: &[[u32; 3]], vertex_count: usize) -> Result<Vec<u32>> 
     if used.iter().fold(true, |all, &is_used| all & is_used) {
         return Ok(Vec::new());
     }
-    Ok((0..vertex_count as u32).filter(|&vertex| !used[vertex as usize]).collect())
+    let unused = (0..vertex_count as u32).filter(|&vertex| !used[vertex as usize]);
+    try_collect(unused.clone().count(), unused)
 }

@@ -10,6 +10,7 @@ pub(crate) use attribute::{Channel, Layout};
 pub use builder::MeshBuilder;
 pub use topology::Topology;
 
+use crate::Result;
 use crate::geometry::{Aabb, MassProperties};
 use crate::memory::heap_bytes;
 use glam::Vec3;
@@ -88,6 +89,14 @@ pub(crate) struct Cache {
     mass: OnceLock<MassProperties>,
 }
 
+/// Threads that race here each do the work, and all get the first result.
+fn cached<T>(cell: &OnceLock<T>, work: impl FnOnce() -> Result<T>) -> Result<&T> {
+    match cell.get() {
+        Some(value) => Ok(value),
+        None => work().map(|value| cell.get_or_init(|| value)),
+    }
+}
+
 impl Mesh {
     /// Each vertex's position.
     pub fn positions(&self) -> &[Vec3] {
@@ -127,12 +136,22 @@ impl Mesh {
 
     /// For each vertex, the lowest-numbered vertex at the same position.
     pub fn weld_ids(&self) -> &[u32] {
-        self.cache.weld.get_or_init(|| weld::weld_ids(&self.positions))
+        self.try_weld_ids().unwrap_or_else(|error| panic!("{error}"))
+    }
+
+    /// As [`Self::weld_ids`], with a status in place of a panic if the allocator refuses.
+    pub(crate) fn try_weld_ids(&self) -> Result<&[u32]> {
+        Ok(cached(&self.cache.weld, || weld::try_weld_ids(&self.positions))?)
     }
 
     /// How the triangles connect, by position.
     pub fn topology(&self) -> Topology {
-        *self.cache.topology.get_or_init(|| Topology::of(self))
+        self.try_topology().unwrap_or_else(|error| panic!("{error}"))
+    }
+
+    /// As [`Self::topology`], with a status in place of a panic if the allocator refuses.
+    pub(crate) fn try_topology(&self) -> Result<Topology> {
+        cached(&self.cache.topology, || Topology::of(self)).copied()
     }
 
     /// Volume, area, centre of mass and inertia. All but the area presume a closed mesh.

@@ -1,7 +1,9 @@
 //! Counts shells and faulty edges.
 
 use super::Mesh;
+use crate::Result;
 use crate::geometry::DisjointSets;
+use crate::memory::{try_collect, try_filled, try_with_capacity};
 
 /// How a mesh's triangles connect, once vertices at equal positions count as one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -27,13 +29,13 @@ impl Topology {
         self.unbalanced_edges == 0
     }
 
-    pub(super) fn of(mesh: &Mesh) -> Self {
-        let weld = mesh.weld_ids();
+    pub(super) fn of(mesh: &Mesh) -> Result<Self> {
+        let weld = mesh.try_weld_ids()?;
         let mut topology = Self::default();
-        let mut shells = DisjointSets::new(weld.len());
-        let mut used = vec![false; weld.len()];
+        let mut shells = DisjointSets::from_parents(try_collect(weld.len(), 0..weld.len() as u32)?);
+        let mut used = try_filled(false, weld.len())?;
         // The two ends, lower first, and the direction in the lowest bit.
-        let mut edges: Vec<u64> = Vec::with_capacity(mesh.triangles.len() * 3);
+        let mut edges: Vec<u64> = try_with_capacity(mesh.triangles.len() * 3)?;
         for triangle in &mesh.triangles {
             let [a, b, c] = triangle.map(|vertex| weld[vertex as usize]);
             let is_collapsed = a == b || b == c || c == a;
@@ -58,6 +60,6 @@ impl Topology {
             topology.welded_vertices += 1;
             topology.shells += u32::from(shells.root(vertex) == vertex);
         }
-        topology
+        Ok(topology)
     }
 }

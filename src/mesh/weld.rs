@@ -1,6 +1,8 @@
 //! Finds vertices that share a position.
 
+use crate::Result;
 use crate::geometry::Aabb;
+use crate::memory::{try_collect, try_filled, try_with_capacity};
 use glam::Vec3;
 
 const VACANT: u32 = u32::MAX;
@@ -14,9 +16,15 @@ pub(crate) struct KeyTable {
 
 impl KeyTable {
     /// A table that holds up to `capacity` keys.
+    pub(crate) fn try_new(capacity: usize) -> Result<Self> {
+        let slots = try_filled(VACANT, (capacity * 2 + 1).next_power_of_two())?;
+        Ok(Self { slots, keys: try_with_capacity(capacity)? })
+    }
+
+    /// As [`Self::try_new`], but panics if the allocator refuses.
+    #[allow(dead_code, reason = "for callers that cannot fail")]
     pub(crate) fn new(capacity: usize) -> Self {
-        let slots = vec![VACANT; (capacity * 2 + 1).next_power_of_two()];
-        Self { slots, keys: Vec::with_capacity(capacity) }
+        Self::try_new(capacity).unwrap_or_else(|error| panic!("{error}"))
     }
 
     /// The key's number, and whether it is new.
@@ -58,9 +66,9 @@ pub(crate) fn position_key(position: Vec3) -> [u32; 3] {
 }
 
 /// For each position, the index of the first one equal to it.
-pub(crate) fn weld_ids(positions: &[Vec3]) -> Vec<u32> {
-    let mut table = KeyTable::new(positions.len());
-    let mut firsts = Vec::with_capacity(positions.len());
+pub(crate) fn try_weld_ids(positions: &[Vec3]) -> Result<Vec<u32>> {
+    let mut table = KeyTable::try_new(positions.len())?;
+    let mut firsts = try_with_capacity(positions.len())?;
     let first_at = |(vertex, &position): (usize, &Vec3)| {
         let (number, is_new) = table.insert(position_key(position));
         if is_new {
@@ -68,23 +76,23 @@ pub(crate) fn weld_ids(positions: &[Vec3]) -> Vec<u32> {
         }
         firsts[number as usize]
     };
-    positions.iter().enumerate().map(first_at).collect()
+    try_collect(positions.len(), positions.iter().enumerate().map(first_at))
 }
 
 /// Moves each position onto the first unmoved one within `distance`. Moves never chain, so no
 /// vertex travels farther than that, and equal positions stay equal.
-pub(crate) fn snap_together(positions: &mut [Vec3], distance: f32) {
+pub(crate) fn snap_together(positions: &mut [Vec3], distance: f32) -> Result<()> {
     let bounds = Aabb::around(positions);
     let (origin, distance) = (bounds.min.as_dvec3(), f64::from(distance));
     if distance <= 0.0 {
-        return;
+        return Ok(());
     }
-    // With cells twice the distance wide, a neighbourhood spans two cells on each axis. Cell
-    // numbers may wrap: cells that then share a key only share a list.
-    let cell_size = (2.0 * distance).max(f64::from(bounds.diagonal()) * 1e-18);
-    let mut cells = KeyTable::new(positions.len());
-    let mut newest_in_cell: Vec<u32> = Vec::new();
-    let mut older_in_cell = vec![VACANT; positions.len()];
+    // With cells over twice the distance wide, a neighbourhood spans two cells on each axis,
+    // rounding or not. Cell numbers may wrap: cells that then share a key only share a list.
+    let cell_size = (2.001 * distance).max(f64::from(bounds.diagonal()) * 1e-18);
+    let mut cells = KeyTable::try_new(positions.len())?;
+    let mut newest_in_cell: Vec<u32> = try_with_capacity(positions.len())?;
+    let mut older_in_cell = try_filled(VACANT, positions.len())?;
     for vertex in 0..positions.len() {
         let point = positions[vertex].as_dvec3();
         let cell_of = |offset: f64| {
@@ -115,4 +123,5 @@ pub(crate) fn snap_together(positions: &mut [Vec3], distance: f32) {
         older_in_cell[vertex] =
             std::mem::replace(&mut newest_in_cell[cell as usize], vertex as u32);
     }
+    Ok(())
 }

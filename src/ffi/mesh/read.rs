@@ -102,7 +102,7 @@ pub unsafe extern "C" fn kerf_mesh_get_topology(
         let mesh = mesh.get()?;
         // SAFETY: the export's contract.
         let out = unsafe { OutStruct::new(info, "info")? };
-        let topology = mesh.topology();
+        let topology = mesh.try_topology()?;
         out.write(KerfTopologyInfo {
             struct_size: 0,
             welded_vertex_count: topology.welded_vertices,
@@ -294,7 +294,7 @@ pub unsafe extern "C" fn kerf_mesh_read_weld_ids(
         // SAFETY: the export's contract.
         let target =
             unsafe { index_target(ids, mesh.positions.len(), mesh.positions.len(), "ids")? };
-        target.write_whole(mesh.weld_ids(), 1);
+        target.write_whole(mesh.try_weld_ids()?, 1);
         Ok(())
     })
 }

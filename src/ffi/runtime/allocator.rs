@@ -68,6 +68,20 @@ mod global {
             }
         }
 
+        unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
+            // SAFETY: the caller's contract is passed on, and only the block's bytes are written.
+            unsafe {
+                if HOOKS.get().is_none() {
+                    return System.alloc_zeroed(layout);
+                }
+                let block = self.alloc(layout);
+                if !block.is_null() {
+                    block.write_bytes(0, layout.size());
+                }
+                block
+            }
+        }
+
         unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
             // SAFETY: the caller's contract is passed on.
             unsafe {

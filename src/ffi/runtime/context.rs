@@ -1,5 +1,6 @@
 //! What a context holds: limits, the host's parallel-for, and the account of its objects.
 
+use super::float_mode::in_host_mode;
 use super::guard::protect;
 use crate::error::{ensure, error};
 use crate::ffi::KerfParallelFor;
@@ -71,7 +72,7 @@ impl Context {
         let batch = Batch { count, body, done: AtomicU64::new(0), failure: Mutex::new(None) };
         let data = (&raw const batch).cast_mut().cast();
         // SAFETY: the header binds the hook to return only after every task has.
-        unsafe { parallel_for(self.user, count, min_range, Some(run_task), data) };
+        in_host_mode(|| unsafe { parallel_for(self.user, count, min_range, Some(run_task), data) });
         match (batch.failure.into_inner(), batch.done.into_inner()) {
             (Some((_, error)), _) => Err(error),
             (None, done) if done == u64::from(count) => Ok(()),

@@ -1,6 +1,27 @@
 //! Runs Kerf in the default floating-point mode, whatever mode the host's thread is in.
 
 use arch::{DEFAULT, MODE_BITS, read, write};
+use std::cell::Cell;
+
+thread_local! {
+    /// The mode that the running call replaced, if it had to.
+    static REPLACED: Cell<Option<u64>> = const { Cell::new(None) };
+}
+
+/// Not inlined, so that the thread is looked up anew: a call may resume on another one.
+#[inline(never)]
+fn swap_replaced(mode: Option<u64>) -> Option<u64> {
+    REPLACED.replace(mode)
+}
+
+/// Runs a hook in the host's own mode, since it may run the host's other jobs meanwhile.
+pub(super) fn in_host_mode(hook: impl FnOnce()) {
+    let (own, host) = (read(), swap_replaced(None));
+    write(host.unwrap_or(own));
+    hook();
+    write(own);
+    swap_replaced(host);
+}
 
 /// Sets the default mode if it differs, and restores the host's on drop.
 pub(super) struct DefaultFloatMode {
@@ -13,6 +34,7 @@ impl DefaultFloatMode {
         let host = Some(read()).filter(|host| host & MODE_BITS != DEFAULT);
         if let Some(host) = host {
             write(host & !MODE_BITS | DEFAULT);
+            swap_replaced(Some(host));
         }
         Self { host }
     }
@@ -22,6 +44,7 @@ impl Drop for DefaultFloatMode {
     #[inline]
     fn drop(&mut self) {
         if let Some(host) = self.host {
+            swap_replaced(None);
             write(host);
         }
     }

@@ -5,6 +5,7 @@
 
 use super::Context;
 use crate::error::{ensure, error};
+use crate::memory::{try_collect, try_reserve_exact};
 use crate::sync::readers::{self, Reader};
 use crate::{Error, Result};
 use parking_lot::Mutex;
@@ -176,6 +177,25 @@ struct Vacancies {
     slots_ever_used: usize,
 }
 
+impl Vacancies {
+    /// The generation and index of a free slot.
+    fn take(&mut self) -> Result<u64> {
+        if let Some(place) = self.reusable.pop() {
+            return Ok(place);
+        }
+        let index = self.slots_ever_used;
+        ensure!(index < 1 << INDEX_BITS, LimitExceeded, "all 2^24 handles are in use");
+        if index.is_multiple_of(PAGE_SLOTS) {
+            // With room for every slot, destroying an object never allocates.
+            try_reserve_exact(&mut self.reusable, (index + PAGE_SLOTS).next_power_of_two())?;
+            let page = try_collect(PAGE_SLOTS, (0..PAGE_SLOTS).map(|_| Slot::default()))?;
+            PAGES[index / PAGE_SLOTS].get_or_init(|| page.leak());
+        }
+        self.slots_ever_used += 1;
+        Ok(index as u64)
+    }
+}
+
 static PAGES: [OnceLock<&[Slot]>; PAGE_COUNT] = [const { OnceLock::new() }; PAGE_COUNT];
 static VACANCIES: Mutex<Vacancies> =
     Mutex::new(Vacancies { reusable: Vec::new(), slots_ever_used: 0 });
@@ -219,18 +239,8 @@ fn insert(kind: Kind, entry: Entry) -> Result<u64> {
     let mut vacancies = VACANCIES.lock();
     ensure!(!context.is_destroyed.load(Relaxed), StaleHandle, "the context was destroyed");
     context.check_room(bytes)?;
-    let place = match vacancies.reusable.pop() {
-        Some(place) => place,
-        None => {
-            let index = vacancies.slots_ever_used;
-            ensure!(index < 1 << INDEX_BITS, LimitExceeded, "all 2^24 handles are in use");
-            vacancies.slots_ever_used += 1;
-            index as u64
-        }
-    };
-    let new_page = || &*Vec::leak((0..PAGE_SLOTS).map(|_| Slot::default()).collect());
-    let slot =
-        &PAGES[index_of(place) / PAGE_SLOTS].get_or_init(new_page)[index_of(place) % PAGE_SLOTS];
+    let place = vacancies.take()?;
+    let slot = slot_at(index_of(place)).expect("a vacant place has its page");
     context.bytes.fetch_add(bytes, Relaxed);
     context.objects.fetch_add(u64::from(kind != Kind::CONTEXT), Relaxed);
     let id = u64::from(kind.0) << KIND_SHIFT | place;
