@@ -272,6 +272,110 @@ typedef struct KerfVertexBuffer {
   struct KerfBuffer buffer;
 } KerfVertexBuffer;
 
+// An immutable convex polyhedron that has a volume.
+typedef struct KerfHull {
+  // Opaque; zero is null.
+  uint64_t id;
+} KerfHull;
+
+// The points where `dot(normal, p) = distance`. Its front is the side the normal points to.
+typedef struct KerfPlane {
+  // Any length but zero.
+  double normal[3];
+  // `dot(normal, p)` for any point `p` of the plane.
+  double distance;
+} KerfPlane;
+
+// How large a hull may be. One that is over a cap is replaced by a simpler one that encloses
+// it. Each cap is at least 4; the default, `UINT32_MAX`, is no cap.
+typedef struct KerfHullCaps {
+  // Vertices.
+  uint32_t max_vertices;
+  // Polygon faces.
+  uint32_t max_faces;
+  // Triangles. Unity takes 255.
+  uint32_t max_triangles;
+} KerfHullCaps;
+
+// How to make a hull. Give one of `mesh`, `points` and `planes`.
+typedef struct KerfHullDesc {
+  // Set by `kerf_hull_desc_init`.
+  uint32_t struct_size;
+  // 1 gives input that spans no volume a hull a thousandth of its size thick. Default 0:
+  // such input is refused.
+  uint32_t thicken_flat;
+  // A mesh whose triangles the hull encloses. The hull does not keep it alive.
+  struct KerfMesh mesh;
+  // Points of three components that the hull encloses. They may repeat.
+  struct KerfStream points;
+  // Planes that the hull lies behind. They may repeat or lie clear of it.
+  const struct KerfPlane *planes;
+  // How many `planes` there are: 4 to 4096.
+  uint32_t plane_count;
+  // Bytes from one plane to the next; zero when there is no gap.
+  uint32_t plane_stride;
+  // Default none.
+  struct KerfHullCaps caps;
+  // Must be zero.
+  uint32_t reserved;
+} KerfHullDesc;
+
+// A hull's counts and bounds.
+typedef struct KerfHullInfo {
+  // Set this to the struct's size.
+  uint32_t struct_size;
+  // At least four.
+  uint32_t vertex_count;
+  // Three for each triangle.
+  uint32_t index_count;
+  // Polygons. Coplanar triangles form one.
+  uint32_t face_count;
+  // The corners of all polygons together.
+  uint32_t face_index_count;
+  // The box around its vertices.
+  struct KerfBounds bounds;
+} KerfHullInfo;
+
+// A convex polygon of a hull's surface.
+typedef struct KerfHullFace {
+  // Its plane, with a unit normal that points out.
+  struct KerfPlane plane;
+  // Where its corners start among those of `kerf_hull_read_face_indices`.
+  uint32_t first_index;
+  // How many corners it has.
+  uint32_t index_count;
+} KerfHullFace;
+
+// Takes an object's point `p` to `p.x * x_axis + p.y * y_axis + p.z * z_axis + translation` in
+// the world. It may stretch, shear and mirror, but not flatten.
+typedef struct KerfTransform {
+  // The object's X axis in the world, scale included.
+  double x_axis[3];
+  // Its Y axis.
+  double y_axis[3];
+  // Its Z axis.
+  double z_axis[3];
+  // Its origin.
+  double translation[3];
+} KerfTransform;
+
+// How to split hulls.
+typedef struct KerfHullSplitDesc {
+  // Set by `kerf_hull_split_desc_init`.
+  uint32_t struct_size;
+  // Caps on every result. Default none, so that the halves add up to the whole.
+  struct KerfHullCaps caps;
+  // In the hulls' own space, or in the world's if there is a transform. It has no default.
+  struct KerfPlane plane;
+  // A half with less than this fraction of its hull's extent along the plane's normal is
+  // dropped. From 0 to 0.5; default 1e-4.
+  float min_size;
+  // Must be zero.
+  uint32_t reserved;
+  // Where the hulls stand in the world. Default null. Results stay in the hulls' own space.
+  const struct KerfTransform *transform;
+} KerfHullSplitDesc;
+
 // One or both sides of a plane, as bits.
 typedef uint32_t KerfSide;
 
@@ -503,6 +607,64 @@ KerfStatus kerf_mesh_read_indices(struct KerfMesh mesh, const struct KerfBuffer 
 // Copies, for each vertex, the number of the first vertex at the same position. `ids` is as
 // for indices, with room for `vertex_count`. The first call on a mesh welds it and allocates.
 KerfStatus kerf_mesh_read_weld_ids(struct KerfMesh mesh, const struct KerfBuffer *ids);
+
+// Destroys a hull.
+KerfStatus kerf_hull_destroy(struct KerfHull hull);
+
+// Fills `desc` with defaults. `size` is `sizeof *desc`.
+KerfStatus kerf_hull_desc_init(struct KerfHullDesc *desc, uint32_t size);
+
+// Creates a hull. From points or a mesh, its vertices are some of those given, bit for bit,
+// unless a cap applies or they are thickened.
+KerfStatus kerf_hull_create(struct KerfContext context,
+                            const struct KerfHullDesc *desc,
+                            struct KerfHull *hull);
+
+// Reports a hull's counts and bounds.
+KerfStatus kerf_hull_get_info(struct KerfHull hull, struct KerfHullInfo *info);
+
+// Reports volume, area, centre of mass and inertia.
+KerfStatus kerf_hull_get_mass(struct KerfHull hull, struct KerfMassInfo *info);
+
+// Lists a hull's polygons with their planes.
+KerfStatus kerf_hull_get_faces(struct KerfHull hull,
+                               struct KerfHullFace *faces,
+                               uint32_t capacity,
+                               uint32_t stride,
+                               uint32_t *count);
+
+// Copies a hull's vertices. `vertices` needs room for `vertex_count` elements of three
+// components.
+KerfStatus kerf_hull_read_vertices(struct KerfHull hull, const struct KerfBuffer *vertices);
+
+// Copies a hull's triangles. `indices` needs room for `index_count` elements of one integer
+// component, wide enough to number every vertex.
+KerfStatus kerf_hull_read_indices(struct KerfHull hull,
+                                  KerfWinding winding,
+                                  const struct KerfBuffer *indices);
+
+// Copies the corners of a hull's polygons, one polygon after another. `indices` is as for
+// `kerf_hull_read_indices`, with room for `face_index_count`.
+KerfStatus kerf_hull_read_face_indices(struct KerfHull hull,
+                                       KerfWinding winding,
+                                       const struct KerfBuffer *indices);
+
+// Fills `desc` with defaults. `size` is `sizeof *desc`.
+KerfStatus kerf_hull_split_desc_init(struct KerfHullSplitDesc *desc, uint32_t size);
+
+// Splits `count` hulls by one plane. `front[i]` and `back[i]` get new handles to the parts of
+// `hulls[i]`, in its context, or null handles where there is none. Either array may be null to
+// discard that side.
+//
+// Vertices that survive keep their bits. A hull that the plane misses or only touches gets a
+// new handle and is not copied. Halves that are flat or under `min_size` are not returned;
+// `dropped`, which may be null, gets their count.
+KerfStatus kerf_hull_split(const struct KerfHull *hulls,
+                           uint32_t count,
+                           const struct KerfHullSplitDesc *desc,
+                           struct KerfHull *front,
+                           struct KerfHull *back,
+                           uint32_t *dropped);
 
 #ifdef __cplusplus
 }  // extern "C"

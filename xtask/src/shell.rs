@@ -1,8 +1,9 @@
 //! Runs other programs from the project's root.
 
 use std::ffi::OsStr;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode, Stdio};
+use std::sync::LazyLock;
 
 /// A chore's result; the error is a line for the user.
 pub type Outcome<T = ()> = Result<T, String>;
@@ -18,7 +19,11 @@ pub fn exit_code(outcome: Outcome) -> ExitCode {
 }
 
 pub fn root() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask lies inside the project")
+    // Asked at run time: cargo does not rebuild this program when the project is moved or copied.
+    static XTASK: LazyLock<PathBuf> = LazyLock::new(|| {
+        std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or(env!("CARGO_MANIFEST_DIR").into()).into()
+    });
+    XTASK.parent().expect("xtask lies inside the project")
 }
 
 pub fn command(program: impl AsRef<OsStr>) -> Command {
@@ -43,8 +48,31 @@ pub fn cargo(arguments: &[&str]) -> Command {
 /// Runs a command and gives what it printed.
 pub fn output(command: &mut Command) -> Outcome<String> {
     let output = command.stderr(Stdio::inherit()).output();
-    match output.map_err(|error| format!("cannot run {command:?}: {error}"))? {
+    let words = [command.get_program()].into_iter().chain(command.get_args());
+    let line = words.map(OsStr::to_string_lossy).collect::<Vec<_>>().join(" ");
+    match output.map_err(|error| format!("cannot run `{line}`: {error}"))? {
         output if output.status.success() => Ok(String::from_utf8_lossy(&output.stdout).into()),
-        output => Err(format!("{command:?} ended with {}", output.status)),
+        output => Err(format!("`{line}` ended with {}", output.status)),
     }
+}
+
+/// Runs a command, and lets it print.
+pub fn run(command: &mut Command) -> Outcome {
+    output(command.stdout(Stdio::inherit())).map(drop)
+}
+
+pub fn is_installed(program: impl AsRef<OsStr>) -> bool {
+    command(program).arg("--version").output().is_ok_and(|output| output.status.success())
+}
+
+/// Where cargo builds, which a user may have moved.
+pub fn target_folder() -> Outcome<PathBuf> {
+    let metadata = output(&mut cargo(&["metadata", "--no-deps", "--format-version=1"]))?;
+    path_field(&metadata, "target_directory").ok_or("cargo names no target folder".into())
+}
+
+/// A path in a line of cargo's JSON.
+pub fn path_field(json: &str, name: &str) -> Option<PathBuf> {
+    let (path, _) = json.split_once(&format!(r#""{name}":""#))?.1.split_once('"')?;
+    Some(path.replace(r"\\", r"\").into())
 }

@@ -1,0 +1,102 @@
+//! Runs the test suites, and ends with what failed and what was skipped.
+
+mod arm64;
+mod c;
+
+use crate::shell::{self, Outcome, cargo, target_folder};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+type Suite = (&'static str, fn(&mut Skips) -> Outcome);
+
+const SUITES: [Suite; 3] = [("rust", rust), ("c", c::run), ("arm64", arm64::run)];
+const NO_SKIPS: &str = "--no-skips";
+
+/// What could not run, for want of a tool or an asset.
+pub struct Skips {
+    /// The file that Rust tests add their own lines to, as `test: reason`.
+    log: PathBuf,
+    lines: String,
+}
+
+impl Skips {
+    fn add(&mut self, what: &str, reason: &str) {
+        self.lines += &format!("{what}: {reason}\n");
+    }
+
+    fn collect_from<'a>(&self, tests: &'a mut Command) -> &'a mut Command {
+        tests.env("KERF_SKIP_LOG", &self.log)
+    }
+
+    /// A line for each reason.
+    fn summary(self) -> Vec<String> {
+        let lines = self.lines + &std::fs::read_to_string(&self.log).unwrap_or_default();
+        let mut by_reason: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+        for (what, reason) in lines.lines().filter_map(|line| line.split_once(": ")) {
+            by_reason.entry(reason).or_default().push(what);
+        }
+        let describe = |(reason, mut skipped): (&str, Vec<&str>)| {
+            skipped.sort_unstable();
+            skipped.dedup();
+            format!("skipped, as {reason}:\n    {}", skipped.join("\n    "))
+        };
+        by_reason.into_iter().map(describe).collect()
+    }
+}
+
+/// Whether `argument` names a suite or is this command's flag.
+pub fn accepts(argument: &str) -> bool {
+    argument == NO_SKIPS || SUITES.iter().any(|(name, _)| *name == argument)
+}
+
+pub fn run(arguments: &[&str]) -> Outcome {
+    let is_ci = std::env::var("CI").is_ok_and(|ci| !matches!(ci.as_str(), "" | "0" | "false"));
+    let runs_all = arguments.iter().all(|argument| *argument == NO_SKIPS);
+    let mut skips = Skips { log: scratch_folder("skips")?.join("log"), lines: String::new() };
+    let mut outcomes = Vec::new();
+    for (name, suite) in SUITES.iter().filter(|(name, _)| runs_all || arguments.contains(name)) {
+        println!("\n== {name}");
+        outcomes.push((*name, suite(&mut skips)));
+    }
+
+    println!("\n== summary");
+    let mut failures = Vec::new();
+    for (name, outcome) in outcomes {
+        if let Err(cause) = outcome {
+            println!("{name} FAILED: {cause}");
+            failures.push(name);
+        }
+    }
+    let skipped = skips.summary();
+    skipped.iter().for_each(|line| println!("{line}"));
+    if !failures.is_empty() {
+        return Err(format!("failed suites: {}", failures.join(", ")));
+    }
+    if !skipped.is_empty() && (is_ci || arguments.contains(&NO_SKIPS)) {
+        return Err(format!("nothing may be skipped with CI set or with {NO_SKIPS}"));
+    }
+    println!("nothing failed{}", if skipped.is_empty() { ", and nothing was skipped" } else { "" });
+    Ok(())
+}
+
+fn rust(skips: &mut Skips) -> Outcome {
+    shell::run(skips.collect_from(&mut cargo(&["test", "--package=kerf", "--no-fail-fast"])))
+}
+
+/// An empty folder under `target`.
+fn scratch_folder(name: &str) -> Outcome<PathBuf> {
+    let folder = target_folder()?.join("xtask").join(name);
+    // It need not exist yet.
+    let _ = std::fs::remove_dir_all(&folder);
+    std::fs::create_dir_all(&folder).map_err(|error| format!("{}: {error}", folder.display()))?;
+    Ok(folder)
+}
+
+/// What a folder holds, in order; nothing if it is no folder.
+fn entries(folder: &Path) -> Vec<PathBuf> {
+    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
+    let mut paths: Vec<_> = entries.map(|entry| entry.path()).collect();
+    paths.sort();
+    paths
+}
