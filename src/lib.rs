@@ -11,6 +11,8 @@ mod sync;
 
 pub mod convex;
 pub mod ffi;
+#[cfg(feature = "files")]
+pub mod files;
 pub mod geometry;
 pub mod mesh;
 

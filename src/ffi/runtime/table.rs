@@ -212,7 +212,7 @@ fn slot_at(index: usize) -> Option<&'static Slot> {
 /// The entry is valid only while the reader is held.
 #[inline]
 fn find(id: u64, kind: Kind) -> Result<(&'static Entry, Reader)> {
-    if let Some(slot) = slot_at(index_of(id)).filter(|_| id >> KIND_SHIFT == kind.0.into()) {
+    if let Some(slot) = slot_at(index_of(id)).filter(|_| id >> KIND_SHIFT == u64::from(kind.0)) {
         let reader = readers::announce(slot.address());
         if slot.live.load(SeqCst) == id {
             // SAFETY: the handle was live after the announcement, so `remove` waits for the reader.
@@ -225,7 +225,7 @@ fn find(id: u64, kind: Kind) -> Result<(&'static Entry, Reader)> {
 
 #[cold]
 fn refusal(id: u64, Kind(number, name): Kind) -> Error {
-    match Kind::ALL.iter().find(|kind| id >> KIND_SHIFT == kind.0.into()) {
+    match Kind::ALL.iter().find(|kind| id >> KIND_SHIFT == u64::from(kind.0)) {
         _ if id == 0 => error!(NullHandle, "the {name} handle is null"),
         Some(Kind(other, given)) if *other != number => {
             error!(WrongHandleKind, "a {given} handle was given where a {name} handle is needed")
@@ -252,7 +252,7 @@ fn insert(kind: Kind, entry: Entry) -> Result<u64> {
 
 fn remove(id: u64, kind: Kind) -> Result<()> {
     let slot = slot_at(index_of(id))
-        .filter(|_| id >> KIND_SHIFT == kind.0.into())
+        .filter(|_| id >> KIND_SHIFT == u64::from(kind.0))
         .filter(|slot| slot.live.compare_exchange(id, 0, SeqCst, Relaxed).is_ok())
         .ok_or_else(|| refusal(id, kind))?;
     readers::wait_until_unused(slot.address());

@@ -3,6 +3,8 @@
 use std::io::Write;
 use std::path::PathBuf;
 
+pub use crate::model_files::{load, load_mesh};
+
 /// Says that a test cannot run. `cargo xtask test` lists these at its end.
 pub fn skip(reason: &str) {
     let line = format!("{}: {reason}\n", std::thread::current().name().unwrap_or("a test"));

@@ -5,6 +5,8 @@ pub mod allocations;
 pub mod assets;
 pub mod host;
 pub mod hull;
+pub mod measured;
 pub mod model;
+mod model_files;
 pub mod random;
 pub mod shapes;

@@ -1,0 +1,22 @@
+//! glTF 2.0, as JSON or GLB.
+//!
+//! A [`Document`] parses the JSON and nothing else. Buffers, views and accessors are read when
+//! something asks for them, so a caller that wants positions pays for positions.
+
+mod accessor;
+mod appearance;
+mod container;
+mod document;
+mod draco;
+mod meshopt;
+mod model;
+mod nodes;
+mod pose;
+mod primitive;
+mod schema;
+mod uri;
+mod write;
+
+use document::Document;
+pub(super) use model::read_model;
+pub use write::encode_glb;

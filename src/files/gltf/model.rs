@@ -1,0 +1,83 @@
+//! Flattens a scene into one mesh.
+
+use super::Document;
+use super::document::element;
+use super::nodes::Visit;
+use super::pose::Skeleton;
+use super::primitive::{Detail, Size};
+use crate::files::Model;
+use crate::files::geometry::Geometry;
+use crate::files::source::{Source, Surroundings};
+use crate::limits::check_limit;
+use crate::{Limits, Result};
+use glam::DAffine3;
+
+pub(in crate::files) fn read_model(
+    source: Source,
+    surroundings: Surroundings,
+    limits: &Limits,
+) -> Result<Model> {
+    let document = Document::open(source, surroundings, None, limits)?;
+    let visits = document.walk()?;
+    let skipped = document.check_size(&visits)?;
+    let skeleton = Skeleton::new(&document, &visits);
+    let mut whole = Geometry::default();
+    for visit in &visits {
+        let added = document.add_to(&mut whole, visit, &skeleton);
+        added.map_err(document.within_node(visit.node))?;
+    }
+    let mut warnings = Vec::new();
+    if skipped > 0 {
+        warnings.push(format!("{skipped} primitives of points or lines were skipped"));
+    }
+    let materials = document.materials(&mut warnings)?;
+    Ok(Model { mesh: whole.into_mesh()?, materials, warnings })
+}
+
+impl Document<'_> {
+    /// Refuses a scene that would be past the limits, and counts its points and lines.
+    fn check_size(&self, visits: &[Visit]) -> Result<u64> {
+        let (mut total, mut instances, mut skipped) = (Size::default(), 0, 0);
+        for visit in visits {
+            let node = &self.root.nodes[visit.node];
+            let Some(mesh) = node.mesh else { continue };
+            let mut add = || {
+                let copies = u64::from(self.instance_count(node)?.unwrap_or(1));
+                instances += copies;
+                check_limit(instances, "instances", self.limits.max_nodes, "max_nodes")?;
+                for primitive in &element(&self.root.meshes, mesh, "mesh")?.primitives {
+                    let size = self.primitive_size(primitive)?;
+                    skipped += u64::from(primitive.is_points_or_lines());
+                    total.vertices = total.vertices.saturating_add(size.vertices * copies);
+                    total.triangles = total.triangles.saturating_add(size.triangles * copies);
+                    self.take_bytes(size_of_val(primitive) as u64)?;
+                }
+                check_limit(
+                    total.triangles,
+                    "triangles",
+                    self.limits.max_triangles,
+                    "max_triangles",
+                )?;
+                check_limit(total.vertices, "vertices", self.limits.max_vertices, "max_vertices")
+            };
+            add().map_err(self.within_node(visit.node))?;
+        }
+        Ok(skipped)
+    }
+
+    fn add_to(&self, whole: &mut Geometry, visit: &Visit, skeleton: &Skeleton) -> Result<()> {
+        let node = &self.root.nodes[visit.node];
+        let Some(mesh) = node.mesh else { return Ok(()) };
+        let geometry = self.posed_mesh(mesh, node, skeleton, Detail::Everything)?;
+        let places =
+            if self.is_skinned(node) { vec![DAffine3::IDENTITY] } else { self.placements(visit)? };
+        let floats: usize = geometry.streams.iter().map(|stream| stream.values.len()).sum();
+        let words = floats + 3 * (geometry.positions.len() + geometry.triangles.len());
+        self.take_bytes(4 * words as u64 * places.len() as u64)?;
+        for (mut copy, place) in std::iter::repeat_n(geometry, places.len()).zip(&places) {
+            copy.transform(place);
+            whole.append(copy)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,153 @@
+//! A node's mesh in its default pose: morphed by the saved weights, skinned to the saved joints.
+
+use super::Document;
+use super::document::element;
+use super::nodes::Visit;
+use super::primitive::{Detail, Vertices};
+use super::schema::{Node, Whole};
+use crate::Result;
+use crate::error::{ensure, error};
+use crate::files::geometry::Geometry;
+use crate::files::text::quote;
+use crate::mesh::Attribute;
+use glam::{DAffine3, DMat4, Mat4, Vec3};
+
+/// Where each node of the file stands, if it is in the scene.
+pub(super) struct Skeleton(Vec<Option<DAffine3>>);
+
+impl Skeleton {
+    pub(super) fn new(document: &Document, visits: &[Visit]) -> Self {
+        let is_needed = !document.root.skins.is_empty();
+        let mut worlds = vec![None; if is_needed { document.root.nodes.len() } else { 0 }];
+        for visit in visits.iter().rev().filter(|_| is_needed) {
+            worlds[visit.node] = Some(visit.world);
+        }
+        Self(worlds)
+    }
+}
+
+impl Document<'_> {
+    /// Whether a node's mesh follows joints. It then comes in world space, whatever the node's
+    /// own transform.
+    pub(super) fn is_skinned(&self, node: &Node) -> bool {
+        let mesh = node.mesh.and_then(|mesh| self.root.meshes.get(mesh.index()));
+        let first = mesh.and_then(|mesh| mesh.primitives.first());
+        node.skin.is_some() && first.is_some_and(|it| it.attributes.contains_key("JOINTS_0"))
+    }
+
+    /// A mesh as `node` poses it.
+    pub(super) fn posed_mesh(
+        &self,
+        index: Whole,
+        node: &Node,
+        skeleton: &Skeleton,
+        detail: Detail,
+    ) -> Result<Geometry> {
+        let mesh = element(&self.root.meshes, index, "mesh")?;
+        let joints = match node.skin.filter(|_| self.is_skinned(node)) {
+            Some(skin) => self.joint_transforms(skin, skeleton)?,
+            None => Vec::new(),
+        };
+        let mut whole = Geometry::default();
+        for (number, primitive) in mesh.primitives.iter().enumerate() {
+            let mut add = || {
+                let Some((mut part, vertices)) = self.primitive(primitive, detail)? else {
+                    return Ok(());
+                };
+                morph(&mut part, &vertices, node.weights.as_ref().unwrap_or(&mesh.weights))?;
+                skin(&mut part, &vertices, &joints)?;
+                whole.append(part)
+            };
+            add().map_err(|error| {
+                let name = mesh.name.as_ref().map(|name| format!(" ({})", quote(name)));
+                error.within(format_args!(
+                    "mesh {index}{}, primitive {number}",
+                    name.unwrap_or_default()
+                ))
+            })?;
+        }
+        Ok(whole)
+    }
+
+    /// For each joint, the map from the bind pose to the world.
+    fn joint_transforms(&self, index: Whole, skeleton: &Skeleton) -> Result<Vec<DAffine3>> {
+        let skin = element(&self.root.skins, index, "skin")?;
+        self.take_bytes((skin.joints.len() * size_of::<DAffine3>()) as u64)?;
+        let inverse_binds: Vec<[f32; 16]> = match skin.inverse_bind_matrices {
+            Some(accessor) => self.floats(accessor, None)?,
+            None => vec![Mat4::IDENTITY.to_cols_array(); skin.joints.len()],
+        };
+        let (held, needed) = (inverse_binds.len(), skin.joints.len());
+        ensure!(held >= needed, BadFile, "skin {index} has {held} matrices for {needed} joints");
+        let transform = |(&joint, inverse_bind): (&Whole, &[f32; 16])| {
+            let inverse_bind = DAffine3::from_mat4(Mat4::from_cols_array(inverse_bind).as_dmat4());
+            ensure!(
+                inverse_bind.is_finite(),
+                BadFile,
+                "skin {index} has a matrix that is not finite"
+            );
+            let world = element(&skeleton.0, joint, "the joint node")?;
+            Ok(world.map_or(DAffine3::IDENTITY, |world| world * inverse_bind))
+        };
+        skin.joints.iter().zip(&inverse_binds).map(transform).collect()
+    }
+}
+
+fn morph(part: &mut Geometry, vertices: &Vertices, weights: &[f32]) -> Result<()> {
+    let targets = vertices.primitive.targets.iter().zip(weights);
+    for (target, &weight) in targets.filter(|(_, weight)| **weight != 0.0) {
+        if let Some(&accessor) = target.get("POSITION") {
+            let moves: Vec<Vec3> = vertices.read(accessor)?;
+            part.positions.iter_mut().zip(moves).for_each(|(at, by)| *at += by * weight);
+        }
+        for (name, attribute) in [("NORMAL", Attribute::Normal), ("TANGENT", Attribute::Tangent)] {
+            if let Some((&accessor, stream)) = target.get(name).zip(part.stream_mut(attribute)) {
+                let moves: Vec<Vec3> = vertices.read(accessor)?;
+                for (value, by) in stream.values.chunks_exact_mut(stream.components).zip(moves) {
+                    (Vec3::from_slice(value) + by * weight).write_to_slice(value);
+                }
+            }
+        }
+    }
+    Ok(())
+}
+
+fn skin(part: &mut Geometry, vertices: &Vertices, joints: &[DAffine3]) -> Result<()> {
+    let Some(first) = joints.first() else { return Ok(()) };
+    // Most files are saved in their bind pose. Blending would only add rounding, which parts
+    // vertices that share a position but not their weights.
+    let reach = part.positions.iter().fold(0.0f32, |reach, at| reach.max(at.abs().max_element()));
+    let agree = |a: &DAffine3, b: &DAffine3| {
+        let tolerance = 1e-4 * a.matrix3.x_axis.length();
+        a.matrix3.abs_diff_eq(b.matrix3, tolerance)
+            && a.translation.abs_diff_eq(b.translation, tolerance * f64::from(reach))
+    };
+    if joints.iter().all(|joint| agree(first, joint)) {
+        part.transform(if agree(first, &DAffine3::IDENTITY) { &DAffine3::IDENTITY } else { first });
+        return Ok(());
+    }
+
+    let mut blends = vec![DMat4::ZERO; part.positions.len()];
+    for set in 0.. {
+        let numbers: Option<Vec<[f32; 4]>> = vertices.attribute(&format!("JOINTS_{set}"))?;
+        let weights: Option<Vec<[f32; 4]>> = vertices.attribute(&format!("WEIGHTS_{set}"))?;
+        let Some((numbers, weights)) = numbers.zip(weights) else { break };
+        for (blend, (numbers, weights)) in blends.iter_mut().zip(numbers.into_iter().zip(weights)) {
+            for (number, weight) in numbers.into_iter().zip(weights).filter(|pair| pair.1 > 0.0) {
+                let past =
+                    || error!(BadFile, "its joint {number} is past the skin's {}", joints.len());
+                let joint = joints.get(number as usize).ok_or_else(past)?;
+                *blend += DMat4::from(*joint) * f64::from(weight);
+            }
+        }
+    }
+    // A blend's last element is the sum of its weights.
+    part.deform(|vertex| match blends[vertex] {
+        blend if blend.w_axis.w > 0.0 => DAffine3::from_mat4(blend / blend.w_axis.w),
+        _ => *first,
+    });
+    if first.matrix3.determinant() < 0.0 {
+        part.turn_over();
+    }
+    Ok(())
+}

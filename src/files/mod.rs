@@ -1,0 +1,15 @@
+//! Reads and writes model and map files.
+
+mod geometry;
+mod gltf;
+mod materials;
+mod model;
+mod obj;
+mod source;
+mod text;
+
+pub use gltf::encode_glb;
+pub use materials::{Materials, NO_MATERIAL};
+pub use model::{Model, ReadOptions, read_model};
+pub use obj::{ObjFiles, encode_obj};
+pub use source::read_bytes;

@@ -1,0 +1,52 @@
+//! A whole model file as one mesh.
+
+use super::source::{Source, Surroundings, quote_path};
+use super::{Materials, gltf, obj};
+use crate::error::{ensure, error};
+use crate::mesh::Mesh;
+use crate::{Limits, Result};
+use std::path::Path;
+
+/// How files are read.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct ReadOptions {
+    /// Sizes past which a file is refused.
+    pub limits: Limits,
+    /// Lets a file name others by an absolute path, or outside its own folder.
+    pub allow_outside_paths: bool,
+}
+
+/// What a model file holds.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Model {
+    /// Every triangle, in world space and in the file's order. Skinned and morphed meshes are in
+    /// their default pose. UVs are as the file has them.
+    pub mesh: Mesh,
+    /// What the sections' material numbers refer to.
+    pub materials: Materials,
+    /// What was left out, such as a missing texture, a line each.
+    pub warnings: Vec<String>,
+}
+
+/// Reads an OBJ, glTF or GLB file.
+pub fn read_model(path: &Path, options: &ReadOptions) -> Result<Model> {
+    read(path, options).map_err(|error| error.within(quote_path(path)))
+}
+
+fn read(path: &Path, options: &ReadOptions) -> Result<Model> {
+    let source = Source::open(path, &options.limits)?;
+    ensure!(source.len() > 0, BadFile, "it is empty");
+    let surroundings = Surroundings::of(path, options.allow_outside_paths);
+    let extension = path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+    let start = source.read(0, source.len().min(4))?;
+    let is_gltf = *start == *b"glTF" || start.starts_with(b"{");
+    if is_gltf || extension == "gltf" || extension == "glb" {
+        gltf::read_model(source, surroundings, &options.limits)
+    } else if extension == "obj" {
+        obj::read_model(&source.read(0, source.len())?, surroundings, &options.limits)
+    } else {
+        Err(error!(Unsupported, "a model's name ends in .glb, .gltf or .obj"))
+    }
+}

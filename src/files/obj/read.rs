@@ -1,0 +1,283 @@
+//! Reads OBJ as people have it.
+
+use super::polygon::Triangulator;
+use super::{library, parse_number, split_keyword, statements, words};
+use crate::error::{ensure, error};
+use crate::files::geometry::{Geometry, Stream};
+use crate::files::source::Surroundings;
+use crate::files::text::{self, quote};
+use crate::files::{Model, NO_MATERIAL};
+use crate::geometry::MAX_COORDINATE;
+use crate::limits::check_limit;
+use crate::memory::try_reserve;
+use crate::mesh::{Attribute, weld::KeyTable};
+use crate::{Limits, Result};
+use glam::{Vec2, Vec3, Vec4};
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+const ABSENT: u32 = u32::MAX;
+const LIST_NAMES: [&str; 3] = ["vertex", "texture coordinate", "normal"];
+/// Statements that have no bearing on a mesh.
+const HARMLESS: [&str; 11] =
+    ["o", "g", "s", "mg", "vp", "lod", "bevel", "c_interp", "d_interp", "usemap", "maplib"];
+
+/// Which `v`, `vt` and `vn` a face's corner uses, from zero.
+type Corner = [u32; 3];
+
+struct Face {
+    corners: Range<usize>,
+    material: u32,
+    line: usize,
+}
+
+/// The file's lists. Faces are resolved at the end, since they may precede their vertices.
+#[derive(Default)]
+struct Contents {
+    positions: Vec<Vec3>,
+    /// Reaches as far as the last vertex that has a colour.
+    colors: Vec<Vec4>,
+    uvs: Vec<Vec2>,
+    normals: Vec<Vec3>,
+    corners: Vec<Corner>,
+    faces: Vec<Face>,
+    material: Option<u32>,
+    material_numbers: BTreeMap<String, u32>,
+    libraries: Vec<String>,
+    points_and_lines: usize,
+    /// The line of the latest statement, if that was a face of under three corners.
+    short_face: Option<usize>,
+    first_unknown: Option<String>,
+}
+
+pub(in crate::files) fn read_model(
+    bytes: &[u8],
+    surroundings: Surroundings,
+    limits: &Limits,
+) -> Result<Model> {
+    let mut contents = Contents::default();
+    for (line, statement) in statements(&text::decode(bytes)) {
+        let read = contents.read(&statement, line).and_then(|()| contents.check(limits));
+        read.map_err(|error| error.within(format_args!("line {line}")))?;
+    }
+    if let Some(line) = contents.short_face {
+        return Err(error!(BadFile, "line {line}: the file ends in a face of under three corners"));
+    }
+    ensure!(!contents.faces.is_empty(), BadFile, "it has no faces; it is cut short or is not OBJ");
+    let mesh = contents.geometry(limits)?.into_mesh()?;
+
+    let mut warnings = Vec::from_iter(contents.first_unknown);
+    if contents.points_and_lines > 0 {
+        warnings.push(format!("{} points and lines were skipped", contents.points_and_lines));
+    }
+    let (libraries, numbers) = (&contents.libraries, &contents.material_numbers);
+    let materials = library::read(libraries, numbers, surroundings, limits, &mut warnings);
+    Ok(Model { mesh, materials, warnings })
+}
+
+/// Up to seven numbers, and how many there are.
+fn numbers(text: &str) -> Result<([f32; 7], usize)> {
+    let (mut values, mut count) = ([0.0; 7], 0);
+    for word in words(text) {
+        ensure!(count < values.len(), BadFile, "it has more than seven numbers");
+        // Microsoft's C library prints a NaN as -1.#IND, which reads as -1 and a comment.
+        values[count] = parse_number(word)
+            .filter(|_| !(word.ends_with('.') && text.contains(".#")))
+            .or_else(|| (word.contains("nan") || word.ends_with('.')).then_some(f32::NAN))
+            .ok_or_else(|| error!(BadFile, "{} is not a number", quote(word)))?;
+        count += 1;
+    }
+    Ok((values, count))
+}
+
+fn push<T>(list: &mut Vec<T>, value: T) -> Result<()> {
+    try_reserve(list, 1)?;
+    list.push(value);
+    Ok(())
+}
+
+impl Contents {
+    fn read(&mut self, statement: &str, line: usize) -> Result<()> {
+        let (keyword, rest) = split_keyword(statement);
+        self.short_face = None;
+        match &*keyword {
+            "v" => self.read_vertex(rest)?,
+            "vt" => {
+                let (values, count) = numbers(rest)?;
+                ensure!(count > 0, BadFile, "a texture coordinate has no numbers");
+                push(&mut self.uvs, Vec2::from_slice(&values))?;
+            }
+            "vn" => {
+                let (values, count) = numbers(rest)?;
+                ensure!(count >= 3, BadFile, "a normal needs three numbers, and has {count}");
+                push(&mut self.normals, Vec3::from_slice(&values))?;
+            }
+            "f" | "fo" => self.read_face(rest, line)?,
+            "l" | "p" => self.points_and_lines += 1,
+            "usemtl" if rest.is_empty() => self.material = None,
+            "usemtl" => {
+                let next = self.material_numbers.len() as u32;
+                self.material = Some(*self.material_numbers.entry(rest.into()).or_insert(next));
+            }
+            "mtllib" => self.libraries.push(rest.into()),
+            known if HARMLESS.contains(&known) => {}
+            _ => {
+                let warning = || format!("line {line}: {} is not understood", quote(statement));
+                self.first_unknown.get_or_insert_with(warning);
+            }
+        }
+        Ok(())
+    }
+
+    fn read_vertex(&mut self, text: &str) -> Result<()> {
+        let (values, count) = numbers(text)?;
+        ensure!(count >= 3, BadFile, "a vertex needs three numbers, and has {count}");
+        let position = Vec3::from_slice(&values);
+        ensure!(
+            position.abs().cmple(Vec3::splat(MAX_COORDINATE)).all(),
+            BadFile,
+            "the vertex is {position}; it must be finite and within 1e12"
+        );
+        if count >= 6 {
+            let color = Vec3::from_slice(&values[3..]);
+            let in_bytes = color.max_element() > 1.5;
+            let alpha = if count == 7 { values[6] } else { 255.0 };
+            let color = if in_bytes { color / 255.0 } else { color };
+            self.colors.resize(self.positions.len(), Vec4::ONE);
+            push(&mut self.colors, color.extend(if alpha > 1.5 { alpha / 255.0 } else { alpha }))?;
+        }
+        push(&mut self.positions, position)
+    }
+
+    fn read_face(&mut self, text: &str, line: usize) -> Result<()> {
+        let start = self.corners.len();
+        for word in words(text) {
+            let corner = self.corner(word)?;
+            push(&mut self.corners, corner)?;
+            ensure!(
+                corner.map(|index| index == ABSENT) == self.corners[start].map(|i| i == ABSENT),
+                BadFile,
+                "the corner {} is not of the same form as the face's first",
+                quote(word)
+            );
+        }
+        // Some exporters write a loose edge as a face.
+        if self.corners.len() - start < 3 {
+            self.corners.truncate(start);
+            self.points_and_lines += 1;
+            self.short_face = Some(line);
+            return Ok(());
+        }
+        let material = self.material.unwrap_or(NO_MATERIAL);
+        push(&mut self.faces, Face { corners: start..self.corners.len(), material, line })
+    }
+
+    fn corner(&self, word: &str) -> Result<Corner> {
+        let malformed = || error!(BadFile, "{} is not v, v/vt, v//vn or v/vt/vn", quote(word));
+        let mut corner = [ABSENT; 3];
+        for (list, part) in word.split('/').enumerate() {
+            let held = *self.list_lengths().get(list).ok_or_else(malformed)? as i64;
+            if list > 0 && matches!(part, "" | "0") {
+                continue;
+            }
+            let number: i64 = part.parse().map_err(|_| malformed())?;
+            let index = if number < 0 { held + number } else { number - 1 };
+            let name = LIST_NAMES[list];
+            ensure!(number != 0, BadFile, "it names {name} 0, but OBJ counts from 1");
+            ensure!(
+                (0..i64::from(ABSENT)).contains(&index),
+                BadFile,
+                "it names {name} {number}, but there are {held} so far"
+            );
+            corner[list] = index as u32;
+        }
+        Ok(corner)
+    }
+
+    fn list_lengths(&self) -> [usize; 3] {
+        [self.positions.len(), self.uvs.len(), self.normals.len()]
+    }
+
+    fn check(&self, limits: &Limits) -> Result<()> {
+        let triangles = (self.corners.len() - 2 * self.faces.len()) as u64;
+        check_limit(self.positions.len() as u64, "vertices", limits.max_vertices, "max_vertices")?;
+        check_limit(triangles, "triangles", limits.max_triangles, "max_triangles")?;
+        let names = self.material_numbers.len() + self.libraries.len();
+        check_limit(names as u64, "materials", limits.max_nodes, "max_nodes")
+    }
+
+    /// Vertices keep the file's numbers. One that faces use with several UVs or normals gets
+    /// copies, after the last.
+    fn geometry(&self, limits: &Limits) -> Result<Geometry> {
+        let mut vertices: Vec<Corner> = vec![[ABSENT; 3]; self.positions.len()];
+        let mut copies = None;
+        let mut vertex_of = |corner: Corner| {
+            let first = &mut vertices[corner[0] as usize];
+            if first[0] == ABSENT || *first == corner {
+                *first = corner;
+                return corner[0];
+            }
+            let copies = copies.get_or_insert_with(|| KeyTable::new(self.corners.len()));
+            let (copy, is_new) = copies.insert(corner);
+            vertices.extend(is_new.then_some(corner));
+            self.positions.len() as u32 + copy
+        };
+
+        let mut geometry = Geometry::default();
+        let (mut triangulator, mut points) = (Triangulator::default(), Vec::new());
+        for face in &self.faces {
+            let corners = &self.corners[face.corners.clone()];
+            let emit = |triangle: [usize; 3]| {
+                geometry.triangles.push(triangle.map(|corner| vertex_of(corners[corner])));
+            };
+            let cut = self.check_corners(corners).and_then(|()| {
+                points.clear();
+                points.extend(corners.iter().map(|c| self.positions[c[0] as usize].as_dvec3()));
+                triangulator.run(&points, emit)
+            });
+            cut.map_err(|error| error.within(format_args!("line {}", face.line)))?;
+            geometry.end_section(geometry.triangles.len() as u32, face.material);
+        }
+        check_limit(vertices.len() as u64, "vertices", limits.max_vertices, "max_vertices")?;
+        (0..).zip(&mut vertices[..self.positions.len()]).for_each(|(at, vertex)| vertex[0] = at);
+        geometry.positions = vertices.iter().map(|v| self.positions[v[0] as usize]).collect();
+        geometry.streams.extend(gather(Attribute::Color, &vertices, 0, &self.colors, Vec4::ONE));
+        geometry.streams.extend(gather(Attribute::Uv(0), &vertices, 1, &self.uvs, Vec2::ZERO));
+        geometry.streams.extend(gather(Attribute::Normal, &vertices, 2, &self.normals, Vec3::ZERO));
+        Ok(geometry)
+    }
+
+    fn check_corners(&self, corners: &[Corner]) -> Result<()> {
+        for (list, held) in self.list_lengths().into_iter().enumerate() {
+            // Tools that strip UVs or normals often leave the faces as they were.
+            if list > 0 && held == 0 {
+                continue;
+            }
+            for index in corners.iter().map(|corner| corner[list]) {
+                ensure!(
+                    index == ABSENT || (index as usize) < held,
+                    BadFile,
+                    "it names {} {}, but the file has {held}",
+                    LIST_NAMES[list],
+                    index + 1
+                );
+            }
+        }
+        Ok(())
+    }
+}
+
+/// An attribute from one of the file's lists, if any vertex has it.
+fn gather<const N: usize, T: Copy + Into<[f32; N]>>(
+    attribute: Attribute,
+    vertices: &[Corner],
+    list: usize,
+    values: &[T],
+    otherwise: T,
+) -> Option<Stream> {
+    let given = || vertices.iter().map(|vertex| values.get(vertex[list] as usize).copied());
+    given().any(|value| value.is_some()).then(|| {
+        let values = given().flat_map(|value| value.unwrap_or(otherwise).into()).collect();
+        Stream { attribute, components: N, values }
+    })
+}

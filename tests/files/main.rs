@@ -1,0 +1,3 @@
+//! The model readers and writers.
+
+mod assets;
