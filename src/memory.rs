@@ -25,12 +25,6 @@ pub(crate) fn try_reserve_exact<T>(vector: &mut Vec<T>, additional: usize) -> Re
     })
 }
 
-/// Makes room for `additional` more elements, and for growth after them.
-#[cfg(feature = "files")]
-pub(crate) fn try_reserve<T>(vector: &mut Vec<T>, additional: usize) -> Result<()> {
-    vector.try_reserve(additional).or_else(|_| try_reserve_exact(vector, additional))
-}
-
 /// The heap bytes that a vector holds.
 pub(crate) fn heap_bytes<T>(vector: &Vec<T>) -> usize {
     vector.capacity() * size_of::<T>()

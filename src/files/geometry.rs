@@ -1,7 +1,7 @@
 //! A mesh while it is being gathered from the parts of a file.
 
 use crate::Result;
-use crate::memory::try_reserve;
+use crate::memory::try_grow;
 use crate::mesh::{Attribute, Mesh, MeshBuilder, Section};
 use glam::{DAffine3, DMat3, DVec3, Vec3};
 
@@ -18,7 +18,7 @@ impl Stream {
     fn extend_to(&mut self, vertices: usize) -> Result<()> {
         let neutral = if self.attribute == Attribute::Color { 1.0 } else { 0.0 };
         let missing = vertices * self.components - self.values.len();
-        try_reserve(&mut self.values, missing)?;
+        try_grow(&mut self.values, missing)?;
         self.values.resize(vertices * self.components, neutral);
         Ok(())
     }
@@ -55,8 +55,8 @@ impl Geometry {
             return Ok(());
         }
         let (vertices, triangles) = (self.positions.len(), self.triangles.len() as u32);
-        try_reserve(&mut self.positions, other.positions.len())?;
-        try_reserve(&mut self.triangles, other.triangles.len())?;
+        try_grow(&mut self.positions, other.positions.len())?;
+        try_grow(&mut self.triangles, other.triangles.len())?;
         self.positions.extend(other.positions);
         let shifted = |triangle: &[u32; 3]| triangle.map(|vertex| vertex + vertices as u32);
         self.triangles.extend(other.triangles.iter().map(shifted));
@@ -69,7 +69,7 @@ impl Geometry {
             }
             if let Some(own) = self.stream_mut(stream.attribute) {
                 own.extend_to(vertices)?;
-                try_reserve(&mut own.values, stream.values.len())?;
+                try_grow(&mut own.values, stream.values.len())?;
                 own.values.extend(stream.values);
             }
         }

@@ -9,7 +9,7 @@ use crate::files::text::{self, quote};
 use crate::files::{Model, NO_MATERIAL};
 use crate::geometry::MAX_COORDINATE;
 use crate::limits::check_limit;
-use crate::memory::try_reserve;
+use crate::memory::try_grow;
 use crate::mesh::{Attribute, weld::KeyTable};
 use crate::{Limits, Result};
 use glam::{Vec2, Vec3, Vec4};
@@ -91,7 +91,7 @@ fn numbers(text: &str) -> Result<([f32; 7], usize)> {
 }
 
 fn push<T>(list: &mut Vec<T>, value: T) -> Result<()> {
-    try_reserve(list, 1)?;
+    try_grow(list, 1)?;
     list.push(value);
     Ok(())
 }

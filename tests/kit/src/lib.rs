@@ -10,3 +10,4 @@ pub mod model;
 mod model_files;
 pub mod random;
 pub mod shapes;
+pub mod tool;

@@ -1,0 +1,26 @@
+//! The commands, a file each.
+
+pub mod demo;
+pub mod inspect;
+
+use crate::args::{Args, Flag};
+use crate::failure::Result;
+use crate::job::Job;
+
+pub struct Command {
+    pub name: &'static str,
+    /// One line, in lower case.
+    pub about: &'static str,
+    /// What follows the name.
+    pub usage: &'static str,
+    pub takes_file: bool,
+    /// Its own flags, besides [`crate::args::COMMON`].
+    pub flags: &'static [Flag],
+    pub run: fn(&Args, &mut Job) -> Result<()>,
+}
+
+#[rustfmt::skip]
+pub const ALL: &[Command] = &[
+    demo::COMMAND,
+    inspect::COMMAND,
+];

@@ -1,0 +1,127 @@
+//! What every command shares: reading models, and gathering files, a picture and a summary.
+
+use crate::args::Args;
+use crate::failure::Result;
+use crate::output::Output;
+use crate::render::Picture;
+use crate::summary::Record;
+use kerf::files::{self, Materials, Model, ReadOptions};
+use kerf::geometry::InstructionSet;
+use kerf::mesh::Mesh;
+use std::path::{Path, PathBuf};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Format {
+    Glb,
+    Obj,
+}
+
+pub struct Job {
+    /// Printed when the command has succeeded.
+    pub summary: Record,
+    /// Printed in place of the summary, unless that is wanted as JSON.
+    pub text: Option<String>,
+    pub read_options: ReadOptions,
+    pub format: Format,
+    output: Output,
+    warnings: Vec<String>,
+    png: Option<PathBuf>,
+    wants_json: bool,
+}
+
+impl Job {
+    /// Applies the flags that all commands have.
+    pub fn new(args: &Args) -> Result<Self> {
+        use InstructionSet::{Avx2, Neon, Scalar, Sse2};
+        let sets = [Scalar, Sse2, Avx2, Neon].map(|set| (set.name(), set));
+        args.choice("simd", &sets)?.map_or(Ok(()), InstructionSet::select)?;
+        let format = args.choice("format", &[("glb", Format::Glb), ("obj", Format::Obj)])?;
+        let mut read_options = ReadOptions::default();
+        read_options.allow_outside_paths = args.has("allow-outside");
+        Ok(Self {
+            summary: Record::default(),
+            text: None,
+            read_options,
+            format: format.unwrap_or(Format::Glb),
+            output: Output::default(),
+            warnings: Vec::new(),
+            png: args.path("png").map(Path::to_owned),
+            wants_json: args.has("json"),
+        })
+    }
+
+    pub fn read_model(&mut self, path: &Path) -> Result<Model> {
+        self.protect(path);
+        let model = files::read_model(path, &self.read_options)?;
+        model.warnings.iter().for_each(|it| self.warn(format!("{}: {it}", path.display())));
+        Ok(model)
+    }
+
+    /// Keeps an input that the command reads itself from being replaced by an output.
+    pub fn protect(&mut self, input: &Path) {
+        self.output.protect(input);
+    }
+
+    /// A line for standard error, if the command succeeds.
+    pub fn warn(&mut self, message: String) {
+        self.warnings.push(message);
+    }
+
+    /// Writes a file, and the folders above it, if the command succeeds.
+    pub fn write(&mut self, path: PathBuf, bytes: impl Into<Vec<u8>>) {
+        self.output.add(path, bytes.into());
+    }
+
+    /// Writes `stem.glb` into `folder`, or `stem.obj` under `--format obj`, and gives its name.
+    pub fn write_model(
+        &mut self,
+        folder: &Path,
+        stem: &str,
+        mesh: &Mesh,
+        materials: &Materials,
+    ) -> Result<String> {
+        let name = format!("{stem}.{}", if self.format == Format::Obj { "obj" } else { "glb" });
+        self.write_as(self.format, folder.join(&name), mesh, materials)?;
+        Ok(name)
+    }
+
+    pub fn write_as(
+        &mut self,
+        format: Format,
+        path: PathBuf,
+        mesh: &Mesh,
+        materials: &Materials,
+    ) -> Result<()> {
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        let bytes = match format {
+            Format::Glb => files::encode_glb(mesh, materials, &stem)?,
+            Format::Obj => {
+                let encoded = files::encode_obj(mesh, materials, &stem);
+                for (name, bytes) in encoded.companions {
+                    self.write(path.with_file_name(name), bytes);
+                }
+                encoded.obj.into_bytes()
+            }
+        };
+        self.write(path, bytes);
+        Ok(())
+    }
+
+    /// Calls `draw` if `--png` was given and has no picture yet.
+    pub fn picture(&mut self, draw: impl FnOnce() -> Picture) {
+        if let Some(path) = self.png.take() {
+            self.write(path, draw().to_png());
+        }
+    }
+
+    /// Writes the files, prints the warnings and gives the text for standard output.
+    pub fn finish(self) -> Result<String> {
+        self.output.commit()?;
+        self.warnings.iter().for_each(|warning| crate::complain(&format!("warning: {warning}")));
+        Ok(match self.text {
+            _ if self.wants_json => self.summary.to_json() + "\n",
+            Some(text) => text,
+            None => self.summary.to_text(),
+        })
+    }
+}
