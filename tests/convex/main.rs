@@ -2,6 +2,7 @@
 
 #![allow(clippy::undocumented_unsafe_blocks, reason = "every block is a call of the C ABI")]
 
+mod assets;
 mod bad_input;
 mod build;
 mod caps;
