@@ -1,6 +1,7 @@
 //! Makes a mesh from the host's buffers.
 
 use super::{KerfAttribute, KerfMesh, KerfSection, read_attribute};
+use crate::Result;
 use crate::error::{ensure, error};
 use crate::ffi::runtime::convert::Source;
 use crate::ffi::runtime::pointers::{check_capacity, flag};
@@ -11,7 +12,6 @@ use crate::ffi::{
 use crate::limits::check_limit;
 use crate::memory::{try_filled, try_with_capacity};
 use crate::mesh::{Attribute, Layout, Mesh, MeshBuilder, Section};
-use crate::{Limits, Result};
 use std::sync::Arc;
 
 /// One attribute of the host's vertices.
@@ -113,7 +113,7 @@ unsafe fn build(context: &Context, desc: &KerfMeshDesc) -> Result<Mesh> {
     context.check_room(vertex_bytes + u64::from(desc.indices.count) * 4)?;
 
     // SAFETY: the export's contract.
-    let (triangles, sections) = unsafe { read_triangles(desc, vertex_count, &context.limits)? };
+    let (triangles, sections) = unsafe { read_triangles(desc, vertex_count, context)? };
     let rows = read_rows(&layout, &attributes, vertex_count)?;
     MeshBuilder::new(positions.read_points("positions")?, triangles)
         .sections(sections)
@@ -167,8 +167,9 @@ fn read_rows(
 unsafe fn read_triangles(
     desc: &KerfMeshDesc,
     vertex_count: usize,
-    limits: &Limits,
+    context: &Context,
 ) -> Result<(Vec<[u32; 3]>, Vec<Section>)> {
+    let limits = &context.limits;
     let is_indexed = !desc.indices.data.is_null() || desc.indices.count != 0;
     let index_count = if is_indexed { desc.indices.count as usize } else { vertex_count };
     check_limit(index_count as u64 / 3, "triangles", limits.max_triangles, "max_triangles")?;
@@ -199,7 +200,7 @@ unsafe fn read_triangles(
     if desc.section_count == 0 {
         return Ok((triples, Vec::new()));
     }
-    gather_sections(indices, sections, vertex_count, limits)
+    gather_sections(indices, sections, vertex_count, context)
 }
 
 /// Lays the sections' triangles end to end.
@@ -207,10 +208,12 @@ fn gather_sections(
     indices: &[u32],
     given: Array<KerfSection>,
     vertex_count: usize,
-    limits: &Limits,
+    context: &Context,
 ) -> Result<(Vec<[u32; 3]>, Vec<Section>)> {
     let total: u64 = given.iter().map(|section| u64::from(section.index_count / 3)).sum();
-    check_limit(total, "triangles", limits.max_triangles, "max_triangles")?;
+    check_limit(total, "triangles", context.limits.max_triangles, "max_triangles")?;
+    // Sections may overlap, and then hold more than the indices that were given.
+    context.check_room(total * size_of::<[u32; 3]>() as u64)?;
     let mut triangles = try_with_capacity(total as usize)?;
     let mut sections = try_with_capacity(given.iter().len())?;
     for (number, section) in given.iter().enumerate() {

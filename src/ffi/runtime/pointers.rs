@@ -250,3 +250,38 @@ pub(crate) fn choice<T: Copy>(value: u32, choices: &[T], name: &str, prefix: &st
     ensure!((value as usize) < choices.len(), "{name} is {value}, which is no {prefix} constant");
     Ok(choices[value as usize])
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A struct as a later release would have it.
+    #[repr(C)]
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    struct Grown {
+        struct_size: u32,
+        old: u32,
+        added: u32,
+    }
+    versioned!(Grown, old);
+
+    impl Default for Grown {
+        fn default() -> Self {
+            Self { struct_size: 12, old: 1, added: 2 }
+        }
+    }
+
+    #[test]
+    fn an_older_host_is_served_no_further_than_its_size() {
+        let mut memory = Grown { struct_size: 0, old: 0, added: 77 };
+        // SAFETY: the pointers are to a whole local.
+        unsafe {
+            init_desc(&raw mut memory, 8).unwrap();
+            assert_eq!(memory, Grown { struct_size: 8, old: 1, added: 77 });
+            memory.old = 5;
+            let seen = read_desc(&raw const memory, "desc").unwrap();
+            assert_eq!(seen, Grown { struct_size: 8, old: 5, added: 2 });
+            assert!(init_desc(&raw mut memory, 4).is_err());
+        }
+    }
+}

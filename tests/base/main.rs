@@ -1,0 +1,17 @@
+//! Contexts, handles and meshes, through the C ABI.
+
+#![allow(clippy::undocumented_unsafe_blocks, reason = "every block is a call of the C ABI")]
+
+mod bad_meshes;
+mod contexts;
+mod float_mode;
+mod formats;
+mod handles;
+mod measures;
+mod meshes;
+mod streams;
+
+use kerf_testkit::allocations::CountingAllocator;
+
+#[global_allocator]
+static ALLOCATOR: CountingAllocator = CountingAllocator;
