@@ -15,6 +15,7 @@ pub mod ffi;
 pub mod files;
 pub mod geometry;
 pub mod mesh;
+pub mod pick;
 
 pub use error::{Error, ErrorKind, Result};
 pub use glam;

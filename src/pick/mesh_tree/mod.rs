@@ -1,0 +1,152 @@
+//! A tree over a mesh's triangles.
+
+mod leaf;
+mod point;
+mod rays;
+
+use super::tree::{Tree, WIDTH};
+use crate::Result;
+use crate::error::ensure;
+use crate::geometry::{Aabb, check_points, first_beyond, flatten};
+use crate::memory::{heap_bytes, try_reserve_exact};
+use crate::mesh::Mesh;
+use glam::{DVec3, Vec3};
+use leaf::Leaves;
+use std::sync::Arc;
+
+/// Answers ray and point queries on a mesh, in the mesh's own space.
+///
+/// ```
+/// use kerf::glam::{DVec3, Vec3};
+/// use kerf::{mesh::MeshBuilder, pick::{MeshTree, Ray, RayOptions}};
+///
+/// let mesh = MeshBuilder::new(vec![Vec3::ZERO, Vec3::X, Vec3::Y], vec![[0, 1, 2]]).build()?;
+/// let ray = Ray::new(DVec3::new(0.25, 0.25, 3.0), DVec3::NEG_Z)?;
+/// let hit = MeshTree::new(mesh.into())?.raycast(&ray, &RayOptions::default());
+/// assert_eq!(hit.map(|hit| hit.distance), Some(3.0));
+/// # Ok::<(), kerf::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct MeshTree {
+    tree: Tree,
+    leaves: Leaves,
+    bounds: Aabb,
+    mesh: Arc<Mesh>,
+    /// The normals that came with the latest refit, if any did.
+    normals: Vec<Vec3>,
+    revision: u64,
+}
+
+impl MeshTree {
+    /// Builds the tree.
+    pub fn new(mesh: Arc<Mesh>) -> Result<Self> {
+        let (tree, order) = Tree::build(mesh.triangles.len(), WIDTH, |triangle| {
+            around(mesh.corners(mesh.triangles[triangle]))
+        })?;
+        let mut leaves = Leaves::new(order.len())?;
+        tree.any_leaf(
+            |_| true,
+            |items| {
+                for (lane, &triangle) in order[items.clone()].iter().enumerate() {
+                    let corners = mesh.corners(mesh.triangles[triangle as usize]);
+                    leaves.set(&items, lane, triangle, corners);
+                }
+                false
+            },
+        );
+        Ok(Self { bounds: tree.bounds(), tree, leaves, mesh, normals: Vec::new(), revision: 0 })
+    }
+
+    /// The mesh that it was built over. A refit does not move that.
+    pub fn mesh(&self) -> &Arc<Mesh> {
+        &self.mesh
+    }
+
+    /// The box around the triangles as they now lie.
+    pub fn bounds(&self) -> Aabb {
+        self.bounds
+    }
+
+    /// How many times it has been refitted.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    /// Moves the vertices and keeps the tree's structure. Without `normals`, hits give the face
+    /// normal as their smooth one from now on.
+    pub fn refit(&mut self, positions: &[Vec3], normals: Option<&[Vec3]>) -> Result<()> {
+        let needed = self.mesh.positions.len();
+        for (name, given) in [("positions", Some(positions)), ("normals", normals)] {
+            let count = given.map_or(needed, <[Vec3]>::len);
+            ensure!(
+                count == needed,
+                "there are {count} {name}, but the mesh has {needed} vertices"
+            );
+        }
+        check_points(positions, "positions")?;
+        let normals = normals.unwrap_or_default();
+        if let Some(at) = first_beyond(flatten(normals), f32::MAX) {
+            ensure!(false, "normals[{}] is {}, which is not finite", at / 3, normals[at / 3]);
+        }
+        let missing = normals.len().saturating_sub(self.normals.len());
+        try_reserve_exact(&mut self.normals, missing)?;
+        self.normals.clear();
+        self.normals.extend_from_slice(normals);
+
+        self.tree.refit(|items| {
+            (0..items.len()).fold(Aabb::EMPTY, |bounds, lane| {
+                let triangle = self.leaves.triangle(&items, lane);
+                let corners =
+                    self.mesh.triangles[triangle as usize].map(|at| positions[at as usize]);
+                self.leaves.set(&items, lane, triangle, corners);
+                bounds.union(around(corners))
+            })
+        });
+        self.bounds = self.tree.bounds();
+        self.revision += 1;
+        Ok(())
+    }
+
+    /// Whether `accepts` holds for a triangle, among those in boxes that `enters` lets in.
+    pub(crate) fn any_triangle(
+        &self,
+        enters: &dyn Fn(&Aabb) -> bool,
+        accepts: &mut dyn FnMut(u32, [DVec3; 3]) -> bool,
+    ) -> bool {
+        self.tree.any_leaf(enters, |items| {
+            (0..items.len()).any(|lane| {
+                accepts(self.leaves.triangle(&items, lane), self.leaves.corners(&items, lane))
+            })
+        })
+    }
+
+    /// Visits each triangle whose box overlaps `region`.
+    #[allow(dead_code, reason = "for cloth collision")]
+    pub(crate) fn for_each_in_box(&self, region: &Aabb, visit: impl FnMut(u32, [Vec3; 3])) {
+        self.any_triangle(&|bounds| bounds.overlaps(region), &mut within(region, visit));
+    }
+
+    /// The bytes held, the mesh's aside.
+    pub(crate) fn bytes(&self) -> usize {
+        size_of::<Self>() + self.tree.bytes() + self.leaves.bytes() + heap_bytes(&self.normals)
+    }
+}
+
+#[inline]
+fn around([a, b, c]: [Vec3; 3]) -> Aabb {
+    Aabb { min: a.min(b).min(c), max: a.max(b).max(c) }
+}
+
+/// Adapts a visitor of the triangles in `region` to `any_triangle`.
+pub(super) fn within(
+    region: &Aabb,
+    mut visit: impl FnMut(u32, [Vec3; 3]),
+) -> impl FnMut(u32, [DVec3; 3]) -> bool {
+    move |triangle, corners| {
+        let corners = corners.map(|corner| corner.as_vec3());
+        if around(corners).overlaps(region) {
+            visit(triangle, corners);
+        }
+        false
+    }
+}

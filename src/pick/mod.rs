@@ -1,0 +1,31 @@
+//! Picking: camera rays, terrains, mesh trees, shapes and scenes.
+//!
+//! A query runs in three stages. Vector kernels in `f32` rule out what the ray certainly misses,
+//! `f64` settles nearly all the rest, and exact arithmetic decides what is left. So a ray hits a
+//! triangle when, and only when, it crosses it.
+
+mod cast;
+mod exact;
+mod mesh_tree;
+mod placement;
+mod probe;
+mod ray;
+mod terrain;
+pub(crate) mod tree;
+pub(crate) mod triangle;
+
+pub use mesh_tree::MeshTree;
+pub use ray::{Hit, Ray, RayOptions};
+pub use terrain::{Diagonal, Rect, Sample, SampleType, Terrain, TerrainOptions};
+
+use crate::geometry::Aabb;
+use glam::DVec3;
+
+/// The smallest box of `f32` that holds these corners.
+fn rounded_out(min: DVec3, max: DVec3) -> Aabb {
+    let up = |value: f64| {
+        let near = value as f32;
+        f64::from(if f64::from(near) < value { near.next_up() } else { near })
+    };
+    Aabb { min: 0.0 - (-min).map(up).as_vec3(), max: max.map(up).as_vec3() }
+}

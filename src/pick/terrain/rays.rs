@@ -1,0 +1,123 @@
+//! Rays, heights and lines of sight on a terrain.
+
+use super::Terrain;
+use super::grid::{Grid, Sample, with_grid};
+use crate::Result;
+use crate::geometry::Aabb;
+use crate::geometry::lanes::with_lanes;
+use crate::pick::cast::{Cast, Contact, keep_nearest};
+use crate::pick::placement::Placement;
+use crate::pick::ray::{MAX_WORLD, check_point};
+use crate::pick::triangle::blend;
+use crate::pick::{Hit, Ray, RayOptions};
+use glam::{DVec3, Vec2, Vec3};
+
+impl Terrain {
+    /// The nearest hit. The front of a terrain faces up.
+    pub fn raycast(&self, ray: &Ray, options: &RayOptions) -> Option<Hit> {
+        let contact = self.nearest(ray, None, options, ray.max_distance)?;
+        Some(self.hit(ray, None, &contact, options))
+    }
+
+    /// What a ray straight down at (x, z) hits, with a distance of zero. `None` over a hole and
+    /// beyond the border.
+    pub fn surface_at(&self, x: f64, z: f64) -> Option<Hit> {
+        let above = DVec3::new(x, self.bounds.max.y.into(), z);
+        let ray = Ray::checked(above, DVec3::NEG_Y, f64::INFINITY).ok()?;
+        let (options, mut best) = (RayOptions::default(), None);
+        let mut cast = Cast::new(&ray, None, &options, &self.bounds, f64::INFINITY);
+        let column: Aabb = crate::pick::rounded_out(above, above);
+        for cell @ [x, z] in self.cells_under(&column).places() {
+            for (half, corners) in self.cell_triangles(x, z).into_iter().flatten().enumerate() {
+                let triangle = self.triangle_number(cell, half);
+                cast.offer(triangle, corners, &mut keep_nearest(&mut best, false));
+            }
+        }
+        let contact = best?;
+        let point = above.with_y(blend(contact.corners, contact.weights).y);
+        Some(Hit { distance: 0.0, point, ..self.hit(&ray, None, &contact, &options) })
+    }
+
+    /// Whether the segment between two points crosses no ground. It is first raised by a
+    /// millionth of the terrain's size, so a point that lies on the ground does not hide itself.
+    pub fn has_line_of_sight(&self, from: DVec3, to: DVec3) -> Result<bool> {
+        check_point(from, MAX_WORLD, "from")?;
+        check_point(to, MAX_WORLD, "to")?;
+        if from == to || self.bounds.is_empty() {
+            return Ok(true);
+        }
+        let size = self.bounds.min.abs().max(self.bounds.max.abs()).max_element();
+        let mut ray = Ray::new(from, to - from)?;
+        ray.origin.y += f64::from(size) * 1e-6;
+        let options = RayOptions { any_hit: true, ..RayOptions::default() };
+        Ok(self.nearest(&ray, None, &options, from.distance(to)).is_none())
+    }
+
+    pub(in crate::pick) fn nearest(
+        &self,
+        ray: &Ray,
+        placement: Option<&Placement>,
+        options: &RayOptions,
+        limit: f64,
+    ) -> Option<Contact> {
+        let mut best = None;
+        if !self.bounds.is_empty() {
+            let visit = &mut keep_nearest(&mut best, options.any_hit);
+            let cast = &mut Cast::new(ray, placement, options, &self.bounds, limit);
+            with_grid!(&self.grid, grid => with_lanes!(simd => self.walk(simd, grid, cast, visit)));
+        }
+        best
+    }
+
+    #[inline]
+    pub(in crate::pick) fn hit(
+        &self,
+        ray: &Ray,
+        placement: Option<&Placement>,
+        contact: &Contact,
+        options: &RayOptions,
+    ) -> Hit {
+        let (number, half) = (contact.triangle / 2, contact.triangle as usize % 2);
+        let cell @ [x, z] = [number % self.cells[0], number / self.cells[0]];
+        let (steps, weights) = (self.halves()[half], contact.weights.as_vec3().to_array());
+        let (mut smooth_normal, mut within) = (Vec3::ZERO, Vec2::ZERO);
+        for ([right, up], weight) in steps.into_iter().zip(weights) {
+            within += Vec2::new(right as f32, up as f32) * weight;
+            if options.interpolate {
+                smooth_normal += self.normal_at([x + right, z + up]) * weight;
+            }
+        }
+        let uv = self.uv_at(Vec2::new(x as f32, z as f32) + within);
+        Hit {
+            cell,
+            uv,
+            ..contact.hit(ray, placement, options.interpolate.then_some(smooth_normal))
+        }
+    }
+
+    #[inline]
+    pub(super) fn uv_at(&self, place: Vec2) -> Vec2 {
+        place / Vec2::new(self.cells[0] as f32, self.cells[1] as f32)
+    }
+
+    /// The unit normal at a sample, from the slopes between its neighbours.
+    #[inline]
+    pub(super) fn normal_at(&self, place: [u32; 2]) -> Vec3 {
+        let [along_x, along_z] = with_grid!(&self.grid, grid => self.rises(grid, place));
+        let (scale, size) = (self.options.height_scale, self.options.cell_size);
+        let normal =
+            DVec3::new(-along_x * scale * size.y, size.x * size.y, -along_z * scale * size.x);
+        (normal * normal.length_recip()).as_vec3()
+    }
+
+    /// How much the samples rise in one cell along X and along Z.
+    #[inline(always)]
+    fn rises<T: Sample>(&self, grid: &Grid<T>, [x, z]: [u32; 2]) -> [f64; 2] {
+        let (left, right) = (x.saturating_sub(1), (x + 1).min(self.cells[0]));
+        let (front, back) = (z.saturating_sub(1), (z + 1).min(self.cells[1]));
+        let rise = |from, to, cells: u32| {
+            f64::from(grid.sample(to) - grid.sample(from)) * if cells == 2 { 0.5 } else { 1.0 }
+        };
+        [rise([left, z], [right, z], right - left), rise([x, front], [x, back], back - front)]
+    }
+}
