@@ -14,6 +14,7 @@ pub mod ffi;
 #[cfg(feature = "files")]
 pub mod files;
 pub mod geometry;
+pub mod level;
 pub mod mesh;
 pub mod pick;
 

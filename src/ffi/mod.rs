@@ -24,10 +24,16 @@ mod mesh;
 
 mod hull;
 
+mod outline;
+
+mod cave;
+
+pub use cave::*;
 pub use context::*;
 pub use geometry::*;
 pub use hull::*;
 pub use library::*;
 pub use mesh::*;
+pub use outline::*;
 pub use status::*;
 pub use stream::*;

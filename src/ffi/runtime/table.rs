@@ -39,6 +39,8 @@ kinds! {
     MESH = 2 "mesh",
     HULL = 3 "hull",
     CUT = 4 "cut",
+    CAVE = 30 "cave",
+    OUTLINES = 31 "outlines",
 }
 
 /// A handle struct of the C ABI. Implement it with [`handle!`].

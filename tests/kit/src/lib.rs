@@ -3,6 +3,7 @@
 
 pub mod allocations;
 pub mod assets;
+pub mod cave;
 pub mod host;
 pub mod hull;
 pub mod measured;
