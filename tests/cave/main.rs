@@ -1,0 +1,15 @@
+//! Caves and outlines, through the C ABI.
+
+#![allow(clippy::undocumented_unsafe_blocks, reason = "each is a call into the C ABI")]
+
+mod bad_input;
+mod checks;
+mod chunks;
+mod generator;
+mod maps;
+mod outlines;
+mod walls;
+
+#[global_allocator]
+static ALLOCATOR: kerf_testkit::allocations::CountingAllocator =
+    kerf_testkit::allocations::CountingAllocator;
