@@ -13,7 +13,8 @@ const LIMIT: KerfStatus = KERF_STATUS_LIMIT_EXCEEDED;
 type Spoiler<T> = (fn(&mut T), KerfStatus, &'static str);
 
 fn try_build(cave: KerfCave, chunk: u32, wanted: KerfCavePart) -> KerfStatus {
-    let empty = KerfCaveParts { struct_size: size_of::<KerfCaveParts>() as u32, ..Default::default() };
+    let empty =
+        KerfCaveParts { struct_size: size_of::<KerfCaveParts>() as u32, ..Default::default() };
     let mut parts = empty;
     let status = unsafe { kerf_cave_build(cave, chunk, wanted, &mut parts) };
     assert_eq!(parts, empty);
@@ -31,7 +32,11 @@ fn a_bad_descriptor_is_named() {
         (|desc| (desc.columns, desc.rows) = (1 << 22, 2), LIMIT, "one side"),
         (|desc| desc.samples.data = null(), KERF_STATUS_NULL_POINTER, "samples"),
         (|desc| desc.samples.format = 99, INVALID, "KERF_FORMAT_"),
-        (|desc| (desc.samples.format, desc.samples.components) = (KERF_FORMAT_U8, 2), INVALID, "take 1"),
+        (
+            |desc| (desc.samples.format, desc.samples.components) = (KERF_FORMAT_U8, 2),
+            INVALID,
+            "take 1",
+        ),
         (|desc| desc.threshold = f32::NAN, INVALID, "threshold"),
         (|desc| desc.origin[1] = f32::NAN, INVALID, "origin"),
         (|desc| desc.origin[0] = 1e8, INVALID, "tell them apart"),
@@ -46,7 +51,9 @@ fn a_bad_descriptor_is_named() {
         (|desc| desc.smooth_walls = 2, INVALID, "smooth_walls"),
         (|desc| desc.winding = 2, INVALID, "winding"),
     ];
-    let create = |desc: &KerfCaveDesc| unsafe { kerf_cave_create(host.context, desc, &mut KerfCave::default()) };
+    let create = |desc: &KerfCaveDesc| unsafe {
+        kerf_cave_create(host.context, desc, &mut KerfCave::default())
+    };
     for &(spoil, status, words) in spoilers {
         let mut desc = map.desc();
         spoil(&mut desc);
@@ -56,7 +63,7 @@ fn a_bad_descriptor_is_named() {
     for kind in [KERF_MAP_KIND_CELLS, KERF_MAP_KIND_VALUES] {
         refused(create(&KerfCaveDesc { kind, ..map.desc() }), INVALID, "samples[1500] is NaN");
     }
-    assert_eq!(host.info().object_count, 0);
+    assert_eq!(host.info().live_objects, 0);
 }
 
 #[test]
@@ -75,12 +82,22 @@ fn a_bad_edit_changes_nothing() {
     let cave = Cave::new(&host, &map.desc());
     let before = Built::chunk(&cave, cave.take_changed()[0]);
     let rect = KerfMapRect { column: 8, row: 8, columns: 2, rows: 2 };
-    let write = |rect, samples: &[f32]| unsafe { kerf_cave_write_samples(cave.0, &rect, &stream(samples, KERF_FORMAT_F32, 1)) };
-    refused(write(KerfMapRect { columns: 3, ..rect }, &[0.0]), INVALID, "within the map's 10 by 10");
+    let write = |rect, samples: &[f32]| unsafe {
+        kerf_cave_write_samples(cave.0, &rect, &stream(samples, KERF_FORMAT_F32, 1))
+    };
+    refused(
+        write(KerfMapRect { columns: 3, ..rect }, &[0.0]),
+        INVALID,
+        "within the map's 10 by 10",
+    );
     refused(write(KerfMapRect { row: u32::MAX, ..rect }, &[0.0]), INVALID, "within the map");
     refused(write(rect, &[0.0; 3]), INVALID, "rect needs 4");
     refused(write(rect, &[0.0, 1.0, 0.0, f32::INFINITY]), INVALID, "samples[3] is inf");
-    refused(unsafe { kerf_cave_write_samples(cave.0, &rect, null()) }, KERF_STATUS_NULL_POINTER, "samples");
+    refused(
+        unsafe { kerf_cave_write_samples(cave.0, &rect, null()) },
+        KERF_STATUS_NULL_POINTER,
+        "samples",
+    );
     assert!(cave.take_changed().is_empty() && Built::chunk(&cave, 0) == before);
 }
 
@@ -95,14 +112,26 @@ fn bad_handles_parts_and_buffers_are_refused() {
     let outlines = parts.0.outlines;
     drop(cave);
     refused(try_build(handle, 0, 1), KERF_STATUS_STALE_HANDLE, "cave");
-    refused(try_build(KerfCave { id: outlines.id }, 0, 1), KERF_STATUS_WRONG_HANDLE_KIND, "outlines");
+    refused(
+        try_build(KerfCave { id: outlines.id }, 0, 1),
+        KERF_STATUS_WRONG_HANDLE_KIND,
+        "outlines",
+    );
     for tolerance in [-1.0, f32::NAN] {
-        refused(unsafe { kerf_outlines_simplify(outlines, tolerance, &mut KerfOutlines::default()) }, INVALID, "tolerance");
+        refused(
+            unsafe { kerf_outlines_simplify(outlines, tolerance, &mut KerfOutlines::default()) },
+            INVALID,
+            "tolerance",
+        );
     }
     let count = parts.outline_counts().point_count as usize;
     let (mut points, mut narrow) = (vec![[7f32; 3]; count], vec![0u8; count]);
     let buffers = [buffer(&mut points, KERF_FORMAT_F32, 3), buffer(&mut narrow, KERF_FORMAT_U8, 1)];
-    refused(unsafe { kerf_outlines_read_points(outlines, &buffers[0], &buffers[1]) }, INVALID, "does not fit U8");
+    refused(
+        unsafe { kerf_outlines_read_points(outlines, &buffers[0], &buffers[1]) },
+        INVALID,
+        "does not fit U8",
+    );
     assert!(points.iter().all(|point| *point == [7.0; 3]));
     ok(unsafe { kerf_outlines_read_points(outlines, null(), null()) });
 }
@@ -119,7 +148,7 @@ fn a_build_past_a_limit_is_refused_before_its_memory_is_taken() {
         let cave = Cave::new(&host, &map.desc());
         let (status, usage) = measure(|| try_build(cave.0, 0, ALL_PARTS));
         refused(status, LIMIT, name);
-        assert!(usage.peak < 2_000_000 && host.info().object_count == 1, "{usage:?}");
+        assert!(usage.peak < 2_000_000 && host.info().live_objects == 1, "{usage:?}");
     }
 }
 
@@ -140,8 +169,16 @@ fn a_bad_generator_is_named() {
     for &(spoil, status, words) in spoilers {
         let mut desc = good;
         spoil(&mut desc);
-        refused(unsafe { kerf_map_generate(host.context, &desc, cells.as_mut_ptr(), 100) }, status, words);
+        refused(
+            unsafe { kerf_map_generate(host.context, &desc, cells.as_mut_ptr(), 100) },
+            status,
+            words,
+        );
     }
-    refused(unsafe { kerf_map_generate(host.context, &good, null_mut(), 100) }, KERF_STATUS_NULL_POINTER, "cells");
+    refused(
+        unsafe { kerf_map_generate(host.context, &good, null_mut(), 100) },
+        KERF_STATUS_NULL_POINTER,
+        "cells",
+    );
     assert_eq!(cells, [7; 100]);
 }

@@ -27,9 +27,12 @@ fn triangles_of(model: &Model) -> impl Iterator<Item = [[[u32; 3]; 3]; 3]> {
 fn chunks_hold_the_triangles_of_the_whole_bit_for_bit() {
     let (host, values) = (Host::default(), noise(150, 41, 8));
     let cells = Map::seeded(&host, 150, 41, 8);
-    let placed = KerfCaveDesc { origin: [0.1, 0.2, -7.3], row_step: [0.0, 0.0, -0.37], ..values.desc() };
+    let placed =
+        KerfCaveDesc { origin: [0.1, 0.2, -7.3], row_step: [0.0, 0.0, -0.37], ..values.desc() };
     for (desc, smooth_walls) in [(cells.desc(), 0), (cells.desc(), 1), (placed, 0), (placed, 1)] {
-        let chunks = |chunk_size| all_chunks(&Cave::new(&host, &KerfCaveDesc { chunk_size, smooth_walls, ..desc }));
+        let chunks = |chunk_size| {
+            all_chunks(&Cave::new(&host, &KerfCaveDesc { chunk_size, smooth_walls, ..desc }))
+        };
         let whole = chunks(1000);
         for chunk_size in [1, 7, 32, 64] {
             let chunks = chunks(chunk_size);
@@ -42,7 +45,11 @@ fn chunks_hold_the_triangles_of_the_whole_bit_for_bit() {
                 check_loops(&chunk.loops, &chunk.top, DVec3::Y);
                 assert!(chunk.solid.is_closed());
             }
-            assert_near(chunks.iter().map(|chunk| chunk.solid.volume()).sum(), whole[0].solid.volume(), 1e-6);
+            assert_near(
+                chunks.iter().map(|chunk| chunk.solid.volume()).sum(),
+                whole[0].solid.volume(),
+                1e-6,
+            );
         }
     }
 }
@@ -67,24 +74,32 @@ fn digging_and_building_the_changed_chunks_equals_starting_over() {
         let level = |value: f32| if kind == KERF_MAP_KIND_CELLS { value.round() } else { value };
         let mut map = noise(23, 17, 10);
         map.samples.iter_mut().for_each(|value| *value = level(*value));
-        let create = |map: &Map<f32>| Cave::new(&host, &KerfCaveDesc { kind, smooth_walls, chunk_size: 4, ..map.desc() });
+        let create = |map: &Map<f32>| {
+            Cave::new(&host, &KerfCaveDesc { kind, smooth_walls, chunk_size: 4, ..map.desc() })
+        };
         let cave = create(&map);
         assert_eq!(cave.take_changed(), Vec::from_iter(0..24));
         let mut held = all_chunks(&cave);
         for _ in 0..150 {
             let [columns, rows] = [3, 3].map(|most| 1 + random.below(most) as u32);
-            let [column, row] = [24 - columns, 18 - rows].map(|room| random.below(room as usize) as u32);
+            let [column, row] =
+                [24 - columns, 18 - rows].map(|room| random.below(room as usize) as u32);
             let samples = Map::from_fn(columns, rows, |c, r| {
                 let value = level(random.between(0.0, 1.0));
                 map.samples[((row + r) * 23 + column + c) as usize] = value;
                 value
             });
             cave.write(KerfMapRect { column, row, columns, rows }, &samples.samples);
-            cave.take_changed().iter().for_each(|&chunk| held[chunk as usize] = Built::chunk(&cave, chunk));
+            cave.take_changed()
+                .iter()
+                .for_each(|&chunk| held[chunk as usize] = Built::chunk(&cave, chunk));
             assert!(held == all_chunks(&create(&map)));
         }
-        let (rect, mut read) = (KerfMapRect { column: 0, row: 0, columns: 23, rows: 17 }, vec![9f32; 23 * 17]);
-        ok(unsafe { kerf_cave_read_samples(cave.0, &rect, &buffer(&mut read, KERF_FORMAT_F32, 1)) });
+        let (rect, mut read) =
+            (KerfMapRect { column: 0, row: 0, columns: 23, rows: 17 }, vec![9f32; 23 * 17]);
+        ok(unsafe {
+            kerf_cave_read_samples(cave.0, &rect, &buffer(&mut read, KERF_FORMAT_F32, 1))
+        });
         assert_eq!(read, map.samples);
     }
 }
@@ -107,7 +122,8 @@ fn digging_touches_only_the_chunks_around_it() {
 
     cave.write(KerfMapRect { column: 32, row: 9, columns: 1, rows: 1 }, &[0.0]);
     let (mut chunks, mut count) = ([7], 0);
-    let status = unsafe { kerf_cave_take_changed_chunks(cave.0, chunks.as_mut_ptr(), 1, &mut count) };
+    let status =
+        unsafe { kerf_cave_take_changed_chunks(cave.0, chunks.as_mut_ptr(), 1, &mut count) };
     refused(status, KERF_STATUS_BUFFER_TOO_SMALL, "chunks");
     assert_eq!((chunks, count, cave.take_changed()), ([7], 2, vec![0, 1]));
 }

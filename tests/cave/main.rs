@@ -6,6 +6,8 @@ mod bad_input;
 mod checks;
 mod chunks;
 mod generator;
+#[cfg(feature = "files")]
+mod map_files;
 mod maps;
 mod outlines;
 mod walls;

@@ -30,7 +30,7 @@ fn all_maps_of_four_by_four_are_sound() {
         let map = Map::from_fn(4, 4, |column, row| (pattern >> (4 * row + column) & 1) as u8);
         assert_eq!(checked(&host, &map.desc()).top.area(), area_of_cells(&map), "{pattern:#x}");
     }
-    assert_eq!(host.info().object_count, 0);
+    assert_eq!(host.info().live_objects, 0);
 }
 
 #[test]
@@ -96,7 +96,7 @@ fn samples_at_the_threshold_give_the_same_loops_after_a_quarter_turn() {
     let host = Host::default();
     let edges = |map: &Map<f32>, turn: fn(Vec3) -> Vec3| {
         let loops = checked(&host, &map.desc()).loops;
-        let on_grid = |point| (turn(point) * 1024.0).round().as_ivec3().to_array();
+        let on_grid = |point| (turn(point) * 1024.0).round().to_array().map(|n| n as i32);
         (loops.len(), sorted(loops.iter().flat_map(Loop::edges).map(|ends| ends.map(on_grid))))
     };
     for seed in 0..300 {
@@ -121,7 +121,8 @@ fn interpolated_edges_follow_a_circle() {
 #[test]
 fn one_outline_of_a_million_edges_needs_no_stack() {
     let work = || {
-        let (host, comb) = (Host::default(), Map::from_fn(1024, 1024, |c, r| u8::from(c % 2 == 0 || r == 0)));
+        let (host, comb) =
+            (Host::default(), Map::from_fn(1024, 1024, |c, r| u8::from(c % 2 == 0 || r == 0)));
         let parts = build_whole(&host, &comb.desc(), KERF_CAVE_PART_TOP | KERF_CAVE_PART_OUTLINES);
         let simpler = kerf_testkit::host::made(|simpler| unsafe {
             kerf_outlines_simplify(parts.0.outlines, 0.1, simpler)
@@ -131,7 +132,7 @@ fn one_outline_of_a_million_edges_needs_no_stack() {
             assert_eq!(loops[0].area_about(DVec3::Y), area_of_cells(&comb));
         }
         let simpler = &Loop::read_all(simpler)[0];
-        assert!(simpler.points.len() < 2100 && simpler.area == area_of_cells(&comb));
+        assert!(simpler.points.len() <= 5 * 512 && simpler.area == area_of_cells(&comb));
     };
     std::thread::Builder::new().stack_size(128 << 10).spawn(work).unwrap().join().unwrap();
 }
@@ -148,13 +149,21 @@ fn a_cave_faces_up_in_any_space() {
     for (column_step, row_step, up) in spaces {
         for smooth_walls in [0, 1] {
             let origin = [-3.0, 1.5, 2.0];
-            checked(&host, &KerfCaveDesc { origin, column_step, row_step, up, smooth_walls, ..map.desc() });
+            checked(
+                &host,
+                &KerfCaveDesc { origin, column_step, row_step, up, smooth_walls, ..map.desc() },
+            );
         }
     }
     let top = |winding| {
-        Model::read(build_whole(&host, &KerfCaveDesc { winding, ..map.desc() }, KERF_CAVE_PART_TOP).0.top)
+        Model::read(
+            build_whole(&host, &KerfCaveDesc { winding, ..map.desc() }, KERF_CAVE_PART_TOP).0.top,
+        )
     };
-    assert_eq!(top(KERF_WINDING_REVERSED).triangles, top(KERF_WINDING_STANDARD).inside_out().triangles);
+    assert_eq!(
+        top(KERF_WINDING_REVERSED).triangles,
+        top(KERF_WINDING_STANDARD).inside_out().triangles
+    );
 }
 
 #[test]

@@ -14,7 +14,8 @@ fn tiles(map: &Map<u8>) -> Model {
     let corners = Map::from_fn(width, map.rows + 1, |c, r| Vec3::new(c as f32, 0.0, r as f32));
     let set = (0..map.columns * map.rows).filter(|&at| map.samples[at as usize] == 1);
     let squares = set.map(|at| at + at / map.columns);
-    let triangles = squares.flat_map(|a| [[a, a + width, a + width + 1], [a, a + width + 1, a + 1]]);
+    let triangles =
+        squares.flat_map(|a| [[a, a + width, a + width + 1], [a, a + width + 1, a + 1]]);
     Model::new(corners.samples, triangles.collect())
 }
 
@@ -39,7 +40,8 @@ fn loops_that_touch_stay_apart() {
 #[test]
 fn all_tilings_of_four_by_four_and_large_ones_give_simple_loops() {
     let host = Host::default();
-    let small = (0..1u32 << 16).map(|pattern| Map::from_fn(4, 4, |c, r| (pattern >> (4 * r + c) & 1) as u8));
+    let small = (0..1u32 << 16)
+        .map(|pattern| Map::from_fn(4, 4, |c, r| (pattern >> (4 * r + c) & 1) as u8));
     let large = (0..8).map(|seed| {
         let values = noise(90, 70, seed);
         Map::from_fn(90, 70, |c, r| u8::from(values.at(c, r) < 0.45 + 0.05 * seed as f32))
@@ -54,7 +56,8 @@ fn all_tilings_of_four_by_four_and_large_ones_give_simple_loops() {
 #[test]
 fn split_vertices_flipped_and_doubled_triangles_make_no_false_border() {
     let frame = tiles(&Map::drawn(&["######", "####.#", "######"]));
-    let corners = frame.triangles.as_flattened().iter().map(|&at| frame.vertices[at as usize].position);
+    let corners =
+        frame.triangles.as_flattened().iter().map(|&at| frame.vertices[at as usize].position);
     let soup = Model::new(corners, (0..34).map(|n| [3 * n, 3 * n + 1, 3 * n + 2]).collect());
     let mut messy = frame.clone();
     messy.triangles.extend([messy.triangles[14], [0, 0, 9]]);
@@ -104,9 +107,20 @@ fn simplified_loops_stay_within_the_tolerance() {
             let simpler = simplified(parts.0.outlines, tolerance);
             assert_eq!(simpler.len(), loops.len());
             for (before, after) in loops.iter().zip(&simpler) {
-                assert!(before.points.iter().all(|&point| distance_to(after, point) <= tolerance + 1e-4));
+                assert!(
+                    before
+                        .points
+                        .iter()
+                        .all(|&point| distance_to(after, point) <= tolerance + 1e-4)
+                );
                 let mut source = before.points.iter().zip(&before.vertices);
-                assert!(after.points.iter().zip(&after.vertices).all(|kept| source.any(|pair| pair == kept)));
+                assert!(
+                    after
+                        .points
+                        .iter()
+                        .zip(&after.vertices)
+                        .all(|kept| source.any(|pair| pair == kept))
+                );
                 assert!(after.is_hole == before.is_hole && after.area * before.area > 0.0);
                 assert_near(after.area_about(DVec3::Y), after.area, 1e-9);
             }
@@ -124,6 +138,12 @@ fn a_flat_map_reads_back_as_the_corners_of_a_2d_collider() {
     let parts = build_whole(&host, &desc, KERF_CAVE_PART_OUTLINES);
     let corners = made(|simpler| unsafe { kerf_outlines_simplify(parts.0.outlines, 0.0, simpler) });
     let mut points = [[9i16; 2]; 4];
-    ok(unsafe { kerf_outlines_read_points(corners, &buffer(&mut points, KERF_FORMAT_I16, 2), std::ptr::null()) });
+    ok(unsafe {
+        kerf_outlines_read_points(
+            corners,
+            &buffer(&mut points, KERF_FORMAT_I16, 2),
+            std::ptr::null(),
+        )
+    });
     assert_eq!(points, [[0, 0], [8, 0], [8, 4], [0, 4]]);
 }

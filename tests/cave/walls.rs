@@ -12,7 +12,8 @@ fn walls_have_rock_behind_them_and_open_space_in_front() {
     let built = checked(&host, &Map::seeded(&host, 24, 20, 4).desc());
     assert!(built.loops.len() >= 2);
     for &triangle in &built.walls.triangles {
-        let middle = (built.walls.corners(triangle).iter().sum::<kerf::glam::DVec3>() / 3.0).as_vec3();
+        let middle =
+            (built.walls.corners(triangle).iter().sum::<kerf::glam::DVec3>() / 3.0).as_vec3();
         let ahead = built.walls.vertices[triangle[0] as usize].normal * 0.05;
         assert_near(built.solid.winding_number(middle + ahead), 0.0, 1e-6);
         assert_near(built.solid.winding_number(middle - ahead), 1.0, 1e-6);
@@ -50,9 +51,13 @@ fn wall_uvs_run_along_each_loop_and_close_on_a_whole_repeat() {
 fn smooth_normals_point_to_the_middle_of_a_round_room() {
     let middle = Vec3::new(15.2, 0.0, 14.7);
     let map = Map::from_fn(31, 31, |c, r| Vec3::new(c as f32, 0.0, r as f32).distance(middle));
-    let built = checked(&Host::default(), &KerfCaveDesc { threshold: 12.0, smooth_walls: 1, ..map.desc() });
-    let (room, border): (Vec<&_>, Vec<_>) =
-        built.walls.vertices.iter().partition(|vertex| vertex.position.with_y(0.0).distance(middle) < 13.0);
+    let built =
+        checked(&Host::default(), &KerfCaveDesc { threshold: 12.0, smooth_walls: 1, ..map.desc() });
+    let (room, border): (Vec<&_>, Vec<_>) = built
+        .walls
+        .vertices
+        .iter()
+        .partition(|vertex| vertex.position.with_y(0.0).distance(middle) < 13.0);
     assert_eq!(room.len(), 2 * (built.loops[1].points.len() + 1));
     for vertex in &room {
         assert!(vertex.normal.dot((middle - vertex.position).with_y(0.0).normalize()) > 0.999);

@@ -5,7 +5,7 @@
 
 use crate::Result;
 use crate::geometry::DisjointSets;
-use crate::memory::{try_collect, try_filled, try_grow, try_with_capacity};
+use crate::memory::{try_collect, try_filled, try_with_capacity};
 use std::cmp::Reverse;
 use std::ops::Range;
 
@@ -112,9 +112,9 @@ impl Grid {
             0..rooms.sizes.len() as u32,
         )?);
         drop(rooms);
-        let mut gaps = self.gaps(&room_of)?;
-        gaps.sort_unstable();
-        for (_, ends) in gaps {
+        let sources = self.grow_rooms()?;
+        for (_, meeting) in self.gaps(&sources, &room_of)? {
+            let ends = self.cells_at(meeting).map(|cell| sources[cell]);
             let [a, b] = ends.map(|cell| joined.root(room_of[cell as usize]));
             if a != b {
                 joined.join(a, b);
@@ -124,34 +124,49 @@ impl Grid {
         Ok(())
     }
 
-    /// Grows all rooms through the rock at once. Wherever two meet, gives the squared length of
-    /// the gap and the open cells that they grew from.
-    fn gaps(&self, room_of: &[u32]) -> Result<Vec<(u64, [u32; 2])>> {
-        let mut sources = try_filled(UNREACHED, self.cells.len())?;
-        let mut queue = try_with_capacity(self.cells.len())?;
-        queue
-            .extend((0..self.cells.len() as u32).filter(|&cell| self.cells[cell as usize] == OPEN));
+    /// Grows all rooms through the rock at once, and gives the open cell that reaches each first.
+    fn grow_rooms(&self) -> Result<Vec<u32>> {
+        let count = self.cells.len();
+        let mut sources = try_filled(UNREACHED, count)?;
+        let open = (0..count as u32).filter(|&cell| self.cells[cell as usize] == OPEN);
+        let (mut queue, mut visited) = (try_collect(count, open)?, 0);
         queue.iter().for_each(|&cell| sources[cell as usize] = cell);
-        let (mut gaps, mut visited) = (Vec::new(), 0);
         while let Some(&cell) = queue.get(visited) {
             visited += 1;
-            let source = sources[cell as usize];
             for next in self.neighbours(cell) {
-                let other = sources[next];
-                if other == UNREACHED {
-                    sources[next] = source;
+                if sources[next] == UNREACHED {
+                    sources[next] = sources[cell as usize];
                     queue.push(next as u32);
-                } else if next > cell as usize
-                    && room_of[other as usize] != room_of[source as usize]
-                {
-                    let ([ax, ay], [bx, by]) = (self.locate(source), self.locate(other));
-                    let length = (ax.abs_diff(bx) as u64).pow(2) + (ay.abs_diff(by) as u64).pow(2);
-                    try_grow(&mut gaps, 1)?;
-                    gaps.push((length, [source, other]));
                 }
             }
         }
+        Ok(sources)
+    }
+
+    /// The squared length of the gap at each meeting of two grown rooms, shortest first.
+    fn gaps(&self, sources: &[u32], room_of: &[u32]) -> Result<Vec<(u32, u32)>> {
+        let gap_at = |meeting: u32| {
+            let [a, b] =
+                self.cells_at(meeting).map(|cell| *sources.get(cell).unwrap_or(&UNREACHED));
+            let is_gap = room_of.get(a as usize)? != room_of.get(b as usize)?
+                && (meeting % 2 == 1 || self.locate(meeting / 2)[0] + 1 < self.columns);
+            is_gap.then(|| {
+                let ([ax, ay], [bx, by]) = (self.locate(a), self.locate(b));
+                let length = (ax.abs_diff(bx) as u64).pow(2) + (ay.abs_diff(by) as u64).pow(2);
+                (u32::try_from(length).unwrap_or(u32::MAX), meeting)
+            })
+        };
+        let all = || (0..2 * sources.len() as u32).filter_map(gap_at);
+        let mut gaps = try_collect(all().count(), all())?;
+        gaps.sort_unstable();
         Ok(gaps)
+    }
+
+    /// Meeting `2 * cell` is with the next cell in its row, and `2 * cell + 1` in its column.
+    #[inline]
+    fn cells_at(&self, meeting: u32) -> [usize; 2] {
+        let cell = meeting as usize / 2;
+        [cell, cell + if meeting % 2 == 1 { self.columns } else { 1 }]
     }
 
     #[inline]

@@ -1,0 +1,71 @@
+//! PNG images, as grey levels.
+
+use crate::error::{ensure, error};
+use crate::limits::check_limit;
+use crate::memory::{try_collect, try_filled};
+use crate::{Error, Limits, Result};
+use png::{BitDepth, Decoder, DecodingError, Transformations};
+
+/// Pixels row after row, from the top.
+pub(crate) struct GreyImage {
+    pub(crate) width: u32,
+    pub(crate) height: u32,
+    /// Up to 65535 if `is_16_bit`, else up to 255. Colours give their luma.
+    pub(crate) samples: Vec<u16>,
+    pub(crate) is_16_bit: bool,
+    pub(crate) alpha: Option<Vec<u8>>,
+}
+
+/// The name of the image format that `bytes` start like.
+pub(crate) fn image_format(bytes: &[u8]) -> Option<&'static str> {
+    Some(match bytes {
+        [0x89, b'P', b'N', b'G', ..] => "PNG",
+        [0xFF, 0xD8, 0xFF, ..] => "JPEG",
+        [b'G', b'I', b'F', b'8', ..] => "GIF",
+        [b'B', b'M', ..] => "BMP",
+        [b'I', b'I', 42, 0, ..] | [b'M', b'M', 0, 42, ..] => "TIFF",
+        [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => "WebP",
+        _ => return None,
+    })
+}
+
+/// Decodes a PNG of any colour type and depth. Its size is checked against the limits first.
+pub(crate) fn decode_grey(bytes: &[u8], limits: &Limits) -> Result<GreyImage> {
+    if let Some(format) = image_format(bytes) {
+        ensure!(format == "PNG", Unsupported, "this is a {format} image; save it as a PNG");
+    }
+    let mut decoder = Decoder::new(std::io::Cursor::new(bytes));
+    decoder.set_transformations(Transformations::EXPAND);
+    decoder.set_ignore_text_chunk(true);
+    decoder.set_ignore_iccp_chunk(true);
+    let (width, height) = decoder.read_header_info().map_err(damaged)?.size();
+    let count = u64::from(width) * u64::from(height);
+    check_limit(count, "pixels", limits.max_cells, "max_cells")?;
+
+    let mut reader = decoder.read_info().map_err(damaged)?;
+    let (color, depth) = reader.output_color_type();
+    let (channels, is_16_bit) = (color.samples(), depth == BitDepth::Sixteen);
+    let size = 1 + usize::from(is_16_bit);
+    check_limit(count * (channels * size + 3) as u64, "bytes", limits.max_bytes, "max_bytes")?;
+    let mut pixels = try_filled(0, count as usize * channels * size)?;
+    reader.next_frame(&mut pixels).map_err(damaged)?;
+
+    let level = |pixel: &[u8], channel: usize| {
+        pixel[channel * size..][..size].iter().fold(0, |level, &byte| level << 8 | u32::from(byte))
+    };
+    // The weights add up to 256, so a grey that was saved as a colour keeps its level.
+    let grey = |pixel: &[u8]| match channels {
+        1 | 2 => level(pixel, 0),
+        _ => (54 * level(pixel, 0) + 183 * level(pixel, 1) + 19 * level(pixel, 2) + 128) >> 8,
+    } as u16;
+    let each = || pixels.chunks_exact(channels * size);
+    let samples = try_collect(count as usize, each().map(grey))?;
+    let alpha = (channels % 2 == 0)
+        .then(|| try_collect(count as usize, each().map(|pixel| pixel[(channels - 1) * size])))
+        .transpose()?;
+    Ok(GreyImage { width, height, samples, is_16_bit, alpha })
+}
+
+fn damaged(cause: DecodingError) -> Error {
+    error!(BadFile, "the PNG cannot be read: {cause}")
+}
