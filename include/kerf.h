@@ -376,6 +376,158 @@ typedef struct KerfHullSplitDesc {
   const struct KerfTransform *transform;
 } KerfHullSplitDesc;
 
+// Immutable closed loops. The surface lies toward `cross(normal, direction)`, where the normal
+// points out of its front, whatever the mesh's winding.
+typedef struct KerfOutlines {
+  // Opaque; zero is null.
+  uint64_t id;
+} KerfOutlines;
+
+// The counts of a set of outlines.
+typedef struct KerfOutlinesInfo {
+  // Set this to the struct's size.
+  uint32_t struct_size;
+  // Closed loops.
+  uint32_t loop_count;
+  // Points in all loops together.
+  uint32_t point_count;
+} KerfOutlinesInfo;
+
+// One closed loop. Its first point is not repeated at its end.
+typedef struct KerfOutline {
+  // Where its points start.
+  uint32_t first_point;
+  // At least three.
+  uint32_t point_count;
+  // 1 for a hole in its surface, 0 for the outer edge.
+  uint32_t is_hole;
+  // Always zero.
+  uint32_t reserved;
+  // The area enclosed, negative for a hole. For a loop that is not flat, the largest area that
+  // it encloses when projected on a plane.
+  double area;
+} KerfOutline;
+
+// A map of rock and open space that can be meshed and dug, chunk by chunk.
+typedef struct KerfCave {
+  // Opaque; zero is null.
+  uint64_t id;
+} KerfCave;
+
+// A cave's size.
+typedef struct KerfCaveInfo {
+  // Set this to the struct's size.
+  uint32_t struct_size;
+  // Samples in a row.
+  uint32_t columns;
+  // Rows of samples.
+  uint32_t rows;
+  // Chunks in a row. They are numbered row after row.
+  uint32_t chunk_columns;
+  // Rows of chunks.
+  uint32_t chunk_rows;
+} KerfCaveInfo;
+
+// A rectangle of a map's samples.
+typedef struct KerfMapRect {
+  // Its first column.
+  uint32_t column;
+  // Its first row.
+  uint32_t row;
+  // How many columns it spans.
+  uint32_t columns;
+  // How many rows it spans.
+  uint32_t rows;
+} KerfMapRect;
+
+// Parts of a cave, as bits.
+typedef uint32_t KerfCavePart;
+
+// What a build made. Parts that were not asked for are null; the others may be empty. Meshes
+// have normals and UV set 0, and materials 0 for the top, 1 for walls and 2 for floor or bottom.
+typedef struct KerfCaveParts {
+  // Set this to the struct's size.
+  uint32_t struct_size;
+  // Always zero.
+  uint32_t reserved;
+  // For `KERF_CAVE_PART_TOP`.
+  struct KerfMesh top;
+  // For `KERF_CAVE_PART_WALLS`.
+  struct KerfMesh walls;
+  // For `KERF_CAVE_PART_FLOOR`.
+  struct KerfMesh floor;
+  // For `KERF_CAVE_PART_SOLID`.
+  struct KerfMesh solid;
+  // For `KERF_CAVE_PART_OUTLINES`.
+  struct KerfOutlines outlines;
+} KerfCaveParts;
+
+// What a map's samples mean.
+typedef uint32_t KerfMapKind;
+
+// How to make a cave. The sample in column `c` and row `r` lies on the top, at
+// `origin + c * column_step + r * row_step`; the cave ends at the outermost samples.
+typedef struct KerfCaveDesc {
+  // Set by `kerf_cave_desc_init`.
+  uint32_t struct_size;
+  // Default `KERF_MAP_KIND_CELLS`.
+  KerfMapKind kind;
+  // Samples in a row, from 2 to 2^21.
+  uint32_t columns;
+  // Rows of samples, from 2 to 2^21.
+  uint32_t rows;
+  // Row after row, of one component in any format.
+  struct KerfStream samples;
+  // For `KERF_MAP_KIND_VALUES`. Default 0.5.
+  float threshold;
+  // Default zero.
+  float origin[3];
+  // Default +X.
+  float column_step[3];
+  // Default +Z.
+  float row_step[3];
+  // Points to the side of the map's plane that the top faces. Default +Y.
+  float up[3];
+  // How far the walls hang below the top; above zero. Default 2.
+  float wall_height;
+  // Texture repeats in a unit of length. Default 1.
+  float uv_scale;
+  // 1 to blend the walls' normals where they meet. Default 0: each wall is flat.
+  uint32_t smooth_walls;
+  // Squares along a chunk's side. Default 0: the whole map is chunk 0, and its walls' UVs run
+  // along them. Otherwise the UVs come from position alone.
+  uint32_t chunk_size;
+  // The meshes read back in this winding. Default standard.
+  KerfWinding winding;
+} KerfCaveDesc;
+
+// How to generate a map. Sizes are in cells.
+typedef struct KerfMapGeneratorDesc {
+  // Set by `kerf_map_generator_desc_init`.
+  uint32_t struct_size;
+  // Cells in a row, from 2 to 2^21.
+  uint32_t columns;
+  // Rows of cells, from 2 to 2^21.
+  uint32_t rows;
+  // The chance that a cell starts as rock, from 0 to 1. Default 0.48.
+  float fill;
+  // Picks the map. Default 0.
+  uint64_t seed;
+  // Passes, at most 64, in which each cell follows the majority of the nine around it.
+  // Default 5.
+  uint32_t smoothing;
+  // The width of the frame that is always rock. Default 1.
+  uint32_t border;
+  // Smaller rooms are filled, except the largest. Default 16.
+  uint32_t min_room;
+  // Smaller pillars of rock are removed. Default 8.
+  uint32_t min_pillar;
+  // 1 to dig passages that join all rooms into one. Default 1.
+  uint32_t join_rooms;
+  // Cells cleared to each side of a passage's middle, at most 64. Default 1.
+  uint32_t passage_radius;
+} KerfMapGeneratorDesc;
+
 // One or both sides of a plane, as bits.
 typedef uint32_t KerfSide;
 
@@ -523,6 +675,30 @@ typedef uint32_t KerfSide;
 // Sets 0 to 7, of one to four integers that a new vertex takes from the nearer old one.
 #define KERF_ATTRIBUTE_LABEL 8
 
+// The upper face of the rock.
+#define KERF_CAVE_PART_TOP 1
+
+// The walls, facing the open space and out of the map. There are none between chunks.
+#define KERF_CAVE_PART_WALLS 2
+
+// The open space at the foot of the walls, facing up.
+#define KERF_CAVE_PART_FLOOR 4
+
+// Top, walls and bottom as one closed mesh. It has walls toward the next chunks too.
+#define KERF_CAVE_PART_SOLID 8
+
+// The outlines of the top, which need not be built. Their vertex numbers are the top's, and
+// hold for the solid too.
+#define KERF_CAVE_PART_OUTLINES 16
+
+// Zero is open and all else is rock. Walls pass midway between samples, and rock that touches at
+// a corner is joined.
+#define KERF_MAP_KIND_CELLS 0
+
+// Rock at or above the threshold. Walls pass where the interpolated values meet it, and rock that
+// touches at a corner is joined if the mean of the four samples there is rock.
+#define KERF_MAP_KIND_VALUES 1
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
@@ -665,6 +841,90 @@ KerfStatus kerf_hull_split(const struct KerfHull *hulls,
                            struct KerfHull *front,
                            struct KerfHull *back,
                            uint32_t *dropped);
+
+// Chains the border edges of any mesh into loops, each edge into exactly one. Vertices at equal
+// positions count as one, and no loop visits a position twice. Triangles that connect through
+// edges form a surface; its largest loop is the outer edge, and the others are holes.
+KerfStatus kerf_outlines_create(struct KerfMesh mesh, struct KerfOutlines *outlines);
+
+// Creates the same loops through fewer of their points: none that is left out lies farther than
+// the length `tolerance` from its loop. Zero leaves out only points on straight stretches.
+// Stretches that were within twice the tolerance of each other may come to cross.
+KerfStatus kerf_outlines_simplify(struct KerfOutlines outlines,
+                                  float tolerance,
+                                  struct KerfOutlines *simplified);
+
+// Reports how many loops and points there are.
+KerfStatus kerf_outlines_get_info(struct KerfOutlines outlines, struct KerfOutlinesInfo *info);
+
+// Lists the loops. They follow each other and cover all the points.
+KerfStatus kerf_outlines_get_loops(struct KerfOutlines outlines,
+                                   struct KerfOutline *loops,
+                                   uint32_t capacity,
+                                   uint32_t stride,
+                                   uint32_t *count);
+
+// Copies the points, and the number of the mesh's vertex at each. Either buffer may be null, and
+// needs room for `point_count` elements. `points` takes three components, or two for X and Y
+// alone; `vertices` takes one integer.
+KerfStatus kerf_outlines_read_points(struct KerfOutlines outlines,
+                                     const struct KerfBuffer *points,
+                                     const struct KerfBuffer *vertices);
+
+// Destroys a set of outlines.
+KerfStatus kerf_outlines_destroy(struct KerfOutlines outlines);
+
+// Reports a cave's size.
+KerfStatus kerf_cave_get_info(struct KerfCave cave, struct KerfCaveInfo *info);
+
+// Digs or fills: sets the samples in `rect`, which must lie within the map. `samples` holds them
+// row after row, or is a single one to fill it with. Chunks whose meshes this may change are
+// noted for `kerf_cave_take_changed_chunks`. Allocates, and waits for builds of this cave.
+KerfStatus kerf_cave_write_samples(struct KerfCave cave,
+                                   const struct KerfMapRect *rect,
+                                   const struct KerfStream *samples);
+
+// Copies the samples in `rect`, row after row, into elements of one component. On/off cells read
+// back as 1 and 0.
+KerfStatus kerf_cave_read_samples(struct KerfCave cave,
+                                  const struct KerfMapRect *rect,
+                                  const struct KerfBuffer *samples);
+
+// Lists the chunks to build again, ascending: all of them at first, and later those that edits
+// have touched. A call that fills the array empties the list; one that only counts does not.
+KerfStatus kerf_cave_take_changed_chunks(struct KerfCave cave,
+                                         uint32_t *chunks,
+                                         uint32_t capacity,
+                                         uint32_t *count);
+
+// Destroys a cave. The meshes and outlines that were built from it stay.
+KerfStatus kerf_cave_destroy(struct KerfCave cave);
+
+// Creates the `wanted` parts of one chunk, as the map now is. Where chunks meet, their vertices
+// agree bit for bit. Builds of one cave may run on many threads at once.
+KerfStatus kerf_cave_build(struct KerfCave cave,
+                           uint32_t chunk,
+                           KerfCavePart wanted,
+                           struct KerfCaveParts *parts);
+
+// Fills `desc` with defaults. `size` is `sizeof *desc`.
+KerfStatus kerf_cave_desc_init(struct KerfCaveDesc *desc, uint32_t size);
+
+// Creates a cave from a copy of the host's map. Nothing is meshed until `kerf_cave_build`.
+KerfStatus kerf_cave_create(struct KerfContext context,
+                            const struct KerfCaveDesc *desc,
+                            struct KerfCave *cave);
+
+// Fills `desc` with defaults. `size` is `sizeof *desc`.
+KerfStatus kerf_map_generator_desc_init(struct KerfMapGeneratorDesc *desc, uint32_t size);
+
+// Generates a map for `kerf_cave_create`: row after row, 1 for rock and 0 for open. `cells` needs
+// room for `columns * rows`. Equal descriptors give the same map in every release. Allocates
+// while it runs.
+KerfStatus kerf_map_generate(struct KerfContext context,
+                             const struct KerfMapGeneratorDesc *desc,
+                             uint8_t *cells,
+                             uint32_t capacity);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -47,6 +47,7 @@ fn a_bad_descriptor_is_named() {
         (|desc| desc.up = [1.0, 0.0, 1.0], INVALID, "up is"),
         (|desc| desc.up[0] = f32::NAN, INVALID, "up is"),
         (|desc| desc.wall_height = -1.0, INVALID, "wall_height"),
+        (|desc| (desc.origin[1], desc.wall_height) = (1e5, 1e-3), INVALID, "foot from its top"),
         (|desc| desc.uv_scale = f32::NAN, INVALID, "uv_scale"),
         (|desc| desc.smooth_walls = 2, INVALID, "smooth_walls"),
         (|desc| desc.winding = 2, INVALID, "winding"),

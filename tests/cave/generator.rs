@@ -71,7 +71,7 @@ fn a_seed_gives_the_same_bits_in_every_release() {
         ]
         .map(|desc| hash_words(1, Map::generated(&host, &desc).samples.into_iter().map(u32::from)))
     });
-    assert_eq!(hashes, [0; 3]);
+    assert_eq!(hashes, [3334224311205162500, 6154105165168528990, 8086080011235432636]);
 }
 
 #[test]

@@ -132,7 +132,9 @@ fn one_outline_of_a_million_edges_needs_no_stack() {
             assert_eq!(loops[0].area_about(DVec3::Y), area_of_cells(&comb));
         }
         let simpler = &Loop::read_all(simpler)[0];
-        assert!(simpler.points.len() <= 5 * 512 && simpler.area == area_of_cells(&comb));
+        // Two corners at each tooth's tip, three in each gap, and four at the ends of the spine.
+        assert_eq!(simpler.points.len(), 2 * 512 + 3 * 511 + 4);
+        assert_eq!(simpler.area, area_of_cells(&comb));
     };
     std::thread::Builder::new().stack_size(128 << 10).spawn(work).unwrap().join().unwrap();
 }
@@ -197,5 +199,5 @@ fn caves_have_the_same_bits_on_every_path() {
         let descs = [cells.desc(), slanted, KerfCaveDesc { chunk_size: 20, ..slanted }];
         descs.iter().fold(1, |hash, desc| Built::chunk(&Cave::new(&host, desc), 0).hash(hash))
     });
-    assert_eq!(hash, 0);
+    assert_eq!(hash, 1458764537622871796);
 }

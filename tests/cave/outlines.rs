@@ -1,8 +1,9 @@
 //! Outlines of any mesh, and their simplification.
 
-use crate::checks::{assert_near, check_loops, noise, sorted};
+use crate::checks::{assert_near, bits, check_loops, noise, sorted};
 use kerf::ffi::*;
 use kerf::glam::{DVec3, Quat, Vec3};
+use kerf_testkit::assets::load;
 use kerf_testkit::cave::{Loop, Map, build_whole};
 use kerf_testkit::host::{Host, buffer, made, ok};
 use kerf_testkit::model::Model;
@@ -83,6 +84,37 @@ fn surfaces_in_space_have_their_rims_and_closed_ones_none() {
     let points = [Vec3::ZERO, Vec3::Y, Vec3::X, Vec3::Z, Vec3::NEG_X];
     let fins = loops_of(&Model::new(points, vec![[0, 1, 2], [0, 1, 3], [1, 0, 4]]));
     assert_eq!(fins.iter().map(|outline| outline.points.len()).sum::<usize>(), 7);
+}
+
+/// The counts of border edges are trimesh's.
+#[test]
+fn each_border_edge_of_a_real_model_is_in_exactly_one_loop() {
+    for (name, border_count) in [
+        ("meshes/spot.obj", 0),
+        ("meshes/plane_holes.obj", 341),
+        ("cloth/makehuman_skirt.obj", 72),
+        ("cloth/cipc_dress.obj", 1828),
+        ("cloth/mannequiny.glb", 230),
+        ("scenes/town/town_model.gltf", 1893),
+        ("scenes/zdm2.glb", 13981),
+    ] {
+        let Some(model) = load(name) else { return };
+        let key = |ends: [Vec3; 2]| sorted(ends.map(|end| bits(end + 0.0)));
+        let corners = model.triangles.iter().map(|&it| model.corners(it).map(|at| at.as_vec3()));
+        let whole = corners.filter(|[a, b, c]| a != b && b != c && c != a);
+        let uses = sorted(whole.flat_map(|[a, b, c]| [[a, b], [b, c], [c, a]]).map(key));
+        let border: Vec<_> = uses.chunk_by(Vec::eq).filter(|same| same.len() == 1).collect();
+        assert_eq!(border.len(), border_count, "{name}");
+
+        let chained = sorted(loops_of(&model).iter().flat_map(Loop::edges).map(key));
+        assert!(chained.windows(2).all(|pair| pair[0] != pair[1]), "{name}");
+        assert!(border.iter().all(|edge| chained.binary_search(&edge[0]).is_ok()), "{name}");
+        // Any other edge of a loop closes it along a fin.
+        for edge in &chained {
+            let first = uses.partition_point(|other| other < edge);
+            assert_eq!(uses[first..].iter().take_while(|&other| other == edge).count() % 2, 1);
+        }
+    }
 }
 
 fn distance_to(outline: &Loop, point: Vec3) -> f32 {

@@ -121,7 +121,10 @@ impl Links {
     fn link_rim(&mut self, patch: &Patch<'_>, row: usize, is_mirrored: bool) {
         let mut link_side = |column: usize, first: usize| {
             let is_set = |point: usize| {
-                patch.is_set(column + usize::from(point >= 4), row - usize::from(point % 6 == 0))
+                patch.is_set(
+                    column + usize::from(point >= 4),
+                    row - usize::from(matches!(point, 0 | 6)),
+                )
             };
             let last = (first + 2) % 8;
             let (from, to) = match (is_set(first), is_set(last)) {

@@ -58,7 +58,7 @@ impl Frame {
         let spans = [column_step * (map.columns() - 1) as f32, row_step * (map.rows() - 1) as f32];
         let corners = [origin, origin + spans[0], origin + spans[1], origin + spans[0] + spans[1]];
         let farthest = corners.iter().fold(Vec3::ZERO, |far, corner| far.max(corner.abs()));
-        let farthest = farthest.max_element();
+        let (altitude, farthest) = (farthest.dot(up.abs()), farthest.max_element());
         ensure!(
             farthest + wall_height <= MAX_COORDINATE,
             "the cave reaches {:e} from the origin; it must stay within 1e12",
@@ -68,6 +68,11 @@ impl Frame {
         ensure!(
             reach <= MAX_REACH,
             "the cave reaches {reach} cells from the origin; past 2^21, floats cannot tell them apart"
+        );
+        ensure!(
+            altitude <= wall_height * MAX_REACH,
+            "wall_height is {wall_height}; at {altitude} from the origin, floats cannot tell a \
+             wall's foot from its top"
         );
         Ok(Self {
             origin,
