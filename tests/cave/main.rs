@@ -10,6 +10,8 @@ mod generator;
 mod map_files;
 mod maps;
 mod outlines;
+#[cfg(feature = "cli")]
+mod tool;
 mod walls;
 
 #[global_allocator]

@@ -1,5 +1,6 @@
 //! The commands, a file each.
 
+pub mod cave;
 pub mod demo;
 pub mod inspect;
 
@@ -23,4 +24,5 @@ pub struct Command {
 pub const ALL: &[Command] = &[
     demo::COMMAND,
     inspect::COMMAND,
+    cave::COMMAND,
 ];

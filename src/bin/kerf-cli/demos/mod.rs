@@ -1,5 +1,7 @@
 //! What `demo` runs, a file for each feature.
 
+mod cave;
+
 use crate::failure::Result;
 use crate::job::Job;
 use crate::render::Picture;
@@ -17,6 +19,7 @@ pub struct Demo {
 
 #[rustfmt::skip]
 pub const ALL: &[Demo] = &[
+    cave::DEMO,
 ];
 
 /// Where one demo puts its models, pictures and timings.
