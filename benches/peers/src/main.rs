@@ -2,6 +2,8 @@
 
 #[cfg(feature = "slice")]
 mod hull;
+#[cfg(feature = "level")]
+mod level_cave;
 mod race;
 mod report;
 
@@ -17,6 +19,8 @@ type Area = (&'static str, fn(&mut Report));
 const AREAS: &[Area] = &[
     #[cfg(feature = "slice")]
     ("slice", hull::run),
+    #[cfg(feature = "level")]
+    ("level", level_cave::run),
 ];
 
 fn main() -> ExitCode {
