@@ -1,12 +1,13 @@
 //! Immutable triangle meshes: attributes, sections, welding, topology and mass.
 
 mod attribute;
+mod blend;
 mod builder;
 mod topology;
 pub(crate) mod weld;
 
 pub use attribute::Attribute;
-pub(crate) use attribute::{Channel, Layout};
+pub(crate) use attribute::Layout;
 pub use builder::MeshBuilder;
 pub use topology::Topology;
 
@@ -85,6 +86,8 @@ pub struct Mesh {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Cache {
     pub(crate) weld: OnceLock<Vec<u32>>,
+    /// Set once the triangles are known to be all connected.
+    pub(crate) one_shell: OnceLock<()>,
     topology: OnceLock<Topology>,
     mass: OnceLock<MassProperties>,
 }

@@ -1,0 +1,140 @@
+//! Deals what does not touch the plane to the two halves, at about the cost of a copy.
+
+use super::classify::{NUMBER_MASK, SIDE_BITS};
+use crate::Result;
+use crate::geometry::lanes::with_lanes;
+use crate::memory::try_reserve_exact;
+use fearless_simd::{prelude::*, u32x8};
+
+/// Triangles dealt between two checks for room.
+const BATCH: usize = 256;
+
+/// Makes room for `additional` triangles, growing by a quarter if it must grow.
+pub(super) fn make_room(triangles: &mut Vec<[u32; 3]>, additional: usize) -> Result<()> {
+    if triangles.capacity() - triangles.len() >= additional {
+        return Ok(());
+    }
+    try_reserve_exact(triangles, additional + triangles.len() / 4)
+}
+
+/// Renumbers triangles that are known to lie on one side.
+pub(super) fn deal_whole(triangles: &[[u32; 3]], codes: &[u32], half: &mut Vec<[u32; 3]>) -> Result<()> {
+    make_room(half, triangles.len())?;
+    half.extend(triangles.iter().map(|triangle| triangle.map(|vertex| codes[vertex as usize] & NUMBER_MASK)));
+    Ok(())
+}
+
+/// Renumbers each triangle into the half that holds all its corners, or leaves it in `touching`.
+///
+/// # Safety
+/// `codes` must have an entry for every corner.
+pub(super) unsafe fn deal_triangles(
+    triangles: &[[u32; 3]],
+    codes: &[u32],
+    halves: &mut [Vec<[u32; 3]>; 2],
+    touching: &mut Vec<[u32; 3]>,
+) -> Result<()> {
+    for batch in triangles.chunks(BATCH) {
+        let [front, back] = &mut *halves;
+        let mut lists = [front, back, &mut *touching];
+        lists.iter_mut().try_for_each(|list| make_room(list, batch.len()))?;
+        let ends = lists.each_mut().map(|list| list.spare_capacity_mut().as_mut_ptr().cast());
+        // SAFETY: each list has room for the batch, and the kernel says how much it wrote.
+        unsafe {
+            let added = with_lanes!(simd => deal_batch(simd, batch, codes, ends));
+            lists.iter_mut().zip(added).for_each(|(list, added)| list.set_len(list.len() + added));
+        }
+    }
+    Ok(())
+}
+
+/// Each of `ends` must have room for all the triangles.
+#[inline(always)]
+unsafe fn deal_batch<S: Simd>(simd: S, triangles: &[[u32; 3]], codes: &[u32], ends: [*mut [u32; 3]; 3]) -> [usize; 3] {
+    let [mut front, mut back, mut touching] = ends;
+    // SAFETY: the caller vouches for the corners and the room. No more triangles are ever
+    // written to a list than have been read.
+    unsafe {
+        let code = |vertex: u32| *codes.get_unchecked(vertex as usize);
+        // Writing to all three lists and advancing one leaves no branch to mispredict.
+        macro_rules! deal_singly {
+            ($triangles:expr) => {
+                for &triangle in $triangles {
+                    let [a, b, c] = [code(triangle[0]), code(triangle[1]), code(triangle[2])];
+                    let shared = (a & b & c) >> 30;
+                    let renumbered = [a & NUMBER_MASK, b & NUMBER_MASK, c & NUMBER_MASK];
+                    front.write(renumbered);
+                    back.write(renumbered);
+                    touching.write(triangle);
+                    front = front.add((shared >> 1) as usize);
+                    back = back.add((shared & 1) as usize);
+                    touching = touching.add(usize::from(shared == 0));
+                }
+            };
+        }
+        let (blocks, rest) = triangles.as_chunks::<8>();
+        for block in blocks {
+            let corners = block.as_flattened();
+            let first = u32x8::from_fn(simd, |lane| code(corners[lane]));
+            let second = u32x8::from_fn(simd, |lane| code(corners[lane + 8]));
+            let third = u32x8::from_fn(simd, |lane| code(corners[lane + 16]));
+            let side_bit = code(corners[0]) & !NUMBER_MASK;
+            if (first & second & third & side_bit).simd_eq(0).any_true() {
+                deal_singly!(block);
+                continue;
+            }
+            let is_front = side_bit == SIDE_BITS[0];
+            let to = if is_front { front } else { back }.cast::<[u32; 8]>();
+            to.write((first & NUMBER_MASK).to_array());
+            to.add(1).write((second & NUMBER_MASK).to_array());
+            to.add(2).write((third & NUMBER_MASK).to_array());
+            front = front.add(if is_front { 8 } else { 0 });
+            back = back.add(if is_front { 0 } else { 8 });
+        }
+        deal_singly!(rest);
+        [front.offset_from_unsigned(ends[0]), back.offset_from_unsigned(ends[1]), touching.offset_from_unsigned(ends[2])]
+    }
+}
+
+/// Appends to `to` the rows of `from` whose bits are set in `members`. `to` has the room.
+pub(super) fn copy_members<T: Copy>(from: &[T], width: usize, members: &[u64], to: &mut Vec<T>) {
+    // A copy of a known length is a few moves, and one of an unknown length is a call.
+    macro_rules! with_known_width {
+        ($($known:literal)*) => {
+            match width {
+                0 => {}
+                $($known => copy_rows(from, $known, members, to),)*
+                _ => copy_rows(from, width, members, to),
+            }
+        };
+    }
+    with_known_width!(1 2 3 5 6 7 8 9 11 12 13 15 17 19)
+}
+
+#[inline(always)]
+fn copy_rows<T: Copy>(from: &[T], width: usize, members: &[u64], to: &mut Vec<T>) {
+    let mut words = members.iter().enumerate().peekable();
+    while let Some((word, &bits)) = words.next() {
+        if bits == u64::MAX {
+            let mut end = word + 1;
+            while words.next_if(|(_, bits)| **bits == u64::MAX).is_some() {
+                end += 1;
+            }
+            to.extend_from_slice(&from[word * 64 * width..end * 64 * width]);
+        } else if bits != 0 {
+            let rows = &from[word * 64 * width..][..(64 - bits.leading_zeros() as usize) * width];
+            let room = &mut to.spare_capacity_mut()[..bits.count_ones() as usize * width];
+            let (added, mut next) = (room.len(), room.as_mut_ptr().cast::<T>());
+            let mut left = bits;
+            // SAFETY: `rows` reaches the highest set bit, and `room` has a row for each.
+            unsafe {
+                while left != 0 {
+                    next.copy_from_nonoverlapping(rows.as_ptr().add(left.trailing_zeros() as usize * width), width);
+                    next = next.add(width);
+                    left &= left - 1;
+                }
+                to.set_len(to.len() + added);
+            }
+        }
+    }
+}

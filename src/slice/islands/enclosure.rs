@@ -1,0 +1,84 @@
+//! Joins shells to the solids that enclose them.
+
+use super::shells::Shells;
+use crate::geometry::{Aabb, DisjointSets, Plane, Side};
+use glam::{DVec2, DVec3, Vec3};
+
+/// Measures shells from the plane, so that those it left open behave as if they were capped.
+pub(super) struct Enclosure<'a> {
+    shells: &'a Shells<'a>,
+    plane: &'a Plane,
+    /// Leads away from the plane, and along no edge that an artist would draw.
+    ray: DVec3,
+    volumes: Vec<Option<f64>>,
+}
+
+impl<'a> Enclosure<'a> {
+    pub(super) fn new(shells: &'a Shells<'a>, plane: &'a Plane, side: Side) -> Self {
+        let away = if side == Side::Front { plane.normal() } else { -plane.normal() };
+        let ray = (away + DVec3::new(0.1371, -0.0917, 0.2243)).normalize();
+        Self { shells, plane, ray, volumes: vec![None; shells.len()] }
+    }
+
+    /// Joins each cavity to the smallest solid around it. With `join_buried`, a shell inside
+    /// another's material joins it too, while one that is loose in a cavity does not.
+    pub(super) fn join_enclosed(&mut self, neighbours: &[[u32; 2]], join_buried: bool, islands: &mut DisjointSets) {
+        let bounds = &self.shells.bounds;
+        let fits = |inner: &Aabb, outer: &Aabb| inner.union(*outer) == *outer;
+        let both_ways = neighbours.iter().flat_map(|&[a, b]| [[a, b], [b, a]]);
+        let mut nested: Vec<_> = both_ways.filter(|&[inner, outer]| fits(&bounds[inner as usize], &bounds[outer as usize])).collect();
+        let size = |shell: u32| bounds[shell as usize].diagonal();
+        nested.sort_by(|a, b| a[0].cmp(&b[0]).then(size(a[1]).total_cmp(&size(b[1]))));
+
+        for candidates in nested.chunk_by(|a, b| a[0] == b[0]) {
+            let inner = candidates[0][0];
+            if candidates.iter().all(|pair| islands.root(pair[1]) == islands.root(inner)) {
+                continue;
+            }
+            let is_cavity = self.volume(inner) < 0.0;
+            if !is_cavity && !join_buried {
+                continue;
+            }
+            let point = self.point_on(inner);
+            // Going outwards, the wall of a cavity cancels the solid that holds it.
+            let mut winding = 0;
+            for &[_, outer] in candidates {
+                winding += self.winding_number(outer, point);
+                if winding > 0 {
+                    islands.join(inner, outer);
+                    break;
+                }
+            }
+        }
+    }
+
+    /// Six times the volume between a shell and the plane.
+    fn volume(&mut self, shell: u32) -> f64 {
+        *self.volumes[shell as usize].get_or_insert_with(|| {
+            let center = self.shells.bounds[shell as usize].center().as_dvec3();
+            let origin = center - self.plane.normal() * self.plane.signed_distance(center);
+            let corners = self.shells.triangles(shell).map(|triangle| self.shells.mesh.corners(triangle));
+            corners.map(|corners| corners.map(|corner| corner.as_dvec3() - origin)).map(|[a, b, c]| a.dot(b.cross(c))).sum()
+        })
+    }
+
+    /// The middle of the shell's first triangle, which is not one of its cap's.
+    fn point_on(&self, shell: u32) -> DVec3 {
+        let first = self.shells.mesh.triangles[self.shells.runs(shell)[0].triangles.start];
+        self.shells.mesh.corners(first).map(Vec3::as_dvec3).iter().sum::<DVec3>() / 3.0
+    }
+
+    /// How many more times the ray from `point` leaves the shell than it enters.
+    fn winding_number(&self, shell: u32, point: DVec3) -> i32 {
+        let (across, up) = self.ray.any_orthonormal_pair();
+        let crossing = |triangle: [u32; 3]| {
+            let corners = self.shells.mesh.corners(triangle).map(|corner| corner.as_dvec3() - point);
+            let [a, b, c] = corners.map(|corner| DVec2::new(corner.dot(across), corner.dot(up)));
+            let weights = DVec3::new(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b));
+            let facing = i32::from(weights.min_element() > 0.0) - i32::from(weights.max_element() < 0.0);
+            let is_ahead = || weights.abs().dot(corners.map(|corner| corner.dot(self.ray)).into()) > 0.0;
+            if facing != 0 && is_ahead() { facing } else { 0 }
+        };
+        self.shells.triangles(shell).map(crossing).sum()
+    }
+}

@@ -1,0 +1,212 @@
+//! Splits the triangles that touch the plane, and gathers the rim that they leave in it.
+
+use super::classify::{NUMBER_MASK, SIDE_BITS};
+use crate::geometry::{Plane, Side};
+use crate::mesh::Mesh;
+use crate::mesh::weld::{KeyTable, position_key};
+use glam::Vec3;
+
+const UNNUMBERED: u32 = u32::MAX;
+
+/// A vertex in the plane: one of the mesh's own, or a new one on an edge.
+pub(super) struct RimVertex {
+    /// Its place in [`Rim::points`].
+    pub(super) point: u32,
+    /// Its number in each half that uses it.
+    numbers: [u32; 2],
+}
+
+/// The vertices and edges that lie in the plane.
+pub(super) struct Rim<'a> {
+    mesh: &'a Mesh,
+    plane: &'a Plane,
+    codes: &'a [u32],
+    by_edge: KeyTable,
+    by_position: KeyTable,
+    pub(super) vertices: Vec<RimVertex>,
+    /// The vertices' attributes.
+    rows: Vec<f32>,
+    /// Distinct positions, each with the first vertex there. Outlines run through these.
+    pub(super) points: Vec<(Vec3, u32)>,
+    /// For each half, the vertices that it uses, in the order of their numbers.
+    pub(super) used: [Vec<u32>; 2],
+    first_numbers: [u32; 2],
+    /// Where triangles were split, directed as their front parts run.
+    crossings: Vec<[u32; 2]>,
+    /// Edges that lay in the plane already, each with the side that took its triangle.
+    resting: Vec<([u32; 2], Side)>,
+}
+
+impl<'a> Rim<'a> {
+    /// Each half has `counts` vertices off the plane, and `touching` triangles will be split.
+    pub(super) fn new(mesh: &'a Mesh, plane: &'a Plane, codes: &'a [u32], counts: [usize; 2], touching: usize) -> Self {
+        let usual = touching + touching / 8 + 8;
+        Self {
+            mesh,
+            plane,
+            codes,
+            by_edge: KeyTable::new(touching * 3),
+            by_position: KeyTable::new(touching * 3),
+            vertices: Vec::with_capacity(usual),
+            rows: Vec::with_capacity(usual * mesh.layout.width()),
+            points: Vec::with_capacity(usual),
+            used: [Vec::with_capacity(usual), Vec::with_capacity(usual)],
+            first_numbers: counts.map(|count| count as u32),
+            crossings: Vec::with_capacity(touching),
+            resting: Vec::new(),
+        }
+    }
+
+    /// Adds a triangle's parts to the halves: two at most to each.
+    pub(super) fn split(&mut self, triangle: [u32; 3], halves: &mut [Vec<[u32; 3]>; 2]) {
+        let [ca, cb, cc] = triangle.map(|vertex| self.codes[vertex as usize]);
+        let turned = |first: usize| [triangle[first], triangle[(first + 1) % 3], triangle[(first + 2) % 3]];
+        if (ca | cb | cc) & !NUMBER_MASK != !NUMBER_MASK {
+            let side = if ca | cb | cc == 0 { self.side_of_flat(triangle) } else { side_of(ca | cb | cc) };
+            self.keep_whole(triangle, side, halves);
+        } else if let Some(in_plane) = [ca, cb, cc].iter().position(|&code| code == 0) {
+            self.split_through_corner(turned(in_plane), halves);
+        } else {
+            let alone = usize::from((ca ^ cc) >> 31 == 0) + 2 * usize::from((ca ^ cb) >> 31 == 0);
+            self.split_across(turned(alone), halves);
+        }
+    }
+
+    /// A triangle in the plane goes to the solid that it bounds.
+    fn side_of_flat(&self, triangle: [u32; 3]) -> Side {
+        let [a, b, c] = self.mesh.corners(triangle).map(Vec3::as_dvec3);
+        if (b - a).cross(c - a).dot(self.plane.normal()) > 0.0 { Side::Back } else { Side::Front }
+    }
+
+    fn keep_whole(&mut self, triangle: [u32; 3], side: Side, halves: &mut [Vec<[u32; 3]>; 2]) {
+        let on_rim = triangle.map(|vertex| (self.codes[vertex as usize] == 0).then(|| self.vertex(vertex, vertex)));
+        halves[side as usize].push([0, 1, 2].map(|corner| match on_rim[corner] {
+            Some(vertex) => self.number(vertex, side),
+            None => self.codes[triangle[corner] as usize] & NUMBER_MASK,
+        }));
+        for corner in 0..3 {
+            if let (Some(from), Some(to)) = (on_rim[corner], on_rim[(corner + 1) % 3]) {
+                self.resting.push(([from, to].map(|vertex| self.vertices[vertex as usize].point), side));
+            }
+        }
+    }
+
+    /// `a` lies in the plane, and `b` and `c` on opposite sides.
+    fn split_through_corner(&mut self, [a, b, c]: [u32; 3], halves: &mut [Vec<[u32; 3]>; 2]) {
+        let (corner, middle) = (self.vertex(a, a), self.vertex(b, c));
+        let [b, c] = [b, c].map(|vertex| self.codes[vertex as usize]);
+        let (near, far) = (side_of(b), side_of(c));
+        halves[near as usize].push([self.number(corner, near), b & NUMBER_MASK, self.number(middle, near)]);
+        halves[far as usize].push([self.number(corner, far), self.number(middle, far), c & NUMBER_MASK]);
+        self.add_crossing([middle, corner], near);
+    }
+
+    /// `a` lies alone on its side.
+    #[inline]
+    fn split_across(&mut self, [a, b, c]: [u32; 3], halves: &mut [Vec<[u32; 3]>; 2]) {
+        let (ab, ca) = (self.vertex(a, b), self.vertex(a, c));
+        let reach = |from: u32, to: u32| {
+            self.points[self.vertices[from as usize].point as usize].0.distance_squared(self.mesh.positions[to as usize])
+        };
+        let is_from_ab_shorter = reach(ab, c) <= reach(ca, b);
+        let [a, b, c] = [a, b, c].map(|vertex| self.codes[vertex as usize]);
+        let (near, far) = (side_of(a), side_of(b));
+        halves[near as usize].push([a & NUMBER_MASK, self.number(ab, near), self.number(ca, near)]);
+        let quad = [self.number(ab, far), b & NUMBER_MASK, c & NUMBER_MASK, self.number(ca, far)];
+        let [third, first] = if is_from_ab_shorter { [quad[2], quad[0]] } else { [quad[3], quad[1]] };
+        halves[far as usize].extend([[quad[0], quad[1], third], [first, quad[2], quad[3]]]);
+        self.add_crossing([ab, ca], near);
+    }
+
+    /// Records the edge along which the part on `side` meets the plane.
+    #[inline]
+    fn add_crossing(&mut self, ends: [u32; 2], side: Side) {
+        let points = ends.map(|vertex| self.vertices[vertex as usize].point);
+        if points[0] != points[1] {
+            self.crossings.push([points[side as usize], points[1 - side as usize]]);
+        }
+    }
+
+    /// The rim's vertex on an edge that crosses the plane, or at a vertex that is given twice.
+    #[inline]
+    fn vertex(&mut self, a: u32, b: u32) -> u32 {
+        // Going from back to front always gives the same bits for the same positions.
+        let ends = [a, b];
+        let is_a_front = (self.codes[a as usize] >> 31) as usize;
+        let (from, to) = (ends[is_a_front], ends[1 - is_a_front]);
+        let (vertex, is_new) = self.by_edge.insert([from, to, 0]);
+        if is_new {
+            self.add_vertex(from, to);
+        }
+        vertex
+    }
+
+    fn add_vertex(&mut self, from: u32, to: u32) {
+        let mesh = self.mesh;
+        let mut position = mesh.positions[from as usize];
+        let row_start = self.rows.len();
+        self.rows.extend_from_slice(mesh.row(from));
+        if from != to {
+            let (start, end) = (position.as_dvec3(), mesh.positions[to as usize].as_dvec3());
+            let (depth, height) = (-self.plane.signed_distance(start), self.plane.signed_distance(end));
+            let t = if depth > 0.0 && height > 0.0 { depth / (depth + height) } else { f64::from(depth > 0.0) };
+            position = (start + (end - start) * t).as_vec3();
+            mesh.layout.blend(mesh.row(from), mesh.row(to), t as f32, &mut self.rows[row_start..]);
+        }
+        let (point, is_new) = self.by_position.insert(position_key(position));
+        if is_new {
+            self.points.push((position, self.vertices.len() as u32));
+        }
+        self.vertices.push(RimVertex { point, numbers: [UNNUMBERED; 2] });
+    }
+
+    /// A rim vertex's number in one half.
+    #[inline]
+    fn number(&mut self, vertex: u32, side: Side) -> u32 {
+        let (number, used) = (&mut self.vertices[vertex as usize].numbers[side as usize], &mut self.used[side as usize]);
+        if *number == UNNUMBERED {
+            *number = self.first_numbers[side as usize] + used.len() as u32;
+            used.push(vertex);
+        }
+        *number
+    }
+
+    /// Appends the attributes of rim vertices. They mostly come in order, and are copied in runs.
+    pub(super) fn append_rows(&self, vertices: impl Iterator<Item = u32>, rows: &mut Vec<f32>) {
+        let width = self.mesh.layout.width();
+        let mut run = 0..0;
+        for start in vertices.map(|vertex| vertex as usize * width) {
+            if start != run.end {
+                rows.extend_from_slice(&self.rows[std::mem::replace(&mut run, start..start)]);
+            }
+            run.end += width;
+        }
+        rows.extend_from_slice(&self.rows[run]);
+    }
+
+    /// The edges between points that both halves lack a triangle for, with the solid on the left
+    /// as seen from the front.
+    pub(super) fn take_edges(&mut self) -> Vec<[u32; 2]> {
+        let mut edges = std::mem::take(&mut self.crossings);
+        let undirected = |&([from, to], _): &([u32; 2], Side)| [from.min(to), from.max(to)];
+        self.resting.sort_unstable_by_key(undirected);
+        for uses in self.resting.chunk_by(|a, b| undirected(a) == undirected(b)) {
+            let [low, high] = undirected(&uses[0]);
+            let mut net = [0i32; 2];
+            for &([from, to], side) in uses {
+                net[side as usize] += i32::from(from < to) - i32::from(from > to);
+            }
+            // An edge that only one side has is the mesh's own border, not part of the cut.
+            if net[0].signum() == -net[1].signum() {
+                let edge = if net[0] > 0 { [low, high] } else { [high, low] };
+                edges.extend(std::iter::repeat_n(edge, net[0].abs().min(net[1].abs()) as usize));
+            }
+        }
+        edges
+    }
+}
+
+#[inline]
+fn side_of(code: u32) -> Side {
+    if code & SIDE_BITS[0] != 0 { Side::Front } else { Side::Back }
+}
