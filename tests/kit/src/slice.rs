@@ -127,6 +127,13 @@ impl Workload {
         vec![Self::sphere(3), Self::sphere(5), Self::sphere(7), Self::torus(160, 64), Self::torus(640, 256)]
     }
 
+    /// Real meshes, if the assets are there. The last three fall into many shells.
+    pub fn from_assets() -> Vec<Self> {
+        let paths = ["meshes/spot.obj", "meshes/cheese.obj", "meshes/knot1.obj", "meshes/cakeBirthday.glb", "cloth/mannequiny.glb"];
+        let load = |path: &str| Some(Self::new(path.rsplit('/').next()?, crate::assets::load(path)?));
+        paths.into_iter().filter_map(load).collect()
+    }
+
     /// Each plane's descriptor and the indices that its cut must give, once that cut is checked.
     fn checked_cuts(&self, host: &Host, islands: KerfIslands) -> Vec<(KerfSliceDesc, u32)> {
         let (mesh, is_closed, volume) = (self.model.upload(host), self.model.is_closed(), self.model.volume());

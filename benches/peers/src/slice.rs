@@ -1,0 +1,145 @@
+//! Slicing against parry3d and against a plain copy. Times are for one cut.
+
+use crate::race::race;
+use crate::report::Figure::{Bytes, Seconds};
+use crate::report::Report;
+use crate::report::Target::{AtLeast, AtMost};
+use kerf::ffi::{KERF_ISLANDS_CONNECTED, KERF_ISLANDS_NONE, KERF_ISLANDS_TOUCHING};
+use kerf_testkit::allocations::measure;
+use kerf_testkit::host::Host;
+use kerf_testkit::model::Model;
+use kerf_testkit::slice::{Cut, Workload, through};
+use parry3d::math::Vector;
+use parry3d::query::SplitResult;
+use parry3d::shape::{TriMesh, TriMeshFlags};
+use std::collections::HashMap;
+use std::hint::black_box;
+
+/// Each workload, how many times as fast as parry3d it must be, and how many copies it may cost.
+const TARGETS: [(&str, f64, Option<f64>); 7] = [
+    ("sphere 1280", 25.0, None),
+    ("sphere 20480", 50.0, Some(12.0)),
+    ("sphere 327680", 50.0, Some(5.0)),
+    ("torus 20480", 50.0, None),
+    ("torus 327680", 50.0, None),
+    ("spot.obj", 25.0, None),
+    ("cheese.obj", 25.0, None),
+];
+
+pub fn run(report: &mut Report) {
+    let workloads: Vec<_> = Workload::built_in().into_iter().chain(Workload::from_assets()).collect();
+    for (name, over_parry, copies) in TARGETS {
+        match workloads.iter().find(|workload| workload.name == name) {
+            Some(workload) => plain_cut(report, workload, over_parry, copies),
+            None => report.skip(name, "KERF_ASSETS is not set"),
+        }
+    }
+    for workload in &workloads {
+        if workload.name.ends_with(" 20480") {
+            round_trip(report, workload);
+        }
+    }
+    workloads.iter().for_each(|workload| islands(report, workload));
+    scaling(report);
+    crate::hull::run(report);
+}
+
+/// A model as parry3d needs it to cap: positions only, with no seams.
+struct Welded {
+    points: Vec<Vector>,
+    triangles: Vec<[u32; 3]>,
+}
+
+impl Welded {
+    fn of(model: &Model) -> Self {
+        let (mut numbers, mut points) = (HashMap::new(), Vec::new());
+        let mut number = |vertex: u32| {
+            let position = (model.vertices[vertex as usize].position + 0.0).to_array();
+            *numbers.entry(position.map(f32::to_bits)).or_insert_with(|| {
+                points.push(Vector::from(position));
+                points.len() as u32 - 1
+            })
+        };
+        let numbers: Vec<u32> = (0..model.vertices.len() as u32).map(&mut number).collect();
+        let triangles = model.triangles.iter().map(|triangle| triangle.map(|vertex| numbers[vertex as usize]));
+        Self { points, triangles: triangles.collect() }
+    }
+
+    /// parry3d caps only a mesh that is marked as oriented.
+    fn upload(&self) -> TriMesh {
+        TriMesh::with_flags(self.points.clone(), self.triangles.clone(), TriMeshFlags::ORIENTED).expect("a valid mesh")
+    }
+}
+
+fn parry_halves(mesh: &TriMesh, (point, normal): (kerf::glam::Vec3, kerf::glam::Vec3)) -> [TriMesh; 2] {
+    let SplitResult::Pair(back, front) = mesh.local_split(normal.to_array().into(), normal.dot(point), 1e-6) else {
+        panic!("parry3d missed the mesh");
+    };
+    assert!(back.indices().len() + front.indices().len() > mesh.indices().len());
+    [front, back]
+}
+
+fn for_one_cut<const N: usize>(workload: &Workload, times: [f64; N]) -> [crate::report::Figure; N] {
+    times.map(|time| Seconds(time / workload.planes.len() as f64))
+}
+
+fn plain_cut(report: &mut Report, workload: &Workload, over_parry: f64, copies: Option<f64>) {
+    let name = format!("cut {}", workload.name);
+    if !report.wants(&name) {
+        return;
+    }
+    let mesh = Welded::of(&workload.model).upload();
+    let mut parry = || workload.planes.iter().for_each(|&plane| drop(black_box(parry_halves(&mesh, plane))));
+    let times = race([&mut workload.slicing(KERF_ISLANDS_NONE), &mut workload.copying(), &mut parry]);
+    let [kerf, copy, parry] = for_one_cut(workload, times);
+    report.row(&name, kerf, ("parry3d", parry), AtLeast(over_parry));
+    if let Some(copies) = copies {
+        report.row(&name, kerf, ("memcpy", copy), AtMost(copies));
+    }
+}
+
+fn round_trip(report: &mut Report, workload: &Workload) {
+    let name = format!("create, cut and read {}", workload.name);
+    if !report.wants(&name) {
+        return;
+    }
+    let (welded, mut points, mut triangles) = (Welded::of(&workload.model), Vec::new(), Vec::new());
+    let mut parry = || {
+        for half in workload.planes.iter().flat_map(|&plane| parry_halves(&welded.upload(), plane)) {
+            half.vertices().clone_into(&mut points);
+            half.indices().clone_into(&mut triangles);
+            black_box((&points, &triangles));
+        }
+    };
+    let [kerf, parry] = for_one_cut(workload, race([&mut workload.round_trip(), &mut parry]));
+    report.row(&name, kerf, ("parry3d", parry), AtLeast(20.0));
+}
+
+fn islands(report: &mut Report, workload: &Workload) {
+    if !report.wants(&format!("islands {}", workload.name)) {
+        return;
+    }
+    let [mut plain, mut connected, mut touching] =
+        [KERF_ISLANDS_NONE, KERF_ISLANDS_CONNECTED, KERF_ISLANDS_TOUCHING].map(|islands| workload.slicing(islands));
+    let [plain, connected, touching] = for_one_cut(workload, race([&mut plain, &mut connected, &mut touching]));
+    report.row(&format!("connected islands {}", workload.name), connected, ("the plain cut", plain), AtMost(2.0));
+    report.row(&format!("touching islands {}", workload.name), touching, ("the plain cut", plain), AtMost(4.0));
+}
+
+fn scaling(report: &mut Report) {
+    let name = "ten times the triangles: torus 204800";
+    if !report.wants(name) {
+        return;
+    }
+    let (small, large) = (Workload::torus(160, 64), Workload::torus(512, 200));
+    let times = race([&mut small.slicing(KERF_ISLANDS_NONE), &mut large.slicing(KERF_ISLANDS_NONE), &mut small.copying(), &mut large.copying()]);
+    let [small_cut, large_cut, ..] = for_one_cut(&small, times);
+    // No cut can scale better than the memory under it does.
+    report.row(name, large_cut, ("torus 20480", small_cut), AtMost((times[3] / times[2]).max(15.0)));
+
+    let (host, (point, normal)) = (Host::default(), large.planes[0]);
+    let (cut, usage) = measure(|| Cut::of(large.model.upload(&host), &through(point, normal)));
+    let bytes = |model: &Model| size_of_val(&model.vertices[..]) + size_of_val(&model.triangles[..]);
+    let in_and_out = bytes(&large.model) + cut.models().iter().map(bytes).sum::<usize>();
+    report.row("peak memory: torus 204800", Bytes(usage.peak as f64), ("input plus output", Bytes(in_and_out as f64)), AtMost(3.0));
+}
