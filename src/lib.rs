@@ -17,6 +17,7 @@ pub mod geometry;
 pub mod level;
 pub mod mesh;
 pub mod pick;
+pub mod slice;
 
 pub use error::{Error, ErrorKind, Result};
 pub use glam;

@@ -18,7 +18,6 @@ mod half_spaces;
 mod hull;
 mod merge;
 mod options;
-#[allow(dead_code, reason = "the slicer is its only caller")]
 mod pieces;
 mod quickhull;
 mod simplify;
@@ -28,6 +27,5 @@ mod trim;
 
 pub use hull::{Face, Hull};
 pub use options::HullOptions;
-#[allow(unused_imports, reason = "the slicer is their only user")]
-pub(crate) use pieces::{PieceColliders, PieceShape, colliders_for_pieces};
+pub(crate) use pieces::{PieceShape, colliders_for_pieces};
 pub use split::Split;

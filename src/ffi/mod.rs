@@ -29,11 +29,14 @@ mod outline;
 mod cave;
 
 pub use cave::*;
+mod slice;
+
 pub use context::*;
 pub use geometry::*;
 pub use hull::*;
 pub use library::*;
 pub use mesh::*;
 pub use outline::*;
+pub use slice::*;
 pub use status::*;
 pub use stream::*;

@@ -10,6 +10,11 @@ impl DisjointSets {
         Self { parents: (0..len as u32).collect() }
     }
 
+    /// Starts from a forest in which no parent is higher than its child.
+    pub(crate) fn from_parents(parents: Vec<u32>) -> Self {
+        Self { parents }
+    }
+
     /// Adds a member in a set of its own.
     pub(crate) fn add(&mut self) -> u32 {
         let member = self.parents.len() as u32;

@@ -89,7 +89,7 @@ pub fn slice(mesh: &Mesh, plane: &Plane, options: &SliceOptions) -> Result<Cut> 
     };
     if options.islands != Islands::None {
         // Welded here once, the ids pass to the pieces and to theirs.
-        mesh.weld_ids();
+        mesh.try_weld_ids()?;
     }
     let Halves { meshes, loops, has_simple_rim } = Halves::of(mesh, &local, plane, &sides, options)?;
     let mut cut = Cut { loops, ..Cut::default() };

@@ -6,6 +6,8 @@ mod hull;
 mod level_cave;
 mod race;
 mod report;
+#[cfg(feature = "slice")]
+mod slice;
 
 use kerf_testkit::allocations::CountingAllocator;
 use report::Report;
@@ -18,7 +20,7 @@ type Area = (&'static str, fn(&mut Report));
 
 const AREAS: &[Area] = &[
     #[cfg(feature = "slice")]
-    ("slice", hull::run),
+    ("slice", slice::run),
     #[cfg(feature = "level")]
     ("level", level_cave::run),
 ];

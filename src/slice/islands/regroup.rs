@@ -23,7 +23,7 @@ pub(super) fn regroup(shells: &Shells<'_>, island_of_shell: &[u32], count: usize
     let mut members = vec![Vec::new(); count];
     island_of_shell.iter().zip(0u32..).for_each(|(&island, shell)| members[island as usize].push(shell));
 
-    let (width, weld) = (whole.layout.width(), whole.weld_ids());
+    let (width, weld) = (whole.layout.width(), whole.try_weld_ids()?);
     let mut meshes = Vec::with_capacity(count);
     for ((members, vertex_runs), vertex_count) in members.iter().zip(vertex_runs).zip(vertex_counts) {
         let mut positions = try_with_capacity(vertex_count as usize)?;

@@ -21,7 +21,7 @@ impl Labels {
     /// Paints patches onto the vertices. Most triangles only spread a patch to a new corner,
     /// which needs no union-find and no branch that is hard to predict.
     pub(super) fn of(mesh: &Mesh) -> Result<Self> {
-        let weld = mesh.weld_ids();
+        let weld = mesh.try_weld_ids()?;
         // Zero is unpainted; patch `n` is painted as `n + 1`.
         let mut paint = try_filled(0u32, weld.len())?;
         let mut patches = DisjointSets::new(0);

@@ -12,3 +12,4 @@ mod model_files;
 pub mod random;
 pub mod shapes;
 pub mod tool;
+pub mod slice;
