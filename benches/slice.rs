@@ -8,7 +8,11 @@ fn main() {
     let mut criterion = Criterion::default().configure_from_args();
     for workload in Workload::built_in().into_iter().chain(Workload::from_assets()) {
         let mut group = criterion.benchmark_group(&workload.name);
-        for (name, islands) in [("cut", KERF_ISLANDS_NONE), ("connected", KERF_ISLANDS_CONNECTED), ("touching", KERF_ISLANDS_TOUCHING)] {
+        for (name, islands) in [
+            ("cut", KERF_ISLANDS_NONE),
+            ("connected", KERF_ISLANDS_CONNECTED),
+            ("touching", KERF_ISLANDS_TOUCHING),
+        ] {
             group.bench_function(name, |bencher| bencher.iter(workload.slicing(islands)));
         }
         group.bench_function("round trip", |bencher| bencher.iter(workload.round_trip()));

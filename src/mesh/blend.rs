@@ -18,7 +18,9 @@ impl Layout {
                 Attribute::Normal | Attribute::Tangent => {
                     // Opposite directions cancel, and leave nothing to normalise.
                     let direction = Vec3::from_slice(&row[at..]).try_normalize();
-                    direction.unwrap_or_else(|| Vec3::from_slice(&nearer[at..]).normalize_or_zero()).write_to_slice(&mut row[at..]);
+                    direction
+                        .unwrap_or_else(|| Vec3::from_slice(&nearer[at..]).normalize_or_zero())
+                        .write_to_slice(&mut row[at..]);
                     if channel.components == 4 {
                         row[at + 3] = nearer[at + 3];
                     }

@@ -88,8 +88,17 @@ pub(crate) struct Cache {
     pub(crate) weld: OnceLock<Vec<u32>>,
     /// Set once the triangles are known to be all connected.
     pub(crate) one_shell: OnceLock<()>,
+    /// The host's own sections into which cuts have put caps.
+    pub(crate) capped_sections: Vec<u32>,
     topology: OnceLock<Topology>,
     mass: OnceLock<MassProperties>,
+}
+
+impl Cache {
+    /// What still holds for a part of the mesh.
+    pub(crate) fn for_a_piece(&self) -> Self {
+        Self { capped_sections: self.capped_sections.clone(), ..Self::default() }
+    }
 }
 
 /// Threads that race here each do the work, and all get the first result.

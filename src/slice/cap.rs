@@ -1,11 +1,13 @@
 //! The cap's triangles, and the attributes of its vertices.
 
+use super::islands::Labels;
 use super::outline::{Outline, close_gaps};
 use super::rim::Rim;
 use super::triangulate::triangulate;
 use super::{CapOptions, CapSection, SliceOptions};
-use crate::geometry::{Aabb, Plane, Side};
-use crate::mesh::{Attribute, Layout};
+use crate::Result;
+use crate::geometry::{Plane, Side};
+use crate::mesh::{Attribute, Layout, Mesh};
 use glam::{DMat3, DVec2, DVec3, Vec2, Vec3};
 
 /// The triangles that close the back half; the front half takes them turned over.
@@ -18,7 +20,12 @@ pub(super) struct Cap {
 
 impl Cap {
     /// Chains the rim into its outline, and fills that as the options ask.
-    pub(super) fn over(rim: &mut Rim<'_>, plane: &Plane, bounds: &Aabb, options: &CapOptions) -> (Self, Outline) {
+    pub(super) fn over(
+        mesh: &Mesh,
+        rim: &mut Rim<'_>,
+        plane: &Plane,
+        options: &CapOptions,
+    ) -> Result<(Self, Outline)> {
         // Art is full of edges along the axes. An odd angle keeps them from tying in the sweep.
         let [across, up] = axes_in(plane.normal(), DVec2::new(0.936, 0.352));
         let origin = rim.points.first().map_or(Vec3::ZERO, |point| point.0).as_dvec3();
@@ -29,25 +36,37 @@ impl Cap {
         let places: Vec<Vec2> = rim.points.iter().map(place).collect();
         let outline = Outline::trace(rim.take_edges(), &places);
         if options.section == CapSection::None {
-            return (Self::default(), outline);
+            return Ok((Self::default(), outline));
         }
 
-        let noise = 2.0 * f32::EPSILON * bounds.min.abs().max(bounds.max.abs()).max_element();
+        let noise =
+            2.0 * f32::EPSILON * mesh.bounds.min.abs().max(mesh.bounds.max.abs()).max_element();
+        // Shells are found only if overlapping ones both hold a hole.
+        let mut labels = None;
+        let mut shell_of = |point: u32| {
+            let labels = labels.get_or_insert_with(|| Labels::of(mesh));
+            labels.as_ref().map_or(0, |labels| labels.shell_of(rim.source_of(point)))
+        };
         let mut triangles = if options.close_open_loops {
             let mut loops = outline.closed.clone();
             close_gaps(&outline.open, &places, &mut loops);
-            triangulate(&loops, &places, noise)
+            triangulate(&loops, &places, noise, &mut shell_of)
         } else {
-            triangulate(&outline.closed, &places, noise)
+            triangulate(&outline.closed, &places, noise, &mut shell_of)
         };
+        labels.transpose()?;
         let mut numbers = vec![0; places.len()];
         triangles.as_flattened().iter().for_each(|&point| numbers[point as usize] = 1);
-        let points: Vec<u32> = (0..places.len() as u32).filter(|&point| numbers[point as usize] == 1).collect();
+        let points: Vec<u32> =
+            (0..places.len() as u32).filter(|&point| numbers[point as usize] == 1).collect();
         if points.len() < places.len() {
             points.iter().zip(0..).for_each(|(&point, number)| numbers[point as usize] = number);
-            triangles.as_flattened_mut().iter_mut().for_each(|point| *point = numbers[*point as usize]);
+            triangles
+                .as_flattened_mut()
+                .iter_mut()
+                .for_each(|point| *point = numbers[*point as usize]);
         }
-        (Self { points, triangles }, outline)
+        Ok((Self { points, triangles }, outline))
     }
 }
 
@@ -79,7 +98,8 @@ impl<'a> CapPainter<'a> {
         let (options, scale) = (&options.cap, options.cap.uv_scale.as_dvec2());
         let (sine, cosine) = libm::sincos(options.uv_rotation.into());
         let [u, v] = axes_in(given.normal(), DVec2::new(cosine, sine));
-        let [tangent, bitangent] = [u * scale.x.signum(), v * scale.y.signum()].map(|axis| to_world.inverse() * axis);
+        let [tangent, bitangent] =
+            [u * scale.x.signum(), v * scale.y.signum()].map(|axis| to_world.inverse() * axis);
         let is_along_v = local.normal().cross(tangent).dot(bitangent) > 0.0;
         Self {
             options,
@@ -96,11 +116,17 @@ impl<'a> CapPainter<'a> {
         for channel in layout.channels() {
             let values = rows.chunks_exact_mut(layout.width()).map(|row| &mut row[channel.span()]);
             match channel.attribute {
-                Attribute::Normal => values.for_each(|value| put(value, (self.normal * facing).extend(0.0).into())),
-                Attribute::Tangent => values.for_each(|value| put(value, self.tangent.extend(self.bitangent_sign * facing).into())),
+                Attribute::Normal => {
+                    values.for_each(|value| put(value, (self.normal * facing).extend(0.0).into()))
+                }
+                Attribute::Tangent => values.for_each(|value| {
+                    put(value, self.tangent.extend(self.bitangent_sign * facing).into())
+                }),
                 Attribute::Color => values.for_each(|value| put(value, self.options.color.into())),
                 Attribute::Uv(_) => values.zip(positions).for_each(|(value, position)| {
-                    let uv = DVec2::from(self.uv_gradients.map(|gradient| gradient.dot(position.as_dvec3())));
+                    let uv = DVec2::from(
+                        self.uv_gradients.map(|gradient| gradient.dot(position.as_dvec3())),
+                    );
                     let uv = uv.as_vec2() + self.options.uv_offset;
                     put(value, [uv.x, uv.y, 0.0, 0.0]);
                 }),

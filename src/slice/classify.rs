@@ -81,7 +81,12 @@ static LANES_TO_POINTS: [u8; 256] = {
 };
 
 #[inline(always)]
-fn mark_sides<S: Simd>(simd: S, positions: &[Vec3], slab: &Slab, [front, back]: &mut [Vec<u64>; 2]) {
+fn mark_sides<S: Simd>(
+    simd: S,
+    positions: &[Vec3],
+    slab: &Slab,
+    [front, back]: &mut [Vec<u64>; 2],
+) {
     let from_second = mask32x8::from_bitmask(simd, 0b1001_0010);
     let from_third = mask32x8::from_bitmask(simd, 0b0010_0100);
     let Slab { normal, low, high } = *slab;
@@ -94,12 +99,18 @@ fn mark_sides<S: Simd>(simd: S, positions: &[Vec3], slab: &Slab, [front, back]: 
             let mut axes = [f32x8::splat(simd, 0.0); 3];
             for (axis, lanes) in axes.iter_mut().enumerate() {
                 let floats = &floats[block * 24 + axis..][..24];
-                let first_two = from_second.select(f32x8::from_slice(simd, &floats[8..16]), f32x8::from_slice(simd, &floats[..8]));
+                let first_two = from_second.select(
+                    f32x8::from_slice(simd, &floats[8..16]),
+                    f32x8::from_slice(simd, &floats[..8]),
+                );
                 *lanes = from_third.select(f32x8::from_slice(simd, &floats[16..]), first_two);
             }
             let height = axes[0] * normal.x + axes[1] * normal.y + axes[2] * normal.z;
-            in_front |= u64::from(LANES_TO_POINTS[height.simd_gt(high).to_bitmask() as usize & 255]) << (block * 8);
-            behind |= u64::from(LANES_TO_POINTS[height.simd_lt(low).to_bitmask() as usize & 255]) << (block * 8);
+            in_front |=
+                u64::from(LANES_TO_POINTS[height.simd_gt(high).to_bitmask() as usize & 255])
+                    << (block * 8);
+            behind |= u64::from(LANES_TO_POINTS[height.simd_lt(low).to_bitmask() as usize & 255])
+                << (block * 8);
         }
         (front[word], back[word]) = (in_front, behind);
     }
@@ -123,7 +134,11 @@ static RANKS: [[u32; 8]; 256] = {
 };
 
 #[inline(always)]
-fn number_vertices<S: Simd>(simd: S, members: &[Vec<u64>; 2], codes: &mut [MaybeUninit<u32>]) -> [usize; 2] {
+fn number_vertices<S: Simd>(
+    simd: S,
+    members: &[Vec<u64>; 2],
+    codes: &mut [MaybeUninit<u32>],
+) -> [usize; 2] {
     let mut next = SIDE_BITS;
     let none = u32x8::splat(simd, 0);
     for (word, codes) in codes.chunks_exact_mut(64).enumerate() {

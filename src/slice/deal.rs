@@ -18,9 +18,17 @@ pub(super) fn make_room(triangles: &mut Vec<[u32; 3]>, additional: usize) -> Res
 }
 
 /// Renumbers triangles that are known to lie on one side.
-pub(super) fn deal_whole(triangles: &[[u32; 3]], codes: &[u32], half: &mut Vec<[u32; 3]>) -> Result<()> {
+pub(super) fn deal_whole(
+    triangles: &[[u32; 3]],
+    codes: &[u32],
+    half: &mut Vec<[u32; 3]>,
+) -> Result<()> {
     make_room(half, triangles.len())?;
-    half.extend(triangles.iter().map(|triangle| triangle.map(|vertex| codes[vertex as usize] & NUMBER_MASK)));
+    half.extend(
+        triangles
+            .iter()
+            .map(|triangle| triangle.map(|vertex| codes[vertex as usize] & NUMBER_MASK)),
+    );
     Ok(())
 }
 
@@ -50,7 +58,12 @@ pub(super) unsafe fn deal_triangles(
 
 /// Each of `ends` must have room for all the triangles.
 #[inline(always)]
-unsafe fn deal_batch<S: Simd>(simd: S, triangles: &[[u32; 3]], codes: &[u32], ends: [*mut [u32; 3]; 3]) -> [usize; 3] {
+unsafe fn deal_batch<S: Simd>(
+    simd: S,
+    triangles: &[[u32; 3]],
+    codes: &[u32],
+    ends: [*mut [u32; 3]; 3],
+) -> [usize; 3] {
     let [mut front, mut back, mut touching] = ends;
     // SAFETY: the caller vouches for the corners and the room. No more triangles are ever
     // written to a list than have been read.
@@ -92,7 +105,11 @@ unsafe fn deal_batch<S: Simd>(simd: S, triangles: &[[u32; 3]], codes: &[u32], en
             back = back.add(if is_front { 0 } else { 8 });
         }
         deal_singly!(rest);
-        [front.offset_from_unsigned(ends[0]), back.offset_from_unsigned(ends[1]), touching.offset_from_unsigned(ends[2])]
+        [
+            front.offset_from_unsigned(ends[0]),
+            back.offset_from_unsigned(ends[1]),
+            touching.offset_from_unsigned(ends[2]),
+        ]
     }
 }
 
@@ -129,7 +146,10 @@ fn copy_rows<T: Copy>(from: &[T], width: usize, members: &[u64], to: &mut Vec<T>
             // SAFETY: `rows` reaches the highest set bit, and `room` has a row for each.
             unsafe {
                 while left != 0 {
-                    next.copy_from_nonoverlapping(rows.as_ptr().add(left.trailing_zeros() as usize * width), width);
+                    next.copy_from_nonoverlapping(
+                        rows.as_ptr().add(left.trailing_zeros() as usize * width),
+                        width,
+                    );
                     next = next.add(width);
                     left &= left - 1;
                 }

@@ -6,6 +6,7 @@
 use super::cap::{Cap, CapPainter};
 use super::classify::{NUMBER_MASK, Sides};
 use super::deal::{copy_members, deal_triangles, deal_whole, make_room};
+use super::lean;
 use super::outline::Chains;
 use super::rim::Rim;
 use super::{CapSection, CutLoop, SliceOptions};
@@ -13,7 +14,7 @@ use crate::Result;
 use crate::geometry::{Aabb, Plane, Side};
 use crate::limits::check_limit;
 use crate::memory::try_with_capacity;
-use crate::mesh::{Cache, Mesh, Section};
+use crate::mesh::{Mesh, Section};
 
 pub(super) struct Halves {
     /// `None` for a side that is not kept.
@@ -33,13 +34,38 @@ struct Sectioned {
 
 impl Halves {
     /// `given` is the plane as the caller gave it, and `plane` the same in the mesh's space.
-    pub(super) fn of(mesh: &Mesh, plane: &Plane, given: &Plane, sides: &Sides, options: &SliceOptions) -> Result<Self> {
+    pub(super) fn of(
+        mesh: &Mesh,
+        plane: &Plane,
+        given: &Plane,
+        sides: &Sides,
+        options: &SliceOptions,
+    ) -> Result<Self> {
         let (whole, touching) = deal(mesh, plane, sides)?;
         let mut rim = Rim::new(mesh, plane, &sides.codes, sides.counts, touching.triangles.len());
-        let split = split(&touching, &mut rim);
-        let (cap, outline) = Cap::over(&mut rim, plane, &mesh.bounds, &options.cap);
+        let is_lean = |section: u32| {
+            options.lean
+                || mesh.sections[section as usize].is_cap
+                || mesh.cache.capped_sections.contains(&section)
+        };
+        let mut split = split(&touching, is_lean, &mut rim);
+        if !rim.spans.is_empty() {
+            let renumberings = rim.replace(&lean::replacements(mesh, &rim));
+            split
+                .iter_mut()
+                .zip(renumberings)
+                .for_each(|(half, renumber)| half.filter_map(renumber));
+        }
+        let (cap, outline) = Cap::over(mesh, &mut rim, plane, &options.cap)?;
 
-        let parts = Parts { mesh, sides, rim: &rim, cap: &cap, painter: CapPainter::new(plane, given, options), options };
+        let parts = Parts {
+            mesh,
+            sides,
+            rim: &rim,
+            cap: &cap,
+            painter: CapPainter::new(plane, given, options),
+            options,
+        };
         let mut meshes = [None, None];
         for ((side, whole), split) in Side::BOTH.into_iter().zip(whole).zip(split) {
             if options.keep.is_none_or(|kept| kept == side) {
@@ -47,20 +73,22 @@ impl Halves {
             }
         }
         let loops_of = |chains: &Chains, is_closed| -> Vec<_> {
-            let positions = |chain: &[u32]| chain.iter().map(|&point| rim.points[point as usize].0).collect();
+            let positions =
+                |chain: &[u32]| chain.iter().map(|&point| rim.points[point as usize].0).collect();
             chains.iter().map(|chain| CutLoop { points: positions(chain), is_closed }).collect()
         };
         let mut loops = loops_of(&outline.closed, true);
         loops.extend(loops_of(&outline.open, false));
-        let has_simple_rim = loops.len() == 1 && outline.closed.len() == 1 && visits_all(&outline.closed, rim.points.len());
+        let has_simple_rim =
+            loops.len() == 1 && outline.closed.len() == 1 && visits_all(&outline.closed, &rim);
         Ok(Self { meshes, loops, has_simple_rim })
     }
 }
 
-fn visits_all(chains: &Chains, point_count: usize) -> bool {
-    let mut is_visited = vec![false; point_count];
+fn visits_all(chains: &Chains, rim: &Rim<'_>) -> bool {
+    let mut is_visited = vec![false; rim.points.len()];
     chains.points.iter().for_each(|&point| is_visited[point as usize] = true);
-    !is_visited.contains(&false)
+    is_visited.iter().filter(|is_visited| !**is_visited).count() == rim.removed_points
 }
 
 /// Gives the triangles that lie wholly on each side, and those that touch the plane.
@@ -69,7 +97,10 @@ fn deal(mesh: &Mesh, plane: &Plane, sides: &Sides) -> Result<([Sectioned; 2], Se
     // A guess that is usually enough, so that the list neither moves nor wastes much.
     let total = mesh.triangles.len();
     let for_the_cut = total.isqrt() * 16 + 256;
-    let guess = |side: usize| (total as u64 * sides.counts[side] as u64 / mesh.positions.len() as u64) as usize + for_the_cut;
+    let guess = |side: usize| {
+        (total as u64 * sides.counts[side] as u64 / mesh.positions.len() as u64) as usize
+            + for_the_cut
+    };
     let mut halves = [try_with_capacity(guess(0))?, try_with_capacity(guess(1))?];
     let mut touching = Sectioned { triangles: try_with_capacity(for_the_cut)?, ends: Vec::new() };
     let mut ends = [Vec::new(), Vec::new()];
@@ -79,7 +110,9 @@ fn deal(mesh: &Mesh, plane: &Plane, sides: &Sides) -> Result<([Sectioned; 2], Se
         match bounds.side_of(plane, 2.0 * sides.thickness) {
             Some(side) => deal_whole(triangles, &sides.codes, &mut halves[side as usize])?,
             // SAFETY: a mesh's indices are in range, and each vertex has a code.
-            None => unsafe { deal_triangles(triangles, &sides.codes, &mut halves, &mut touching.triangles)? },
+            None => unsafe {
+                deal_triangles(triangles, &sides.codes, &mut halves, &mut touching.triangles)?
+            },
         }
         ends.iter_mut().zip(&halves).for_each(|(ends, half)| ends.push(half.len()));
         touching.ends.push(touching.triangles.len());
@@ -87,23 +120,46 @@ fn deal(mesh: &Mesh, plane: &Plane, sides: &Sides) -> Result<([Sectioned; 2], Se
     Ok((paired(halves, ends), touching))
 }
 
-fn split(touching: &Sectioned, rim: &mut Rim<'_>) -> [Sectioned; 2] {
+fn split(touching: &Sectioned, is_lean: impl Fn(u32) -> bool, rim: &mut Rim<'_>) -> [Sectioned; 2] {
     let mut halves = [(); 2].map(|()| Vec::with_capacity(touching.triangles.len() * 2));
     let mut ends = [Vec::new(), Vec::new()];
     let mut start = 0;
-    for &end in &touching.ends {
-        touching.triangles[start..end].iter().for_each(|&triangle| rim.split(triangle, &mut halves));
+    for (&end, section) in touching.ends.iter().zip(0..) {
+        let lean_section = is_lean(section).then_some(section);
+        touching.triangles[start..end]
+            .iter()
+            .for_each(|&triangle| rim.split(triangle, lean_section, &mut halves));
         ends.iter_mut().zip(&halves).for_each(|(ends, half)| ends.push(half.len()));
         start = end;
     }
     paired(halves, ends)
 }
 
-fn paired([front, back]: [Vec<[u32; 3]>; 2], [front_ends, back_ends]: [Vec<usize>; 2]) -> [Sectioned; 2] {
-    [Sectioned { triangles: front, ends: front_ends }, Sectioned { triangles: back, ends: back_ends }]
+fn paired(
+    [front, back]: [Vec<[u32; 3]>; 2],
+    [front_ends, back_ends]: [Vec<usize>; 2],
+) -> [Sectioned; 2] {
+    [
+        Sectioned { triangles: front, ends: front_ends },
+        Sectioned { triangles: back, ends: back_ends },
+    ]
 }
 
 impl Sectioned {
+    fn filter_map(&mut self, change: impl Fn([u32; 3]) -> Option<[u32; 3]>) {
+        let (mut start, mut kept) = (0, 0);
+        for end in &mut self.ends {
+            for index in start..*end {
+                if let Some(triangle) = change(self.triangles[index]) {
+                    self.triangles[kept] = triangle;
+                    kept += 1;
+                }
+            }
+            start = std::mem::replace(end, kept);
+        }
+        self.triangles.truncate(kept);
+    }
+
     /// Empty past the last section, where a new cap section goes.
     fn range(&self, section: usize) -> std::ops::Range<usize> {
         let end_of = |section: usize| self.ends[section.min(self.ends.len() - 1)];
@@ -127,7 +183,12 @@ impl Parts<'_> {
         let (members, used) = (&self.sides.members[side as usize], &rim.used[side as usize]);
         let first_of_cap = self.sides.counts[side as usize] + used.len();
         let (vertex_count, width) = (first_of_cap + cap.points.len(), mesh.layout.width());
-        check_limit(vertex_count as u64, "vertices in a piece", options.limits.max_vertices, "max_vertices")?;
+        check_limit(
+            vertex_count as u64,
+            "vertices in a piece",
+            options.limits.max_vertices,
+            "max_vertices",
+        )?;
 
         let mut positions = try_with_capacity(vertex_count)?;
         copy_members(&mesh.positions, 1, members, &mut positions);
@@ -136,34 +197,72 @@ impl Parts<'_> {
         copy_members(&mesh.rows, width, members, &mut rows);
         rim.append_rows(used.iter().copied(), &mut rows);
         rim.append_rows(cap.points.iter().map(|&point| rim.points[point as usize].1), &mut rows);
-        self.painter.paint(side, &mesh.layout, &positions[first_of_cap..], &mut rows[first_of_cap * width..]);
+        self.painter.paint(
+            side,
+            &mesh.layout,
+            &positions[first_of_cap..],
+            &mut rows[first_of_cap * width..],
+        );
 
         let bounds = Aabb::around(&positions);
-        let (mut sections, mut section_bounds) = (mesh.sections.clone(), mesh.section_bounds.clone());
+        let (mut sections, mut section_bounds) =
+            (mesh.sections.clone(), mesh.section_bounds.clone());
         let cap_section = self.cap_section(&mut sections);
         section_bounds.resize(sections.len(), Aabb::EMPTY);
         if let Some(index) = cap_section {
-            section_bounds[index] = section_bounds[index].union(Aabb::around(&positions[first_of_cap..]));
+            section_bounds[index] =
+                section_bounds[index].union(Aabb::around(&positions[first_of_cap..]));
         }
         section_bounds.iter_mut().for_each(|section| *section = section.intersection(bounds));
         let turn = if side == Side::Back { [0, 1, 2] } else { [0, 2, 1] };
-        let cap_triangles = cap.triangles.iter().map(|triangle| turn.map(|corner| triangle[corner] + first_of_cap as u32));
-        let triangles = interleave(whole, split, cap_section.map(|index| (index, cap_triangles)), &mut sections)?;
-        check_limit(triangles.len() as u64, "triangles in a piece", options.limits.max_triangles, "max_triangles")?;
+        let cap_triangles = cap
+            .triangles
+            .iter()
+            .map(|triangle| turn.map(|corner| triangle[corner] + first_of_cap as u32));
+        let triangles = interleave(
+            whole,
+            split,
+            cap_section.map(|index| (index, cap_triangles)),
+            &mut sections,
+        )?;
+        check_limit(
+            triangles.len() as u64,
+            "triangles in a piece",
+            options.limits.max_triangles,
+            "max_triangles",
+        )?;
 
-        let cache = Cache::default();
+        let mut cache = mesh.cache.for_a_piece();
+        let is_news = |index: &usize| {
+            !sections[*index].is_cap && !cache.capped_sections.contains(&(*index as u32))
+        };
+        let newly_capped = cap_section.filter(is_news);
+        cache.capped_sections.extend(newly_capped.map(|index| index as u32));
         // A weld id may name an unused vertex, which no piece has.
         if let Some(weld) = mesh.cache.weld.get().filter(|_| mesh.unused.is_empty()) {
             let carried = self.carry_weld(weld, side, vertex_count)?;
             cache.weld.get_or_init(|| carried);
         }
         let (layout, winding) = (mesh.layout.clone(), mesh.winding);
-        Ok(Mesh { positions, rows, layout, triangles, sections, section_bounds, unused: Vec::new(), bounds, winding, cache })
+        Ok(Mesh {
+            positions,
+            rows,
+            layout,
+            triangles,
+            sections,
+            section_bounds,
+            unused: Vec::new(),
+            bounds,
+            winding,
+            cache,
+        })
     }
 
     /// The rim's point for each vertex that the cut adds to a half.
     fn new_points(&self, side: Side) -> impl Iterator<Item = u32> {
-        let on_rim = self.rim.used[side as usize].iter().map(|&vertex| self.rim.vertices[vertex as usize].point);
+        let on_rim = self.rim.used[side as usize]
+            .iter()
+            .map(|&vertex| self.rim.vertices[vertex as usize].point);
         on_rim.chain(self.cap.points.iter().copied())
     }
 
@@ -174,7 +273,9 @@ impl Parts<'_> {
             CapSection::None => None,
             CapSection::Index(index) => Some(index as usize),
             CapSection::Material(material) => {
-                let existing = sections.iter().position(|section| section.is_cap && section.material == material);
+                let existing = sections
+                    .iter()
+                    .position(|section| section.is_cap && section.material == material);
                 existing.or_else(|| {
                     sections.push(Section { triangles: 0..0, material, is_cap: true });
                     Some(sections.len() - 1)

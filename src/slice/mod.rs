@@ -9,6 +9,7 @@ mod classify;
 mod deal;
 mod halves;
 mod islands;
+mod lean;
 mod options;
 mod outline;
 mod rim;
@@ -91,15 +92,19 @@ pub fn slice(mesh: &Mesh, plane: &Plane, options: &SliceOptions) -> Result<Cut> 
         // Welded here once, the ids pass to the pieces and to theirs.
         mesh.try_weld_ids()?;
     }
-    let Halves { meshes, loops, has_simple_rim } = Halves::of(mesh, &local, plane, &sides, options)?;
+    let Halves { meshes, loops, has_simple_rim } =
+        Halves::of(mesh, &local, plane, &sides, options)?;
     let mut cut = Cut { loops, ..Cut::default() };
 
     let scale = options.transform.map_or(1.0, |transform| transform.linear().determinant().abs());
     let is_large_enough = |piece: &Mesh| {
-        options.min_volume == 0.0 || piece.mass_properties().volume.abs() * scale >= options.min_volume
+        options.min_volume == 0.0
+            || piece.mass_properties().volume.abs() * scale >= options.min_volume
     };
     let mut is_whole_side = [true; 2];
-    for (side, parts) in Side::BOTH.into_iter().zip(islands::divide(mesh, meshes, has_simple_rim, &local, options)?) {
+    for (side, parts) in
+        Side::BOTH.into_iter().zip(islands::divide(mesh, meshes, has_simple_rim, &local, options)?)
+    {
         is_whole_side[side as usize] = parts.len() == 1;
         for part in parts {
             match is_large_enough(&part) {
@@ -117,7 +122,8 @@ pub fn slice(mesh: &Mesh, plane: &Plane, options: &SliceOptions) -> Result<Cut> 
             is_whole_side: is_whole_side[*side as usize],
         });
         let shapes: Vec<_> = shapes.collect();
-        let colliders = colliders_for_pieces(&options.hulls, &local, &shapes, &options.hull_options)?;
+        let colliders =
+            colliders_for_pieces(&options.hulls, &local, &shapes, &options.hull_options)?;
         cut.dropped_hulls = colliders.dropped;
         cut.pieces.iter_mut().zip(colliders.hulls).for_each(|(piece, hulls)| piece.hulls = hulls);
     }

@@ -78,6 +78,9 @@ pub struct SliceOptions {
     pub keep: Option<Side>,
     /// How the cut is closed.
     pub cap: CapOptions,
+    /// Whether to remove the cut points that add nothing to the shape or its attributes. On
+    /// earlier caps that is always done. Default false.
+    pub lean: bool,
     /// How each side is divided.
     pub islands: Islands,
     /// The gap that still counts as touching, as a fraction of the mesh's diagonal. Default 0.002.
@@ -98,6 +101,7 @@ impl Default for SliceOptions {
             transform: None,
             keep: None,
             cap: CapOptions::default(),
+            lean: false,
             islands: Islands::None,
             touch_tolerance: 0.002,
             min_volume: 0.0,
@@ -113,7 +117,10 @@ impl SliceOptions {
         let Self { cap, touch_tolerance, min_volume, .. } = self;
         if let CapSection::Index(index) = cap.section {
             let count = mesh.sections.len();
-            ensure!((index as usize) < count, "the cap's section is {index}, but the mesh has {count}");
+            ensure!(
+                (index as usize) < count,
+                "the cap's section is {index}, but the mesh has {count}"
+            );
         }
         for (name, values) in [
             ("color", &cap.color.to_array()[..]),

@@ -1,6 +1,7 @@
 //! Splits the triangles that touch the plane, and gathers the rim that they leave in it.
 
 use super::classify::{NUMBER_MASK, SIDE_BITS};
+use super::lean::Span;
 use crate::geometry::{Plane, Side};
 use crate::mesh::Mesh;
 use crate::mesh::weld::{KeyTable, position_key};
@@ -12,6 +13,10 @@ const UNNUMBERED: u32 = u32::MAX;
 pub(super) struct RimVertex {
     /// Its place in [`Rim::points`].
     pub(super) point: u32,
+    /// A vertex of the mesh that it lies at or next to.
+    source: u32,
+    /// How many corners and edges of triangles lead to it.
+    pub(super) uses: u32,
     /// Its number in each half that uses it.
     numbers: [u32; 2],
 }
@@ -35,11 +40,21 @@ pub(super) struct Rim<'a> {
     crossings: Vec<[u32; 2]>,
     /// Edges that lay in the plane already, each with the side that took its triangle.
     resting: Vec<([u32; 2], Side)>,
+    /// The crossings whose needless points may be removed.
+    pub(super) spans: Vec<Span>,
+    /// How many points were.
+    pub(super) removed_points: usize,
 }
 
 impl<'a> Rim<'a> {
     /// Each half has `counts` vertices off the plane, and `touching` triangles will be split.
-    pub(super) fn new(mesh: &'a Mesh, plane: &'a Plane, codes: &'a [u32], counts: [usize; 2], touching: usize) -> Self {
+    pub(super) fn new(
+        mesh: &'a Mesh,
+        plane: &'a Plane,
+        codes: &'a [u32],
+        counts: [usize; 2],
+        touching: usize,
+    ) -> Self {
         let usual = touching + touching / 8 + 8;
         Self {
             mesh,
@@ -54,21 +69,31 @@ impl<'a> Rim<'a> {
             first_numbers: counts.map(|count| count as u32),
             crossings: Vec::with_capacity(touching),
             resting: Vec::new(),
+            spans: Vec::new(),
+            removed_points: 0,
         }
     }
 
-    /// Adds a triangle's parts to the halves: two at most to each.
-    pub(super) fn split(&mut self, triangle: [u32; 3], halves: &mut [Vec<[u32; 3]>; 2]) {
+    /// Adds a triangle's parts to the halves: two at most to each. `lean_section` is its section,
+    /// if needless points are to be removed from that.
+    pub(super) fn split(
+        &mut self,
+        triangle: [u32; 3],
+        lean_section: Option<u32>,
+        halves: &mut [Vec<[u32; 3]>; 2],
+    ) {
         let [ca, cb, cc] = triangle.map(|vertex| self.codes[vertex as usize]);
-        let turned = |first: usize| [triangle[first], triangle[(first + 1) % 3], triangle[(first + 2) % 3]];
+        let turned =
+            |first: usize| [triangle[first], triangle[(first + 1) % 3], triangle[(first + 2) % 3]];
         if (ca | cb | cc) & !NUMBER_MASK != !NUMBER_MASK {
-            let side = if ca | cb | cc == 0 { self.side_of_flat(triangle) } else { side_of(ca | cb | cc) };
+            let side =
+                if ca | cb | cc == 0 { self.side_of_flat(triangle) } else { side_of(ca | cb | cc) };
             self.keep_whole(triangle, side, halves);
         } else if let Some(in_plane) = [ca, cb, cc].iter().position(|&code| code == 0) {
             self.split_through_corner(turned(in_plane), halves);
         } else {
             let alone = usize::from((ca ^ cc) >> 31 == 0) + 2 * usize::from((ca ^ cb) >> 31 == 0);
-            self.split_across(turned(alone), halves);
+            self.split_across(turned(alone), lean_section, halves);
         }
     }
 
@@ -79,14 +104,16 @@ impl<'a> Rim<'a> {
     }
 
     fn keep_whole(&mut self, triangle: [u32; 3], side: Side, halves: &mut [Vec<[u32; 3]>; 2]) {
-        let on_rim = triangle.map(|vertex| (self.codes[vertex as usize] == 0).then(|| self.vertex(vertex, vertex)));
+        let on_rim = triangle
+            .map(|vertex| (self.codes[vertex as usize] == 0).then(|| self.vertex(vertex, vertex)));
         halves[side as usize].push([0, 1, 2].map(|corner| match on_rim[corner] {
             Some(vertex) => self.number(vertex, side),
             None => self.codes[triangle[corner] as usize] & NUMBER_MASK,
         }));
         for corner in 0..3 {
             if let (Some(from), Some(to)) = (on_rim[corner], on_rim[(corner + 1) % 3]) {
-                self.resting.push(([from, to].map(|vertex| self.vertices[vertex as usize].point), side));
+                self.resting
+                    .push(([from, to].map(|vertex| self.vertices[vertex as usize].point), side));
             }
         }
     }
@@ -96,26 +123,46 @@ impl<'a> Rim<'a> {
         let (corner, middle) = (self.vertex(a, a), self.vertex(b, c));
         let [b, c] = [b, c].map(|vertex| self.codes[vertex as usize]);
         let (near, far) = (side_of(b), side_of(c));
-        halves[near as usize].push([self.number(corner, near), b & NUMBER_MASK, self.number(middle, near)]);
-        halves[far as usize].push([self.number(corner, far), self.number(middle, far), c & NUMBER_MASK]);
+        halves[near as usize].push([
+            self.number(corner, near),
+            b & NUMBER_MASK,
+            self.number(middle, near),
+        ]);
+        halves[far as usize].push([
+            self.number(corner, far),
+            self.number(middle, far),
+            c & NUMBER_MASK,
+        ]);
         self.add_crossing([middle, corner], near);
     }
 
     /// `a` lies alone on its side.
     #[inline]
-    fn split_across(&mut self, [a, b, c]: [u32; 3], halves: &mut [Vec<[u32; 3]>; 2]) {
+    fn split_across(
+        &mut self,
+        triangle: [u32; 3],
+        lean_section: Option<u32>,
+        halves: &mut [Vec<[u32; 3]>; 2],
+    ) {
+        let [a, b, c] = triangle;
         let (ab, ca) = (self.vertex(a, b), self.vertex(a, c));
         let reach = |from: u32, to: u32| {
-            self.points[self.vertices[from as usize].point as usize].0.distance_squared(self.mesh.positions[to as usize])
+            self.position(from).distance_squared(self.mesh.positions[to as usize])
         };
         let is_from_ab_shorter = reach(ab, c) <= reach(ca, b);
         let [a, b, c] = [a, b, c].map(|vertex| self.codes[vertex as usize]);
         let (near, far) = (side_of(a), side_of(b));
         halves[near as usize].push([a & NUMBER_MASK, self.number(ab, near), self.number(ca, near)]);
         let quad = [self.number(ab, far), b & NUMBER_MASK, c & NUMBER_MASK, self.number(ca, far)];
-        let [third, first] = if is_from_ab_shorter { [quad[2], quad[0]] } else { [quad[3], quad[1]] };
+        let [third, first] =
+            if is_from_ab_shorter { [quad[2], quad[0]] } else { [quad[3], quad[1]] };
         halves[far as usize].extend([[quad[0], quad[1], third], [first, quad[2], quad[3]]]);
         self.add_crossing([ab, ca], near);
+        if let Some(section) = lean_section.filter(|_| self.position(ab) != self.position(ca)) {
+            let ends = if near == Side::Front { [ab, ca] } else { [ca, ab] };
+            let over_base = if is_from_ab_shorter { ab } else { ca };
+            self.spans.push(Span { ends, triangle, over_base, section });
+        }
     }
 
     /// Records the edge along which the part on `side` meets the plane.
@@ -138,6 +185,7 @@ impl<'a> Rim<'a> {
         if is_new {
             self.add_vertex(from, to);
         }
+        self.vertices[vertex as usize].uses += 1;
         vertex
     }
 
@@ -148,8 +196,13 @@ impl<'a> Rim<'a> {
         self.rows.extend_from_slice(mesh.row(from));
         if from != to {
             let (start, end) = (position.as_dvec3(), mesh.positions[to as usize].as_dvec3());
-            let (depth, height) = (-self.plane.signed_distance(start), self.plane.signed_distance(end));
-            let t = if depth > 0.0 && height > 0.0 { depth / (depth + height) } else { f64::from(depth > 0.0) };
+            let (depth, height) =
+                (-self.plane.signed_distance(start), self.plane.signed_distance(end));
+            let t = if depth > 0.0 && height > 0.0 {
+                depth / (depth + height)
+            } else {
+                f64::from(depth > 0.0)
+            };
             position = (start + (end - start) * t).as_vec3();
             mesh.layout.blend(mesh.row(from), mesh.row(to), t as f32, &mut self.rows[row_start..]);
         }
@@ -157,18 +210,69 @@ impl<'a> Rim<'a> {
         if is_new {
             self.points.push((position, self.vertices.len() as u32));
         }
-        self.vertices.push(RimVertex { point, numbers: [UNNUMBERED; 2] });
+        self.vertices.push(RimVertex { point, source: from, uses: 0, numbers: [UNNUMBERED; 2] });
     }
 
     /// A rim vertex's number in one half.
     #[inline]
     fn number(&mut self, vertex: u32, side: Side) -> u32 {
-        let (number, used) = (&mut self.vertices[vertex as usize].numbers[side as usize], &mut self.used[side as usize]);
+        let (number, used) = (
+            &mut self.vertices[vertex as usize].numbers[side as usize],
+            &mut self.used[side as usize],
+        );
         if *number == UNNUMBERED {
             *number = self.first_numbers[side as usize] + used.len() as u32;
             used.push(vertex);
         }
         *number
+    }
+
+    #[inline]
+    pub(super) fn position(&self, vertex: u32) -> Vec3 {
+        self.points[self.vertices[vertex as usize].point as usize].0
+    }
+
+    pub(super) fn row(&self, vertex: u32) -> &[f32] {
+        let width = self.mesh.layout.width();
+        &self.rows[vertex as usize * width..][..width]
+    }
+
+    /// A vertex of the mesh on the shell that a point lies on.
+    pub(super) fn source_of(&self, point: u32) -> u32 {
+        self.vertices[self.points[point as usize].1 as usize].source
+    }
+
+    /// Puts other vertices in the place of some. For each half it gives the function that
+    /// renumbers a triangle, or drops one that has collapsed.
+    pub(super) fn replace(
+        &mut self,
+        replacements: &[u32],
+    ) -> [impl Fn([u32; 3]) -> Option<[u32; 3]> + use<>; 2] {
+        let point_of = |vertex: u32| self.vertices[vertex as usize].point;
+        let moved: Vec<u32> =
+            self.points.iter().map(|point| point_of(replacements[point.1 as usize])).collect();
+        self.removed_points = moved.iter().zip(0..).filter(|(to, from)| *to != from).count();
+        self.crossings.retain_mut(|edge| {
+            *edge = edge.map(|point| moved[point as usize]);
+            edge[0] != edge[1]
+        });
+        [0, 1].map(|side| {
+            let (first, before) = (self.first_numbers[side], self.used[side].clone());
+            self.used[side].retain(|&vertex| replacements[vertex as usize] == vertex);
+            for (&vertex, number) in self.used[side].iter().zip(first..) {
+                self.vertices[vertex as usize].numbers[side] = number;
+            }
+            let number_of =
+                |vertex: u32| self.vertices[replacements[vertex as usize] as usize].numbers[side];
+            let numbers: Vec<u32> = before.into_iter().map(number_of).collect();
+            move |triangle: [u32; 3]| {
+                let is_proper = |[a, b, c]: [u32; 3]| a != b && b != c && c != a;
+                let new = triangle.map(|old| {
+                    old.checked_sub(first).map_or(old, |on_rim| numbers[on_rim as usize])
+                });
+                (is_proper(new) || !is_proper(triangle)).then_some(new)
+            }
+        })
     }
 
     /// Appends the attributes of rim vertices. They mostly come in order, and are copied in runs.

@@ -9,10 +9,19 @@ use kerf_testkit::slice::{Cut, through};
 use std::ptr::{null, null_mut};
 
 #[track_caller]
-fn assert_refused(host: &Host, mesh: KerfMesh, desc: *const KerfSliceDesc, status: KerfStatus, words: &str) {
+fn assert_refused(
+    host: &Host,
+    mesh: KerfMesh,
+    desc: *const KerfSliceDesc,
+    status: KerfStatus,
+    words: &str,
+) {
     let (before, mut cut) = (host.info(), KerfCut { id: 77 });
     refused(unsafe { kerf_mesh_slice(mesh, desc, &mut cut) }, status, words);
-    assert_eq!((cut.id, host.info().live_objects, host.info().live_bytes), (77, before.live_objects, before.live_bytes));
+    assert_eq!(
+        (cut.id, host.info().live_objects, host.info().live_bytes),
+        (77, before.live_objects, before.live_bytes)
+    );
 }
 
 #[test]
@@ -46,15 +55,39 @@ fn bad_values_are_named() {
 #[test]
 fn bad_pointers_and_handles_are_told_apart() {
     let host = Host::default();
-    let (mesh, stale, good) = (cube().upload(&host), cube().upload(&host), through(Vec3::ZERO, Vec3::Y));
+    let (mesh, stale, good) =
+        (cube().upload(&host), cube().upload(&host), through(Vec3::ZERO, Vec3::Y));
     ok(kerf_mesh_destroy(stale));
     assert_refused(&host, mesh, null(), KERF_STATUS_NULL_POINTER, "desc is null");
-    assert_refused(&host, mesh, &KerfSliceDesc { hull_count: 1, ..good }, KERF_STATUS_NULL_POINTER, "hulls is null");
-    assert_refused(&host, KerfMesh::default(), &good, KERF_STATUS_NULL_HANDLE, "mesh handle is null");
+    assert_refused(
+        &host,
+        mesh,
+        &KerfSliceDesc { hull_count: 1, ..good },
+        KERF_STATUS_NULL_POINTER,
+        "hulls is null",
+    );
+    assert_refused(
+        &host,
+        KerfMesh::default(),
+        &good,
+        KERF_STATUS_NULL_HANDLE,
+        "mesh handle is null",
+    );
     assert_refused(&host, stale, &good, KERF_STATUS_STALE_HANDLE, "stale");
-    let with_a_mesh_for_a_hull = KerfSliceDesc { hulls: &KerfHull { id: mesh.id }, hull_count: 1, ..good };
-    assert_refused(&host, mesh, &with_a_mesh_for_a_hull, KERF_STATUS_WRONG_HANDLE_KIND, "hulls[0]: a mesh handle");
-    refused(unsafe { kerf_mesh_slice(mesh, &good, null_mut()) }, KERF_STATUS_NULL_POINTER, "cut is null");
+    let with_a_mesh_for_a_hull =
+        KerfSliceDesc { hulls: &KerfHull { id: mesh.id }, hull_count: 1, ..good };
+    assert_refused(
+        &host,
+        mesh,
+        &with_a_mesh_for_a_hull,
+        KERF_STATUS_WRONG_HANDLE_KIND,
+        "hulls[0]: a mesh handle",
+    );
+    refused(
+        unsafe { kerf_mesh_slice(mesh, &good, null_mut()) },
+        KERF_STATUS_NULL_POINTER,
+        "cut is null",
+    );
 }
 
 #[test]
@@ -65,7 +98,13 @@ fn limits_hold_for_what_a_cut_makes() {
     let host = Host::with(&KerfContextDesc { max_pieces: 4, ..defaults });
     assert_refused(&host, comb.upload(&host), &desc, KERF_STATUS_LIMIT_EXCEEDED, "max_pieces = 4");
     let host = Host::with(&KerfContextDesc { max_vertices: 10, ..defaults });
-    assert_refused(&host, cube().upload(&host), &through(Vec3::ZERO, Vec3::Y), KERF_STATUS_LIMIT_EXCEEDED, "max_vertices = 10");
+    assert_refused(
+        &host,
+        cube().upload(&host),
+        &through(Vec3::ZERO, Vec3::Y),
+        KERF_STATUS_LIMIT_EXCEEDED,
+        "max_vertices = 10",
+    );
 }
 
 #[test]
@@ -75,7 +114,8 @@ fn a_result_refuses_a_piece_out_of_range_and_a_short_buffer() {
     let status = unsafe { kerf_cut_get_piece_mesh(cut.handle, 2, &mut KerfMesh::default()) };
     refused(status, KERF_STATUS_INVALID_ARGUMENT, "piece is 2, but the cut has 2");
     let mut points = [Vec3::ONE; 7];
-    let status = unsafe { kerf_cut_read_loop_points(cut.handle, &buffer(&mut points, KERF_FORMAT_F32, 3)) };
+    let status =
+        unsafe { kerf_cut_read_loop_points(cut.handle, &buffer(&mut points, KERF_FORMAT_F32, 3)) };
     refused(status, KERF_STATUS_BUFFER_TOO_SMALL, "7 elements where 8 are needed");
     assert_eq!(points, [Vec3::ONE; 7]);
 }
@@ -95,6 +135,9 @@ fn pieces_outlive_their_cut_and_their_source() {
 fn an_empty_mesh_and_a_flat_one_in_the_plane_are_in_front() {
     let host = Host::default();
     for model in [Model::default(), Model::new([Vec3::ZERO, Vec3::X, Vec3::Z], vec![[0, 1, 2]])] {
-        assert_eq!(Cut::of(model.upload(&host), &through(Vec3::ZERO, Vec3::Y)).info.side, KERF_SIDE_FRONT);
+        assert_eq!(
+            Cut::of(model.upload(&host), &through(Vec3::ZERO, Vec3::Y)).info.side,
+            KERF_SIDE_FRONT
+        );
     }
 }

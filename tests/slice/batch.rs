@@ -17,11 +17,29 @@ fn jobs(host: &Host) -> (Vec<KerfMesh>, Vec<KerfSliceDesc>) {
 fn run(host: &Host, meshes: &[KerfMesh], descs: &[KerfSliceDesc]) -> (KerfStatus, Vec<KerfCut>) {
     let mut cuts = vec![KerfCut::default(); meshes.len()];
     let count = meshes.len() as u32;
-    (unsafe { kerf_mesh_slice_batch(host.context, meshes.as_ptr(), descs.as_ptr(), count, 0, cuts.as_mut_ptr()) }, cuts)
+    (
+        unsafe {
+            kerf_mesh_slice_batch(
+                host.context,
+                meshes.as_ptr(),
+                descs.as_ptr(),
+                count,
+                0,
+                cuts.as_mut_ptr(),
+            )
+        },
+        cuts,
+    )
 }
 
 /// Runs the items backwards, one at a time, and counts them.
-unsafe extern "C" fn backwards(user: *mut c_void, count: u32, _: u32, task: KerfTask, data: *mut c_void) {
+unsafe extern "C" fn backwards(
+    user: *mut c_void,
+    count: u32,
+    _: u32,
+    task: KerfTask,
+    data: *mut c_void,
+) {
     for item in (0..count).rev() {
         unsafe {
             task.unwrap()(data, item, item + 1);
@@ -33,7 +51,11 @@ unsafe extern "C" fn backwards(user: *mut c_void, count: u32, _: u32, task: Kerf
 #[test]
 fn a_batch_gives_what_single_cuts_give_however_it_is_scheduled() {
     let items = AtomicU32::new(0);
-    let counting = KerfContextDesc { parallel_for: Some(backwards), user: items.as_ptr().cast(), ..Default::default() };
+    let counting = KerfContextDesc {
+        parallel_for: Some(backwards),
+        user: items.as_ptr().cast(),
+        ..Default::default()
+    };
     for host in [Host::default(), Host::with_two_threads(), Host::with(&counting)] {
         let (meshes, descs) = jobs(&host);
         let (status, cuts) = run(&host, &meshes, &descs);

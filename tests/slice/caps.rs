@@ -52,7 +52,9 @@ fn a_weld_tolerance_closes_cracks() {
     cracked.vertices.iter_mut().for_each(|vertex| vertex.position += vertex.normal * 1e-4);
     assert_eq!(open_loops_and_cap(&cracked, 0), (4, 0.0));
     let host = Host::default();
-    let mesh = kerf_testkit::host::made(|mesh| cracked.try_upload(&host, |desc| desc.weld_tolerance = 1e-3, mesh));
+    let mesh = kerf_testkit::host::made(|mesh| {
+        cracked.try_upload(&host, |desc| desc.weld_tolerance = 1e-3, mesh)
+    });
     assert!(Cut::of(mesh, &middle()).models().iter().all(Model::is_closed));
 }
 
@@ -86,14 +88,19 @@ fn a_border_that_rests_on_the_plane_is_not_part_of_the_cut() {
 #[test]
 fn a_cap_goes_into_a_new_section_a_named_one_or_none() {
     let mut model = cube();
-    model.sections = [0, 18].map(|first_index| KerfSection { first_index, index_count: 18, ..Default::default() }).to_vec();
+    model.sections = [0, 18]
+        .map(|first_index| KerfSection { first_index, index_count: 18, ..Default::default() })
+        .to_vec();
     let areas = |desc: KerfSliceDesc| {
         let top = &pieces(&model, &desc)[0];
         (0..top.sections.len()).map(|index| top.area_of(top.section(index))).collect::<Vec<_>>()
     };
     assert_eq!(areas(middle()), [0.5, 1.5, 1.0]);
     assert_eq!(areas(KerfSliceDesc { cap_mode: KERF_CAP_NONE, ..middle() }), [0.5, 1.5]);
-    assert_eq!(areas(KerfSliceDesc { cap_mode: KERF_CAP_SECTION, cap_section: 0, ..middle() }), [1.5, 1.5]);
+    assert_eq!(
+        areas(KerfSliceDesc { cap_mode: KERF_CAP_SECTION, cap_section: 0, ..middle() }),
+        [1.5, 1.5]
+    );
 }
 
 #[test]
@@ -101,11 +108,16 @@ fn a_second_cut_reuses_the_cap_section_of_its_material() {
     let host = Host::default();
     let mut mesh = cube().upload(&host);
     for (normal, cap_material) in [(Vec3::X, 4), (Vec3::Y, 5), (Vec3::Z, 4)] {
-        mesh = Cut::of(mesh, &KerfSliceDesc { cap_material, ..through(Vec3::ZERO, normal) }).mesh(0);
+        mesh =
+            Cut::of(mesh, &KerfSliceDesc { cap_material, ..through(Vec3::ZERO, normal) }).mesh(0);
     }
     let corner = Model::read(mesh);
-    let summary = |index: usize| (corner.sections[index].material, corner.area_of(corner.section(index)));
-    assert_eq!((0..corner.sections.len()).map(summary).collect::<Vec<_>>(), [(0, 0.75), (4, 0.5), (5, 0.25)]);
+    let summary =
+        |index: usize| (corner.sections[index].material, corner.area_of(corner.section(index)));
+    assert_eq!(
+        (0..corner.sections.len()).map(summary).collect::<Vec<_>>(),
+        [(0, 0.75), (4, 0.5), (5, 0.25)]
+    );
 }
 
 #[test]
@@ -118,8 +130,11 @@ fn cap_uvs_are_planar_and_match_on_both_halves() {
     };
     for half in pieces(&cube(), &turned) {
         assert_eq!(cap_area(&half), 1.0);
-        for vertex in cap_triangles(&half).as_flattened().iter().map(|&corner| half.vertices[corner as usize]) {
-            let expected = Vec2::new(2.0 * vertex.position.y + 0.5, -3.0 * vertex.position.x + 0.25);
+        for vertex in
+            cap_triangles(&half).as_flattened().iter().map(|&corner| half.vertices[corner as usize])
+        {
+            let expected =
+                Vec2::new(2.0 * vertex.position.y + 0.5, -3.0 * vertex.position.x + 0.25);
             assert!(vertex.uv.distance(expected) < 1e-6, "{} is not {expected}", vertex.uv);
         }
     }
@@ -127,16 +142,31 @@ fn cap_uvs_are_planar_and_match_on_both_halves() {
 
 #[test]
 fn cap_tangents_follow_u_and_bitangents_v() {
-    for (cap_uv_scale, cap_flip_bitangent) in [([1.0, 1.0], 0), ([-1.0, 2.0], 0), ([1.0, -1.0], 0), ([1.0, 1.0], 1)] {
-        let desc = KerfSliceDesc { cap_uv_scale, cap_flip_bitangent, cap_uv_rotation: 0.4, ..through(Vec3::ZERO, vec3(0.2, 0.9, -0.4)) };
+    for (cap_uv_scale, cap_flip_bitangent) in
+        [([1.0, 1.0], 0), ([-1.0, 2.0], 0), ([1.0, -1.0], 0), ([1.0, 1.0], 1)]
+    {
+        let desc = KerfSliceDesc {
+            cap_uv_scale,
+            cap_flip_bitangent,
+            cap_uv_rotation: 0.4,
+            ..through(Vec3::ZERO, vec3(0.2, 0.9, -0.4))
+        };
         for half in pieces(&icosphere(1), &desc) {
             let triangles = cap_triangles(&half);
-            let largest = triangles.iter().max_by(|a, b| half.area_of(&[**a]).total_cmp(&half.area_of(&[**b]))).unwrap();
+            let largest = triangles
+                .iter()
+                .max_by(|a, b| half.area_of(&[**a]).total_cmp(&half.area_of(&[**b])))
+                .unwrap();
             let [a, b, c] = largest.map(|corner| half.vertices[corner as usize]);
-            let (edges, steps) = ([b.position - a.position, c.position - a.position], [b.uv - a.uv, c.uv - a.uv]);
-            let along_u = (edges[0] * steps[1].y - edges[1] * steps[0].y) / steps[0].perp_dot(steps[1]);
-            let along_v = (edges[1] * steps[0].x - edges[0] * steps[1].x) / steps[0].perp_dot(steps[1]);
-            let bitangent = a.normal.cross(a.tangent.truncate()) * a.tangent.w * [1.0, -1.0][cap_flip_bitangent as usize];
+            let (edges, steps) =
+                ([b.position - a.position, c.position - a.position], [b.uv - a.uv, c.uv - a.uv]);
+            let along_u =
+                (edges[0] * steps[1].y - edges[1] * steps[0].y) / steps[0].perp_dot(steps[1]);
+            let along_v =
+                (edges[1] * steps[0].x - edges[0] * steps[1].x) / steps[0].perp_dot(steps[1]);
+            let bitangent = a.normal.cross(a.tangent.truncate())
+                * a.tangent.w
+                * [1.0, -1.0][cap_flip_bitangent as usize];
             assert!(a.normal.distance(edges[0].cross(edges[1]).normalize()) < 1e-4);
             assert!(a.tangent.truncate().distance(along_u.normalize()) < 1e-4);
             assert!(bitangent.distance(along_v.normalize()) < 1e-4);
@@ -152,7 +182,10 @@ fn loops_give_the_outline_with_holes_turning_the_other_way() {
     for (points, is_closed) in cut.loops() {
         assert!(is_closed && points.iter().all(|point| point.y == 0.25));
         let edges = || points.iter().zip(points.iter().cycle().skip(1));
-        measures.push((edges().map(|(a, b)| a.cross(*b).y / 2.0).sum::<f32>(), edges().map(|(a, b)| a.distance(*b)).sum::<f32>()));
+        measures.push((
+            edges().map(|(a, b)| a.cross(*b).y / 2.0).sum::<f32>(),
+            edges().map(|(a, b)| a.distance(*b)).sum::<f32>(),
+        ));
     }
     measures.sort_by(|a, b| a.0.total_cmp(&b.0));
     assert_eq!(measures, [(-1.0, 4.0), (9.0, 12.0)]);

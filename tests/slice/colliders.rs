@@ -15,9 +15,17 @@ use kerf_testkit::slice::{Cut, through};
 /// Each piece with its colliders.
 fn bodies(model: &Model, colliders: &[Model], desc: KerfSliceDesc) -> Vec<(Model, Vec<Solid>)> {
     let host = Host::default();
-    let hulls: Vec<_> = colliders.iter().map(|shape| hull_around(&host, &shape.positions())).collect();
-    let cut = Cut::of(model.upload(&host), &KerfSliceDesc { hulls: hulls.as_ptr(), hull_count: hulls.len() as u32, ..desc });
-    cut.models().into_iter().zip(0..).map(|(piece, index)| (piece, cut.hulls(index).into_iter().map(Solid::read).collect())).collect()
+    let hulls: Vec<_> =
+        colliders.iter().map(|shape| hull_around(&host, &shape.positions())).collect();
+    let cut = Cut::of(
+        model.upload(&host),
+        &KerfSliceDesc { hulls: hulls.as_ptr(), hull_count: hulls.len() as u32, ..desc },
+    );
+    cut.models()
+        .into_iter()
+        .zip(0..)
+        .map(|(piece, index)| (piece, cut.hulls(index).into_iter().map(Solid::read).collect()))
+        .collect()
 }
 
 fn volume_of(hulls: &[Solid]) -> f64 {
@@ -30,10 +38,19 @@ fn horseshoe() -> Model {
 
 #[test]
 fn each_piece_gets_the_hulls_that_belong_to_it() {
-    let limbs = [(vec3(0.0, 0.0, 0.0), vec3(1.0, 1.0, 2.0)), (vec3(2.0, 0.0, 0.0), vec3(3.0, 1.0, 2.0)), (vec3(0.0, 0.0, 2.0), vec3(3.0, 1.0, 3.0))];
+    let limbs = [
+        (vec3(0.0, 0.0, 0.0), vec3(1.0, 1.0, 2.0)),
+        (vec3(2.0, 0.0, 0.0), vec3(3.0, 1.0, 2.0)),
+        (vec3(0.0, 0.0, 2.0), vec3(3.0, 1.0, 3.0)),
+    ];
     let limbs = limbs.map(|(min, max)| cuboid(min, max));
-    for (islands, counts) in [(KERF_ISLANDS_NONE, &[3, 2][..]), (KERF_ISLANDS_TOUCHING, &[3, 1, 1])] {
-        let bodies = bodies(&horseshoe(), &limbs, KerfSliceDesc { islands, ..through(Vec3::Z * 0.5, Vec3::Z) });
+    for (islands, counts) in [(KERF_ISLANDS_NONE, &[3, 2][..]), (KERF_ISLANDS_TOUCHING, &[3, 1, 1])]
+    {
+        let bodies = bodies(
+            &horseshoe(),
+            &limbs,
+            KerfSliceDesc { islands, ..through(Vec3::Z * 0.5, Vec3::Z) },
+        );
         assert_eq!(bodies.iter().map(|(_, hulls)| hulls.len()).collect::<Vec<_>>(), counts);
         bodies.iter().for_each(|(piece, hulls)| assert_near(volume_of(hulls), piece.volume()));
     }
@@ -41,7 +58,11 @@ fn each_piece_gets_the_hulls_that_belong_to_it() {
 
 #[test]
 fn a_hull_that_spans_islands_is_trimmed_to_each() {
-    let desc = KerfSliceDesc { islands: KERF_ISLANDS_TOUCHING, keep: KERF_SIDE_BACK, ..through(Vec3::Z * 1.5, Vec3::Z) };
+    let desc = KerfSliceDesc {
+        islands: KERF_ISLANDS_TOUCHING,
+        keep: KERF_SIDE_BACK,
+        ..through(Vec3::Z * 1.5, Vec3::Z)
+    };
     let prongs = bodies(&horseshoe(), &[horseshoe()], desc);
     assert_eq!(prongs.len(), 2);
     for (prong, hulls) in prongs {
@@ -53,11 +74,16 @@ fn a_hull_that_spans_islands_is_trimmed_to_each() {
 #[test]
 fn no_piece_is_too_thin_or_too_far_out_for_a_collider() {
     let shaving = bodies(&cube(), &[cube()], through(Vec3::Y * 0.499_998, Vec3::Y));
-    let overhang = bodies(&cube(), &[cube().mapped(|corner| corner * 0.5)], through(Vec3::Y * 0.4, Vec3::Y));
+    let overhang =
+        bodies(&cube(), &[cube().mapped(|corner| corner * 0.5)], through(Vec3::Y * 0.4, Vec3::Y));
     let sheet = Model::new([Vec3::ZERO, Vec3::X, Vec3::Y], vec![[0, 1, 2]]);
     let scrap = bodies(&sheet, &[cube()], through(Vec3::Y * 0.75, Vec3::Y));
     for (piece, hulls) in [&shaving[0], &overhang[0], &scrap[0]] {
-        assert!(hulls.len() == 1 && hulls[0].volume() > 0.0 && hulls[0].overshoot(&piece.positions()) < 1e-5);
+        assert!(
+            hulls.len() == 1
+                && hulls[0].volume() > 0.0
+                && hulls[0].overshoot(&piece.positions()) < 1e-5
+        );
     }
 }
 
@@ -75,10 +101,16 @@ fn colliders_enclose_their_pieces_within_unitys_cap() {
         let (min, max) = model.bounds();
         for _ in 0..12 {
             let hull_caps = KerfHullCaps { max_triangles: 255, ..Default::default() };
-            let desc = KerfSliceDesc { islands: KERF_ISLANDS_TOUCHING, hull_caps, ..through(random.point(min, max), random.direction()) };
+            let desc = KerfSliceDesc {
+                islands: KERF_ISLANDS_TOUCHING,
+                hull_caps,
+                ..through(random.point(min, max), random.direction())
+            };
             for (piece, hulls) in bodies(&model, std::slice::from_ref(&model), desc) {
                 assert!(hulls.len() == 1 && hulls[0].model().triangles.len() <= 255);
-                assert!(hulls[0].overshoot(&piece.positions()) < 1e-4 * f64::from(min.distance(max)));
+                assert!(
+                    hulls[0].overshoot(&piece.positions()) < 1e-4 * f64::from(min.distance(max))
+                );
             }
         }
     }

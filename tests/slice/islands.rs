@@ -25,7 +25,8 @@ fn centred(half_side: f32) -> Model {
 
 #[test]
 fn the_prongs_of_a_fork_come_off_one_by_one() {
-    let fork = slab(&["#.#.#", "#.#..", "#####"]).with(&cuboid(vec3(4.0, 0.0, 5.0), vec3(5.0, 1.0, 6.0)));
+    let fork =
+        slab(&["#.#.#", "#.#..", "#####"]).with(&cuboid(vec3(4.0, 0.0, 5.0), vec3(5.0, 1.0, 6.0)));
     for islands in [KERF_ISLANDS_CONNECTED, KERF_ISLANDS_TOUCHING] {
         let expected = [(1.5, 1.0), (1.5, 1.0), (1.0, 0.0), (6.0, 2.0), (1.0, 0.0)];
         assert_cut(&fork, &divided(islands, Vec3::Z * 1.5, Vec3::NEG_Z), &expected);
@@ -36,7 +37,10 @@ fn the_prongs_of_a_fork_come_off_one_by_one() {
 fn small_pieces_can_be_dropped() {
     let host = Host::default();
     let mesh = slab(&["#....", "#.#..", "#.#.#", "#####"]).upload(&host);
-    let desc = KerfSliceDesc { min_volume: 1.0, ..divided(KERF_ISLANDS_CONNECTED, Vec3::Z * 2.5, Vec3::NEG_Z) };
+    let desc = KerfSliceDesc {
+        min_volume: 1.0,
+        ..divided(KERF_ISLANDS_CONNECTED, Vec3::Z * 2.5, Vec3::NEG_Z)
+    };
     let volumes = |desc| {
         let cut = Cut::of(mesh, &desc);
         (cut.models().iter().map(Model::volume).collect::<Vec<_>>(), cut.info.dropped_piece_count)
@@ -48,11 +52,23 @@ fn small_pieces_can_be_dropped() {
 
 #[test]
 fn a_cavity_stays_with_its_solid_and_what_rattles_in_it_does_not() {
-    let rattle = centred(4.0).with(&centred(2.0).inside_out()).with(&centred(1.0)).with(&centred(0.5).inside_out());
+    let rattle = centred(4.0)
+        .with(&centred(2.0).inside_out())
+        .with(&centred(1.0))
+        .with(&centred(0.5).inside_out());
     for islands in [KERF_ISLANDS_CONNECTED, KERF_ISLANDS_TOUCHING] {
-        assert_cut(&rattle, &divided(islands, Vec3::Y * 3.0, Vec3::Y), &[(64.0, 64.0), (384.0, 64.0), (7.0, 0.0)]);
-        assert_cut(&rattle, &divided(islands, Vec3::Y * 1.5, Vec3::Y), &[(152.0, 48.0), (296.0, 48.0), (7.0, 0.0)]);
-        let uncapped = KerfSliceDesc { cap_mode: KERF_CAP_NONE, ..divided(islands, Vec3::Y * 1.5, Vec3::Y) };
+        assert_cut(
+            &rattle,
+            &divided(islands, Vec3::Y * 3.0, Vec3::Y),
+            &[(64.0, 64.0), (384.0, 64.0), (7.0, 0.0)],
+        );
+        assert_cut(
+            &rattle,
+            &divided(islands, Vec3::Y * 1.5, Vec3::Y),
+            &[(152.0, 48.0), (296.0, 48.0), (7.0, 0.0)],
+        );
+        let uncapped =
+            KerfSliceDesc { cap_mode: KERF_CAP_NONE, ..divided(islands, Vec3::Y * 1.5, Vec3::Y) };
         assert_eq!(pieces(&rattle, &uncapped).len(), 3);
     }
 }
@@ -60,7 +76,9 @@ fn a_cavity_stays_with_its_solid_and_what_rattles_in_it_does_not() {
 #[test]
 fn shells_that_rest_on_cross_or_lie_buried_in_another_stay_with_it() {
     let cake = centred(4.0);
-    let count = |other: Model, islands| pieces(&cake.clone().with(&other), &divided(islands, Vec3::Y * -3.0, Vec3::Y)).len();
+    let count = |other: Model, islands| {
+        pieces(&cake.clone().with(&other), &divided(islands, Vec3::Y * -3.0, Vec3::Y)).len()
+    };
     let candle = |foot: f32| cuboid(vec3(1.0, foot, 0.2), vec3(1.5, 6.0, 0.7));
     for attached in [candle(4.0), candle(3.0), candle(4.01), centred(1.0)] {
         assert_eq!(count(attached.clone(), KERF_ISLANDS_TOUCHING), 2);
@@ -71,14 +89,23 @@ fn shells_that_rest_on_cross_or_lie_buried_in_another_stay_with_it() {
 
 #[test]
 fn linked_rings_that_do_not_touch_are_separate() {
-    let link = |shift: f32| torus(24, 12).mapped(|point| Mat3::from_rotation_x(1.57) * point + Vec3::X * shift);
-    let count = |shift| pieces(&torus(24, 12).with(&link(shift)), &divided(KERF_ISLANDS_TOUCHING, Vec3::X * -1.2, Vec3::X)).len();
+    let link = |shift: f32| {
+        torus(24, 12).mapped(|point| Mat3::from_rotation_x(1.57) * point + Vec3::X * shift)
+    };
+    let count = |shift| {
+        pieces(
+            &torus(24, 12).with(&link(shift)),
+            &divided(KERF_ISLANDS_TOUCHING, Vec3::X * -1.2, Vec3::X),
+        )
+        .len()
+    };
     assert_eq!([count(1.0), count(1.3)], [3, 2]);
 }
 
 #[test]
 fn a_shell_that_touched_only_the_other_half_falls_off() {
-    let bracket = cuboid(Vec3::ZERO, vec3(1.0, 4.0, 1.0)).with(&slab(&["##"]).mapped(|point| point + vec3(0.5, 3.0, 0.0)));
+    let bracket = cuboid(Vec3::ZERO, vec3(1.0, 4.0, 1.0))
+        .with(&slab(&["##"]).mapped(|point| point + vec3(0.5, 3.0, 0.0)));
     let desc = divided(KERF_ISLANDS_TOUCHING, Vec3::X * 2.0, vec3(1.0, 0.0, 0.0));
     assert_cut(&bracket, &desc, &[(0.5, 1.0), (5.5, 1.0)]);
     let hanger = bracket.with(&cuboid(vec3(2.0, 0.0, 0.2), vec3(2.4, 3.5, 0.8)));
@@ -87,7 +114,8 @@ fn a_shell_that_touched_only_the_other_half_falls_off() {
 
 #[test]
 fn islands_are_the_shells_of_the_halves_and_carry_the_right_weld_ids() {
-    let real = ["meshes/knot1.obj", "meshes/cheese.obj", "meshes/spot.obj", "meshes/elephant.obj"].map(load);
+    let real = ["meshes/knot1.obj", "meshes/cheese.obj", "meshes/spot.obj", "meshes/elephant.obj"]
+        .map(load);
     let mut random = Random(11);
     for model in real.into_iter().flatten().chain([torus(24, 12), slab(&["#.#.#", "#####"])]) {
         let host = Host::default();
@@ -117,10 +145,16 @@ fn weld_ids(mesh: KerfMesh, model: &Model) -> Vec<u32> {
 
 #[test]
 fn a_cake_keeps_its_candles_and_a_mannequin_its_limbs() {
-    for (name, height, least_shells) in [("meshes/cakeBirthday.glb", 0.2, 12), ("cloth/mannequiny.glb", 0.7, 60)] {
+    for (name, height, least_shells) in
+        [("meshes/cakeBirthday.glb", 0.2, 12), ("cloth/mannequiny.glb", 0.7, 60)]
+    {
         let Some(model) = load(name) else { return };
         let (min, max) = model.bounds();
-        let count = |islands| pieces(&model, &divided(islands, min.lerp(max, height), Vec3::Y)).len();
+        let count =
+            |islands| pieces(&model, &divided(islands, min.lerp(max, height), Vec3::Y)).len();
+        for p in pieces(&model, &divided(KERF_ISLANDS_TOUCHING, min.lerp(max, height), Vec3::Y)) {
+            println!("{} {:?}", p.triangles.len(), p.bounds());
+        }
         assert_eq!(count(KERF_ISLANDS_TOUCHING), 2, "{name}");
         assert!(count(KERF_ISLANDS_CONNECTED) > least_shells, "{name}");
     }
@@ -132,6 +166,8 @@ fn a_real_cavity_stays_with_its_solid() {
     let (mut random, (min, max)) = (Random(5), model.bounds());
     for _ in 0..50 {
         let desc = divided(KERF_ISLANDS_CONNECTED, random.point(min, max), random.direction());
-        assert!(pieces(&model, &desc).iter().all(|piece| piece.is_closed() && piece.volume() > 0.0));
+        assert!(
+            pieces(&model, &desc).iter().all(|piece| piece.is_closed() && piece.volume() > 0.0)
+        );
     }
 }

@@ -9,6 +9,7 @@ mod caps;
 mod cases;
 mod colliders;
 mod islands;
+mod lean;
 mod properties;
 
 use kerf::ffi::KerfSliceDesc;

@@ -27,7 +27,8 @@ const TARGETS: [(&str, f64, Option<f64>); 7] = [
 ];
 
 pub fn run(report: &mut Report) {
-    let workloads: Vec<_> = Workload::built_in().into_iter().chain(Workload::from_assets()).collect();
+    let workloads: Vec<_> =
+        Workload::built_in().into_iter().chain(Workload::from_assets()).collect();
     for (name, over_parry, copies) in TARGETS {
         match workloads.iter().find(|workload| workload.name == name) {
             Some(workload) => plain_cut(report, workload, over_parry, copies),
@@ -61,18 +62,25 @@ impl Welded {
             })
         };
         let numbers: Vec<u32> = (0..model.vertices.len() as u32).map(&mut number).collect();
-        let triangles = model.triangles.iter().map(|triangle| triangle.map(|vertex| numbers[vertex as usize]));
+        let triangles =
+            model.triangles.iter().map(|triangle| triangle.map(|vertex| numbers[vertex as usize]));
         Self { points, triangles: triangles.collect() }
     }
 
     /// parry3d caps only a mesh that is marked as oriented.
     fn upload(&self) -> TriMesh {
-        TriMesh::with_flags(self.points.clone(), self.triangles.clone(), TriMeshFlags::ORIENTED).expect("a valid mesh")
+        TriMesh::with_flags(self.points.clone(), self.triangles.clone(), TriMeshFlags::ORIENTED)
+            .expect("a valid mesh")
     }
 }
 
-fn parry_halves(mesh: &TriMesh, (point, normal): (kerf::glam::Vec3, kerf::glam::Vec3)) -> [TriMesh; 2] {
-    let SplitResult::Pair(back, front) = mesh.local_split(normal.to_array().into(), normal.dot(point), 1e-6) else {
+fn parry_halves(
+    mesh: &TriMesh,
+    (point, normal): (kerf::glam::Vec3, kerf::glam::Vec3),
+) -> [TriMesh; 2] {
+    let SplitResult::Pair(back, front) =
+        mesh.local_split(normal.to_array().into(), normal.dot(point), 1e-6)
+    else {
         panic!("parry3d missed the mesh");
     };
     assert!(back.indices().len() + front.indices().len() > mesh.indices().len());
@@ -89,8 +97,10 @@ fn plain_cut(report: &mut Report, workload: &Workload, over_parry: f64, copies: 
         return;
     }
     let mesh = Welded::of(&workload.model).upload();
-    let mut parry = || workload.planes.iter().for_each(|&plane| drop(black_box(parry_halves(&mesh, plane))));
-    let times = race([&mut workload.slicing(KERF_ISLANDS_NONE), &mut workload.copying(), &mut parry]);
+    let mut parry =
+        || workload.planes.iter().for_each(|&plane| drop(black_box(parry_halves(&mesh, plane))));
+    let times =
+        race([&mut workload.slicing(KERF_ISLANDS_NONE), &mut workload.copying(), &mut parry]);
     let [kerf, copy, parry] = for_one_cut(workload, times);
     report.row(&name, kerf, ("parry3d", parry), AtLeast(over_parry));
     if let Some(copies) = copies {
@@ -105,7 +115,8 @@ fn round_trip(report: &mut Report, workload: &Workload) {
     }
     let (welded, mut points, mut triangles) = (Welded::of(&workload.model), Vec::new(), Vec::new());
     let mut parry = || {
-        for half in workload.planes.iter().flat_map(|&plane| parry_halves(&welded.upload(), plane)) {
+        for half in workload.planes.iter().flat_map(|&plane| parry_halves(&welded.upload(), plane))
+        {
             half.vertices().clone_into(&mut points);
             half.indices().clone_into(&mut triangles);
             black_box((&points, &triangles));
@@ -120,10 +131,22 @@ fn islands(report: &mut Report, workload: &Workload) {
         return;
     }
     let [mut plain, mut connected, mut touching] =
-        [KERF_ISLANDS_NONE, KERF_ISLANDS_CONNECTED, KERF_ISLANDS_TOUCHING].map(|islands| workload.slicing(islands));
-    let [plain, connected, touching] = for_one_cut(workload, race([&mut plain, &mut connected, &mut touching]));
-    report.row(&format!("connected islands {}", workload.name), connected, ("the plain cut", plain), AtMost(2.0));
-    report.row(&format!("touching islands {}", workload.name), touching, ("the plain cut", plain), AtMost(4.0));
+        [KERF_ISLANDS_NONE, KERF_ISLANDS_CONNECTED, KERF_ISLANDS_TOUCHING]
+            .map(|islands| workload.slicing(islands));
+    let [plain, connected, touching] =
+        for_one_cut(workload, race([&mut plain, &mut connected, &mut touching]));
+    report.row(
+        &format!("connected islands {}", workload.name),
+        connected,
+        ("the plain cut", plain),
+        AtMost(2.0),
+    );
+    report.row(
+        &format!("touching islands {}", workload.name),
+        touching,
+        ("the plain cut", plain),
+        AtMost(4.0),
+    );
 }
 
 fn scaling(report: &mut Report) {
@@ -132,14 +155,30 @@ fn scaling(report: &mut Report) {
         return;
     }
     let (small, large) = (Workload::torus(160, 64), Workload::torus(512, 200));
-    let times = race([&mut small.slicing(KERF_ISLANDS_NONE), &mut large.slicing(KERF_ISLANDS_NONE), &mut small.copying(), &mut large.copying()]);
+    let times = race([
+        &mut small.slicing(KERF_ISLANDS_NONE),
+        &mut large.slicing(KERF_ISLANDS_NONE),
+        &mut small.copying(),
+        &mut large.copying(),
+    ]);
     let [small_cut, large_cut, ..] = for_one_cut(&small, times);
     // No cut can scale better than the memory under it does.
-    report.row(name, large_cut, ("torus 20480", small_cut), AtMost((times[3] / times[2]).max(15.0)));
+    report.row(
+        name,
+        large_cut,
+        ("torus 20480", small_cut),
+        AtMost((times[3] / times[2]).max(15.0)),
+    );
 
     let (host, (point, normal)) = (Host::default(), large.planes[0]);
     let (cut, usage) = measure(|| Cut::of(large.model.upload(&host), &through(point, normal)));
-    let bytes = |model: &Model| size_of_val(&model.vertices[..]) + size_of_val(&model.triangles[..]);
+    let bytes =
+        |model: &Model| size_of_val(&model.vertices[..]) + size_of_val(&model.triangles[..]);
     let in_and_out = bytes(&large.model) + cut.models().iter().map(bytes).sum::<usize>();
-    report.row("peak memory: torus 204800", Bytes(usage.peak as f64), ("input plus output", Bytes(in_and_out as f64)), AtMost(3.0));
+    report.row(
+        "peak memory: torus 204800",
+        Bytes(usage.peak as f64),
+        ("input plus output", Bytes(in_and_out as f64)),
+        AtMost(3.0),
+    );
 }

@@ -4,7 +4,9 @@ use crate::convex::HullOptions;
 use crate::error::ensure;
 use crate::ffi::runtime::pointers::{choice, flag};
 use crate::ffi::runtime::{Array, Handle, guard, init_desc, versioned};
-use crate::ffi::{KERF_SIDE_BOTH, KerfHull, KerfHullCaps, KerfPlane, KerfSide, KerfStatus, KerfTransform};
+use crate::ffi::{
+    KERF_SIDE_BOTH, KerfHull, KerfHullCaps, KerfPlane, KerfSide, KerfStatus, KerfTransform,
+};
 use crate::geometry::{Plane, Side};
 use crate::limits::check_limit;
 use crate::slice::{CapOptions, CapSection, Islands, SliceOptions};
@@ -73,14 +75,16 @@ pub struct KerfSliceDesc {
     pub cap_uv_offset: [f32; 2],
     /// Turns the UV axes about the plane's normal. Default 0.
     pub cap_uv_rotation: f32,
-    /// Must be zero.
-    pub reserved: u32,
+    /// 1 to remove the cut points that add nothing to the shape or its attributes, so that debris
+    /// stays small. On earlier caps that is always done. Default 0.
+    pub lean: u32,
 }
-versioned!(KerfSliceDesc, reserved);
+versioned!(KerfSliceDesc, lean);
 
 impl Default for KerfSliceDesc {
     fn default() -> Self {
-        let SliceOptions { cap, touch_tolerance, min_volume, hull_options, .. } = SliceOptions::default();
+        let SliceOptions { cap, touch_tolerance, min_volume, hull_options, .. } =
+            SliceOptions::default();
         Self {
             struct_size: size_of::<Self>() as u32,
             keep: KERF_SIDE_BOTH,
@@ -102,26 +106,40 @@ impl Default for KerfSliceDesc {
             cap_uv_scale: cap.uv_scale.into(),
             cap_uv_offset: cap.uv_offset.into(),
             cap_uv_rotation: cap.uv_rotation,
-            reserved: 0,
+            lean: 0,
         }
     }
 }
 
 impl KerfSliceDesc {
     pub(super) unsafe fn checked(&self, limits: Limits) -> Result<(Plane, SliceOptions)> {
-        ensure!(self.reserved == 0, "reserved is {}; it must be zero", self.reserved);
-        ensure!((1..=KERF_SIDE_BOTH).contains(&self.keep), "keep is {}, which is no KERF_SIDE_ constant", self.keep);
+        ensure!(
+            (1..=KERF_SIDE_BOTH).contains(&self.keep),
+            "keep is {}, which is no KERF_SIDE_ constant",
+            self.keep
+        );
         check_limit(self.hull_count.into(), "hulls", limits.max_nodes, "max_nodes")?;
         // SAFETY: the export's contract.
         let (transform, hulls) = unsafe {
-            (KerfTransform::read_optional(self.transform)?, Array::new(self.hulls, self.hull_count, 0, "hulls")?)
+            (
+                KerfTransform::read_optional(self.transform)?,
+                Array::new(self.hulls, self.hull_count, 0, "hulls")?,
+            )
         };
-        let look_up = |(index, hull): (usize, KerfHull)| hull.get().map_err(|error| error.within(format_args!("hulls[{index}]")));
+        let look_up = |(index, hull): (usize, KerfHull)| {
+            hull.get().map_err(|error| error.within(format_args!("hulls[{index}]")))
+        };
         let options = SliceOptions {
             transform,
             keep: [Some(Side::Front), Some(Side::Back), None][self.keep as usize - 1],
             cap: self.cap_options()?,
-            islands: choice(self.islands, &[Islands::None, Islands::Touching, Islands::Connected], "islands", "KERF_ISLANDS_")?,
+            islands: choice(
+                self.islands,
+                &[Islands::None, Islands::Touching, Islands::Connected],
+                "islands",
+                "KERF_ISLANDS_",
+            )?,
+            lean: flag(self.lean, "lean")?,
             touch_tolerance: self.touch_tolerance,
             min_volume: self.min_volume,
             hulls: hulls.iter().enumerate().map(look_up).collect::<Result<_>>()?,
@@ -132,7 +150,11 @@ impl KerfSliceDesc {
     }
 
     fn cap_options(&self) -> Result<CapOptions> {
-        let sections = [CapSection::None, CapSection::Material(self.cap_material), CapSection::Index(self.cap_section)];
+        let sections = [
+            CapSection::None,
+            CapSection::Material(self.cap_material),
+            CapSection::Index(self.cap_section),
+        ];
         Ok(CapOptions {
             section: choice(self.cap_mode, &sections, "cap_mode", "KERF_CAP_")?,
             close_open_loops: flag(self.cap_open_loops, "cap_open_loops")?,

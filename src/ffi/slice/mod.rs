@@ -45,7 +45,11 @@ impl Job {
 /// A closed mesh gives closed pieces. A plane that misses the mesh or only touches it gives a
 /// result that says on which side the mesh lies and holds no piece.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn kerf_mesh_slice(mesh: KerfMesh, desc: *const KerfSliceDesc, cut: *mut KerfCut) -> KerfStatus {
+pub unsafe extern "C" fn kerf_mesh_slice(
+    mesh: KerfMesh,
+    desc: *const KerfSliceDesc,
+    cut: *mut KerfCut,
+) -> KerfStatus {
     guard(|| {
         // SAFETY: the export's contract.
         let (job, out) = unsafe { (Job::read(mesh, desc)?, Out::new(cut, "cut")?) };
@@ -69,7 +73,9 @@ pub unsafe extern "C" fn kerf_mesh_slice_batch(
         let context = context.get()?;
         check_limit(count.into(), "cuts", context.limits.max_nodes, "max_nodes")?;
         // SAFETY: the export's contract.
-        let (out, jobs) = unsafe { (OutArray::new(cuts, count, 0, "cuts")?, read_jobs(meshes, descs, count, desc_stride)?) };
+        let (out, jobs) = unsafe {
+            (OutArray::new(cuts, count, 0, "cuts")?, read_jobs(meshes, descs, count, desc_stride)?)
+        };
         let results: Vec<_> = jobs.iter().map(|_| OnceLock::new()).collect();
         context.for_each_range(count, 1, &|range| {
             for index in range {
@@ -98,17 +104,27 @@ fn in_cut(index: usize) -> impl Fn(Error) -> Error {
     move |error| error.within(format_args!("cut {index}"))
 }
 
-unsafe fn read_jobs(meshes: *const KerfMesh, descs: *const KerfSliceDesc, count: u32, stride: u32) -> Result<Vec<Job>> {
+unsafe fn read_jobs(
+    meshes: *const KerfMesh,
+    descs: *const KerfSliceDesc,
+    count: u32,
+    stride: u32,
+) -> Result<Vec<Job>> {
     if count == 0 {
         return Ok(Vec::new());
     }
     // SAFETY: the export's contract. An older host's descriptors may be shorter than ours.
-    let (meshes, size) = unsafe { (Array::new(meshes, count, 0, "meshes")?, read_value(descs.cast::<u32>(), "descs")?) };
+    let (meshes, size) = unsafe {
+        (Array::new(meshes, count, 0, "meshes")?, read_value(descs.cast::<u32>(), "descs")?)
+    };
     let stride = check_array(descs.cast(), count, stride, size as usize, "descs")?;
     let mut jobs = try_with_capacity(count as usize)?;
     for (index, mesh) in meshes.iter().enumerate() {
         // SAFETY: the export's contract.
-        jobs.push(unsafe { Job::read(mesh, descs.wrapping_byte_add(index * stride)) }.map_err(in_cut(index))?);
+        jobs.push(
+            unsafe { Job::read(mesh, descs.wrapping_byte_add(index * stride)) }
+                .map_err(in_cut(index))?,
+        );
     }
     Ok(jobs)
 }

@@ -3,7 +3,9 @@
 use crate::Result;
 use crate::error::{ensure, error};
 use crate::ffi::runtime::convert::Target;
-use crate::ffi::runtime::{Context, Handle, Kind, Out, OutArray, OutStruct, guard, handle, read_value, versioned};
+use crate::ffi::runtime::{
+    Context, Handle, Kind, Out, OutArray, OutStruct, guard, handle, read_value, versioned,
+};
 use crate::ffi::{KERF_SIDE_BOTH, KerfBuffer, KerfHull, KerfMesh, KerfSide, KerfStatus, side_code};
 use crate::geometry::flatten;
 use crate::memory::heap_bytes;
@@ -21,7 +23,9 @@ handle!(KerfCut, Cut, Kind::CUT);
 
 impl KerfCut {
     pub(super) fn adopt(context: &Arc<Context>, cut: Arc<Cut>) -> Result<Self> {
-        let of_piece = |piece: &Piece| piece.mesh.bytes() + piece.hulls.iter().map(|hull| hull.bytes()).sum::<usize>();
+        let of_piece = |piece: &Piece| {
+            piece.mesh.bytes() + piece.hulls.iter().map(|hull| hull.bytes()).sum::<usize>()
+        };
         let of_loops: usize = cut.loops.iter().map(|line| heap_bytes(&line.points)).sum();
         let bytes = size_of::<Cut>() + cut.pieces.iter().map(of_piece).sum::<usize>() + of_loops;
         Self::register(context, cut, bytes)
@@ -80,7 +84,9 @@ pub struct KerfCutLoop {
 
 fn piece_of(cut: &Cut, index: u32) -> Result<&Piece> {
     let count = cut.pieces.len();
-    cut.pieces.get(index as usize).ok_or_else(|| error!(InvalidArgument, "piece is {index}, but the cut has {count} pieces"))
+    cut.pieces
+        .get(index as usize)
+        .ok_or_else(|| error!(InvalidArgument, "piece is {index}, but the cut has {count} pieces"))
 }
 
 fn loop_point_count(cut: &Cut) -> usize {
@@ -108,20 +114,32 @@ pub unsafe extern "C" fn kerf_cut_get_info(cut: KerfCut, info: *mut KerfCutInfo)
 
 /// Reports on one piece.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn kerf_cut_get_piece_info(cut: KerfCut, piece: u32, info: *mut KerfPieceInfo) -> KerfStatus {
+pub unsafe extern "C" fn kerf_cut_get_piece_info(
+    cut: KerfCut,
+    piece: u32,
+    info: *mut KerfPieceInfo,
+) -> KerfStatus {
     guard(|| {
         let cut = cut.borrow()?;
         let piece = piece_of(&cut, piece)?;
         // SAFETY: the export's contract.
         let out = unsafe { OutStruct::new(info, "info")? };
-        out.write(KerfPieceInfo { struct_size: 0, side: side_code(piece.side), hull_count: piece.hulls.len() as u32 })
+        out.write(KerfPieceInfo {
+            struct_size: 0,
+            side: side_code(piece.side),
+            hull_count: piece.hulls.len() as u32,
+        })
     })
 }
 
 /// Gives a new handle to a piece's mesh, without copying it. The mesh has all the input's
 /// attributes and sections, in the same order; `kerf_mesh_get_mass` gives its mass.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn kerf_cut_get_piece_mesh(cut: KerfCut, piece: u32, mesh: *mut KerfMesh) -> KerfStatus {
+pub unsafe extern "C" fn kerf_cut_get_piece_mesh(
+    cut: KerfCut,
+    piece: u32,
+    mesh: *mut KerfMesh,
+) -> KerfStatus {
     guard(|| {
         let (cut, context) = cut.get_with_context()?;
         // SAFETY: the export's contract.
@@ -132,14 +150,24 @@ pub unsafe extern "C" fn kerf_cut_get_piece_mesh(cut: KerfCut, piece: u32, mesh:
 
 /// Gives a new handle to each of a piece's colliders, without copying them.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn kerf_cut_get_piece_hulls(cut: KerfCut, piece: u32, hulls: *mut KerfHull, capacity: u32, count: *mut u32) -> KerfStatus {
+pub unsafe extern "C" fn kerf_cut_get_piece_hulls(
+    cut: KerfCut,
+    piece: u32,
+    hulls: *mut KerfHull,
+    capacity: u32,
+    count: *mut u32,
+) -> KerfStatus {
     guard(|| {
         let (cut, context) = cut.get_with_context()?;
         let own = &piece_of(&cut, piece)?.hulls;
         // SAFETY: the export's contract.
-        let (out, count) = unsafe { (OutArray::new(hulls, capacity, 0, "hulls")?, Out::new(count, "count")?) };
+        let (out, count) =
+            unsafe { (OutArray::new(hulls, capacity, 0, "hulls")?, Out::new(count, "count")?) };
         if out.announce(own.len(), &count)? {
-            let handles = KerfHull::register_all(&context, own.iter().map(|hull| (hull.clone(), hull.bytes())))?;
+            let handles = KerfHull::register_all(
+                &context,
+                own.iter().map(|hull| (hull.clone(), hull.bytes())),
+            )?;
             handles.into_iter().enumerate().for_each(|(index, handle)| out.set(index, handle));
         }
         Ok(())
@@ -148,11 +176,19 @@ pub unsafe extern "C" fn kerf_cut_get_piece_hulls(cut: KerfCut, piece: u32, hull
 
 /// Lists the cut's loops: the closed ones, then the open ones.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn kerf_cut_get_loops(cut: KerfCut, loops: *mut KerfCutLoop, capacity: u32, stride: u32, count: *mut u32) -> KerfStatus {
+pub unsafe extern "C" fn kerf_cut_get_loops(
+    cut: KerfCut,
+    loops: *mut KerfCutLoop,
+    capacity: u32,
+    stride: u32,
+    count: *mut u32,
+) -> KerfStatus {
     guard(|| {
         let cut = cut.borrow()?;
         // SAFETY: the export's contract.
-        let (out, count) = unsafe { (OutArray::new(loops, capacity, stride, "loops")?, Out::new(count, "count")?) };
+        let (out, count) = unsafe {
+            (OutArray::new(loops, capacity, stride, "loops")?, Out::new(count, "count")?)
+        };
         let mut end = 0;
         let described = cut.loops.iter().map(|line| {
             let (first_point, point_count) = (end, line.points.len() as u32);
@@ -166,12 +202,21 @@ pub unsafe extern "C" fn kerf_cut_get_loops(cut: KerfCut, loops: *mut KerfCutLoo
 /// Copies the points of all the loops, in the mesh's own space. `points` needs room for
 /// `loop_point_count` elements of three components.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn kerf_cut_read_loop_points(cut: KerfCut, points: *const KerfBuffer) -> KerfStatus {
+pub unsafe extern "C" fn kerf_cut_read_loop_points(
+    cut: KerfCut,
+    points: *const KerfBuffer,
+) -> KerfStatus {
     guard(|| {
         let cut = cut.borrow()?;
         // SAFETY: the export's contract.
-        let target = unsafe { Target::new(&read_value(points, "points")?, loop_point_count(&cut), "points")? };
-        ensure!(target.components() == 3, "points have {} components; they take 3", target.components());
+        let target = unsafe {
+            Target::new(&read_value(points, "points")?, loop_point_count(&cut), "points")?
+        };
+        ensure!(
+            target.components() == 3,
+            "points have {} components; they take 3",
+            target.components()
+        );
         let mut first = 0;
         for line in &cut.loops {
             target.window(first, line.points.len()).write_floats(flatten(&line.points), 3);

@@ -36,7 +36,8 @@ impl<'a> Contacts<'a> {
         let ranges = [a, b].map(|shell| self.blocks_of(shell));
         let mut blocks = std::mem::take(&mut self.blocks);
         let [of_a, of_b] = blocks.get_disjoint_mut(ranges).expect("shells share no block");
-        let is_touching = self.search(of_a, of_b, self.shells.bounds[b as usize].grown(self.gap / 2.0));
+        let is_touching =
+            self.search(of_a, of_b, self.shells.bounds[b as usize].grown(self.gap / 2.0));
         self.blocks = blocks;
         is_touching
     }
@@ -45,10 +46,20 @@ impl<'a> Contacts<'a> {
         if self.blocks_of_shell[shell as usize].is_empty() {
             let (mesh, start) = (self.shells.mesh, self.blocks.len());
             for run in self.shells.runs(shell) {
-                for (triangles, first) in mesh.triangles[run.triangles.clone()].chunks(BLOCK).zip(run.triangles.clone().step_by(BLOCK)) {
-                    let corners = triangles.as_flattened().iter().map(|&vertex| mesh.positions[vertex as usize]);
+                for (triangles, first) in mesh.triangles[run.triangles.clone()]
+                    .chunks(BLOCK)
+                    .zip(run.triangles.clone().step_by(BLOCK))
+                {
+                    let corners = triangles
+                        .as_flattened()
+                        .iter()
+                        .map(|&vertex| mesh.positions[vertex as usize]);
                     let bounds = corners.fold(Aabb::EMPTY, Aabb::including).grown(self.gap / 2.0);
-                    self.blocks.push(Block { bounds, first: first as u32, count: triangles.len() as u32 });
+                    self.blocks.push(Block {
+                        bounds,
+                        first: first as u32,
+                        count: triangles.len() as u32,
+                    });
                 }
             }
             self.blocks_of_shell[shell as usize] = start..self.blocks.len();
@@ -62,12 +73,19 @@ impl<'a> Contacts<'a> {
         let (a, around_a) = keep_overlapping(a, &around_b);
         let (b, around_b) = keep_overlapping(b, &around_a);
         if a.len() * b.len() <= FEW_PAIRS {
-            return a.iter().any(|a| b.iter().any(|b| a.bounds.overlaps(&b.bounds) && self.blocks_touch(a, b)));
+            return a.iter().any(|a| {
+                b.iter().any(|b| a.bounds.overlaps(&b.bounds) && self.blocks_touch(a, b))
+            });
         }
-        let (longer, around_longer, other, around_other) =
-            if a.len() >= b.len() { (a, around_a, b, around_b) } else { (b, around_b, a, around_a) };
+        let (longer, around_longer, other, around_other) = if a.len() >= b.len() {
+            (a, around_a, b, around_b)
+        } else {
+            (b, around_b, a, around_a)
+        };
         let (axis, middle) = (around_longer.size().max_position(), longer.len() / 2);
-        longer.select_nth_unstable_by(middle, |p, q| p.bounds.min[axis].total_cmp(&q.bounds.min[axis]));
+        longer.select_nth_unstable_by(middle, |p, q| {
+            p.bounds.min[axis].total_cmp(&q.bounds.min[axis])
+        });
         let (low, high) = longer.split_at_mut(middle);
         self.search(low, other, around_other) || self.search(high, other, around_other)
     }
@@ -78,14 +96,17 @@ impl<'a> Contacts<'a> {
             let (mut found, mut count) = ([([Vec3::ZERO; 3], Aabb::EMPTY); BLOCK], 0);
             for &triangle in &mesh.triangles[block.first as usize..][..block.count as usize] {
                 let corners = mesh.corners(triangle);
-                let bounds = corners.into_iter().fold(Aabb::EMPTY, Aabb::including).grown(self.gap / 2.0);
+                let bounds =
+                    corners.into_iter().fold(Aabb::EMPTY, Aabb::including).grown(self.gap / 2.0);
                 found[count] = (corners, bounds);
                 count += usize::from(bounds.overlaps(&other.bounds));
             }
             (found, count)
         };
         let ((of_a, count_a), (of_b, count_b)) = (reaching(a, b), reaching(b, a));
-        of_a[..count_a].iter().any(|a| of_b[..count_b].iter().any(|b| a.1.overlaps(&b.1) && !are_apart(&a.0, &b.0, self.gap)))
+        of_a[..count_a].iter().any(|a| {
+            of_b[..count_b].iter().any(|b| a.1.overlaps(&b.1) && !are_apart(&a.0, &b.0, self.gap))
+        })
     }
 }
 
@@ -108,14 +129,18 @@ fn are_apart(a: &[Vec3; 3], b: &[Vec3; 3], gap: f32) -> bool {
     let origin = a[0].as_dvec3();
     let [a, b] = [a, b].map(|corners| corners.map(|corner| corner.as_dvec3() - origin));
     let parts = |axis: glam::DVec3| {
-        let [along_a, along_b] = [a, b].map(|[p, q, r]| glam::DVec3::new(p.dot(axis), q.dot(axis), r.dot(axis)));
-        let space = (along_a.min_element() - along_b.max_element()).max(along_b.min_element() - along_a.max_element());
+        let [along_a, along_b] =
+            [a, b].map(|[p, q, r]| glam::DVec3::new(p.dot(axis), q.dot(axis), r.dot(axis)));
+        let space = (along_a.min_element() - along_b.max_element())
+            .max(along_b.min_element() - along_a.max_element());
         space > 0.0 && space * space > f64::from(gap) * f64::from(gap) * axis.length_squared()
     };
     let [edges_a, edges_b] = [a, b].map(|[p, q, r]| [q - p, r - q, p - r]);
     let [normal_a, normal_b] = [edges_a, edges_b].map(|edges| edges[0].cross(edges[1]));
     parts(normal_a)
         || parts(normal_b)
-        || (0..3).any(|edge| parts(normal_a.cross(edges_a[edge])) || parts(normal_b.cross(edges_b[edge])))
+        || (0..3).any(|edge| {
+            parts(normal_a.cross(edges_a[edge])) || parts(normal_b.cross(edges_b[edge]))
+        })
         || edges_a.iter().any(|p| edges_b.iter().any(|&q| parts(p.cross(q))))
 }

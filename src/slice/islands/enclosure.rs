@@ -22,11 +22,18 @@ impl<'a> Enclosure<'a> {
 
     /// Joins each cavity to the smallest solid around it. With `join_buried`, a shell inside
     /// another's material joins it too, while one that is loose in a cavity does not.
-    pub(super) fn join_enclosed(&mut self, neighbours: &[[u32; 2]], join_buried: bool, islands: &mut DisjointSets) {
+    pub(super) fn join_enclosed(
+        &mut self,
+        neighbours: &[[u32; 2]],
+        join_buried: bool,
+        islands: &mut DisjointSets,
+    ) {
         let bounds = &self.shells.bounds;
         let fits = |inner: &Aabb, outer: &Aabb| inner.union(*outer) == *outer;
         let both_ways = neighbours.iter().flat_map(|&[a, b]| [[a, b], [b, a]]);
-        let mut nested: Vec<_> = both_ways.filter(|&[inner, outer]| fits(&bounds[inner as usize], &bounds[outer as usize])).collect();
+        let mut nested: Vec<_> = both_ways
+            .filter(|&[inner, outer]| fits(&bounds[inner as usize], &bounds[outer as usize]))
+            .collect();
         let size = |shell: u32| bounds[shell as usize].diagonal();
         nested.sort_by(|a, b| a[0].cmp(&b[0]).then(size(a[1]).total_cmp(&size(b[1]))));
 
@@ -57,8 +64,12 @@ impl<'a> Enclosure<'a> {
         *self.volumes[shell as usize].get_or_insert_with(|| {
             let center = self.shells.bounds[shell as usize].center().as_dvec3();
             let origin = center - self.plane.normal() * self.plane.signed_distance(center);
-            let corners = self.shells.triangles(shell).map(|triangle| self.shells.mesh.corners(triangle));
-            corners.map(|corners| corners.map(|corner| corner.as_dvec3() - origin)).map(|[a, b, c]| a.dot(b.cross(c))).sum()
+            let corners =
+                self.shells.triangles(shell).map(|triangle| self.shells.mesh.corners(triangle));
+            corners
+                .map(|corners| corners.map(|corner| corner.as_dvec3() - origin))
+                .map(|[a, b, c]| a.dot(b.cross(c)))
+                .sum()
         })
     }
 
@@ -72,11 +83,14 @@ impl<'a> Enclosure<'a> {
     fn winding_number(&self, shell: u32, point: DVec3) -> i32 {
         let (across, up) = self.ray.any_orthonormal_pair();
         let crossing = |triangle: [u32; 3]| {
-            let corners = self.shells.mesh.corners(triangle).map(|corner| corner.as_dvec3() - point);
+            let corners =
+                self.shells.mesh.corners(triangle).map(|corner| corner.as_dvec3() - point);
             let [a, b, c] = corners.map(|corner| DVec2::new(corner.dot(across), corner.dot(up)));
             let weights = DVec3::new(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b));
-            let facing = i32::from(weights.min_element() > 0.0) - i32::from(weights.max_element() < 0.0);
-            let is_ahead = || weights.abs().dot(corners.map(|corner| corner.dot(self.ray)).into()) > 0.0;
+            let facing =
+                i32::from(weights.min_element() > 0.0) - i32::from(weights.max_element() < 0.0);
+            let is_ahead =
+                || weights.abs().dot(corners.map(|corner| corner.dot(self.ray)).into()) > 0.0;
             if facing != 0 && is_ahead() { facing } else { 0 }
         };
         self.shells.triangles(shell).map(crossing).sum()

@@ -12,7 +12,8 @@ use crate::limits::check_limit;
 use crate::mesh::{Mesh, Section};
 use contact::Contacts;
 use enclosure::Enclosure;
-use shells::{Labels, Shells};
+pub(super) use shells::Labels;
+use shells::Shells;
 
 /// The pieces on each side. `has_simple_rim` says that the halves meet in one closed loop.
 pub(super) fn divide(
@@ -36,13 +37,23 @@ pub(super) fn divide(
         };
     }
     // The converse spares the next cut of the same mesh, as when a game has many of one prop.
-    if has_simple_rim && pieces.iter().all(|side| matches!(&side[..], [only] if only.cache.one_shell.get().is_some())) {
+    if has_simple_rim
+        && pieces
+            .iter()
+            .all(|side| matches!(&side[..], [only] if only.cache.one_shell.get().is_some()))
+    {
         source.cache.one_shell.get_or_init(|| ());
     }
     Ok(pieces)
 }
 
-fn divide_half(half: Mesh, side: Side, plane: &Plane, size: f32, options: &SliceOptions) -> Result<Vec<Mesh>> {
+fn divide_half(
+    half: Mesh,
+    side: Side,
+    plane: &Plane,
+    size: f32,
+    options: &SliceOptions,
+) -> Result<Vec<Mesh>> {
     let labels = Labels::of(&half)?;
     if labels.count == 1 {
         half.cache.one_shell.get_or_init(|| ());
@@ -73,7 +84,8 @@ fn divide_half(half: Mesh, side: Side, plane: &Plane, size: f32, options: &Slice
         check_limit(count as u64, "pieces", options.limits.max_pieces, "max_pieces")?;
     }
     // Every piece lists every section.
-    let overhead = count as u64 * (size_of::<Mesh>() + half.sections.len() * 3 * size_of::<Section>()) as u64;
+    let overhead =
+        count as u64 * (size_of::<Mesh>() + half.sections.len() * 3 * size_of::<Section>()) as u64;
     check_limit(overhead, "bytes of pieces", options.limits.max_bytes, "max_bytes")?;
     regroup::regroup(&shells, &island_of_shell, count)
 }

@@ -10,17 +10,21 @@ use std::ops::Range;
 /// Shells whose boxes overlap are compared in pairs, so a heap of thousands is refused.
 const MAX_NEIGHBOURS: u32 = 1 << 22;
 
-/// Each vertex's shell, for a mesh that has no unused vertex.
-pub(super) struct Labels {
+/// Each vertex's shell. One that no triangle uses is counted to the first.
+pub(in crate::slice) struct Labels {
     pub(super) count: usize,
     /// Empty when there is one shell.
     of_vertex: Vec<u32>,
 }
 
 impl Labels {
+    pub(in crate::slice) fn shell_of(&self, vertex: u32) -> u32 {
+        self.of_vertex.get(vertex as usize).copied().unwrap_or(0)
+    }
+
     /// Paints patches onto the vertices. Most triangles only spread a patch to a new corner,
     /// which needs no union-find and no branch that is hard to predict.
-    pub(super) fn of(mesh: &Mesh) -> Result<Self> {
+    pub(in crate::slice) fn of(mesh: &Mesh) -> Result<Self> {
         let weld = mesh.try_weld_ids()?;
         // Zero is unpainted; patch `n` is painted as `n + 1`.
         let mut paint = try_filled(0u32, weld.len())?;
@@ -47,7 +51,7 @@ impl Labels {
         }
         // A weld id never comes after its vertex, so going backwards reads only paint.
         for vertex in (0..weld.len()).rev() {
-            paint[vertex] = shell_of_patch[paint[weld[vertex] as usize] as usize - 1];
+            paint[vertex] = shell_of_patch[paint[weld[vertex] as usize].saturating_sub(1) as usize];
         }
         Ok(Self { count, of_vertex: paint })
     }
@@ -91,20 +95,29 @@ impl<'a> Shells<'a> {
         let mut start = 0;
         for same in of_vertex.chunk_by(|a, b| a == b) {
             let shell = &mut bounds[same[0] as usize];
-            *shell = mesh.positions[start..start + same.len()].iter().copied().fold(*shell, Aabb::including);
+            *shell = mesh.positions[start..start + same.len()]
+                .iter()
+                .copied()
+                .fold(*shell, Aabb::including);
             start += same.len();
         }
         let shell_of = |triangle: &[u32; 3]| of_vertex[triangle[0] as usize];
         let mut runs = Vec::new();
         for (section, number) in mesh.sections.iter().zip(0..) {
             let mut start = section.range().start;
-            for same in mesh.triangles[section.range()].chunk_by(|a, b| shell_of(a) == shell_of(b)) {
-                runs.push(Run { shell: shell_of(&same[0]), section: number, triangles: start..start + same.len() });
+            for same in mesh.triangles[section.range()].chunk_by(|a, b| shell_of(a) == shell_of(b))
+            {
+                runs.push(Run {
+                    shell: shell_of(&same[0]),
+                    section: number,
+                    triangles: start..start + same.len(),
+                });
                 start += same.len();
             }
         }
         runs.sort_by_key(|run| run.shell);
-        let first_runs = (0..=count as u32).map(|shell| runs.partition_point(|run| run.shell < shell)).collect();
+        let first_runs =
+            (0..=count as u32).map(|shell| runs.partition_point(|run| run.shell < shell)).collect();
         Self { mesh, of_vertex, bounds, runs, first_runs }
     }
 
@@ -128,8 +141,11 @@ impl<'a> Shells<'a> {
         let mut pairs = Vec::new();
         for (rank, (bounds, shell)) in order.iter().enumerate() {
             let reach = bounds.grown(gap);
-            let in_range = order[rank + 1..].iter().take_while(|other| other.0.min[axis] <= reach.max[axis]);
-            pairs.extend(in_range.filter(|other| other.0.overlaps(&reach)).map(|other| [*shell, other.1]));
+            let in_range =
+                order[rank + 1..].iter().take_while(|other| other.0.min[axis] <= reach.max[axis]);
+            pairs.extend(
+                in_range.filter(|other| other.0.overlaps(&reach)).map(|other| [*shell, other.1]),
+            );
             check_limit(pairs.len() as u64, "pairs of overlapping shells", MAX_NEIGHBOURS, "2^22")?;
         }
         Ok(pairs)

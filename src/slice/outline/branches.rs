@@ -28,9 +28,13 @@ pub(super) fn trace(edges: Vec<[u32; 2]>, places: &[Vec2]) -> Outline {
     irregular.dedup();
     let mut loose = prune_loose_ends(&mut irregular, places.len());
 
-    let mut steps: Vec<_> = balanced.drain(..).map(|[from, to]| Step { from, to, role: Role::Balanced }).collect();
+    let mut steps: Vec<_> =
+        balanced.drain(..).map(|[from, to]| Step { from, to, role: Role::Balanced }).collect();
     for [from, to] in irregular {
-        steps.extend([Step { from, to, role: Role::Along }, Step { from: to, to: from, role: Role::Against }]);
+        steps.extend([
+            Step { from, to, role: Role::Along },
+            Step { from: to, to: from, role: Role::Against },
+        ]);
     }
     let (closed, is_capped) = trace_regions(&steps, places);
     for (index, step) in steps.iter().enumerate() {
@@ -43,13 +47,17 @@ pub(super) fn trace(edges: Vec<[u32; 2]>, places: &[Vec2]) -> Outline {
 
 /// Back-to-back faces enclose nothing. What remains of equal edges comes out side by side.
 fn cancel_opposites(mut edges: Vec<[u32; 2]>) -> Vec<[u32; 2]> {
-    let undirected = |&[from, to]: &[u32; 2]| u64::from(from.min(to)) << 32 | u64::from(from.max(to));
+    let undirected =
+        |&[from, to]: &[u32; 2]| u64::from(from.min(to)) << 32 | u64::from(from.max(to));
     edges.sort_unstable_by_key(undirected);
     let mut remaining = Vec::with_capacity(edges.len());
     for uses in edges.chunk_by(|a, b| undirected(a) == undirected(b)) {
         let net: isize = uses.iter().map(|[from, to]| if from < to { 1 } else { -1 }).sum();
         let (low, high) = (uses[0][0].min(uses[0][1]), uses[0][0].max(uses[0][1]));
-        remaining.extend(std::iter::repeat_n(if net > 0 { [low, high] } else { [high, low] }, net.unsigned_abs()));
+        remaining.extend(std::iter::repeat_n(
+            if net > 0 { [low, high] } else { [high, low] },
+            net.unsigned_abs(),
+        ));
     }
     remaining
 }
@@ -97,7 +105,8 @@ fn prune_loose_ends(edges: &mut Vec<[u32; 2]>, point_count: usize) -> Vec<[u32; 
 /// Also says which steps the kept loops hold.
 fn trace_regions(steps: &[Step], places: &[Vec2]) -> (Chains, Vec<bool>) {
     let mut next = link_steps(steps, places);
-    let (mut loops, mut is_capped, mut walk) = (Chains::default(), vec![false; steps.len()], Vec::new());
+    let (mut loops, mut is_capped, mut walk) =
+        (Chains::default(), vec![false; steps.len()], Vec::new());
     for start in 0..steps.len() {
         let (mut index, mut vote) = (start, 0.0);
         walk.clear();
@@ -123,7 +132,10 @@ fn link_steps(steps: &[Step], places: &[Vec2]) -> Vec<u32> {
     // A spoke is its point, its step, and in the lowest bit whether the step leaves the point.
     let mut spokes: Vec<u64> = Vec::with_capacity(steps.len() * 2);
     for (step, index) in steps.iter().zip(0u64..) {
-        spokes.extend([u64::from(step.from) << 32 | index << 1 | 1, u64::from(step.to) << 32 | index << 1]);
+        spokes.extend([
+            u64::from(step.from) << 32 | index << 1 | 1,
+            u64::from(step.to) << 32 | index << 1,
+        ]);
     }
     spokes.sort_unstable();
     let (step_of, leaves) = (|spoke: u64| spoke as u32 >> 1, |spoke: u64| spoke & 1 == 1);
@@ -167,11 +179,14 @@ fn chain_loose(mut edges: Vec<[u32; 2]>, point_count: usize) -> Chains {
         surplus[to as usize] -= 1;
         next_out[from as usize] = index;
     }
-    let true_starts = (0..point_count).flat_map(|point| std::iter::repeat_n(point as u32, surplus[point].max(0) as usize));
+    let true_starts = (0..point_count)
+        .flat_map(|point| std::iter::repeat_n(point as u32, surplus[point].max(0) as usize));
     let mut chains = Chains::default();
     for mut point in true_starts.chain(edges.iter().map(|edge| edge[0])) {
         chains.points.push(point);
-        while let Some(&[_, to]) = edges.get(next_out[point as usize]).filter(|edge| edge[0] == point) {
+        while let Some(&[_, to]) =
+            edges.get(next_out[point as usize]).filter(|edge| edge[0] == point)
+        {
             next_out[point as usize] += 1;
             point = to;
             chains.points.push(point);

@@ -14,20 +14,25 @@ const TRIES: u32 = 16;
 /// windows then gives one ring, not two lenses.
 pub(in crate::slice) fn close_gaps(open: &Chains, places: &[Vec2], loops: &mut Chains) {
     let start_of = |chain: usize| places[open.get(chain)[0] as usize];
-    let end_of = |chain: usize| open.get(chain).last().map_or(Vec2::ZERO, |&point| places[point as usize]);
+    let end_of =
+        |chain: usize| open.get(chain).last().map_or(Vec2::ZERO, |&point| places[point as usize]);
     let mut by_x: Vec<usize> = (0..open.len()).collect();
     by_x.sort_by(|&a, &b| start_of(a).x.total_cmp(&start_of(b).x));
     let mut free_ranks: BTreeSet<usize> = (0..open.len()).collect();
     let nearest_free = |chain: usize, free_ranks: &BTreeSet<usize>| {
         let end = end_of(chain);
         let middle = by_x.partition_point(|&other| start_of(other).x < end.x);
-        let near = free_ranks.range(middle..).take(REACH).chain(free_ranks.range(..middle).rev().take(REACH));
+        let near = free_ranks
+            .range(middle..)
+            .take(REACH)
+            .chain(free_ranks.range(..middle).rev().take(REACH));
         // The bits of a float that is not negative sort as it does.
         near.map(|&rank| (start_of(by_x[rank]).distance_squared(end).to_bits(), rank)).min()
     };
 
-    let mut offers: BinaryHeap<_> =
-        (0..open.len()).filter_map(|chain| Some(Reverse((nearest_free(chain, &free_ranks)?, chain, 0)))).collect();
+    let mut offers: BinaryHeap<_> = (0..open.len())
+        .filter_map(|chain| Some(Reverse((nearest_free(chain, &free_ranks)?, chain, 0))))
+        .collect();
     let mut successors = vec![None; open.len()];
     while let Some(Reverse(((_, rank), chain, tries))) = offers.pop() {
         if free_ranks.remove(&rank) {

@@ -70,17 +70,26 @@ impl Sweep {
     /// are left for a later fan, so points along a straight edge give no slivers.
     pub(super) fn run(rings: &[Ring<'_>], places: &[Vec2], direction: Vec2, noise: f32) -> Filling {
         // A mesh that is inside out is filled as its mirror image.
-        let outward = if rings.iter().map(|ring| ring.area).sum::<f64>() < 0.0 { -1.0 } else { 1.0 };
+        let outward =
+            if rings.iter().map(|ring| ring.area).sum::<f64>() < 0.0 { -1.0 } else { 1.0 };
         let across = direction.perp() * outward;
         let count: usize = rings.iter().map(|ring| ring.points.len()).sum();
         let mut corners = Vec::with_capacity(count + count / 4 + 8);
         let mut turns = Vec::new();
         for (number, ring) in rings.iter().enumerate() {
             let first = corners.len();
-            add_corners(ring.points, |point| Vec2::new(places[point].dot(direction), places[point].dot(across)), &mut corners);
+            add_corners(
+                ring.points,
+                |point| Vec2::new(places[point].dot(direction), places[point].dot(across)),
+                &mut corners,
+            );
             add_turns(&corners, first, number as u32, &mut turns);
         }
-        let mut events: Vec<_> = turns.iter().zip(0u32..).map(|(turn, number)| (corners[turn.corner as usize].order, number)).collect();
+        let mut events: Vec<_> = turns
+            .iter()
+            .zip(0u32..)
+            .map(|(turn, number)| (corners[turn.corner as usize].order, number))
+            .collect();
         events.sort_unstable_by_key(|event| event.0);
 
         let mut sweep = Self {
@@ -90,12 +99,19 @@ impl Sweep {
             region_of_chain: vec![NONE; turns.len()],
             family_of_ring: vec![NONE; rings.len()],
             noise,
-            filling: Filling { triangles: Vec::with_capacity(count + 2 * rings.len()), inverted_area: 0.0 },
+            filling: Filling {
+                triangles: Vec::with_capacity(count + 2 * rings.len()),
+                inverted_area: 0.0,
+            },
         };
         for (_, chain) in events {
             let turn = turns[chain as usize];
             match turn.is_start {
-                true => sweep.start(turn, chain, rings[turn.ring as usize].area * f64::from(outward) < 0.0),
+                true => sweep.start(
+                    turn,
+                    chain,
+                    rings[turn.ring as usize].area * f64::from(outward) < 0.0,
+                ),
                 false => sweep.end(turn, chain),
             }
         }
@@ -105,8 +121,10 @@ impl Sweep {
     /// Two chains begin: they bound a new region, or part an open one.
     fn start(&mut self, turn: Turn, leaving_chain: u32, is_hole: bool) {
         let corner = self.corners[turn.corner as usize];
-        let [after, before] = corner.onward.map(|other| self.corners[other as usize].place - corner.place);
-        let (bend, doubt) = (after.perp_dot(before), self.noise * (after.abs() + before.abs()).element_sum());
+        let [after, before] =
+            corner.onward.map(|other| self.corners[other as usize].place - corner.place);
+        let (bend, doubt) =
+            (after.perp_dot(before), self.noise * (after.abs() + before.abs()).element_sum());
         let mut family = self.family_of_ring[turn.ring as usize];
         let mut parted = None;
         if family != NONE {
@@ -121,7 +139,13 @@ impl Sweep {
 
         let chains = [leaving_chain, turn.arriving_chain];
         let Some(below) = parted else {
-            self.open_region(Region { chains, ends: [turn.corner; 2], tip: turn.corner, family, slot: 0 });
+            self.open_region(Region {
+                chains,
+                ends: [turn.corner; 2],
+                tip: turn.corner,
+                family,
+                slot: 0,
+            });
             return;
         };
         let whole = self.regions[below];
@@ -132,7 +156,12 @@ impl Sweep {
             let above_tip = self.corners[whole.tip as usize].beside[UPPER];
             self.corners[above_tip as usize].beside[LOWER] = tip_copy;
         }
-        let above = self.open_region(Region { chains: [leaving_chain, whole.chains[UPPER]], ends: [tip_copy, top], tip: tip_copy, ..whole });
+        let above = self.open_region(Region {
+            chains: [leaving_chain, whole.chains[UPPER]],
+            ends: [tip_copy, top],
+            tip: tip_copy,
+            ..whole
+        });
         self.regions[below].ends[UPPER] = whole.tip;
         self.regions[below].chains[UPPER] = turn.arriving_chain;
         self.region_of_chain[turn.arriving_chain as usize] = below as u32;
@@ -143,7 +172,8 @@ impl Sweep {
 
     /// Two chains meet: they close their region, or join two.
     fn end(&mut self, turn: Turn, leaving_chain: u32) {
-        let [above, below] = [turn.arriving_chain, leaving_chain].map(|chain| self.region_of_chain[chain as usize] as usize);
+        let [above, below] = [turn.arriving_chain, leaving_chain]
+            .map(|chain| self.region_of_chain[chain as usize] as usize);
         let order = self.corners[turn.corner as usize].order;
         self.advance(above, order);
         if above == below {
@@ -193,7 +223,8 @@ impl Sweep {
             self.advance(region, corner.order);
             let [floor, ceiling] = [LOWER, UPPER].map(|chain| {
                 let end = &self.corners[self.regions[region].ends[chain] as usize];
-                let (from, along) = (end.place, self.corners[end.onward[chain] as usize].place - end.place);
+                let (from, along) =
+                    (end.place, self.corners[end.onward[chain] as usize].place - end.place);
                 from.y + along.y * ((corner.place.x - from.x) / along.x.max(f32::MIN_POSITIVE))
             });
             let outside_by = (floor - corner.place.y).max(corner.place.y - ceiling).max(0.0);
@@ -211,7 +242,8 @@ impl Sweep {
             let ends = self.regions[region].ends;
             let lower = self.corners[ends[LOWER] as usize].onward[LOWER];
             let upper = self.corners[ends[UPPER] as usize].onward[UPPER];
-            let (lower_order, upper_order) = (self.corners[lower as usize].order, self.corners[upper as usize].order);
+            let (lower_order, upper_order) =
+                (self.corners[lower as usize].order, self.corners[upper as usize].order);
             if lower_order.min(upper_order) >= order {
                 return;
             } else if lower_order < upper_order {
@@ -232,9 +264,13 @@ impl Sweep {
         while near != region.ends[1 - END] {
             is_seen &= near != region.tip || is_last;
             let far = self.corners[near as usize].beside[1 - END];
-            let [low, high] = if END == LOWER { [near, far] } else { [far, near] }.map(|at| &self.corners[at as usize]);
+            let [low, high] = if END == LOWER { [near, far] } else { [far, near] }
+                .map(|at| &self.corners[at as usize]);
             let area = (high.place - place).perp_dot(low.place - place);
-            if !is_seen && area <= self.noise * (self.corners[far as usize].place - place).abs().max_element() {
+            if !is_seen
+                && area
+                    <= self.noise * (self.corners[far as usize].place - place).abs().max_element()
+            {
                 break;
             }
             self.filling.inverted_area -= f64::from(area.min(0.0));
@@ -257,8 +293,17 @@ fn add_corners(points: &[u32], place_of: impl Fn(usize) -> Vec2, corners: &mut V
         let place = place_of(point as usize) + 0.0;
         let bits = place.x.to_bits();
         let sortable = if bits >> 31 == 1 { !bits } else { bits | 1 << 31 };
-        let onward = [if number == last { first } else { number + 1 }, if number == first { last } else { number - 1 }];
-        Corner { place, point, onward, beside: [NONE; 2], order: u64::from(sortable) << 32 | u64::from(number) }
+        let onward = [
+            if number == last { first } else { number + 1 },
+            if number == first { last } else { number - 1 },
+        ];
+        Corner {
+            place,
+            point,
+            onward,
+            beside: [NONE; 2],
+            order: u64::from(sortable) << 32 | u64::from(number),
+        }
     }));
 }
 
@@ -266,9 +311,15 @@ fn add_corners(points: &[u32], place_of: impl Fn(usize) -> Vec2, corners: &mut V
 fn add_turns(corners: &[Corner], first: usize, ring: u32, turns: &mut Vec<Turn>) {
     let first_turn = turns.len();
     for (corner, number) in corners[first..].iter().zip(first as u32..) {
-        let [is_start, is_before_previous] = corner.onward.map(|other| corner.order < corners[other as usize].order);
+        let [is_start, is_before_previous] =
+            corner.onward.map(|other| corner.order < corners[other as usize].order);
         if is_start == is_before_previous {
-            turns.push(Turn { corner: number, arriving_chain: (turns.len() as u32).wrapping_sub(1), ring, is_start });
+            turns.push(Turn {
+                corner: number,
+                arriving_chain: (turns.len() as u32).wrapping_sub(1),
+                ring,
+                is_start,
+            });
         }
     }
     turns[first_turn].arriving_chain = turns.len() as u32 - 1;

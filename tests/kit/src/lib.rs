@@ -11,5 +11,5 @@ pub mod model;
 mod model_files;
 pub mod random;
 pub mod shapes;
-pub mod tool;
 pub mod slice;
+pub mod tool;

@@ -29,7 +29,8 @@ impl Cut {
     }
 
     pub fn side(&self, piece: u32) -> KerfSide {
-        info::<KerfPieceInfo>(|info| unsafe { kerf_cut_get_piece_info(self.handle, piece, info) }).side
+        info::<KerfPieceInfo>(|info| unsafe { kerf_cut_get_piece_info(self.handle, piece, info) })
+            .side
     }
 
     /// A new handle.
@@ -39,7 +40,9 @@ impl Cut {
 
     /// New handles.
     pub fn hulls(&self, piece: u32) -> Vec<KerfHull> {
-        list(|to, room, count| unsafe { kerf_cut_get_piece_hulls(self.handle, piece, to, room, count) })
+        list(|to, room, count| unsafe {
+            kerf_cut_get_piece_hulls(self.handle, piece, to, room, count)
+        })
     }
 
     /// Gives each piece's mesh to `read`, and destroys it afterwards.
@@ -60,15 +63,27 @@ impl Cut {
     /// Each loop's points, and whether it is closed.
     pub fn loops(&self) -> Vec<(Vec<Vec3>, bool)> {
         let mut points = vec![Vec3::NAN; self.info.loop_point_count as usize];
-        ok(unsafe { kerf_cut_read_loop_points(self.handle, &buffer(&mut points, KERF_FORMAT_F32, 3)) });
-        let loops = list(|to, room, count| unsafe { kerf_cut_get_loops(self.handle, to, room, 0, count) });
-        let read = |line: KerfCutLoop| (points[line.first_point as usize..][..line.point_count as usize].to_vec(), line.is_closed == 1);
+        ok(unsafe {
+            kerf_cut_read_loop_points(self.handle, &buffer(&mut points, KERF_FORMAT_F32, 3))
+        });
+        let loops =
+            list(|to, room, count| unsafe { kerf_cut_get_loops(self.handle, to, room, 0, count) });
+        let read = |line: KerfCutLoop| {
+            (
+                points[line.first_point as usize..][..line.point_count as usize].to_vec(),
+                line.is_closed == 1,
+            )
+        };
         loops.into_iter().map(read).collect()
     }
 
     /// The indices in all the pieces: a cheap figure that a benchmark can check each time.
     pub fn index_count(&self) -> u32 {
-        self.map_meshes(|mesh| info::<KerfMeshInfo>(|info| unsafe { kerf_mesh_get_info(mesh, info) }).index_count).iter().sum()
+        self.map_meshes(|mesh| {
+            info::<KerfMeshInfo>(|info| unsafe { kerf_mesh_get_info(mesh, info) }).index_count
+        })
+        .iter()
+        .sum()
     }
 }
 
@@ -124,19 +139,33 @@ impl Workload {
 
     /// The shapes that need no assets.
     pub fn built_in() -> Vec<Self> {
-        vec![Self::sphere(3), Self::sphere(5), Self::sphere(7), Self::torus(160, 64), Self::torus(640, 256)]
+        vec![
+            Self::sphere(3),
+            Self::sphere(5),
+            Self::sphere(7),
+            Self::torus(160, 64),
+            Self::torus(640, 256),
+        ]
     }
 
     /// Real meshes, if the assets are there. The last three fall into many shells.
     pub fn from_assets() -> Vec<Self> {
-        let paths = ["meshes/spot.obj", "meshes/cheese.obj", "meshes/knot1.obj", "meshes/cakeBirthday.glb", "cloth/mannequiny.glb"];
-        let load = |path: &str| Some(Self::new(path.rsplit('/').next()?, crate::assets::load(path)?));
+        let paths = [
+            "meshes/spot.obj",
+            "meshes/cheese.obj",
+            "meshes/knot1.obj",
+            "meshes/cakeBirthday.glb",
+            "cloth/mannequiny.glb",
+        ];
+        let load =
+            |path: &str| Some(Self::new(path.rsplit('/').next()?, crate::assets::load(path)?));
         paths.into_iter().filter_map(load).collect()
     }
 
     /// Each plane's descriptor and the indices that its cut must give, once that cut is checked.
     fn checked_cuts(&self, host: &Host, islands: KerfIslands) -> Vec<(KerfSliceDesc, u32)> {
-        let (mesh, is_closed, volume) = (self.model.upload(host), self.model.is_closed(), self.model.volume());
+        let (mesh, is_closed, volume) =
+            (self.model.upload(host), self.model.is_closed(), self.model.volume());
         let check = |&(point, normal): &(Vec3, Vec3)| {
             let desc = KerfSliceDesc { islands, ..through(point, normal) };
             let cut = Cut::of(mesh, &desc);
@@ -144,7 +173,9 @@ impl Workload {
             assert!(models.len() >= 2, "{} is not cut", self.name);
             if is_closed {
                 assert!(models.iter().all(Model::is_closed), "{} is not closed", self.name);
-                assert!((models.iter().map(Model::volume).sum::<f64>() / volume - 1.0).abs() < 1e-5);
+                assert!(
+                    (models.iter().map(Model::volume).sum::<f64>() / volume - 1.0).abs() < 1e-5
+                );
             }
             (desc, cut.index_count())
         };
@@ -157,7 +188,9 @@ impl Workload {
         let (cuts, mesh) = (self.checked_cuts(&host, islands), self.model.upload(&host));
         move || {
             let _alive = &host;
-            cuts.iter().for_each(|(desc, indices)| assert_eq!(Cut::of(mesh, desc).index_count(), *indices));
+            cuts.iter().for_each(|(desc, indices)| {
+                assert_eq!(Cut::of(mesh, desc).index_count(), *indices)
+            });
         }
     }
 
@@ -186,7 +219,10 @@ impl Workload {
             for _ in &self.planes {
                 copy.vertices.copy_from_slice(std::hint::black_box(&self.model.vertices));
                 copy.triangles.copy_from_slice(std::hint::black_box(&self.model.triangles));
-                assert_eq!(std::hint::black_box(&copy).triangles.last(), self.model.triangles.last());
+                assert_eq!(
+                    std::hint::black_box(&copy).triangles.last(),
+                    self.model.triangles.last()
+                );
             }
         }
     }
