@@ -146,15 +146,12 @@ fn weld_ids(mesh: KerfMesh, model: &Model) -> Vec<u32> {
 #[test]
 fn a_cake_keeps_its_candles_and_a_mannequin_its_limbs() {
     for (name, height, least_shells) in
-        [("meshes/cakeBirthday.glb", 0.2, 12), ("cloth/mannequiny.glb", 0.7, 60)]
+        [("meshes/cakeBirthday.glb", 0.2, 12), ("cloth/mannequiny.glb", 0.66, 60)]
     {
         let Some(model) = load(name) else { return };
         let (min, max) = model.bounds();
         let count =
             |islands| pieces(&model, &divided(islands, min.lerp(max, height), Vec3::Y)).len();
-        for p in pieces(&model, &divided(KERF_ISLANDS_TOUCHING, min.lerp(max, height), Vec3::Y)) {
-            println!("{} {:?}", p.triangles.len(), p.bounds());
-        }
         assert_eq!(count(KERF_ISLANDS_TOUCHING), 2, "{name}");
         assert!(count(KERF_ISLANDS_CONNECTED) > least_shells, "{name}");
     }

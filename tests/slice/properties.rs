@@ -230,7 +230,7 @@ fn assets_give_the_same_bits_everywhere() {
     ]
     .map(load);
     let Some(models) = models.into_iter().collect::<Option<Vec<_>>>() else { return };
-    assert_eq!(same_on_every_path(|| hash_of_cuts(&models)), 10472450218046871554);
+    assert_eq!(same_on_every_path(|| hash_of_cuts(&models)), 7861725090516258949);
 }
 
 /// The cake has inner walls, so it is not closed, and its outlines branch.
@@ -253,10 +253,8 @@ fn the_cut_cake_is_solid() {
                     .all(|turn| turn.dot(normal.as_dvec3()) > 0.0)
             };
             let (winding, is_capped) = (cake.winding_number(sample), cap.iter().any(covers));
-            assert!(
-                if is_capped { winding > 0.1 } else { winding < 0.6 },
-                "{sample} by {normal} winds {winding}"
-            );
+            let is_right = if is_capped { winding > 0.1 } else { winding < 0.6 };
+            assert!(is_right, "{sample} by {normal} winds {winding}");
             inside += usize::from(is_capped);
         }
     }

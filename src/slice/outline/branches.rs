@@ -1,8 +1,10 @@
 //! Traces outlines that branch: touching loops, and the walls and fins of non-manifold art.
 
+use super::fuse::fuse;
 use super::{Chains, NONE, Outline};
 use crate::geometry::DisjointSets;
 use glam::Vec2;
+use std::ops::Range;
 
 /// One direction of an edge.
 #[derive(Clone, Copy)]
@@ -27,6 +29,10 @@ pub(super) fn trace(edges: Vec<[u32; 2]>, places: &[Vec2]) -> Outline {
     let (mut balanced, mut irregular) = sort_by_balance(edges, places.len());
     irregular.dedup();
     let mut loose = prune_loose_ends(&mut irregular, places.len());
+    if !irregular.is_empty() {
+        irregular = cancel_opposites(fuse(&irregular, places));
+        irregular.dedup();
+    }
 
     let mut steps: Vec<_> =
         balanced.drain(..).map(|[from, to]| Step { from, to, role: Role::Balanced }).collect();
@@ -101,29 +107,63 @@ fn prune_loose_ends(edges: &mut Vec<[u32; 2]>, point_count: usize) -> Vec<[u32; 
     edges.extract_if(.., |_| is_loose.next() == Some(true)).collect()
 }
 
-/// Walks around each region, and keeps those that most of their border has on its solid side.
-/// Also says which steps the kept loops hold.
+/// A way around one region, or around the outside of an outline.
+#[derive(Default)]
+struct Walk {
+    steps: Range<usize>,
+    /// Twice the signed area, which is negative around an outside.
+    area: f64,
+    /// The length over which the surface has its solid on this side, and on the other.
+    along: f64,
+    against: f64,
+}
+
+/// Keeps the walks that bound solid, and says which steps those hold. Inner walls face either
+/// way, so a region is solid unless all its border faces into it, or it is part of a cavity.
 fn trace_regions(steps: &[Step], places: &[Vec2]) -> (Chains, Vec<bool>) {
-    let mut next = link_steps(steps, places);
-    let (mut loops, mut is_capped, mut walk) =
-        (Chains::default(), vec![false; steps.len()], Vec::new());
-    for start in 0..steps.len() {
-        let (mut index, mut vote) = (start, 0.0);
-        walk.clear();
-        while next[index] != NONE {
-            let Step { from, to, role } = steps[index];
-            let length = f64::from(places[from as usize].distance(places[to as usize]));
-            vote += if role == Role::Against { -length } else { length };
-            walk.push(index);
-            index = std::mem::replace(&mut next[index], NONE) as usize;
-        }
-        if vote > 0.0 || steps[start].role == Role::Balanced {
-            loops.points.extend(walk.iter().map(|&index| steps[index].from));
+    let (walks, order) = walk_around(steps, places);
+    let mut outlines = DisjointSets::new(places.len());
+    for step in steps {
+        outlines.join(step.from, step.to);
+    }
+    let mut outline_of = |walk: &Walk| outlines.root(steps[order[walk.steps.start]].from) as usize;
+    let is_around_cavity = |walk: &Walk| walk.area < 0.0 && walk.along > 3.0 * walk.against;
+    let mut is_cavity = vec![false; places.len()];
+    walks.iter().for_each(|walk| is_cavity[outline_of(walk)] |= is_around_cavity(walk));
+
+    let (mut loops, mut is_capped) = (Chains::default(), vec![false; steps.len()]);
+    for walk in &walks {
+        let own = &order[walk.steps.clone()];
+        let needed = if is_cavity[outline_of(walk)] { walk.against } else { 0.0 };
+        let is_solid = is_around_cavity(walk) || (walk.area > 0.0 && walk.along > needed);
+        if is_solid || steps[own[0]].role == Role::Balanced {
+            loops.points.extend(own.iter().map(|&index| steps[index].from));
             loops.finish(3);
-            walk.iter().for_each(|&index| is_capped[index] = true);
+            own.iter().for_each(|&index| is_capped[index] = true);
         }
     }
     (loops, is_capped)
+}
+
+/// The walks, and the steps in the order in which they take them.
+fn walk_around(steps: &[Step], places: &[Vec2]) -> (Vec<Walk>, Vec<usize>) {
+    let mut next = link_steps(steps, places);
+    let (mut walks, mut order) = (Vec::new(), Vec::with_capacity(steps.len()));
+    for mut index in 0..steps.len() {
+        let (first, mut walk) = (order.len(), Walk::default());
+        let origin = places[steps[index].from as usize].as_dvec2();
+        while next[index] != NONE {
+            let Step { from, to, role } = steps[index];
+            let [from, to] = [from, to].map(|point| places[point as usize].as_dvec2() - origin);
+            walk.area += from.perp_dot(to);
+            *if role == Role::Against { &mut walk.against } else { &mut walk.along } +=
+                from.distance(to);
+            order.push(index);
+            index = std::mem::replace(&mut next[index], NONE) as usize;
+        }
+        walks.extend((order.len() > first).then_some(Walk { steps: first..order.len(), ..walk }));
+    }
+    (walks, order)
 }
 
 /// Gives each step its successor. Going anticlockwise around a point, a wedge of solid opens at

@@ -1,6 +1,7 @@
 //! Chains the rim's edges into loops, by the points' numbers and never by distance.
 
 mod branches;
+mod fuse;
 mod gaps;
 
 pub(super) use gaps::close_gaps;
