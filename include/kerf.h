@@ -531,6 +531,108 @@ typedef struct KerfMapGeneratorDesc {
 // One or both sides of a plane, as bits.
 typedef uint32_t KerfSide;
 
+// How each side of the plane is divided into pieces. A cavity always stays with its solid.
+typedef uint32_t KerfIslands;
+
+// Where a cap's triangles go.
+typedef uint32_t KerfCapMode;
+
+// How to cut. A cap gets those attributes that its mesh has: a flat normal, a tangent along U,
+// `cap_color`, planar UVs that match on both halves, and the rest from the rim.
+typedef struct KerfSliceDesc {
+  // Set by `kerf_slice_desc_init`.
+  uint32_t struct_size;
+  // The sides to make pieces of. Default both.
+  KerfSide keep;
+  // In the mesh's own space, or in the world's if there is a transform. It has no default.
+  struct KerfPlane plane;
+  // Pieces of less volume, in the plane's space, are dropped and counted. Default 0.
+  double min_volume;
+  // Where the mesh stands in the world. Default null.
+  const struct KerfTransform *transform;
+  // The mesh's colliders, in its own space. If there are any, every piece gets at least one.
+  const struct KerfHull *hulls;
+  // How many `hulls` there are.
+  uint32_t hull_count;
+  // Caps on the pieces' hulls. Default none.
+  struct KerfHullCaps hull_caps;
+  // As `min_size` in `KerfHullSplitDesc`.
+  float hull_min_size;
+  // Default `KERF_ISLANDS_NONE`.
+  KerfIslands islands;
+  // The gap that still counts as touching, as a fraction of the mesh's diagonal. Default 0.002.
+  float touch_tolerance;
+  // Default `KERF_CAP_MATERIAL`.
+  KerfCapMode cap_mode;
+  // For `KERF_CAP_MATERIAL`. Default 0.
+  uint32_t cap_material;
+  // For `KERF_CAP_SECTION`. Default 0.
+  uint32_t cap_section;
+  // 1 to bridge the gaps in open outlines and cap those too. Default 0.
+  uint32_t cap_open_loops;
+  // 1 if bitangents point against V, as in glTF. Default 0: along V, as in Unity and Unreal.
+  uint32_t cap_flip_bitangent;
+  // Red, green, blue and alpha. Default white.
+  float cap_color[4];
+  // Texture repeats for each unit of length in the plane's space. Default 1.
+  float cap_uv_scale[2];
+  // Added after scaling. Default 0.
+  float cap_uv_offset[2];
+  // Turns the UV axes about the plane's normal. Default 0.
+  float cap_uv_rotation;
+  // 1 to remove the cut points that add nothing to the shape or its attributes, so that debris
+  // stays small. On earlier caps that is always done. Default 0.
+  uint32_t lean;
+} KerfSliceDesc;
+
+// The immutable result of a cut. Meshes and hulls taken from it outlive it.
+typedef struct KerfCut {
+  // Opaque; zero is null.
+  uint64_t id;
+} KerfCut;
+
+// A cut's counts.
+typedef struct KerfCutInfo {
+  // Set this to the struct's size.
+  uint32_t struct_size;
+  // Where the mesh lies: `KERF_SIDE_BOTH` if it was cut. One that lies in the plane is in front.
+  KerfSide side;
+  // The front's pieces come first, then the back's.
+  uint32_t piece_count;
+  // Lines along which the plane met the surface, open ones included.
+  uint32_t loop_count;
+  // Those that have a gap, whether or not they were capped.
+  uint32_t open_loop_count;
+  // Points in all the loops.
+  uint32_t loop_point_count;
+  // Pieces that were under `min_volume`.
+  uint32_t dropped_piece_count;
+  // Remnants of hulls that were flat or too small.
+  uint32_t dropped_hull_count;
+} KerfCutInfo;
+
+// One piece of a cut.
+typedef struct KerfPieceInfo {
+  // Set this to the struct's size.
+  uint32_t struct_size;
+  // The side of the plane that it lies on.
+  KerfSide side;
+  // How many colliders it has.
+  uint32_t hull_count;
+} KerfPieceInfo;
+
+// A line along which the plane met the surface, for blood, sparks and decals. An outer loop
+// turns about the plane's normal as a `KERF_WINDING_STANDARD` triangle does about its own, and
+// a hole the other way.
+typedef struct KerfCutLoop {
+  // Where its points start among those of `kerf_cut_read_loop_points`.
+  uint32_t first_point;
+  // The first point is not repeated at the end.
+  uint32_t point_count;
+  // 1, or 0 where the surface has a gap.
+  uint32_t is_closed;
+} KerfCutLoop;
+
 // The call did its work.
 #define KERF_STATUS_OK 0
 
@@ -698,6 +800,24 @@ typedef uint32_t KerfSide;
 // Rock at or above the threshold. Walls pass where the interpolated values meet it, and rock that
 // touches at a corner is joined if the mean of the four samples there is rock.
 #define KERF_MAP_KIND_VALUES 1
+
+// Nowhere: the cut stays open.
+#define KERF_CAP_NONE 0
+
+// Into the cap section of `cap_material`, which is added after the others if there is none.
+#define KERF_CAP_MATERIAL 1
+
+// Into the section at index `cap_section`.
+#define KERF_CAP_SECTION 2
+
+// Each side is one piece.
+#define KERF_ISLANDS_NONE 0
+
+// Shells that touch or overlap stay together, so a cake keeps its candles.
+#define KERF_ISLANDS_TOUCHING 1
+
+// Triangles stay together only if they connect through shared positions.
+#define KERF_ISLANDS_CONNECTED 2
 
 #ifdef __cplusplus
 extern "C" {
@@ -925,6 +1045,59 @@ KerfStatus kerf_map_generate(struct KerfContext context,
                              const struct KerfMapGeneratorDesc *desc,
                              uint8_t *cells,
                              uint32_t capacity);
+
+// Cuts a mesh, and the hulls in `desc`, by a plane. The mesh is left as it is; the result holds
+// the pieces, in the mesh's context and in its own space.
+//
+// A closed mesh gives closed pieces. A plane that misses the mesh or only touches it gives a
+// result that says on which side the mesh lies and holds no piece.
+KerfStatus kerf_mesh_slice(struct KerfMesh mesh,
+                           const struct KerfSliceDesc *desc,
+                           struct KerfCut *cut);
+
+// Makes `count` cuts as `kerf_mesh_slice` does, through `context`'s parallel-for if it has one.
+// `descs` lie `desc_stride` bytes apart; zero means their `struct_size`. If one cut fails, none
+// is made, and the message names the first that did.
+KerfStatus kerf_mesh_slice_batch(struct KerfContext context,
+                                 const struct KerfMesh *meshes,
+                                 const struct KerfSliceDesc *descs,
+                                 uint32_t count,
+                                 uint32_t desc_stride,
+                                 struct KerfCut *cuts);
+
+// Fills `desc` with defaults. `size` is `sizeof *desc`.
+KerfStatus kerf_slice_desc_init(struct KerfSliceDesc *desc, uint32_t size);
+
+// Reports a cut's counts.
+KerfStatus kerf_cut_get_info(struct KerfCut cut, struct KerfCutInfo *info);
+
+// Reports on one piece.
+KerfStatus kerf_cut_get_piece_info(struct KerfCut cut, uint32_t piece, struct KerfPieceInfo *info);
+
+// Gives a new handle to a piece's mesh, without copying it. The mesh has all the input's
+// attributes and sections, in the same order; `kerf_mesh_get_mass` gives its mass.
+KerfStatus kerf_cut_get_piece_mesh(struct KerfCut cut, uint32_t piece, struct KerfMesh *mesh);
+
+// Gives a new handle to each of a piece's colliders, without copying them.
+KerfStatus kerf_cut_get_piece_hulls(struct KerfCut cut,
+                                    uint32_t piece,
+                                    struct KerfHull *hulls,
+                                    uint32_t capacity,
+                                    uint32_t *count);
+
+// Lists the cut's loops: the closed ones, then the open ones.
+KerfStatus kerf_cut_get_loops(struct KerfCut cut,
+                              struct KerfCutLoop *loops,
+                              uint32_t capacity,
+                              uint32_t stride,
+                              uint32_t *count);
+
+// Copies the points of all the loops, in the mesh's own space. `points` needs room for
+// `loop_point_count` elements of three components.
+KerfStatus kerf_cut_read_loop_points(struct KerfCut cut, const struct KerfBuffer *points);
+
+// Destroys a cut.
+KerfStatus kerf_cut_destroy(struct KerfCut cut);
 
 #ifdef __cplusplus
 }  // extern "C"
