@@ -10,6 +10,7 @@ mod memory;
 mod sync;
 
 pub mod convex;
+pub mod cloth;
 pub mod ffi;
 #[cfg(feature = "files")]
 pub mod files;

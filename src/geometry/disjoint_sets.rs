@@ -1,6 +1,7 @@
 //! Union-find, for connectivity.
 
 /// Sets of `0..len`. A set's root is its lowest member, so labels do not depend on join order.
+#[derive(Clone, Default)]
 pub(crate) struct DisjointSets {
     parents: Vec<u32>,
 }
@@ -39,6 +40,24 @@ impl DisjointSets {
     pub(crate) fn join(&mut self, a: u32, b: u32) {
         let (a, b) = (self.root(a), self.root(b));
         self.parents[a.max(b) as usize] = a.min(b);
+    }
+
+    /// Starts again with `len` sets, in the same memory.
+    pub(crate) fn reset(&mut self, len: usize) {
+        self.parents.clear();
+        self.parents.extend(0..len as u32);
+    }
+
+    /// Each member's root.
+    pub(crate) fn roots(&mut self) -> &[u32] {
+        for member in 0..self.parents.len() {
+            self.parents[member] = self.parents[self.parents[member] as usize];
+        }
+        &self.parents
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        crate::memory::heap_bytes(&self.parents)
     }
 
     /// Numbers the sets from zero in order of their lowest member. Gives each member's number

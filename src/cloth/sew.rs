@@ -1,0 +1,195 @@
+//! Stitches, and the borders that they join.
+
+use super::Cloth;
+use super::kernels::Springs;
+use super::options::{check_amount, check_range};
+use super::surface::{NONE, Stitch};
+use crate::Result;
+use crate::error::{ensure, error};
+use glam::Vec3;
+
+/// How much farther apart along a border than through space two of its particles must be, to lie
+/// on two sides of a seam.
+const DETOUR: f32 = 3.0;
+
+impl Cloth {
+    /// The two particles of each stitch.
+    pub fn stitches(&self) -> impl ExactSizeIterator<Item = [u32; 2]> + Clone {
+        self.surface.stitches()
+    }
+
+    /// Joins each pair by a stitch that pulls shut at `speed`, in m/s. A pair that is already sewn,
+    /// or is one particle twice, is skipped.
+    pub fn sew(&mut self, pairs: &[[u32; 2]], speed: f32) -> Result<()> {
+        self.check_living(pairs.as_flattened(), "pairs")?;
+        check_range(speed, 1e-6..=1e6, "speed")?;
+        let mut pairs: Vec<_> = pairs.iter().map(|&[a, b]| [a.min(b), a.max(b)]).collect();
+        pairs.sort_unstable();
+        pairs.dedup();
+        let is_sewn = |ends: [u32; 2]| {
+            self.surface.stitches_at(ends[0]).any(|at| self.surface.stitches[at as usize].ends == ends)
+        };
+        pairs.retain(|&ends| ends[0] != ends[1] && !is_sewn(ends));
+        let (first, speed) = (self.surface.stitches.len(), speed * self.options.units_per_meter);
+        for &ends in &pairs {
+            // It counts as open until a step has pulled on it.
+            let length = self.gap(ends).max(f32::MIN_POSITIVE);
+            self.surface.stitches.push(Stitch { ends, length, speed });
+            self.refresh_stitch(self.surface.stitches.len() as u32 - 1);
+        }
+        if !pairs.is_empty() {
+            self.surface.index_stitches(first);
+            self.note_edit(pairs.as_flattened());
+        }
+        Ok(())
+    }
+
+    /// Takes out every stitch at these particles.
+    pub fn unsew(&mut self, particles: &[u32]) -> Result<()> {
+        self.check_particles(particles, "particles")?;
+        let numbers: Vec<_> = particles.iter().flat_map(|&at| self.surface.stitches_at(at)).collect();
+        if !numbers.is_empty() {
+            numbers.iter().for_each(|&number| self.surface.stitches[number as usize].ends = [NONE; 2]);
+            self.rebuild_stitches();
+            self.tethers.surface_changed();
+            self.note_edit(particles);
+        }
+        Ok(())
+    }
+
+    /// Drops the stitches that no longer join two particles, and numbers the rest anew.
+    pub(super) fn rebuild_stitches(&mut self) {
+        self.surface.stitches.retain(|stitch| stitch.ends[0] != stitch.ends[1]);
+        self.surface.stitches.iter_mut().for_each(|stitch| stitch.ends.sort_unstable());
+        self.surface.index_stitches(0);
+        self.constraints.stitches = Springs::default();
+        (0..self.surface.stitches.len() as u32).for_each(|number| self.refresh_stitch(number));
+    }
+
+    /// Shortens the open stitches by one substep's worth, and says whether any is still open.
+    pub(super) fn pull_stitches(&mut self, seconds: f32) -> bool {
+        let mut any_open = false;
+        for number in 0..self.surface.stitches.len() {
+            let Stitch { ends, length, speed } = self.surface.stitches[number];
+            if length > 0.0 {
+                // A thread only pulls: slack is taken in at once.
+                let length = (length - speed * seconds).min(self.gap(ends)).max(0.0);
+                self.surface.stitches[number].length = length;
+                self.refresh_stitch(number as u32);
+                any_open |= length > 0.0;
+                self.tethers.is_stale |= length == 0.0;
+            }
+        }
+        any_open
+    }
+
+    pub(super) fn reopen_stitches(&mut self) {
+        for number in 0..self.surface.stitches.len() {
+            self.surface.stitches[number].length = self.gap(self.surface.stitches[number].ends);
+            self.refresh_stitch(number as u32);
+        }
+    }
+
+    /// The particles that an edge with one triangle joins to this one.
+    fn border_neighbours(&self, particle: u32) -> impl Iterator<Item = u32> {
+        let is_open = move |&other: &u32| self.surface.corners_on_edge([particle, other]).nth(1).is_none();
+        self.surface.neighbours(particle).filter(is_open)
+    }
+
+    /// The particles on the shortest way along an open border from `from` to `to`.
+    pub fn border_between(&self, from: u32, to: u32) -> Result<Vec<u32>> {
+        self.check_living(&[from, to], "ends")?;
+        let mut came_from = vec![NONE; self.particles.len()];
+        let mut front = std::collections::BinaryHeap::from([std::cmp::Reverse((0, to, to))]);
+        while let Some(std::cmp::Reverse((bits, particle, before))) = front.pop() {
+            if came_from[particle as usize] == NONE {
+                came_from[particle as usize] = before;
+                front.extend(self.border_neighbours(particle).map(|next| {
+                    let distance = f32::from_bits(bits) + self.rest_length([particle, next]);
+                    std::cmp::Reverse((distance.to_bits(), next, particle))
+                }));
+            }
+        }
+        if came_from[from as usize] == NONE {
+            return Err(error!(InvalidArgument, "no open border leads from particle {from} to {to}"));
+        }
+        Ok(std::iter::successors(Some(from), |&at| (at != to).then(|| came_from[at as usize])).collect())
+    }
+
+    fn rest_length(&self, ends: [u32; 2]) -> f32 {
+        let rest = self.surface.corners_on_edge(ends).next().map(|at| self.surface.rest_from(at));
+        rest.map_or_else(|| self.gap(ends), |[from, to, _]| from.distance(to))
+    }
+
+    /// Pairs the particles of two paths by how far along they lie, first with first and last with
+    /// last. Every particle of both gets a partner.
+    pub fn pair_paths(&self, first: &[u32], second: &[u32]) -> Result<Vec<[u32; 2]>> {
+        self.check_living(first, "first")?;
+        self.check_living(second, "second")?;
+        ensure!(!first.is_empty() && !second.is_empty(), "a path to be sewn has no particle");
+        let [along_first, along_second] = [first, second].map(|path| {
+            let mut along = vec![0.0];
+            for (index, ends) in path.windows(2).enumerate() {
+                along.push(along[index] + self.rest_length([ends[0], ends[1]]));
+            }
+            let total = along[path.len() - 1].max(f32::MIN_POSITIVE);
+            along.into_iter().map(|distance| distance / total).collect::<Vec<f32>>()
+        });
+        let nearest = |along: &[f32], wanted: f32| {
+            let after = along.partition_point(|&at| at < wanted).min(along.len() - 1);
+            let before = after.saturating_sub(1);
+            if wanted - along[before] < along[after] - wanted { before } else { after }
+        };
+        let mut pairs: Vec<_> = (0..first.len())
+            .map(|at| [at, nearest(&along_second, along_first[at])])
+            .chain((0..second.len()).map(|at| [nearest(&along_first, along_second[at]), at]))
+            .collect();
+        pairs.sort_unstable();
+        pairs.dedup();
+        Ok(pairs.into_iter().map(|[a, b]| [first[a], second[b]]).collect())
+    }
+
+    /// Pairs each particle of an open border with the nearest one across a seam, if that is within
+    /// `distance` now. Particles that follow each other on one border are no pair.
+    pub fn pair_borders(&self, distance: f32) -> Result<Vec<[u32; 2]>> {
+        check_amount(distance, "distance")?;
+        let position = |particle: u32| self.current[particle as usize].position;
+        let mut border: Vec<u32> = (0..self.particles.len() as u32)
+            .filter(|&particle| self.border_neighbours(particle).next().is_some())
+            .collect();
+        // No border lies across this direction unless it was made to.
+        let depth = |particle: u32| position(particle).dot(Vec3::new(0.48, 0.64, 0.6));
+        border.sort_by(|&a, &b| depth(a).total_cmp(&depth(b)));
+        let (mut pairs, mut along) = (Vec::new(), vec![(NONE, 0.0); self.particles.len()]);
+        for &particle in &border {
+            self.walk_border(particle, DETOUR * distance, &mut along);
+            let first = border.partition_point(|&other| depth(other) < depth(particle) - distance);
+            let near = border[first..].iter().take_while(|&&at| depth(at) <= depth(particle) + distance);
+            let across = near.map(|&other| (self.gap([particle, other]), other)).filter(|&(gap, other)| {
+                let (walker, way) = along[other as usize];
+                gap <= distance
+                    && (walker != particle || way > DETOUR * gap)
+                    && self.surface.corners_on_edge([particle, other]).next().is_none()
+                    && other != particle
+            });
+            let nearest = across.min_by(|a, b| a.0.total_cmp(&b.0));
+            pairs.extend(nearest.map(|(_, other)| [particle.min(other), particle.max(other)]));
+        }
+        pairs.sort_unstable();
+        pairs.dedup();
+        Ok(pairs)
+    }
+
+    /// Marks the particles within `reach` along the border with `start` and their distance.
+    fn walk_border(&self, start: u32, reach: f32, along: &mut [(u32, f32)]) {
+        let mut front = std::collections::VecDeque::from([(start, 0.0)]);
+        while let Some((particle, way)) = front.pop_front() {
+            let (walker, known) = along[particle as usize];
+            if way <= reach && (walker != start || way < known) {
+                along[particle as usize] = (start, way);
+                let onward = self.border_neighbours(particle);
+                front.extend(onward.map(|next| (next, way + self.gap([particle, next]))));
+            }
+        }
+    }
+}

@@ -1,0 +1,233 @@
+//! Keeps cloth near where a skeleton would carry it.
+
+use super::kernels::TINY;
+use super::options::check_range;
+use super::pins::Move;
+use super::points::{LANES, Point, Wide, load_block, store_block};
+use super::{Cloth, Paint, forces};
+use crate::Result;
+use crate::error::{ensure, error};
+use crate::geometry::{MAX_COORDINATE, first_beyond};
+use crate::memory::heap_bytes;
+use crate::mesh::{Attribute, Mesh};
+use fearless_simd::{f32x8, prelude::*};
+use glam::{Mat4, Vec3};
+
+const MAX_INFLUENCES: usize = 8;
+const MAX_JOINTS: u32 = 1 << 16;
+
+/// Which joints carry each render vertex of a cloth.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct SkinWeights {
+    /// How many matrices a pose has, at most 65,536.
+    pub joint_count: u32,
+    /// Joints for each vertex, from 1 to 8.
+    pub influences: usize,
+    /// `influences` joint numbers for each vertex.
+    pub joints: Vec<u32>,
+    /// A weight for each of those. They are scaled to add up to one.
+    pub weights: Vec<f32>,
+}
+
+impl SkinWeights {
+    /// Weights from their parts.
+    pub fn new(joint_count: u32, influences: usize, joints: Vec<u32>, weights: Vec<f32>) -> Self {
+        Self { joint_count, influences, joints, weights }
+    }
+
+    /// The joints and weights that a mesh carries, if it has any.
+    pub fn of_mesh(mesh: &Mesh, joint_count: u32) -> Option<Self> {
+        let joints = mesh.attribute(Attribute::Joints)?.flatten().map(|&joint| joint as u32);
+        let weights = mesh.attribute(Attribute::Weights)?.flatten().copied();
+        let influences = mesh.layout.find(Attribute::Joints)?.components;
+        Some(Self::new(joint_count, influences, joints.collect(), weights.collect()))
+    }
+
+    fn of_vertex(&self, vertex: usize) -> Result<[(u16, f32); MAX_INFLUENCES]> {
+        let span = vertex * self.influences..(vertex + 1) * self.influences;
+        let (joints, weights) = (&self.joints[span.clone()], &self.weights[span]);
+        let total: f32 = weights.iter().sum();
+        ensure!(
+            weights.iter().all(|&weight| weight >= 0.0) && (1e-12..=1e12).contains(&total),
+            "weights[{vertex}] is {weights:?}; weights are finite, not negative and not all zero"
+        );
+        let mut influences = [(0, 0.0); MAX_INFLUENCES];
+        // Exporters leave any number in a slot that has no weight.
+        let used = joints.iter().zip(weights).filter(|&(_, &weight)| weight > 0.0);
+        for (influence, (&joint, &weight)) in influences.iter_mut().zip(used) {
+            let count = self.joint_count;
+            ensure!(joint < count, "joints[{vertex}] names joint {joint}, out of range for {count} joints");
+            *influence = (joint as u16, weight / total);
+        }
+        Ok(influences)
+    }
+}
+
+/// A particle in the bind pose.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Binding {
+    pub(super) position: Vec3,
+    normal: Vec3,
+    /// Those with a weight come first. Without any, the skeleton does not move the particle.
+    influences: [(u16, f32); MAX_INFLUENCES],
+}
+
+#[derive(Clone)]
+pub(super) struct Skin {
+    pub(super) joint_count: u32,
+    backstop_radius: f32,
+    pub(super) bindings: Vec<Binding>,
+    /// Where the latest substep had the skin.
+    pub(super) from: Vec<Point>,
+    /// Where the pose puts it, with the maximum distance in place of the inverse mass.
+    pub(super) to: Vec<Point>,
+    /// Its normals, with the backstop's distance in place of the inverse mass.
+    pub(super) normals: Vec<Point>,
+}
+
+impl Skin {
+    pub(super) fn emptied(&self) -> Self {
+        Self { bindings: Vec::new(), from: Vec::new(), to: Vec::new(), normals: Vec::new(), ..*self }
+    }
+
+    /// Appends a particle's binding, anchors and normal.
+    pub(super) fn push(&mut self, (binding, points): (Binding, [Point; 3])) {
+        let index = self.bindings.len();
+        self.bindings.push(binding);
+        for (array, point) in [&mut self.from, &mut self.to, &mut self.normals].into_iter().zip(points) {
+            super::points::put(array, index, point);
+        }
+    }
+
+    pub(super) fn get(&self, particle: usize) -> (Binding, [Point; 3]) {
+        (self.bindings[particle], [self.from[particle], self.to[particle], self.normals[particle]])
+    }
+
+    /// Pushes free particles out of their backstops, then pulls them within their distances.
+    #[inline(always)]
+    pub(super) fn solve<S: Simd>(&self, simd: S, fraction: f32, points: &mut [Point]) {
+        let (fraction, zero) = (f32x8::splat(simd, fraction), f32x8::splat(simd, 0.0));
+        let radius = f32x8::splat(simd, self.backstop_radius);
+        for (index, block) in points.as_chunks_mut::<LANES>().0.iter_mut().enumerate() {
+            let (position, inverse_mass) = Wide::from_rows(load_block(simd, block));
+            let (from, _) = Wide::from_rows(load_block(simd, &self.from.as_chunks().0[index]));
+            let (to, reach) = Wide::from_rows(load_block(simd, &self.to.as_chunks().0[index]));
+            let (normal, gap) = Wide::from_rows(load_block(simd, &self.normals.as_chunks().0[index]));
+            let offset = position - (from + (to - from) * fraction);
+
+            let from_center = offset + normal * (gap + radius);
+            let distance = (from_center.dot(from_center) + TINY).sqrt();
+            let push = from_center * ((radius - distance).max(zero) / distance);
+            let offset = offset + push;
+            let distance = (offset.dot(offset) + TINY).sqrt();
+            let pull = offset * ((distance - reach).max(zero) / distance);
+            let moved = Wide::select(inverse_mass.simd_gt(0.0), position + (push - pull), position);
+            store_block(block, moved.to_rows(inverse_mass));
+        }
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        heap_bytes(&self.bindings) + 3 * heap_bytes(&self.to)
+    }
+}
+
+impl Cloth {
+    /// Binds the cloth to a skeleton; the mesh's positions are the bind pose. Paint
+    /// [`Paint::MaxDistance`] and [`Paint::Backstop`] to say what that does. A backstop is a ball
+    /// of `backstop_radius` behind the skinned position.
+    pub fn bind_skin(&mut self, weights: &SkinWeights, backstop_radius: f32) -> Result<()> {
+        let SkinWeights { joint_count, influences, .. } = *weights;
+        ensure!((1..=MAX_JOINTS).contains(&joint_count), "joint_count is {joint_count}; it must be from 1 to 65536");
+        ensure!((1..=MAX_INFLUENCES).contains(&influences), "a vertex has {influences} joints; it takes 1 to 8");
+        let needed = self.vertex_count() * influences;
+        let given = [weights.joints.len(), weights.weights.len()];
+        ensure!(given == [needed; 2], "there are {given:?} joints and weights; the vertices need {needed}");
+        check_range(backstop_radius, 0.0..=MAX_COORDINATE, "backstop_radius")?;
+
+        let mut to = self.current.clone();
+        to.iter_mut().zip(&self.particles).for_each(|(point, data)| point.position = data.start);
+        let mut normals = Vec::new();
+        forces::sum_normals(&self.surface, &to, &mut normals);
+        normals.iter_mut().for_each(|normal| normal.position = normal.position.normalize_or_zero());
+        let mut bindings = vec![Binding::default(); self.particles.len()];
+        for (vertex, particle) in self.vertex_particles().enumerate() {
+            let (position, normal) = (to[particle as usize].position, normals[particle as usize].position);
+            if self.surface.is_alive(particle) {
+                let influences = weights.of_vertex(vertex)?;
+                bindings[particle as usize] = Binding { position, normal, influences };
+            }
+        }
+        self.set_skin(Some(Skin { joint_count, backstop_radius, bindings, from: to.clone(), to, normals }));
+        Ok(())
+    }
+
+    /// Frees the cloth from its skeleton.
+    pub fn unbind_skin(&mut self) {
+        self.set_skin(None);
+    }
+
+    fn set_skin(&mut self, skin: Option<Skin>) {
+        self.skin = skin;
+        self.lineage = super::mix(self.lineage, 1);
+        self.tethers.pins_changed = true;
+        self.refresh_skin_limits();
+        self.repair_all();
+    }
+
+    pub(super) fn refresh_skin_limits(&mut self) {
+        let Some(skin) = &mut self.skin else { return };
+        for (index, particle) in self.particles.iter().enumerate() {
+            skin.to[index].inverse_mass = particle.painted(Paint::MaxDistance);
+            skin.normals[index].inverse_mass = particle.painted(Paint::Backstop);
+        }
+    }
+
+    /// Gives the pose at the end of the next step: for each joint, the affine matrix from the bind
+    /// pose to the cloth's space.
+    pub fn set_pose(&mut self, matrices: &[Mat4]) -> Result<()> {
+        self.set_pose_from(matrices.len(), |joint| matrices[joint])
+    }
+
+    pub(crate) fn set_pose_from(&mut self, count: usize, matrix: impl Fn(usize) -> Mat4) -> Result<()> {
+        let no_skin = || error!(InvalidArgument, "the cloth is not bound to a skeleton");
+        let skin = self.skin.as_mut().ok_or_else(no_skin)?;
+        let needed = skin.joint_count as usize;
+        ensure!(count >= needed, "the pose has {count} matrices; the skin has {needed} joints");
+        for joint in 0..needed {
+            let fits = first_beyond(&matrix(joint).to_cols_array(), MAX_COORDINATE).is_none();
+            ensure!(fits, "matrices[{joint}] holds a number that is not finite or is past 1e12");
+        }
+        let mut has_moved = false;
+        for (index, binding) in skin.bindings.iter().enumerate() {
+            if binding.influences[0].1 == 0.0 {
+                continue;
+            }
+            let (mut position, mut normal) = (Vec3::ZERO, Vec3::ZERO);
+            for &(joint, weight) in binding.influences.iter().take_while(|(_, weight)| *weight > 0.0) {
+                let matrix = matrix(joint.into());
+                position += matrix.transform_point3(binding.position) * weight;
+                normal += matrix.transform_vector3(binding.normal) * weight;
+            }
+            let position = position.clamp(Vec3::splat(-MAX_COORDINATE), Vec3::splat(MAX_COORDINATE));
+            has_moved |= skin.to[index].position != position;
+            skin.to[index].position = position;
+            skin.normals[index].position = normal.normalize_or(binding.normal);
+        }
+        if has_moved {
+            self.wake();
+        }
+        Ok(())
+    }
+
+    /// Sends the particles that ride the skin to the pose.
+    pub(super) fn move_riders(&mut self) {
+        let Some(skin) = &self.skin else { return };
+        for (index, (data, anchor)) in self.particles.iter().zip(&skin.to).enumerate() {
+            if anchor.inverse_mass == 0.0 && !data.is_pinned {
+                let (from, to) = (self.current[index].position, anchor.position);
+                self.moves.push(Move { particle: index as u32, from, to });
+            }
+        }
+    }
+}
