@@ -9,8 +9,8 @@ mod limits;
 mod memory;
 mod sync;
 
-pub mod convex;
 pub mod cloth;
+pub mod convex;
 pub mod ffi;
 #[cfg(feature = "files")]
 pub mod files;

@@ -45,3 +45,10 @@ pub(crate) fn try_collect<T>(capacity: usize, values: impl Iterator<Item = T>) -
     vector.extend(values);
     Ok(vector)
 }
+
+/// Asks for `bytes` and gives them back, before work that takes about as much in many blocks.
+pub(crate) fn probe_room(bytes: u64) -> Result<()> {
+    let block = try_with_capacity::<u8>(bytes.try_into().unwrap_or(usize::MAX))?;
+    drop(std::hint::black_box(block));
+    Ok(())
+}

@@ -139,10 +139,17 @@ impl<const P: usize, const V: usize> Batches<P, V> {
     }
 
     fn insert(&mut self, owner: u32, constraint: Constraint<P, V>) {
+        self.insert_into(self.taken_at(constraint.0).trailing_ones(), owner, constraint);
+    }
+
+    fn taken_at(&self, particles: [u32; P]) -> u64 {
+        particles.iter().fold(0, |all, &at| all | self.taken.get(at as usize).unwrap_or(&0))
+    }
+
+    fn insert_into(&mut self, colour: u32, owner: u32, constraint: Constraint<P, V>) {
         let particles = constraint.0.map(|particle| particle as usize);
         grow(&mut self.taken, particles.into_iter().max().unwrap_or(0) + 1, 0);
         grow(&mut self.slots, owner as usize + 1, VACANT);
-        let colour = particles.iter().fold(0, |all, &at| all | self.taken[at]).trailing_ones();
         particles.iter().for_each(|&at| self.taken[at] |= bit(colour));
         while self.colours.len() <= colour as usize {
             let per_batch = if self.colours.len() == OVERFLOW { 1 } else { LANES };
@@ -169,6 +176,49 @@ impl<const P: usize, const V: usize> Batches<P, V> {
     pub(super) fn bytes(&self) -> usize {
         let colours = self.colours.iter().map(|c| heap_bytes(&c.batches) + heap_bytes(&c.owners));
         colours.sum::<usize>() + heap_bytes(&self.taken) + heap_bytes(&self.slots)
+    }
+}
+
+/// The order in which constraints of any kind are solved.
+pub(super) trait Order {
+    fn colour_count(&self) -> usize;
+
+    fn owners(&self, colour: usize) -> &[u32];
+
+    /// Takes on an order, given as each colour's owners, if it is one for these constraints.
+    fn reorder(&mut self, colours: &[&[u32]]) -> bool;
+}
+
+impl<const P: usize, const V: usize> Order for Batches<P, V> {
+    fn colour_count(&self) -> usize {
+        self.colours.iter().rposition(|colour| !colour.owners.is_empty()).map_or(0, |last| last + 1)
+    }
+
+    fn owners(&self, colour: usize) -> &[u32] {
+        &self.colours[colour].owners
+    }
+
+    fn reorder(&mut self, colours: &[&[u32]]) -> bool {
+        let (mut new, mut slots) = (Self::default(), self.slots.clone());
+        for (colour, owners) in (0..=OVERFLOW as u32).zip(colours) {
+            for &owner in *owners {
+                let slot = slots
+                    .get_mut(owner as usize)
+                    .map_or(VACANT, |it| std::mem::replace(it, VACANT));
+                let found =
+                    self.colours.get(slot.colour as usize).map(|it| it.get(slot.index as usize));
+                match found.filter(|found| new.taken_at(found.0) & bit(colour) == 0) {
+                    Some(constraint) => new.insert_into(colour, owner, constraint),
+                    None => return false,
+                }
+            }
+        }
+        new.trim();
+        let is_whole = new.len() == self.len();
+        if is_whole {
+            *self = new;
+        }
+        is_whole
     }
 }
 
@@ -203,7 +253,8 @@ mod tests {
         assert!(!batches.colours[OVERFLOW].owners.is_empty());
         for colour in &batches.colours {
             assert_eq!(colour.batches.len(), colour.owners.len().div_ceil(colour.per_batch));
-            for (batch, owners) in colour.batches.iter().zip(colour.owners.chunks(colour.per_batch)) {
+            for (batch, owners) in colour.batches.iter().zip(colour.owners.chunks(colour.per_batch))
+            {
                 let moved: BTreeSet<_> = batch.particles.as_flattened().iter().collect();
                 assert_eq!(moved.len(), 2 * owners.len());
                 assert!((owners.len()..LANES).all(|lane| batch.lane(lane) == batch.lane(0)));

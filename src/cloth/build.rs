@@ -18,7 +18,10 @@ const MAX_TRIANGLES_ON_EDGE: usize = 64;
 /// A parallelogram of `columns` by `rows` vertices, row after row from `origin`. A row spans
 /// `across` and a column `down`; U and V run from 0 to 1 along them. It faces `down × across`.
 pub fn grid(origin: Vec3, across: Vec3, down: Vec3, columns: u32, rows: u32) -> Result<Mesh> {
-    ensure!(columns >= 2 && rows >= 2, "the grid has {columns} by {rows} vertices; it needs 2 by 2");
+    ensure!(
+        columns >= 2 && rows >= 2,
+        "the grid has {columns} by {rows} vertices; it needs 2 by 2"
+    );
     let count = u64::from(columns) * u64::from(rows);
     check_limit(count, "vertices", MAX_ELEMENTS / 2, "2^27")?;
     let count = count as usize;
@@ -29,7 +32,8 @@ pub fn grid(origin: Vec3, across: Vec3, down: Vec3, columns: u32, rows: u32) -> 
         positions.push(origin + across * u + down * v);
         uvs.extend([u, v]);
         if row + 1 < rows && column + 1 < columns {
-            let [a, b, c, d] = [0, 1, columns, columns + 1].map(|step| row * columns + column + step);
+            let [a, b, c, d] =
+                [0, 1, columns, columns + 1].map(|step| row * columns + column + step);
             // Diagonals alternate, so that the cloth folds alike to both sides.
             let is_even = (row + column) % 2 == 0;
             triangles.extend(if is_even { [[a, c, d], [a, d, b]] } else { [[a, c, b], [b, c, d]] });
@@ -44,15 +48,15 @@ impl Cloth {
     pub fn new(mesh: &Mesh, options: &ClothOptions) -> Result<Self> {
         options.check()?;
         let mut cloth = Self::empty(*options, mesh.winding());
-        cloth.origin_counts = [mesh.positions().len() as u32, mesh.triangles().len() as u32];
-        cloth.reserve(Self::particles_in(mesh), mesh.positions().len(), mesh.triangles().len());
+        cloth.reserve(Self::particles_in(mesh)?, mesh.positions().len(), mesh.triangles().len());
         let mut uvs = mesh.attribute(Attribute::Uv(0)).into_iter().flatten();
         for ((origin, &rest), &first) in (0..).zip(mesh.positions()).zip(mesh.weld_ids()) {
             let particle = match cloth.surface.vertices.get(first as usize) {
                 Some(earlier) => earlier.particle,
                 None => cloth.add_particle(Particle::at(rest), [rest; 2]),
             };
-            let uv = uvs.next().map_or(Vec2::ZERO, |uv| Vec2::new(uv[0], *uv.get(1).unwrap_or(&0.0)));
+            let uv =
+                uvs.next().map_or(Vec2::ZERO, |uv| Vec2::new(uv[0], *uv.get(1).unwrap_or(&0.0)));
             cloth.surface.vertices.push(Vertex { particle, origin, rest, uv });
         }
         for (origin, &vertices) in (0..).zip(mesh.triangles()) {
@@ -68,23 +72,21 @@ impl Cloth {
     }
 
     /// How many particles a cloth of this mesh has.
-    pub(crate) fn particles_in(mesh: &Mesh) -> usize {
-        (0..).zip(mesh.weld_ids()).filter(|&(vertex, &first)| vertex == first).count()
+    pub(crate) fn particles_in(mesh: &Mesh) -> Result<usize> {
+        Ok((0..).zip(mesh.try_weld_ids()?).filter(|&(vertex, &first)| vertex == first).count())
     }
 
     /// About the bytes that a cloth of this size holds.
     pub(crate) fn estimate_bytes(vertices: u64, triangles: u64) -> u64 {
-        200 * vertices + 150 * triangles
+        size_of::<Self>() as u64 + 240 * vertices + 200 * triangles
     }
 
     pub(super) fn empty(options: ClothOptions, winding: Winding) -> Self {
         Self {
             options,
             winding,
-            origin_counts: [0; 2],
             max_particles: MAX_ELEMENTS,
             batch_mark: 0,
-            lineage: 0,
             surface: Default::default(),
             particles: Vec::new(),
             current: Vec::new(),
@@ -114,7 +116,11 @@ impl Cloth {
     /// is repaired.
     pub(super) fn add_particle(&mut self, data: Particle, [now, before]: [Vec3; 2]) -> u32 {
         put(&mut self.current, self.particles.len(), Point { position: now, inverse_mass: 0.0 });
-        put(&mut self.previous, self.particles.len(), Point { position: before, inverse_mass: 0.0 });
+        put(
+            &mut self.previous,
+            self.particles.len(),
+            Point { position: before, inverse_mass: 0.0 },
+        );
         self.particles.push(data);
         self.air_normals.clear();
         self.surface.add_particle()
@@ -122,7 +128,8 @@ impl Cloth {
 
     fn check_crowding(&self) -> Result<()> {
         for (triangle, [a, b, c]) in self.surface.live_triangles() {
-            let is_crowded = |ends| self.surface.corners_on_edge(ends).nth(MAX_TRIANGLES_ON_EDGE).is_some();
+            let is_crowded =
+                |ends| self.surface.corners_on_edge(ends).nth(MAX_TRIANGLES_ON_EDGE).is_some();
             ensure!(
                 ![[a, b], [b, c], [c, a]].into_iter().any(is_crowded),
                 LimitExceeded,
@@ -138,7 +145,5 @@ impl Cloth {
         self.tethers.pins_changed = true;
         self.repair_all();
         self.constraints.trim();
-        let corners = self.surface.live_triangles().flat_map(|(_, particles)| particles);
-        self.lineage = corners.fold(self.lineage, super::mix);
     }
 }

@@ -1,7 +1,7 @@
 //! Works out masses and constraints from the surface and the material, all at once or around a
 //! few particles.
 
-use super::batches::Constraint;
+use super::batches::{Constraint, Order};
 use super::kernels::{self, Hinges, Springs, Stencils, denominator};
 use super::points::Point;
 use super::{Bending, Cloth, Paint};
@@ -33,19 +33,38 @@ impl Constraints {
         }
     }
 
+    /// Every kind but the stitches, whose order follows from their numbers.
+    pub(super) fn orders(&self) -> [&dyn Order; 5] {
+        [&self.edges, &self.braces, &self.cross_edges, &self.stencils, &self.hinges]
+    }
+
+    pub(super) fn orders_mut(&mut self) -> [&mut dyn Order; 5] {
+        [
+            &mut self.edges,
+            &mut self.braces,
+            &mut self.cross_edges,
+            &mut self.stencils,
+            &mut self.hinges,
+        ]
+    }
+
     pub(super) fn bend_count(&self) -> usize {
         self.cross_edges.len() + self.stencils.len() + self.hinges.len()
     }
 
     pub(super) fn trim(&mut self) {
-        [&mut self.edges, &mut self.braces, &mut self.cross_edges].map(Springs::trim);
+        [&mut self.edges, &mut self.braces, &mut self.cross_edges]
+            .into_iter()
+            .for_each(Springs::trim);
         self.stencils.trim();
         self.hinges.trim();
     }
 
     pub(super) fn bytes(&self) -> usize {
         let springs = [&self.edges, &self.braces, &self.stitches, &self.cross_edges];
-        springs.map(Springs::bytes).iter().sum::<usize>() + self.stencils.bytes() + self.hinges.bytes()
+        springs.map(Springs::bytes).iter().sum::<usize>()
+            + self.stencils.bytes()
+            + self.hinges.bytes()
     }
 }
 
@@ -132,8 +151,8 @@ impl Cloth {
         let is_free = self.surface.is_alive(particle) && !self.is_held(particle);
         let unit = f64::from(self.options.units_per_meter);
         let data = &mut self.particles[particle as usize];
-        let density = f64::from(self.options.material.density * data.painted(Paint::Mass))
-            / (unit * unit);
+        let density =
+            f64::from(self.options.material.density * data.painted(Paint::Mass)) / (unit * unit);
         data.mass = (area * density) as f32;
         // A particle of slivers alone moves as if it had a little area.
         let inverse_mass = (1.0 / (area.max(least) * density)).clamp(1e-20, 1e20) as f32;
@@ -181,7 +200,8 @@ impl Cloth {
         }
         let (edge, side) = (rest[1] - rest[0], rest[2] - rest[0]);
         let length = edge.length().max(1e-30);
-        let (along, height) = (side.dot(edge) / (length * length), edge.cross(side).length() / length);
+        let (along, height) =
+            (side.dot(edge) / (length * length), edge.cross(side).length() / length);
         Wing { tip, rest, length, along, height }
     }
 
@@ -245,8 +265,9 @@ impl Cloth {
 
     fn brace(&self, hinge: &Hinge) -> Option<Constraint<2, 3>> {
         let [left, right] = hinge.wings;
-        (left.is_on_longest_edge() && right.is_on_longest_edge())
-            .then(|| self.stretch_spring([left.tip, right.tip], hinge.span(), left.area() + right.area()))
+        (left.is_on_longest_edge() && right.is_on_longest_edge()).then(|| {
+            self.stretch_spring([left.tip, right.tip], hinge.span(), left.area() + right.area())
+        })
     }
 
     /// The softness of the hinge's angle. A triangle that is held whole is a clamp: it cannot

@@ -150,7 +150,8 @@ pub(super) fn wind_at(settings: &Settings, seconds: f64) -> Vec3 {
     }
     let phase = seconds * f64::from(settings.gust_frequency);
     // A weaker octave at an unrelated rate hides the beat of the first.
-    let gust = noise(settings.gust_seed, phase) * 0.7 + noise(!settings.gust_seed, phase * 2.7) * 0.3;
+    let gust =
+        noise(settings.gust_seed, phase) * 0.7 + noise(!settings.gust_seed, phase * 2.7) * 0.3;
     settings.wind + gust * (settings.wind.length() * settings.gust_strength)
 }
 

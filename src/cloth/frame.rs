@@ -6,6 +6,7 @@ use glam::Vec3;
 
 /// One step. Lengths are in the mesh's unit, and vectors in the cloth's own space.
 #[derive(Clone, Copy)]
+#[allow(dead_code, reason = "collision will use it")]
 pub(crate) struct Frame<'a> {
     pub(crate) surface: &'a Surface,
     /// Seconds in a substep.

@@ -30,7 +30,7 @@ pub(super) struct Sweep {
     /// A distance's bits, then twice the particle plus which of its ways it is.
     pub(super) front: BinaryHeap<Reverse<u64>>,
     /// Scratch.
-    sets: DisjointSets,
+    pub(super) sets: DisjointSets,
 }
 
 impl Sweep {
@@ -94,9 +94,11 @@ impl Sweep {
             let sides = [at_next - here, at_previous - here];
             for (side, target) in [next, previous].into_iter().enumerate() {
                 if known[side].is_none() {
-                    let across = known[1 - side].filter(|other| other.anchor == way.anchor).and_then(
-                        |other| unfold(sides[1 - side], [way.distance, other.distance], sides[side]),
-                    );
+                    let across = known[1 - side]
+                        .filter(|other| other.anchor == way.anchor)
+                        .and_then(|other| {
+                            unfold(sides[1 - side], [way.distance, other.distance], sides[side])
+                        });
                     let distance = across.unwrap_or_else(|| way.distance + sides[side].length());
                     self.offer(target, Way { distance, ..way });
                 }
@@ -114,17 +116,6 @@ impl Sweep {
             let place = u64::from(particle) << 1 | slot as u64;
             self.front.push(Reverse(u64::from(way.distance.to_bits()) << 32 | place));
         }
-    }
-
-    /// For each particle, the lowest one that triangles and stitches connect it to.
-    pub(super) fn label_parts(&mut self, surface: &Surface) -> &[u32] {
-        self.sets.reset(surface.particle_count());
-        for (_, [a, b, c]) in surface.live_triangles() {
-            self.sets.join(a, b);
-            self.sets.join(a, c);
-        }
-        surface.stitches().for_each(|[a, b]| self.sets.join(a, b));
-        self.sets.roots()
     }
 
     pub(super) fn bytes(&self) -> usize {

@@ -51,6 +51,33 @@ pub(super) fn solve_springs<S: Simd>(simd: S, springs: &Springs, points: &mut [P
     }
 }
 
+/// Calls `visit` with each spring that is over `limit` times its rest length, and that ratio. It
+/// may name a spring twice.
+#[inline(always)]
+pub(super) fn for_each_overstretched<S: Simd>(
+    simd: S,
+    springs: &Springs,
+    points: &[Point],
+    limit: f32,
+    visit: &mut dyn FnMut([u32; 2], f32),
+) {
+    for run in springs.runs(points.len()) {
+        for batch in run {
+            let [first, second] = &batch.particles;
+            // SAFETY: `runs` checked the indices.
+            let (a, b) = unsafe { (gather(simd, points, first), gather(simd, points, second)) };
+            let (apart, _) = Wide::from_rows(each!(I => b[I] - a[I]));
+            let rest = f32x8::load_array_ref(simd, &batch.values[0]) + TINY;
+            let ratio = apart.dot(apart).sqrt() / rest;
+            if ratio.simd_gt(limit).any_true() {
+                for lane in (0..first.len()).filter(|&lane| ratio[lane] > limit) {
+                    visit([first[lane], second[lane]], ratio[lane]);
+                }
+            }
+        }
+    }
+}
+
 /// Isometric bending (Bergou and others, 2006): the weighted sum of four points is zero when they
 /// lie flat.
 #[inline(always)]

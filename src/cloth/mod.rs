@@ -20,23 +20,31 @@ mod batches;
 mod build;
 pub(crate) mod collision;
 mod constraints;
+mod cut;
+mod detail;
 mod forces;
 mod frame;
 mod geodesics;
 mod kernels;
 mod options;
+mod parts;
+mod pick;
 mod pins;
 mod points;
 mod render;
 mod sew;
 mod skin;
 mod space;
+mod state;
 mod step;
 mod surface;
 mod tethers;
+mod weld;
 
 pub use build::grid;
+pub use detail::Detail;
 pub use options::{Bending, ClothOptions, Material, Settings};
+pub use pick::ClothHit;
 pub use render::ClothVertex;
 pub(crate) use render::Shading;
 pub use skin::SkinWeights;
@@ -51,6 +59,8 @@ use points::Point;
 
 /// A painted distance that never limits anything, and whose square is still finite.
 const UNLIMITED: f32 = 1e15;
+/// What may be painted as a factor on mass.
+const MASS_FACTORS: std::ops::RangeInclusive<f32> = 1e-6..=1e6;
 
 /// What an artist can paint on a cloth.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -96,13 +106,9 @@ impl Particle {
 pub struct Cloth {
     options: ClothOptions,
     pub(crate) winding: Winding,
-    /// Vertices and triangles in the original mesh.
-    origin_counts: [u32; 2],
     pub(crate) max_particles: u32,
     /// The latest batch that listed this cloth.
     pub(crate) batch_mark: u64,
-    /// A hash of the topology and its edits: saved state fits only a cloth with the same.
-    lineage: u64,
     surface: surface::Surface,
     particles: Vec<Particle>,
     current: Vec<Point>,
@@ -186,7 +192,9 @@ impl Cloth {
     /// Each particle's velocity within the cloth's space, in the mesh's units a second.
     pub fn velocities(&self) -> impl ExactSizeIterator<Item = Vec3> + Clone {
         let rate = self.options.settings.substep_rate;
-        self.positions().zip(&self.previous).map(move |(now, before)| (now - before.position) * rate)
+        self.positions()
+            .zip(&self.previous)
+            .map(move |(now, before)| (now - before.position) * rate)
     }
 
     /// Each particle's mass in kilograms; zero for one that has no triangle.
@@ -208,7 +216,10 @@ impl Cloth {
 
     /// How many constraints there are against stretch, and against bending.
     pub(crate) fn constraint_counts(&self) -> [usize; 2] {
-        [self.constraints.edges.len() + self.constraints.braces.len(), self.constraints.bend_count()]
+        [
+            self.constraints.edges.len() + self.constraints.braces.len(),
+            self.constraints.bend_count(),
+        ]
     }
 
     pub(crate) fn bytes(&mut self) -> usize {
@@ -226,22 +237,38 @@ impl Cloth {
             + self.scratch.bytes()
     }
 
-    /// Records that triangles or stitches changed at these particles.
-    fn note_edit(&mut self, particles: &[u32]) {
+    /// The particles where a reset without a skeleton puts them.
+    fn starting_points(&self) -> Vec<Point> {
+        let mut points = self.current.clone();
+        points
+            .iter_mut()
+            .zip(&self.particles)
+            .for_each(|(point, data)| point.position = data.start);
+        points
+    }
+
+    /// Records that triangles or stitches changed.
+    fn note_edit(&mut self) {
         self.surface.version += 1;
-        self.lineage = particles.iter().copied().fold(mix(self.lineage, 0), mix);
         self.wake();
     }
 
     fn check_particle(&self, particle: u32) -> Result<()> {
         let count = self.particles.len();
-        ensure!((particle as usize) < count, "particle is {particle}, out of range for {count} particles");
+        ensure!(
+            (particle as usize) < count,
+            "particle is {particle}, out of range for {count} particles"
+        );
         Ok(())
     }
 
     fn check_particles(&self, particles: &[u32], name: &str) -> Result<()> {
+        self.check_each(particles.iter().copied(), name)
+    }
+
+    fn check_each(&self, particles: impl Iterator<Item = u32>, name: &str) -> Result<()> {
         let count = self.particles.len();
-        for (index, &particle) in particles.iter().enumerate() {
+        for (index, particle) in particles.enumerate() {
             let fits = (particle as usize) < count;
             ensure!(fits, "{name}[{index}] is {particle}, out of range for {count} particles");
         }
@@ -256,8 +283,4 @@ impl Cloth {
         }
         Ok(())
     }
-}
-
-fn mix(hash: u64, word: u32) -> u64 {
-    (hash.rotate_left(23) ^ u64::from(word)).wrapping_add(1).wrapping_mul(0x9E37_79B9_7F4A_7C15)
 }

@@ -50,6 +50,52 @@ impl Material {
         }
     }
 
+    pub(super) fn to_array(self) -> [f32; 8] {
+        let Self {
+            density,
+            stretch_compliance,
+            bend_compliance,
+            thickness,
+            static_friction,
+            kinetic_friction,
+            drag,
+            lift,
+        } = self;
+        [
+            density,
+            stretch_compliance,
+            bend_compliance,
+            thickness,
+            static_friction,
+            kinetic_friction,
+            drag,
+            lift,
+        ]
+    }
+
+    pub(super) fn from_array(numbers: [f32; 8]) -> Self {
+        let [
+            density,
+            stretch_compliance,
+            bend_compliance,
+            thickness,
+            static_friction,
+            kinetic_friction,
+            drag,
+            lift,
+        ] = numbers;
+        Self {
+            density,
+            stretch_compliance,
+            bend_compliance,
+            thickness,
+            static_friction,
+            kinetic_friction,
+            drag,
+            lift,
+        }
+    }
+
     pub(super) fn check(&self) -> Result<()> {
         check_range(self.density, 1e-6..=1e6, "density")?;
         check_amount(self.stretch_compliance, "stretch_compliance")?;
@@ -150,6 +196,73 @@ impl Settings {
         check_amount(self.tear_strain, "tear_strain")
     }
 
+    /// All the fields that are floats.
+    pub(super) fn to_array(self) -> [f32; 18] {
+        let ([a, b, c], [x, y, z]) = (self.gravity.to_array(), self.wind.to_array());
+        [
+            a,
+            b,
+            c,
+            x,
+            y,
+            z,
+            self.damping,
+            self.max_speed,
+            self.air_density,
+            self.gust_strength,
+            self.gust_frequency,
+            self.linear_inertia,
+            self.angular_inertia,
+            self.substep_rate,
+            self.max_step,
+            self.sleep_speed,
+            self.tether_scale,
+            self.tear_strain,
+        ]
+    }
+
+    pub(super) fn from_array(numbers: [f32; 18], gust_seed: u32, self_collision: bool) -> Self {
+        let [
+            a,
+            b,
+            c,
+            x,
+            y,
+            z,
+            damping,
+            max_speed,
+            air_density,
+            gust_strength,
+            gust_frequency,
+            linear_inertia,
+            angular_inertia,
+            substep_rate,
+            max_step,
+            sleep_speed,
+            tether_scale,
+            tear_strain,
+        ] = numbers;
+        let (gravity, wind) = (Vec3::new(a, b, c), Vec3::new(x, y, z));
+        Self {
+            gravity,
+            wind,
+            gust_seed,
+            self_collision,
+            damping,
+            max_speed,
+            air_density,
+            gust_strength,
+            gust_frequency,
+            linear_inertia,
+            angular_inertia,
+            substep_rate,
+            max_step,
+            sleep_speed,
+            tether_scale,
+            tear_strain,
+        }
+    }
+
     /// Seconds in a substep.
     pub(super) fn substep(&self) -> f32 {
         1.0 / self.substep_rate
@@ -169,6 +282,10 @@ pub enum Bending {
     /// The angle at each edge, which keeps pleats and collars.
     #[default]
     Dihedral,
+}
+
+impl Bending {
+    pub(crate) const ALL: [Self; 4] = [Self::None, Self::Distance, Self::Isometric, Self::Dihedral];
 }
 
 /// How to make a cloth. Only the material and the settings can change afterwards.

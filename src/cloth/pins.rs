@@ -5,7 +5,7 @@ use super::points::Point;
 use super::{Cloth, Paint};
 use crate::Result;
 use crate::error::ensure;
-use crate::geometry::check_points;
+use crate::geometry::MAX_COORDINATE;
 use glam::Vec3;
 
 /// A particle's way during the next step.
@@ -47,9 +47,14 @@ impl Cloth {
         data.is_pinned || (self.skin.is_some() && data.painted(Paint::MaxDistance) == 0.0)
     }
 
+    /// Whether each particle is pinned.
+    pub fn pinned(&self) -> impl ExactSizeIterator<Item = bool> + Clone {
+        self.particles.iter().map(|data| data.is_pinned)
+    }
+
     /// The pinned particles, ascending.
     pub fn pins(&self) -> impl Iterator<Item = u32> + Clone {
-        (0..).zip(&self.particles).filter(|(_, data)| data.is_pinned).map(|(particle, _)| particle)
+        (0..).zip(self.pinned()).filter(|&(_, is_pinned)| is_pinned).map(|(particle, _)| particle)
     }
 
     /// Holds particles where they are in the cloth's space, until they are moved or unpinned.
@@ -62,11 +67,12 @@ impl Cloth {
         self.set_pinned(particles, false)
     }
 
-    pub(super) fn set_pinned(&mut self, particles: &[u32], is_pinned: bool) -> Result<()> {
+    pub(crate) fn set_pinned(&mut self, particles: &[u32], is_pinned: bool) -> Result<()> {
         self.check_particles(particles, "particles")?;
         let mut changed = particles.to_vec();
         changed.retain(|&particle| {
-            std::mem::replace(&mut self.particles[particle as usize].is_pinned, is_pinned) != is_pinned
+            std::mem::replace(&mut self.particles[particle as usize].is_pinned, is_pinned)
+                != is_pinned
         });
         if !changed.is_empty() {
             self.moves.retain(|way| self.particles[way.particle as usize].is_pinned);
@@ -79,11 +85,26 @@ impl Cloth {
     /// Moves particles. A pinned one travels evenly during the next step, and arrives at its end.
     /// A free one is put there at once, at rest.
     pub fn move_particles(&mut self, particles: &[u32], positions: &[Vec3]) -> Result<()> {
-        self.check_particles(particles, "particles")?;
         let (count, given) = (particles.len(), positions.len());
         ensure!(count == given, "there are {given} positions for {count} particles");
-        check_points(positions, "positions")?;
-        for (&particle, &to) in particles.iter().zip(positions) {
+        self.move_each(particles.iter().copied().zip(positions.iter().copied()))
+    }
+
+    pub(crate) fn move_each(
+        &mut self,
+        moves: impl Iterator<Item = (u32, Vec3)> + Clone,
+    ) -> Result<()> {
+        self.check_each(moves.clone().map(|(particle, _)| particle), "particles")?;
+        for (index, (_, to)) in moves.clone().enumerate() {
+            check_place(to, format_args!("positions[{index}]"))?;
+        }
+        // A host that moves pins and never steps must not fill the memory.
+        if self.moves.len() > 2 * self.particles.len() {
+            self.moves.reverse();
+            self.moves.sort_by_key(|way| way.particle);
+            self.moves.dedup_by_key(|way| way.particle);
+        }
+        for (particle, to) in moves {
             let from = self.current[particle as usize].position;
             if self.particles[particle as usize].is_pinned {
                 self.moves.push(Move { particle, from, to });
@@ -103,13 +124,17 @@ impl Cloth {
     /// m/N. Unlike a pin it gives way to tethers and colliders. Call again to move the target.
     pub fn drag(&mut self, particle: u32, target: Vec3, compliance: f32) -> Result<()> {
         self.check_particle(particle)?;
-        check_points(&[target], "target")?;
+        check_place(target, format_args!("target"))?;
         check_amount(compliance, "compliance")?;
         let from = self.current[particle as usize].position;
         match self.drags.iter_mut().find(|drag| drag.target.particle == particle) {
-            Some(drag) if (drag.target.to, drag.compliance) == (target, compliance) => return Ok(()),
+            Some(drag) if (drag.target.to, drag.compliance) == (target, compliance) => {
+                return Ok(());
+            }
             Some(drag) => (drag.target.to, drag.compliance) = (target, compliance),
-            None => self.drags.push(Drag { target: Move { particle, from, to: target }, compliance }),
+            None => {
+                self.drags.push(Drag { target: Move { particle, from, to: target }, compliance })
+            }
         }
         self.wake();
         Ok(())
@@ -129,9 +154,12 @@ impl Cloth {
         let (count, given) = (self.vertex_count(), values.len());
         ensure!(count == given, "there are {given} values for {count} vertices");
         for (vertex, &value) in values.iter().enumerate() {
-            ensure!(is_amount(value), "values[{vertex}] is {value}; it must be finite and not negative");
             ensure!(
-                property != Paint::Mass || (1e-6..=1e6).contains(&value),
+                is_amount(value),
+                "values[{vertex}] is {value}; it must be finite and not negative"
+            );
+            ensure!(
+                property != Paint::Mass || super::MASS_FACTORS.contains(&value),
                 "values[{vertex}] is {value}; a factor on mass must be from 1e-6 to 1e6"
             );
         }
@@ -150,4 +178,10 @@ impl Cloth {
         self.repair_all();
         Ok(())
     }
+}
+
+fn check_place(place: Vec3, name: std::fmt::Arguments<'_>) -> Result<()> {
+    let fits = place.abs().cmple(Vec3::splat(MAX_COORDINATE)).all();
+    ensure!(fits, "{name} is {place}; it must be finite and within 1e12 of the origin");
+    Ok(())
 }

@@ -37,10 +37,22 @@ pub(crate) type Rows<S> = [f32x8<S>; 4];
 macro_rules! each {
     ($i:ident => $row:expr) => {
         [
-            { const $i: usize = 0; $row },
-            { const $i: usize = 1; $row },
-            { const $i: usize = 2; $row },
-            { const $i: usize = 3; $row },
+            {
+                const $i: usize = 0;
+                $row
+            },
+            {
+                const $i: usize = 1;
+                $row
+            },
+            {
+                const $i: usize = 2;
+                $row
+            },
+            {
+                const $i: usize = 3;
+                $row
+            },
         ]
     };
 }
@@ -161,8 +173,19 @@ impl<S: Simd> Wide<S> {
     }
 
     #[inline(always)]
+    pub(crate) fn to_vectors(self) -> [Vec3; LANES] {
+        let mut points = [Point::default(); LANES];
+        store_block(&mut points, self.to_rows(self.x));
+        points.map(|point| point.position)
+    }
+
+    #[inline(always)]
     pub(crate) fn select(mask: mask32x8<S>, yes: Self, no: Self) -> Self {
-        Self { x: mask.select(yes.x, no.x), y: mask.select(yes.y, no.y), z: mask.select(yes.z, no.z) }
+        Self {
+            x: mask.select(yes.x, no.x),
+            y: mask.select(yes.y, no.y),
+            z: mask.select(yes.z, no.z),
+        }
     }
 
     /// With zero for each component that is smaller than `least`.

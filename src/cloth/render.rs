@@ -98,7 +98,8 @@ impl Cloth {
         let mut chunk = [ClothVertex::default(); CHUNK];
         for (first, vertices) in (0..).step_by(CHUNK).zip(self.surface.vertices.chunks(CHUNK)) {
             for (index, (out, vertex)) in chunk.iter_mut().zip(vertices).enumerate() {
-                (out.position, out.uv) = (self.current[vertex.particle as usize].position, vertex.uv);
+                (out.position, out.uv) =
+                    (self.current[vertex.particle as usize].position, vertex.uv);
                 let Some(sums) = &sums else { continue };
                 out.normal = sums.normals[vertex.particle as usize].position.normalize_or(Vec3::Y);
                 if shading == Shading::Tangents {

@@ -27,7 +27,9 @@ impl Cloth {
         pairs.sort_unstable();
         pairs.dedup();
         let is_sewn = |ends: [u32; 2]| {
-            self.surface.stitches_at(ends[0]).any(|at| self.surface.stitches[at as usize].ends == ends)
+            self.surface
+                .stitches_at(ends[0])
+                .any(|at| self.surface.stitches[at as usize].ends == ends)
         };
         pairs.retain(|&ends| ends[0] != ends[1] && !is_sewn(ends));
         let (first, speed) = (self.surface.stitches.len(), speed * self.options.units_per_meter);
@@ -39,7 +41,7 @@ impl Cloth {
         }
         if !pairs.is_empty() {
             self.surface.index_stitches(first);
-            self.note_edit(pairs.as_flattened());
+            self.note_edit();
         }
         Ok(())
     }
@@ -47,20 +49,25 @@ impl Cloth {
     /// Takes out every stitch at these particles.
     pub fn unsew(&mut self, particles: &[u32]) -> Result<()> {
         self.check_particles(particles, "particles")?;
-        let numbers: Vec<_> = particles.iter().flat_map(|&at| self.surface.stitches_at(at)).collect();
+        let numbers: Vec<_> =
+            particles.iter().flat_map(|&at| self.surface.stitches_at(at)).collect();
         if !numbers.is_empty() {
-            numbers.iter().for_each(|&number| self.surface.stitches[number as usize].ends = [NONE; 2]);
+            numbers
+                .iter()
+                .for_each(|&number| self.surface.stitches[number as usize].ends = [NONE; 2]);
             self.rebuild_stitches();
             self.tethers.surface_changed();
-            self.note_edit(particles);
+            self.note_edit();
         }
         Ok(())
     }
 
-    /// Drops the stitches that no longer join two particles, and numbers the rest anew.
+    /// Drops the stitches that no longer join two living particles, and numbers the rest anew.
     pub(super) fn rebuild_stitches(&mut self) {
-        self.surface.stitches.retain(|stitch| stitch.ends[0] != stitch.ends[1]);
-        self.surface.stitches.iter_mut().for_each(|stitch| stitch.ends.sort_unstable());
+        let mut stitches = std::mem::take(&mut self.surface.stitches);
+        let is_alive = |end: u32| self.surface.is_alive(end);
+        stitches.retain(|&Stitch { ends: [a, b], .. }| a != b && is_alive(a) && is_alive(b));
+        self.surface.stitches = stitches;
         self.surface.index_stitches(0);
         self.constraints.stitches = Springs::default();
         (0..self.surface.stitches.len() as u32).for_each(|number| self.refresh_stitch(number));
@@ -92,18 +99,21 @@ impl Cloth {
 
     /// The particles that an edge with one triangle joins to this one.
     fn border_neighbours(&self, particle: u32) -> impl Iterator<Item = u32> {
-        let is_open = move |&other: &u32| self.surface.corners_on_edge([particle, other]).nth(1).is_none();
+        let is_open =
+            move |&other: &u32| self.surface.corners_on_edge([particle, other]).nth(1).is_none();
         self.surface.neighbours(particle).filter(is_open)
     }
 
     /// The particles on the shortest way along an open border from `from` to `to`.
-    pub fn border_between(&self, from: u32, to: u32) -> Result<Vec<u32>> {
-        self.check_living(&[from, to], "ends")?;
+    fn border_between(&self, from: u32, to: u32) -> Result<Vec<u32>> {
         let mut came_from = vec![NONE; self.particles.len()];
         let mut front = std::collections::BinaryHeap::from([std::cmp::Reverse((0, to, to))]);
         while let Some(std::cmp::Reverse((bits, particle, before))) = front.pop() {
             if came_from[particle as usize] == NONE {
                 came_from[particle as usize] = before;
+                if particle == from {
+                    break;
+                }
                 front.extend(self.border_neighbours(particle).map(|next| {
                     let distance = f32::from_bits(bits) + self.rest_length([particle, next]);
                     std::cmp::Reverse((distance.to_bits(), next, particle))
@@ -111,9 +121,26 @@ impl Cloth {
             }
         }
         if came_from[from as usize] == NONE {
-            return Err(error!(InvalidArgument, "no open border leads from particle {from} to {to}"));
+            return Err(error!(
+                InvalidArgument,
+                "no open border leads from particle {from} to {to}"
+            ));
         }
-        Ok(std::iter::successors(Some(from), |&at| (at != to).then(|| came_from[at as usize])).collect())
+        Ok(std::iter::successors(Some(from), |&at| (at != to).then(|| came_from[at as usize]))
+            .collect())
+    }
+
+    /// The particles along an open border through `stops`, by the shortest way from each to the
+    /// next.
+    pub fn border_through(&self, stops: &[u32]) -> Result<Vec<u32>> {
+        self.check_living(stops, "border")?;
+        let mut path: Vec<u32> = stops.first().copied().into_iter().collect();
+        for ends in stops.windows(2) {
+            path.extend(&self.border_between(ends[0], ends[1])?[1..]);
+            let fits = path.len() <= 2 * self.particles.len();
+            ensure!(fits, "the border runs over itself: it is longer than the cloth has particles");
+        }
+        Ok(path)
     }
 
     fn rest_length(&self, ends: [u32; 2]) -> f32 {
@@ -164,14 +191,16 @@ impl Cloth {
         for &particle in &border {
             self.walk_border(particle, DETOUR * distance, &mut along);
             let first = border.partition_point(|&other| depth(other) < depth(particle) - distance);
-            let near = border[first..].iter().take_while(|&&at| depth(at) <= depth(particle) + distance);
-            let across = near.map(|&other| (self.gap([particle, other]), other)).filter(|&(gap, other)| {
-                let (walker, way) = along[other as usize];
-                gap <= distance
-                    && (walker != particle || way > DETOUR * gap)
-                    && self.surface.corners_on_edge([particle, other]).next().is_none()
-                    && other != particle
-            });
+            let near =
+                border[first..].iter().take_while(|&&at| depth(at) <= depth(particle) + distance);
+            let across =
+                near.map(|&other| (self.gap([particle, other]), other)).filter(|&(gap, other)| {
+                    let (walker, way) = along[other as usize];
+                    gap <= distance
+                        && (walker != particle || way > DETOUR * gap)
+                        && self.surface.corners_on_edge([particle, other]).next().is_none()
+                        && other != particle
+                });
             let nearest = across.min_by(|a, b| a.0.total_cmp(&b.0));
             pairs.extend(nearest.map(|(_, other)| [particle.min(other), particle.max(other)]));
         }

@@ -57,7 +57,10 @@ impl SkinWeights {
         let used = joints.iter().zip(weights).filter(|&(_, &weight)| weight > 0.0);
         for (influence, (&joint, &weight)) in influences.iter_mut().zip(used) {
             let count = self.joint_count;
-            ensure!(joint < count, "joints[{vertex}] names joint {joint}, out of range for {count} joints");
+            ensure!(
+                joint < count,
+                "joints[{vertex}] names joint {joint}, out of range for {count} joints"
+            );
             *influence = (joint as u16, weight / total);
         }
         Ok(influences)
@@ -68,15 +71,15 @@ impl SkinWeights {
 #[derive(Clone, Copy, Default)]
 pub(super) struct Binding {
     pub(super) position: Vec3,
-    normal: Vec3,
+    pub(super) normal: Vec3,
     /// Those with a weight come first. Without any, the skeleton does not move the particle.
-    influences: [(u16, f32); MAX_INFLUENCES],
+    pub(super) influences: [(u16, f32); MAX_INFLUENCES],
 }
 
 #[derive(Clone)]
 pub(super) struct Skin {
     pub(super) joint_count: u32,
-    backstop_radius: f32,
+    pub(super) backstop_radius: f32,
     pub(super) bindings: Vec<Binding>,
     /// Where the latest substep had the skin.
     pub(super) from: Vec<Point>,
@@ -87,15 +90,30 @@ pub(super) struct Skin {
 }
 
 impl Skin {
+    /// A skin without particles.
+    pub(super) fn new(joint_count: u32, backstop_radius: f32) -> Self {
+        let [from, to, normals] = Default::default();
+        Self { joint_count, backstop_radius, bindings: Vec::new(), from, to, normals }
+    }
+
     pub(super) fn emptied(&self) -> Self {
-        Self { bindings: Vec::new(), from: Vec::new(), to: Vec::new(), normals: Vec::new(), ..*self }
+        Self::new(self.joint_count, self.backstop_radius)
+    }
+
+    /// Appends a particle that the skeleton neither moves nor limits.
+    pub(super) fn push_unbound(&mut self, position: Vec3) {
+        let points = [position, position, Vec3::Y];
+        let points = points.map(|position| Point { position, inverse_mass: super::UNLIMITED });
+        self.push((Binding { position, normal: Vec3::Y, ..Binding::default() }, points));
     }
 
     /// Appends a particle's binding, anchors and normal.
     pub(super) fn push(&mut self, (binding, points): (Binding, [Point; 3])) {
         let index = self.bindings.len();
         self.bindings.push(binding);
-        for (array, point) in [&mut self.from, &mut self.to, &mut self.normals].into_iter().zip(points) {
+        for (array, point) in
+            [&mut self.from, &mut self.to, &mut self.normals].into_iter().zip(points)
+        {
             super::points::put(array, index, point);
         }
     }
@@ -113,7 +131,8 @@ impl Skin {
             let (position, inverse_mass) = Wide::from_rows(load_block(simd, block));
             let (from, _) = Wide::from_rows(load_block(simd, &self.from.as_chunks().0[index]));
             let (to, reach) = Wide::from_rows(load_block(simd, &self.to.as_chunks().0[index]));
-            let (normal, gap) = Wide::from_rows(load_block(simd, &self.normals.as_chunks().0[index]));
+            let (normal, gap) =
+                Wide::from_rows(load_block(simd, &self.normals.as_chunks().0[index]));
             let offset = position - (from + (to - from) * fraction);
 
             let from_center = offset + normal * (gap + radius);
@@ -138,27 +157,44 @@ impl Cloth {
     /// of `backstop_radius` behind the skinned position.
     pub fn bind_skin(&mut self, weights: &SkinWeights, backstop_radius: f32) -> Result<()> {
         let SkinWeights { joint_count, influences, .. } = *weights;
-        ensure!((1..=MAX_JOINTS).contains(&joint_count), "joint_count is {joint_count}; it must be from 1 to 65536");
-        ensure!((1..=MAX_INFLUENCES).contains(&influences), "a vertex has {influences} joints; it takes 1 to 8");
+        ensure!(
+            (1..=MAX_JOINTS).contains(&joint_count),
+            "joint_count is {joint_count}; it must be from 1 to 65536"
+        );
+        ensure!(
+            (1..=MAX_INFLUENCES).contains(&influences),
+            "a vertex has {influences} joints; it takes 1 to 8"
+        );
         let needed = self.vertex_count() * influences;
         let given = [weights.joints.len(), weights.weights.len()];
-        ensure!(given == [needed; 2], "there are {given:?} joints and weights; the vertices need {needed}");
+        ensure!(
+            given == [needed; 2],
+            "there are {given:?} joints and weights; the vertices need {needed}"
+        );
         check_range(backstop_radius, 0.0..=MAX_COORDINATE, "backstop_radius")?;
 
-        let mut to = self.current.clone();
-        to.iter_mut().zip(&self.particles).for_each(|(point, data)| point.position = data.start);
-        let mut normals = Vec::new();
+        let (to, mut normals) = (self.starting_points(), Vec::new());
         forces::sum_normals(&self.surface, &to, &mut normals);
-        normals.iter_mut().for_each(|normal| normal.position = normal.position.normalize_or_zero());
+        normals
+            .iter_mut()
+            .for_each(|normal| normal.position = normal.position.normalize_or(Vec3::Y));
         let mut bindings = vec![Binding::default(); self.particles.len()];
         for (vertex, particle) in self.vertex_particles().enumerate() {
-            let (position, normal) = (to[particle as usize].position, normals[particle as usize].position);
+            let (position, normal) =
+                (to[particle as usize].position, normals[particle as usize].position);
             if self.surface.is_alive(particle) {
                 let influences = weights.of_vertex(vertex)?;
                 bindings[particle as usize] = Binding { position, normal, influences };
             }
         }
-        self.set_skin(Some(Skin { joint_count, backstop_radius, bindings, from: to.clone(), to, normals }));
+        self.set_skin(Some(Skin {
+            joint_count,
+            backstop_radius,
+            bindings,
+            from: to.clone(),
+            to,
+            normals,
+        }));
         Ok(())
     }
 
@@ -169,7 +205,6 @@ impl Cloth {
 
     fn set_skin(&mut self, skin: Option<Skin>) {
         self.skin = skin;
-        self.lineage = super::mix(self.lineage, 1);
         self.tethers.pins_changed = true;
         self.refresh_skin_limits();
         self.repair_all();
@@ -189,7 +224,11 @@ impl Cloth {
         self.set_pose_from(matrices.len(), |joint| matrices[joint])
     }
 
-    pub(crate) fn set_pose_from(&mut self, count: usize, matrix: impl Fn(usize) -> Mat4) -> Result<()> {
+    pub(crate) fn set_pose_from(
+        &mut self,
+        count: usize,
+        matrix: impl Fn(usize) -> Mat4,
+    ) -> Result<()> {
         let no_skin = || error!(InvalidArgument, "the cloth is not bound to a skeleton");
         let skin = self.skin.as_mut().ok_or_else(no_skin)?;
         let needed = skin.joint_count as usize;
@@ -204,12 +243,15 @@ impl Cloth {
                 continue;
             }
             let (mut position, mut normal) = (Vec3::ZERO, Vec3::ZERO);
-            for &(joint, weight) in binding.influences.iter().take_while(|(_, weight)| *weight > 0.0) {
+            for &(joint, weight) in
+                binding.influences.iter().take_while(|(_, weight)| *weight > 0.0)
+            {
                 let matrix = matrix(joint.into());
                 position += matrix.transform_point3(binding.position) * weight;
                 normal += matrix.transform_vector3(binding.normal) * weight;
             }
-            let position = position.clamp(Vec3::splat(-MAX_COORDINATE), Vec3::splat(MAX_COORDINATE));
+            let position =
+                position.clamp(Vec3::splat(-MAX_COORDINATE), Vec3::splat(MAX_COORDINATE));
             has_moved |= skin.to[index].position != position;
             skin.to[index].position = position;
             skin.normals[index].position = normal.normalize_or(binding.normal);
@@ -224,7 +266,8 @@ impl Cloth {
     pub(super) fn move_riders(&mut self) {
         let Some(skin) = &self.skin else { return };
         for (index, (data, anchor)) in self.particles.iter().zip(&skin.to).enumerate() {
-            if anchor.inverse_mass == 0.0 && !data.is_pinned {
+            if anchor.inverse_mass == 0.0 && !data.is_pinned && self.surface.is_alive(index as u32)
+            {
                 let (from, to) = (self.current[index].position, anchor.position);
                 self.moves.push(Move { particle: index as u32, from, to });
             }

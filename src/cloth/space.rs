@@ -59,7 +59,8 @@ impl Space {
         }
         let motion = Motion {
             velocity: self.local(velocity) * settings.linear_inertia,
-            acceleration: self.local((velocity - self.velocity) / seconds) * settings.linear_inertia,
+            acceleration: self.local((velocity - self.velocity) / seconds)
+                * settings.linear_inertia,
             spin: self.local(spin) * settings.angular_inertia,
             spin_up: self.local((spin - self.spin) / seconds) * settings.angular_inertia,
         };
@@ -72,7 +73,8 @@ impl Space {
 fn rigid(transform: &Transform) -> Result<Transform> {
     let linear = transform.linear();
     ensure!(
-        (linear.transpose() * linear).abs_diff_eq(DMat3::IDENTITY, 1e-3) && linear.determinant() > 0.0,
+        (linear.transpose() * linear).abs_diff_eq(DMat3::IDENTITY, 1e-3)
+            && linear.determinant() > 0.0,
         "the transform scales, shears or mirrors; a cloth's may only turn and move"
     );
     let exact = DMat3::from_quat(DQuat::from_mat3(&linear).normalize());

@@ -39,10 +39,14 @@ impl Cloth {
         self.clock.calm = 0.0;
     }
 
+    pub(crate) fn check_seconds(seconds: f32) -> Result<()> {
+        check_amount(seconds, "seconds")
+    }
+
     /// Advances by a frame's time, in whole substeps; the remainder is carried over. Once warm it
     /// allocates only when the cloth tears.
     pub fn step(&mut self, seconds: f32) -> Result<()> {
-        check_amount(seconds, "seconds")?;
+        Self::check_seconds(seconds)?;
         let settings = self.options.settings;
         let substep = 1.0 / f64::from(settings.substep_rate);
         let owed = self.clock.owed + f64::from(seconds.min(settings.max_step));
@@ -77,12 +81,16 @@ impl Cloth {
             self.current[particle].position = way.to;
             self.previous[particle].position += jump;
         }
+        if substeps > 0 && !self.is_asleep() {
+            self.tear();
+        }
         Ok(())
     }
 
     fn is_stirred(&self, before: &Space, motion: &Motion) -> bool {
         let settings = &self.options.settings;
-        let has_gusts = settings.gust_strength * settings.air_density > 0.0 && settings.wind != Vec3::ZERO;
+        let has_gusts =
+            settings.gust_strength * settings.air_density > 0.0 && settings.wind != Vec3::ZERO;
         has_gusts
             || *motion != Motion::default()
             || before.from.linear() != before.to.linear()
@@ -134,7 +142,9 @@ impl Cloth {
 
     fn refresh_air_normals(&mut self) {
         let period = ((self.options.settings.substep_rate / NORMAL_RATE) as u64).max(1);
-        if self.clock.substeps.is_multiple_of(period) || self.air_normals.len() != self.current.len() {
+        if self.clock.substeps.is_multiple_of(period)
+            || self.air_normals.len() != self.current.len()
+        {
             sum_normals(&self.surface, &self.current, &mut self.air_normals);
             for (normal, particle) in self.air_normals.iter_mut().zip(&self.particles) {
                 normal.position = normal.position.normalize_or_zero();
@@ -148,7 +158,8 @@ impl Cloth {
         if let Some(skin) = &mut self.skin {
             skin.from.clone_from(&skin.to);
         }
-        let travel = with_lanes!(simd => farthest(simd, &self.step_start, &self.current, &self.previous));
+        let travel =
+            with_lanes!(simd => farthest(simd, &self.step_start, &self.current, &self.previous));
         let Some(travel) = travel else {
             // Only absurd input overflows. The step is undone, and the cloth stops.
             self.current.clone_from(&self.step_start);
@@ -162,7 +173,6 @@ impl Cloth {
         if self.is_asleep() {
             self.previous.clone_from(&self.current);
         }
-        // TEAR
     }
 
     /// Puts every particle back where it started, at rest; on a skeleton, where the pose has it.
@@ -185,7 +195,12 @@ impl Cloth {
     }
 }
 
-fn frame<'a>(surface: &'a Surface, options: &ClothOptions, space: &Space, substeps: u32) -> Frame<'a> {
+fn frame<'a>(
+    surface: &'a Surface,
+    options: &ClothOptions,
+    space: &Space,
+    substeps: u32,
+) -> Frame<'a> {
     let ClothOptions { settings, material, units_per_meter, .. } = *options;
     Frame {
         surface,
@@ -204,7 +219,12 @@ fn frame<'a>(surface: &'a Surface, options: &ClothOptions, space: &Space, subste
 
 /// The farthest that a point has moved from `start`, or `None` if one has left the world.
 #[inline(always)]
-fn farthest<S: Simd>(simd: S, start: &[Point], current: &[Point], previous: &[Point]) -> Option<f32> {
+fn farthest<S: Simd>(
+    simd: S,
+    start: &[Point],
+    current: &[Point],
+    previous: &[Point],
+) -> Option<f32> {
     let (mut most, mut all_fit) = (f32x8::splat(simd, 0.0), true);
     for (index, block) in current.as_chunks::<LANES>().0.iter().enumerate() {
         let (position, _) = Wide::from_rows(load_block(simd, block));

@@ -3,6 +3,7 @@
 //! Numbers are stable: an edit appends elements or kills them. Corner `3 * t + k` is the `k`th of
 //! triangle `t`, and also stands for the edge from it to the next corner.
 
+use crate::geometry::DisjointSets;
 use crate::memory::heap_bytes;
 use glam::{Vec2, Vec3};
 
@@ -36,7 +37,8 @@ pub(super) struct Stitch {
     pub(super) speed: f32,
 }
 
-/// The corners at one particle, as a linked list.
+/// The corners at one particle, as a linked list. It descends, so that no result depends on the
+/// order of edits.
 #[derive(Clone, Copy)]
 struct Fan {
     first: u32,
@@ -94,6 +96,7 @@ impl Surface {
     }
 
     /// Each edge once.
+    #[allow(dead_code, reason = "collision will use it")]
     pub(crate) fn edges(&self) -> impl Iterator<Item = [u32; 2]> {
         let corners = self.live_triangles().flat_map(|(id, _)| 3 * id..3 * id + 3);
         corners.filter_map(|corner| {
@@ -127,7 +130,9 @@ impl Surface {
     #[inline]
     pub(super) fn sewn_to(&self, particle: u32) -> impl Iterator<Item = u32> {
         let stitches = self.stitches_at(particle).map(|stitch| &self.stitches[stitch as usize]);
-        stitches.filter(|stitch| stitch.length == 0.0).map(move |s| s.ends[0] ^ s.ends[1] ^ particle)
+        stitches
+            .filter(|stitch| stitch.length == 0.0)
+            .map(move |s| s.ends[0] ^ s.ends[1] ^ particle)
     }
 
     /// Indexes the stitches from `first` on, which are new.
@@ -228,17 +233,34 @@ impl Surface {
 
     fn link(&mut self, corner: u32) {
         let particle = self.particles_from(corner)[0];
-        let fan = &mut self.fans[particle as usize];
-        self.next_in_fan[corner as usize] = std::mem::replace(&mut fan.first, corner);
-        fan.len += 1;
+        self.next_in_fan[corner as usize] = std::mem::replace(self.link_to(corner), corner);
+        self.fans[particle as usize].len += 1;
     }
 
     fn unlink(&mut self, corner: u32) {
         let particle = self.particles_from(corner)[0];
-        let before = self.fan(particle).take_while(|&other| other != corner).last();
-        let (fan, after) = (&mut self.fans[particle as usize], self.next_in_fan[corner as usize]);
-        *before.map_or(&mut fan.first, |before| &mut self.next_in_fan[before as usize]) = after;
-        fan.len -= 1;
+        *self.link_to(corner) = self.next_in_fan[corner as usize];
+        self.fans[particle as usize].len -= 1;
+    }
+
+    /// The link that leads to a corner's place in its fan.
+    fn link_to(&mut self, corner: u32) -> &mut u32 {
+        let particle = self.particles_from(corner)[0];
+        match self.fan(particle).take_while(|&other| other > corner).last() {
+            Some(before) => &mut self.next_in_fan[before as usize],
+            None => &mut self.fans[particle as usize].first,
+        }
+    }
+
+    /// For each particle, the lowest one that triangles and stitches connect it to.
+    pub(super) fn label_parts<'a>(&self, sets: &'a mut DisjointSets) -> &'a [u32] {
+        sets.reset(self.particle_count());
+        for (_, [a, b, c]) in self.live_triangles() {
+            sets.join(a, b);
+            sets.join(a, c);
+        }
+        self.stitches().for_each(|[a, b]| sets.join(a, b));
+        sets.roots()
     }
 
     pub(super) fn bytes(&self) -> usize {

@@ -41,7 +41,9 @@ impl Tethers {
 
     /// Gives a particle that was split off the tethers of the one that it came from.
     pub(super) fn inherit(&mut self, particle: usize, parent: usize) {
-        if let Some(tethers) = self.blocks.get(parent / LANES).map(|block| block.lane(parent % LANES)) {
+        if let Some(tethers) =
+            self.blocks.get(parent / LANES).map(|block| block.lane(parent % LANES))
+        {
             self.blocks.resize(self.blocks.len().max(particle / LANES + 1), untethered());
             self.blocks[particle / LANES].set_lane(particle % LANES, tethers);
         }
@@ -73,7 +75,7 @@ impl Tethers {
     }
 
     fn release_loose_parts(&mut self, surface: &Surface) {
-        let parts = self.sweep.label_parts(surface);
+        let parts = surface.label_parts(&mut self.sweep.sets);
         for (block, own_parts) in self.blocks.iter_mut().zip(parts.chunks(LANES)) {
             for (anchors, lengths) in block.particles.iter().zip(&mut block.values) {
                 for (lane, &part) in own_parts.iter().enumerate() {

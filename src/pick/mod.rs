@@ -6,6 +6,7 @@
 
 mod cast;
 mod exact;
+mod loose;
 mod mesh_tree;
 mod placement;
 mod probe;
@@ -14,6 +15,7 @@ mod terrain;
 pub(crate) mod tree;
 pub(crate) mod triangle;
 
+pub(crate) use loose::cast_at_triangles;
 pub use mesh_tree::MeshTree;
 pub use ray::{Hit, Ray, RayOptions};
 pub use terrain::{Diagonal, Rect, Sample, SampleType, Terrain, TerrainOptions};

@@ -25,7 +25,7 @@ pub(crate) fn closest_weights(point: DVec3, corners: [DVec3; 3]) -> DVec3 {
 }
 
 /// How far along the segment, from 0 to 1, its point nearest to `point` lies.
-pub(super) fn along_segment(point: DVec3, from: DVec3, to: DVec3) -> f64 {
+pub(crate) fn along_segment(point: DVec3, from: DVec3, to: DVec3) -> f64 {
     let length = from.distance_squared(to);
     if length > 0.0 { ((point - from).dot(to - from) / length).clamp(0.0, 1.0) } else { 0.0 }
 }
