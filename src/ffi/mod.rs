@@ -24,6 +24,8 @@ mod mesh;
 
 mod hull;
 
+mod cloth;
+
 mod outline;
 
 mod cave;
@@ -31,6 +33,7 @@ mod cave;
 pub use cave::*;
 mod slice;
 
+pub use cloth::*;
 pub use context::*;
 pub use geometry::*;
 pub use hull::*;

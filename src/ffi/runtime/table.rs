@@ -39,6 +39,8 @@ kinds! {
     MESH = 2 "mesh",
     HULL = 3 "hull",
     CUT = 4 "cut",
+    CLOTH = 20 "cloth",
+    CLOTH_DETAIL = 21 "cloth detail",
     CAVE = 30 "cave",
     OUTLINES = 31 "outlines",
 }

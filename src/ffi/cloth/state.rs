@@ -1,0 +1,77 @@
+//! Copies a cloth's state out and back.
+
+use super::create::make_room;
+use super::{KerfCloth, read_numbers};
+use crate::error::{ensure, error};
+use crate::ffi::KerfStatus;
+use crate::ffi::runtime::pointers::{check_capacity, check_not_null};
+use crate::ffi::runtime::{Handle, Out, guard};
+use libc::c_void;
+
+/// Copies all that later steps depend on, but for the colliders themselves, into `capacity` bytes
+/// at `state`. `size` gets the bytes needed, which vary from step to step; with a null `state` it
+/// only counts. Only this release of Kerf can read them. It allocates nothing.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn kerf_cloth_save(
+    cloth: KerfCloth,
+    state: *mut c_void,
+    capacity: u64,
+    size: *mut u64,
+) -> KerfStatus {
+    guard(|| {
+        // SAFETY: the export's contract.
+        let size = unsafe { Out::new(size, "size")? };
+        ensure!(
+            capacity == 0 || !state.is_null(),
+            NullPointer,
+            "state is null, but its capacity is {capacity}"
+        );
+        cloth.read(|cloth| {
+            let needed = size_of::<u32>() * cloth.state_len();
+            size.write(needed as u64)?;
+            if state.is_null() {
+                return Ok(());
+            }
+            check_capacity(capacity.try_into().unwrap_or(usize::MAX), needed, "state")?;
+            let mut written = 0;
+            cloth.write_state(&mut |words| {
+                let (to, bytes) = (state.cast::<u8>().wrapping_add(written), size_of_val(words));
+                written += bytes;
+                assert!(written <= needed);
+                // SAFETY: the export's contract, within the capacity.
+                unsafe { to.copy_from_nonoverlapping(words.as_ptr().cast(), bytes) };
+            });
+            Ok(())
+        })
+    })
+}
+
+/// Makes `cloth` what the saved one was, settings included, so that the same calls give the same
+/// bits again. It keeps its colliders. A damaged state is refused. If `state` is aligned to four
+/// bytes, it allocates only to undo an edit or a change of pins, paint, skin or material, which
+/// costs about as much as creating the cloth.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn kerf_cloth_restore(
+    cloth: KerfCloth,
+    state: *const c_void,
+    size: u64,
+) -> KerfStatus {
+    guard(|| {
+        let (context, state) = (cloth.get_with_context()?.1, state.cast::<u32>());
+        check_not_null(state, "state")?;
+        let count = u32::try_from(size / 4).ok().filter(|_| size.is_multiple_of(4));
+        let count =
+            count.ok_or_else(|| error!(InvalidArgument, "size is {size}, which no state has"))?;
+        let copy;
+        // SAFETY: the export's contract.
+        let words = unsafe {
+            if state.is_aligned() {
+                std::slice::from_raw_parts(state, count as usize)
+            } else {
+                copy = read_numbers(state, count, "state")?;
+                &copy[..]
+            }
+        };
+        cloth.edit(|cloth| cloth.restore_within(words, |bytes| make_room(&context, bytes)))
+    })
+}
