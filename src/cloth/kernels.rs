@@ -107,8 +107,8 @@ pub(super) fn solve_hinges<S: Simd>(simd: S, hinges: &Hinges, points: &mut [Poin
     let one = f32x8::splat(simd, 1.0);
     for run in hinges.runs(points.len()) {
         for batch in run {
-            // SAFETY: `runs` checked the indices.
             let ends =
+                // SAFETY: `runs` checked the indices.
                 each!(K => Wide::from_rows(unsafe { gather(simd, points, &batch.particles[K]) }));
             let origin = ends[0].0;
             let (edge, left, right) = (ends[1].0 - origin, ends[2].0 - origin, ends[3].0 - origin);

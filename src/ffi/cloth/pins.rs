@@ -80,8 +80,8 @@ pub unsafe extern "C" fn kerf_cloth_drag(
     guard(|| {
         cloth.edit(|cloth| match target.is_null() {
             true => cloth.release(particle),
-            // SAFETY: the export's contract.
             false => {
+                // SAFETY: the export's contract.
                 cloth.drag(particle, unsafe { read_value(target.cast(), "target")? }, compliance)
             }
         })

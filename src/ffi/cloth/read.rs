@@ -127,8 +127,8 @@ impl VertexCopy {
     ) -> Result<Self> {
         ensure!(count <= 4, "buffer_count is {count}, but a cloth has only 4 attributes");
         let mut copy = Self { targets: [None; 4], shading: Shading::Positions };
-        // SAFETY: the export's contract.
         for (index, given) in
+            // SAFETY: the export's contract.
             unsafe { Array::new(buffers, count, 0, "buffers")? }.iter().enumerate()
         {
             // SAFETY: as above.

@@ -61,9 +61,9 @@ pub unsafe extern "C" fn kerf_cloth_set_transform(
     cloth: KerfCloth,
     transform: *const KerfTransform,
 ) -> KerfStatus {
-    // SAFETY: the export's contract.
     guard(|| {
         cloth
+            // SAFETY: the export's contract.
             .edit(|it| it.set_transform(&unsafe { read_value(transform, "transform")? }.checked()?))
     })
 }
@@ -74,8 +74,8 @@ pub unsafe extern "C" fn kerf_cloth_teleport(
     cloth: KerfCloth,
     transform: *const KerfTransform,
 ) -> KerfStatus {
-    // SAFETY: the export's contract.
     guard(|| {
+        // SAFETY: the export's contract.
         cloth.edit(|it| it.teleport(&unsafe { read_value(transform, "transform")? }.checked()?))
     })
 }

@@ -15,7 +15,7 @@ pub struct Vertex {
     pub uv: Vec2,
 }
 
-const FIELDS: [(KerfAttribute, usize, u32); 4] = [
+pub(crate) const FIELDS: [(KerfAttribute, usize, u32); 4] = [
     (KERF_ATTRIBUTE_POSITION, offset_of!(Vertex, position), 3),
     (KERF_ATTRIBUTE_NORMAL, offset_of!(Vertex, normal), 3),
     (KERF_ATTRIBUTE_TANGENT, offset_of!(Vertex, tangent), 4),
