@@ -376,6 +376,222 @@ typedef struct KerfHullSplitDesc {
   const struct KerfTransform *transform;
 } KerfHullSplitDesc;
 
+// A piece of cloth, or several. It has particles, which move, and render vertices, which map
+// onto them. Their numbers and those of triangles never change: an edit appends new elements,
+// and leaves removed ones in place. Positions are in the cloth's own space and the mesh's unit.
+// Calls that change a cloth take turns; those that read it run in parallel.
+typedef struct KerfCloth {
+  // Opaque; zero is null.
+  uint64_t id;
+} KerfCloth;
+
+// A fabric, in SI units whatever the mesh's unit.
+typedef struct KerfClothMaterial {
+  // Set by `kerf_cloth_material_init`.
+  uint32_t struct_size;
+  // Mass per area, in kg/m².
+  float density;
+  // Strain per tension, in m/N. Zero is rigid.
+  float stretch_compliance;
+  // One over the bending stiffness per width, in 1/(N·m). Zero is rigid.
+  float bend_compliance;
+  // The gap that collision keeps, in metres.
+  float thickness;
+  // The steepest slope, as a tangent, on which it stays put.
+  float static_friction;
+  // The coefficient of friction while it slides.
+  float kinetic_friction;
+  // The coefficient of the air's force along the flow.
+  float drag;
+  // The coefficient of the air's force across the flow.
+  float lift;
+} KerfClothMaterial;
+
+// A preset for a `KerfClothMaterial`.
+typedef uint32_t KerfFabric;
+
+// What may change from frame to frame, in SI units whatever the mesh's unit. Vectors are in the
+// world's space.
+typedef struct KerfClothSettings {
+  // Set by `kerf_cloth_settings_init`.
+  uint32_t struct_size;
+  // In m/s². Default 9.81 along -Y.
+  float gravity[3];
+  // The rate at which velocity in the cloth's own space decays, in 1/s. Default 1.
+  float damping;
+  // In m/s. Default `FLT_MAX`: no limit.
+  float max_speed;
+  // The air's mean velocity, in m/s. Default zero.
+  float wind[3];
+  // In kg/m³. Default 1.225; zero switches the air off.
+  float air_density;
+  // How far gusts stray from the wind along each axis, as a fraction of its speed. Default 0.
+  float gust_strength;
+  // Gusts a second. Default 1.
+  float gust_frequency;
+  // Chooses the gusts.
+  uint32_t gust_seed;
+  // How much of its transform's travel the cloth feels, from 0 to 1. Default 1.
+  float linear_inertia;
+  // How much of its transform's turning the cloth feels, from 0 to 1. Default 1.
+  float angular_inertia;
+  // Substeps a second. Default 600.
+  float substep_rate;
+  // A longer step is cut to this many seconds. Default 0.1.
+  float max_step;
+  // Cloth that stays slower than this for half a second sleeps, in m/s. Default 0.002; zero
+  // keeps it awake.
+  float sleep_speed;
+  // The tethers' length over the distance along the cloth, at least 1. Default 1.
+  float tether_scale;
+  // An edge tears when it has grown by this fraction. Default `FLT_MAX`: never.
+  float tear_strain;
+  // 1 if the cloth collides with itself. Default 0.
+  uint32_t self_collision;
+} KerfClothSettings;
+
+// How a cloth resists folding.
+typedef uint32_t KerfBending;
+
+// A parallelogram of vertices, row after row, that faces `cross(down, across)`. Vertex and
+// particle `row * columns + column` has the UV `column / (columns - 1), row / (rows - 1)`.
+typedef struct KerfClothGrid {
+  // The first vertex.
+  float origin[3];
+  // From the first vertex of a row to its last.
+  float across[3];
+  // From the first vertex of a column to its last.
+  float down[3];
+  // Vertices in a row, at least 2.
+  uint32_t columns;
+  // Vertices in a column, at least 2.
+  uint32_t rows;
+  // The winding that its indices read back in.
+  KerfWinding winding;
+} KerfClothGrid;
+
+// How to make a cloth. Give one of `mesh` and `grid`.
+typedef struct KerfClothDesc {
+  // Set by `kerf_cloth_desc_init`.
+  uint32_t struct_size;
+  // Default `KERF_BENDING_DIHEDRAL`.
+  KerfBending bending;
+  // The rest shape. The cloth keeps its vertices' and triangles' numbers, but not the mesh.
+  // Vertices at one position share a particle.
+  struct KerfMesh mesh;
+  // The rest shape, if there is no mesh.
+  struct KerfClothGrid grid;
+  // Default null: cotton.
+  const struct KerfClothMaterial *material;
+  // Default null: as from `kerf_cloth_settings_init`.
+  const struct KerfClothSettings *settings;
+  // The mesh's units in a metre: 100 for centimetres. Default 1.
+  float units_per_meter;
+  // 1 if the cloth wants to lie flat. Default 0: it keeps the mesh's angles.
+  uint32_t rest_flat;
+  // 1 if no particle may get farther from the pins than it is along the cloth. Default 1.
+  uint32_t tethers;
+  // 1 if two triangles that share their longest edge get the other diagonal too. Default 0.
+  uint32_t brace_quads;
+} KerfClothDesc;
+
+// Where a particle is to go.
+typedef struct KerfClothMove {
+  // Its number.
+  uint32_t particle;
+  // In the cloth's space.
+  float position[3];
+} KerfClothMove;
+
+// What an artist can paint on a cloth.
+typedef uint32_t KerfPaint;
+
+// Which joints carry a cloth. The positions that it was made with are the bind pose.
+typedef struct KerfClothSkinDesc {
+  // Set by `kerf_cloth_skin_desc_init`.
+  uint32_t struct_size;
+  // How many matrices a pose has, from 1 to 65536.
+  uint32_t joint_count;
+  // One to eight joint numbers for each render vertex, in an integer format.
+  struct KerfStream joints;
+  // A weight for each of those. They are scaled to add up to one.
+  struct KerfStream weights;
+  // A backstop is a ball of this radius behind the skinned position, in the mesh's unit.
+  // Default 0.5.
+  float backstop_radius;
+  // Must be zero.
+  uint32_t reserved;
+} KerfClothSkinDesc;
+
+// A cloth's counts and condition.
+typedef struct KerfClothInfo {
+  // Set this to the struct's size.
+  uint32_t struct_size;
+  // Particles, counting those that have no triangle.
+  uint32_t particle_count;
+  // Grows whenever triangles, vertices or stitches change: then read the indices again.
+  uint64_t topology_version;
+  // Render vertices.
+  uint32_t vertex_count;
+  // Three for each triangle, counting those that were removed.
+  uint32_t index_count;
+  // Stitches, open or shut.
+  uint32_t stitch_count;
+  // Constraints against stretch.
+  uint32_t stretch_constraint_count;
+  // Constraints against bending.
+  uint32_t bend_constraint_count;
+  // The winding that its indices read back in.
+  KerfWinding winding;
+  // 1 while it sleeps, and so does not move.
+  uint32_t is_asleep;
+  // In kilograms.
+  float mass;
+  // The box around its triangles, in its own space.
+  struct KerfBounds bounds;
+} KerfClothInfo;
+
+// A table that `kerf_cloth_read_data` copies.
+typedef uint32_t KerfClothData;
+
+// What `kerf_cloth_remove` takes away.
+typedef uint32_t KerfClothElement;
+
+// What to join, and how. Give one of `pairs`, the two borders, and `max_gap`.
+typedef struct KerfClothSewDesc {
+  // Set by `kerf_cloth_sew_desc_init`.
+  uint32_t struct_size;
+  // How many `pairs` there are.
+  uint32_t pair_count;
+  // Two particles for each pair.
+  const uint32_t *pairs;
+  // Particles on an open border. The seam takes the shortest way along the border from each to
+  // the next, so two make a straight seam, and four with the first repeated go round a hole.
+  const uint32_t *first_border;
+  // The other side of the seam, in the same direction. It may have more or fewer particles.
+  const uint32_t *second_border;
+  // How many particles `first_border` lists.
+  uint32_t first_border_count;
+  // How many particles `second_border` lists.
+  uint32_t second_border_count;
+  // Joins all open borders that now lie within this distance, in the mesh's unit. Default -1:
+  // none.
+  float max_gap;
+  // How fast the stitches pull shut, in m/s. Default 0.5.
+  float speed;
+  // 1 makes each pair one particle at once, at its centre of mass or at its pin; the pinned
+  // or else the lowest number lives on. A triangle that collapses is removed. Default 0.
+  uint32_t weld;
+  // Must be zero.
+  uint32_t reserved;
+} KerfClothSewDesc;
+
+// A render mesh that follows a cloth, which it keeps alive.
+typedef struct KerfClothDetail {
+  // Opaque; zero is null.
+  uint64_t id;
+} KerfClothDetail;
+
 // Immutable closed loops. The surface lies toward `cross(normal, direction)`, where the normal
 // points out of its front, whatever the mesh's winding.
 typedef struct KerfOutlines {
@@ -777,6 +993,84 @@ typedef struct KerfCutLoop {
 // Sets 0 to 7, of one to four integers that a new vertex takes from the nearer old one.
 #define KERF_ATTRIBUTE_LABEL 8
 
+// Shirting, 150 g a square metre.
+#define KERF_FABRIC_COTTON 0
+
+// Light, limp and slippery, 60 g.
+#define KERF_FABRIC_SILK 1
+
+// Heavy twill, 400 g.
+#define KERF_FABRIC_DENIM 2
+
+// Garment leather, 900 g.
+#define KERF_FABRIC_LEATHER 3
+
+// Not at all.
+#define KERF_BENDING_NONE 0
+
+// By a spring across each edge. The cheapest, but too soft in gentle curves.
+#define KERF_BENDING_DISTANCE 1
+
+// Linearly in the positions. Its rest shape is always flat.
+#define KERF_BENDING_ISOMETRIC 2
+
+// By the angle at each edge, which keeps pleats and collars.
+#define KERF_BENDING_DIHEDRAL 3
+
+// A factor on the density, from 1e-6 to 1e6. It starts at 1.
+#define KERF_PAINT_MASS 0
+
+// A factor on the stiffness against stretch. It starts at 1.
+#define KERF_PAINT_STRETCH 1
+
+// A factor on the stiffness against bending. It starts at 1.
+#define KERF_PAINT_BEND 2
+
+// How far a particle may stray from its skinned position, in the mesh's unit. At zero it rides
+// the skin and anchors tethers. It starts without a limit, which is `FLT_MAX`.
+#define KERF_PAINT_MAX_DISTANCE 3
+
+// How far a particle may sink behind its skinned position, against the normal, in the mesh's
+// unit. It starts without a limit, which is `FLT_MAX`.
+#define KERF_PAINT_BACKSTOP 4
+
+// For each particle, three components: where it is.
+#define KERF_CLOTH_DATA_POSITIONS 0
+
+// For each particle, three components: its velocity within the cloth's space, in the mesh's
+// units a second.
+#define KERF_CLOTH_DATA_VELOCITIES 1
+
+// For each particle, its mass in kilograms; zero if it has no triangle.
+#define KERF_CLOTH_DATA_MASSES 2
+
+// For each particle, an integer: 1 if it is pinned, else 0.
+#define KERF_CLOTH_DATA_PINNED 3
+
+// For each render vertex, its particle.
+#define KERF_CLOTH_DATA_VERTEX_PARTICLES 4
+
+// For each render vertex, the vertex of the original mesh whose other attributes it has.
+#define KERF_CLOTH_DATA_VERTEX_ORIGINS 5
+
+// For each triangle, its number in the original mesh.
+#define KERF_CLOTH_DATA_TRIANGLE_ORIGINS 6
+
+// For each stitch, two components: its particles.
+#define KERF_CLOTH_DATA_STITCHES 7
+
+// Particles, with all their triangles.
+#define KERF_CLOTH_ELEMENT_PARTICLE 0
+
+// Edges, each given as two particles, with the triangles on them.
+#define KERF_CLOTH_ELEMENT_EDGE 1
+
+// Triangles.
+#define KERF_CLOTH_ELEMENT_TRIANGLE 2
+
+// All the stitches at the given particles.
+#define KERF_CLOTH_ELEMENT_STITCHES 3
+
 // The upper face of the rock.
 #define KERF_CAVE_PART_TOP 1
 
@@ -961,6 +1255,188 @@ KerfStatus kerf_hull_split(const struct KerfHull *hulls,
                            struct KerfHull *front,
                            struct KerfHull *back,
                            uint32_t *dropped);
+
+// Destroys a cloth.
+KerfStatus kerf_cloth_destroy(struct KerfCloth cloth);
+
+// Fills `material` with a preset. `size` is `sizeof *material`.
+KerfStatus kerf_cloth_material_init(struct KerfClothMaterial *material,
+                                    uint32_t size,
+                                    KerfFabric fabric);
+
+// Fills `settings` with defaults. `size` is `sizeof *settings`.
+KerfStatus kerf_cloth_settings_init(struct KerfClothSettings *settings, uint32_t size);
+
+// Changes the fabric. A new density or compliance costs about as much as creating the cloth.
+KerfStatus kerf_cloth_set_material(struct KerfCloth cloth,
+                                   const struct KerfClothMaterial *material);
+
+// Reads the fabric. Set `struct_size` first.
+KerfStatus kerf_cloth_get_material(struct KerfCloth cloth, struct KerfClothMaterial *material);
+
+// Changes the settings. It is cheap and allocates nothing, unless the substep rate changes.
+KerfStatus kerf_cloth_set_settings(struct KerfCloth cloth,
+                                   const struct KerfClothSettings *settings);
+
+// Reads the settings. Set `struct_size` first.
+KerfStatus kerf_cloth_get_settings(struct KerfCloth cloth, struct KerfClothSettings *settings);
+
+// Fills `desc` with defaults. `size` is `sizeof *desc`.
+KerfStatus kerf_cloth_desc_init(struct KerfClothDesc *desc, uint32_t size);
+
+// Creates a cloth, at rest and without pins. Its mass comes from its area and its density.
+KerfStatus kerf_cloth_create(struct KerfContext context,
+                             const struct KerfClothDesc *desc,
+                             struct KerfCloth *cloth);
+
+// Advances `count` different cloths by a frame's time, through the parallel-for of the first
+// one's context. Each runs whole substeps and carries the remainder over; a time past its
+// `max_step` is cut to that. Once warm it allocates only when a cloth tears.
+//
+// Each cloth is locked only while it is stepped, so no other call gets `KERF_STATUS_BUSY`. All
+// are checked before any is stepped; if another thread destroys one meanwhile, the rest are
+// still stepped.
+KerfStatus kerf_cloth_step(const struct KerfCloth *cloths, uint32_t count, float seconds);
+
+// Moves the cloth's space there during the next step, pins and all. The settings say how much of
+// that motion the cloth feels. The transform may only turn and move. Before the first step, and
+// after a reset, this is a teleport. It allocates nothing.
+KerfStatus kerf_cloth_set_transform(struct KerfCloth cloth, const struct KerfTransform *transform);
+
+// Moves the cloth's space there at once. The cloth keeps its shape and its motion within it.
+KerfStatus kerf_cloth_teleport(struct KerfCloth cloth, const struct KerfTransform *transform);
+
+// Puts every particle back where it started, at rest; on a skeleton, where the pose has it.
+// Edits and pins stay, drags end, and stitches pull shut again.
+KerfStatus kerf_cloth_reset(struct KerfCloth cloth);
+
+// With `pinned` 1, holds particles where they are in the cloth's space. With 0, lets them go
+// with the velocity that they had. It allocates, and the next step measures the tethers anew.
+KerfStatus kerf_cloth_set_pinned(struct KerfCloth cloth,
+                                 const uint32_t *particles,
+                                 uint32_t count,
+                                 uint32_t pinned);
+
+// Moves particles. A pinned one travels evenly during the next step and arrives at its end. A
+// free one is put there at once, at rest. Once warm it allocates nothing.
+KerfStatus kerf_cloth_move(struct KerfCloth cloth,
+                           const struct KerfClothMove *moves,
+                           uint32_t count,
+                           uint32_t stride);
+
+// Pulls a particle towards the three floats at `target`, by a spring of this compliance in m/N.
+// Unlike a pin it gives way to tethers and colliders. Call again to move the target, and with a
+// null target to let go.
+KerfStatus kerf_cloth_drag(struct KerfCloth cloth,
+                           uint32_t particle,
+                           const float *target,
+                           float compliance);
+
+// Sets a property from one value, of one component, for each render vertex. A particle takes
+// the mean of its vertices' values. It costs about as much as creating the cloth.
+KerfStatus kerf_cloth_paint(struct KerfCloth cloth,
+                            KerfPaint property,
+                            const struct KerfStream *values);
+
+// Fills `desc` with defaults. `size` is `sizeof *desc`.
+KerfStatus kerf_cloth_skin_desc_init(struct KerfClothSkinDesc *desc, uint32_t size);
+
+// Binds the cloth to a skeleton, or with a null `desc` frees it. Paint
+// `KERF_PAINT_MAX_DISTANCE` and `KERF_PAINT_BACKSTOP` to say what the skeleton does. To start in
+// a pose, set it and then reset the cloth. It costs about as much as creating the cloth.
+KerfStatus kerf_cloth_bind_skin(struct KerfCloth cloth, const struct KerfClothSkinDesc *desc);
+
+// Gives the pose at the end of the next step: for each joint, the matrix from the bind pose to
+// the cloth's space. A matrix is 16 floats with the translation in elements 12 to 14, as in
+// glTF, Unity's `Matrix4x4` and Unreal's `FMatrix44f`. It allocates nothing.
+KerfStatus kerf_cloth_set_pose(struct KerfCloth cloth,
+                               const float *matrices,
+                               uint32_t count,
+                               uint32_t stride);
+
+// Reports a cloth's counts, bounds and mass.
+KerfStatus kerf_cloth_get_info(struct KerfCloth cloth, struct KerfClothInfo *info);
+
+// Writes positions, normals, tangents and the first UV set into the host's vertices, in the
+// cloth's space. Each of up to four buffers needs room for `vertex_count` elements. Normals are
+// smooth across seams, and tangents follow U. Once warm it allocates nothing.
+KerfStatus kerf_cloth_read_vertices(struct KerfCloth cloth,
+                                    const struct KerfVertexBuffer *buffers,
+                                    uint32_t buffer_count);
+
+// Copies the indices, as `kerf_mesh_read_indices` does. A triangle that was removed keeps its
+// place, with one vertex three times, so the mesh's sections still hold.
+KerfStatus kerf_cloth_read_indices(struct KerfCloth cloth, const struct KerfBuffer *indices);
+
+// Copies a table. Its elements have one component unless the constant says otherwise, and
+// numbers of particles, vertices and triangles need an integer format.
+KerfStatus kerf_cloth_read_data(struct KerfCloth cloth,
+                                KerfClothData data,
+                                const struct KerfBuffer *buffer);
+
+// Removes `count` elements; `numbers` holds one for each, or two for an edge. Triangles that are
+// left joined at a corner alone come apart there. Like every edit, it allocates.
+KerfStatus kerf_cloth_remove(struct KerfCloth cloth,
+                             KerfClothElement element,
+                             const uint32_t *numbers,
+                             uint32_t count);
+
+// Cuts along the edges between successive particles of `path`. An end that is not on a border
+// stays whole, so a slit in the middle of the cloth takes two edges at least. Each new particle
+// has the motion, the pin and the paint of the one that it came from.
+KerfStatus kerf_cloth_split(struct KerfCloth cloth, const uint32_t *path, uint32_t count);
+
+// Fills `desc` with defaults. `size` is `sizeof *desc`.
+KerfStatus kerf_cloth_sew_desc_init(struct KerfClothSewDesc *desc, uint32_t size);
+
+// Joins particles by stitches that pull shut, or welds them into one mesh. To join two cloths,
+// merge them first. A pair that is sewn already is skipped.
+KerfStatus kerf_cloth_sew(struct KerfCloth cloth, const struct KerfClothSewDesc *desc);
+
+// Makes a cloth of each part that neither triangles nor stitches join to the main one, and
+// removes it from `cloth`. The main part has the most pins, and of those the most mass. The new
+// cloths keep their motion, pins, paint, skin, colliders and origins, and number their elements
+// anew. With a null array it only counts the loose parts, and they stay where they are.
+KerfStatus kerf_cloth_detach(struct KerfCloth cloth,
+                             struct KerfCloth *parts,
+                             uint32_t capacity,
+                             uint32_t *count);
+
+// Appends a copy of `other`, as it lies and moves in the world; destroy `other` afterwards. Its
+// particles, vertices and triangles are numbered after those of `cloth`, and the offsets are
+// added to their origins: pass zeros for a part that was detached from the same mesh. Its density
+// and stiffness are kept as paint. Both must have one unit, and one skeleton if both have skins.
+KerfStatus kerf_cloth_merge(struct KerfCloth cloth,
+                            struct KerfCloth other,
+                            uint32_t vertex_origin_offset,
+                            uint32_t triangle_origin_offset);
+
+// Copies all that later steps depend on, but for the colliders themselves, into `capacity` bytes
+// at `state`. `size` gets the bytes needed, which vary from step to step; with a null `state` it
+// only counts. Only this release of Kerf can read them. It allocates nothing.
+KerfStatus kerf_cloth_save(struct KerfCloth cloth, void *state, uint64_t capacity, uint64_t *size);
+
+// Makes `cloth` what the saved one was, settings included, so that the same calls give the same
+// bits again. It keeps its colliders. A damaged state is refused. If `state` is aligned to four
+// bytes, it allocates only to undo an edit or a change of pins, paint, skin or material, which
+// costs about as much as creating the cloth.
+KerfStatus kerf_cloth_restore(struct KerfCloth cloth, const void *state, uint64_t size);
+
+// Binds each vertex of `mesh` to the nearest triangle of the cloth as that was made. It does not
+// keep the mesh. Its vertices follow their triangles through edits, but its own triangles are
+// never cut.
+KerfStatus kerf_cloth_detail_create(struct KerfCloth cloth,
+                                    struct KerfMesh mesh,
+                                    struct KerfClothDetail *detail);
+
+// As `kerf_cloth_read_vertices`, for each vertex of the detailed mesh. Its own normals and
+// tangents turn with the cloth; without normals it gets the cloth's.
+KerfStatus kerf_cloth_detail_read_vertices(struct KerfClothDetail detail,
+                                           const struct KerfVertexBuffer *buffers,
+                                           uint32_t buffer_count);
+
+// Destroys a detailed mesh.
+KerfStatus kerf_cloth_detail_destroy(struct KerfClothDetail detail);
 
 // Chains the border edges of any mesh into loops, each edge into exactly one. Vertices at equal
 // positions count as one, and no loop visits a position twice. Triangles that connect through
