@@ -1,0 +1,72 @@
+// Caves and the map generator.
+#ifndef KERF_CAVE_HPP
+#define KERF_CAVE_HPP
+
+#include "mesh.hpp"
+#include "outlines.hpp"
+
+namespace kerf {
+
+struct CaveDesc : KerfCaveDesc {
+    CaveDesc() noexcept : KerfCaveDesc{} { kerf_cave_desc_init(this, sizeof *this); }
+};
+
+struct MapGeneratorDesc : KerfMapGeneratorDesc {
+    MapGeneratorDesc() noexcept : KerfMapGeneratorDesc{} {
+        kerf_map_generator_desc_init(this, sizeof *this);
+    }
+};
+
+/// `cells` needs room for `columns * rows`.
+inline Result<> generate_map(KerfContext context, const KerfMapGeneratorDesc &desc,
+                             Span<uint8_t> cells) {
+    return Result<>(kerf_map_generate(context, &desc, cells.data(), cells.size()));
+}
+
+/// Those that were not asked for are null.
+struct CaveParts {
+    Mesh top;
+    Mesh walls;
+    Mesh floor;
+    Mesh solid;
+    Outlines outlines;
+};
+
+class Cave : public Owner<KerfCave, Cave> {
+public:
+    using Owner::Owner;
+    static void destroy(Handle owned) noexcept { kerf_cave_destroy(owned); }
+
+    static Result<Cave> create(KerfContext context, const KerfCaveDesc &desc) {
+        return detail::create<Cave>(kerf_cave_create, context, &desc);
+    }
+
+    Result<KerfCaveInfo> info() const {
+        return detail::get_sized<KerfCaveInfo>(kerf_cave_get_info, handle());
+    }
+    Result<CaveParts> build(uint32_t chunk, KerfCavePart wanted) const {
+        const auto made = detail::get_sized<KerfCaveParts>(kerf_cave_build, handle(), chunk, wanted);
+        if (!made) return made.error();
+        return CaveParts{Mesh(made->top), Mesh(made->walls), Mesh(made->floor), Mesh(made->solid),
+                         Outlines(made->outlines)};
+    }
+
+    Result<> write_samples(const KerfMapRect &rect, const Stream &samples) {
+        return Result<>(kerf_cave_write_samples(handle(), &rect, &samples));
+    }
+    Result<> fill(const KerfMapRect &rect, float sample) {
+        return write_samples(rect, Span<const float>(&sample, 1));
+    }
+    Result<> read_samples(const KerfMapRect &rect, const Buffer &out) const {
+        return Result<>(kerf_cave_read_samples(handle(), &rect, &out));
+    }
+    Result<std::vector<uint32_t>> take_changed_chunks() {
+        return detail::list<uint32_t>([&](uint32_t *chunks, uint32_t capacity, uint32_t *count) {
+            return kerf_cave_take_changed_chunks(handle(), chunks, capacity, count);
+        });
+    }
+};
+
+} // namespace kerf
+
+#endif

@@ -1,0 +1,143 @@
+// Cloth.
+#ifndef KERF_CLOTH_HPP
+#define KERF_CLOTH_HPP
+
+#include "cloth_desc.hpp"
+#include "geometry.hpp"
+#include "owner.hpp"
+#include "pose.hpp"
+#include "vertex_layout.hpp"
+
+namespace kerf {
+
+/// Advances different cloths by a frame's time, through the parallel-for.
+inline Result<> step(Handles<KerfCloth> cloths, float seconds) {
+    return Result<>(kerf_cloth_step(cloths.data(), cloths.size(), seconds));
+}
+
+class Cloth : public Owner<KerfCloth, Cloth>, public detail::ReadsVertices<Cloth> {
+public:
+    using Owner::Owner;
+    static void destroy(Handle owned) noexcept { kerf_cloth_destroy(owned); }
+
+    static Result<Cloth> create(KerfContext context, const KerfClothDesc &desc) {
+        return detail::create<Cloth>(kerf_cloth_create, context, &desc);
+    }
+
+    Result<KerfClothInfo> info() const {
+        return detail::get_sized<KerfClothInfo>(kerf_cloth_get_info, handle());
+    }
+    Result<KerfClothMaterial> material() const {
+        return detail::get_sized<KerfClothMaterial>(kerf_cloth_get_material, handle());
+    }
+    Result<> set_material(const KerfClothMaterial &given) {
+        return Result<>(kerf_cloth_set_material(handle(), &given));
+    }
+    Result<KerfClothSettings> settings() const {
+        return detail::get_sized<KerfClothSettings>(kerf_cloth_get_settings, handle());
+    }
+    Result<> set_settings(const KerfClothSettings &given) {
+        return Result<>(kerf_cloth_set_settings(handle(), &given));
+    }
+
+    Result<> step(float seconds) { return kerf::step({handle()}, seconds); }
+    Result<> set_transform(const KerfTransform &transform) {
+        return Result<>(kerf_cloth_set_transform(handle(), &transform));
+    }
+    Result<> teleport(const KerfTransform &transform) {
+        return Result<>(kerf_cloth_teleport(handle(), &transform));
+    }
+    /// Puts the particles back where they started. `reset` is the owner's: it destroys the cloth.
+    Result<> restart() { return Result<>(kerf_cloth_reset(handle())); }
+
+    Result<> set_pinned(Span<const uint32_t> particles, bool pinned = true) {
+        return Result<>(kerf_cloth_set_pinned(handle(), particles.data(), particles.size(), pinned));
+    }
+    Result<> move(Strided<const KerfClothMove> moves) {
+        return Result<>(kerf_cloth_move(handle(), moves.data(), moves.size(), moves.stride()));
+    }
+    Result<> drag(uint32_t particle, const Float3 &target, float compliance = 0) {
+        return Result<>(kerf_cloth_drag(handle(), particle, target.data(), compliance));
+    }
+    Result<> end_drag(uint32_t particle) {
+        return Result<>(kerf_cloth_drag(handle(), particle, nullptr, 0));
+    }
+    Result<> paint(KerfPaint property, const Stream &values) {
+        return Result<>(kerf_cloth_paint(handle(), property, &values));
+    }
+
+    Result<> bind_skin(const KerfClothSkinDesc &desc) {
+        return Result<>(kerf_cloth_bind_skin(handle(), &desc));
+    }
+    Result<> unbind_skin() { return Result<>(kerf_cloth_bind_skin(handle(), nullptr)); }
+    Result<> set_pose(const Pose &pose) {
+        return Result<>(kerf_cloth_set_pose(handle(), pose.matrices, pose.count, pose.stride));
+    }
+
+    using ReadsVertices::read_vertices;
+    Result<> read_vertices(Span<const KerfVertexBuffer> buffers) const {
+        return Result<>(kerf_cloth_read_vertices(handle(), buffers.data(), buffers.size()));
+    }
+    Result<> read_indices(const Buffer &out) const {
+        return Result<>(kerf_cloth_read_indices(handle(), &out));
+    }
+    Result<> read_data(KerfClothData table, const Buffer &out) const {
+        return Result<>(kerf_cloth_read_data(handle(), table, &out));
+    }
+
+    /// `numbers` holds one for each element, or two for an edge.
+    Result<> remove(KerfClothElement element, Span<const uint32_t> numbers) {
+        const uint32_t each = element == KERF_CLOTH_ELEMENT_EDGE ? 2 : 1;
+        if (numbers.size() % each != 0) {
+            return Error{KERF_STATUS_INVALID_ARGUMENT, "numbers must hold two particles for each edge"};
+        }
+        return Result<>(kerf_cloth_remove(handle(), element, numbers.data(), numbers.size() / each));
+    }
+    Result<> split(Span<const uint32_t> path) {
+        return Result<>(kerf_cloth_split(handle(), path.data(), path.size()));
+    }
+    Result<> sew(const KerfClothSewDesc &desc) { return Result<>(kerf_cloth_sew(handle(), &desc)); }
+    Result<std::vector<Cloth>> detach() {
+        return detail::list_owners<Cloth>(kerf_cloth_detach, handle());
+    }
+    Result<> merge(KerfCloth other, uint32_t vertex_origin_offset = 0,
+                   uint32_t triangle_origin_offset = 0) {
+        return Result<>(kerf_cloth_merge(handle(), other, vertex_origin_offset, triangle_origin_offset));
+    }
+
+    /// Resizes `state` to fit, so one that is used again seldom allocates.
+    Result<> save(std::vector<uint8_t> &state) const {
+        uint64_t size = 0;
+        KerfStatus status = kerf_cloth_save(handle(), nullptr, 0, &size);
+        if (status != KERF_STATUS_OK) return Result<>(status);
+        do {
+            state.resize(static_cast<size_t>(size));
+            status = kerf_cloth_save(handle(), state.data(), state.size(), &size);
+        } while (status == KERF_STATUS_BUFFER_TOO_SMALL);
+        state.resize(status == KERF_STATUS_OK ? static_cast<size_t>(size) : 0);
+        return Result<>(status);
+    }
+    Result<> restore(Span<const uint8_t> state) {
+        return Result<>(kerf_cloth_restore(handle(), state.data(), state.size()));
+    }
+};
+
+class ClothDetail : public Owner<KerfClothDetail, ClothDetail>,
+                    public detail::ReadsVertices<ClothDetail> {
+public:
+    using Owner::Owner;
+    static void destroy(Handle owned) noexcept { kerf_cloth_detail_destroy(owned); }
+
+    static Result<ClothDetail> create(KerfCloth cloth, KerfMesh mesh) {
+        return detail::create<ClothDetail>(kerf_cloth_detail_create, cloth, mesh);
+    }
+
+    using ReadsVertices::read_vertices;
+    Result<> read_vertices(Span<const KerfVertexBuffer> buffers) const {
+        return Result<>(kerf_cloth_detail_read_vertices(handle(), buffers.data(), buffers.size()));
+    }
+};
+
+} // namespace kerf
+
+#endif

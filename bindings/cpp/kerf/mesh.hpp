@@ -1,0 +1,92 @@
+// Triangle meshes.
+#ifndef KERF_MESH_HPP
+#define KERF_MESH_HPP
+
+#include "owner.hpp"
+#include "vertex_layout.hpp"
+
+namespace kerf {
+
+class Cut;
+
+struct MeshDesc : KerfMeshDesc {
+    MeshDesc() noexcept : KerfMeshDesc{} { kerf_mesh_desc_init(this, sizeof *this); }
+
+    void set_streams(Span<const KerfVertexStream> given) noexcept {
+        streams = given.data();
+        stream_count = given.size();
+    }
+    void set_sections(Strided<const KerfSection> given) noexcept {
+        sections = given.data();
+        section_count = given.size();
+        section_stride = given.stride();
+    }
+};
+
+class Mesh : public Owner<KerfMesh, Mesh>, public detail::ReadsVertices<Mesh> {
+public:
+    using Owner::Owner;
+    static void destroy(Handle owned) noexcept { kerf_mesh_destroy(owned); }
+
+    static Result<Mesh> create(KerfContext context, const KerfMeshDesc &desc) {
+        return detail::create<Mesh>(kerf_mesh_create, context, &desc);
+    }
+
+    /// From the host's own vertices. `desc` gives all but the streams and the indices.
+    template <class Vertex>
+    static Result<Mesh> create(KerfContext context, const VertexLayout<Vertex> &layout,
+                               detail::Exactly<Span<const Vertex>> corners, const Stream &triangles,
+                               MeshDesc desc = {}) {
+        desc.indices = triangles;
+        return layout.with_streams(corners, [&](Span<const KerfVertexStream> streams) {
+            desc.set_streams(streams);
+            return create(context, desc);
+        });
+    }
+
+    Result<KerfMeshInfo> info() const {
+        return detail::get_sized<KerfMeshInfo>(kerf_mesh_get_info, handle());
+    }
+    Result<KerfTopologyInfo> topology() const {
+        return detail::get_sized<KerfTopologyInfo>(kerf_mesh_get_topology, handle());
+    }
+    Result<KerfMassInfo> mass() const {
+        return detail::get_sized<KerfMassInfo>(kerf_mesh_get_mass, handle());
+    }
+    Result<std::vector<KerfVertexAttribute>> attributes() const {
+        return detail::list_strided<KerfVertexAttribute>(kerf_mesh_get_attributes, handle());
+    }
+    Result<std::vector<KerfSection>> sections() const {
+        return detail::list_strided<KerfSection>(kerf_mesh_get_sections, handle());
+    }
+
+    using ReadsVertices::read_vertices;
+    Result<> read_vertices(Span<const KerfVertexBuffer> buffers) const {
+        return Result<>(kerf_mesh_read_vertices(handle(), buffers.data(), buffers.size()));
+    }
+    Result<> read_indices(const Buffer &out) const {
+        return Result<>(kerf_mesh_read_indices(handle(), &out));
+    }
+    Result<> read_weld_ids(const Buffer &out) const {
+        return Result<>(kerf_mesh_read_weld_ids(handle(), &out));
+    }
+
+    template <class Vertex>
+    Result<std::vector<Vertex>> vertices(const VertexLayout<Vertex> &layout) const {
+        return detail::collect<Vertex>(info(), &KerfMeshInfo::vertex_count,
+                                       [&](auto &out) { return read_vertices(layout, out); });
+    }
+    template <class Index = uint32_t>
+    Result<std::vector<Index>> indices() const {
+        return detail::collect<Index>(info(), &KerfMeshInfo::index_count,
+                                      [&](auto &out) { return read_indices(out); });
+    }
+
+    // Defined in slice.hpp.
+    inline Result<Cut> slice(const KerfSliceDesc &desc) const;
+    inline Result<Cut> slice(const KerfPlane &plane) const;
+};
+
+} // namespace kerf
+
+#endif

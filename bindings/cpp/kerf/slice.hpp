@@ -1,0 +1,103 @@
+// Cutting meshes.
+#ifndef KERF_SLICE_HPP
+#define KERF_SLICE_HPP
+
+#include "hull.hpp"
+#include "mesh.hpp"
+
+namespace kerf {
+
+struct SliceDesc : KerfSliceDesc {
+    explicit SliceDesc(const KerfPlane &blade = {}) noexcept : KerfSliceDesc{} {
+        kerf_slice_desc_init(this, sizeof *this);
+        plane = blade;
+    }
+
+    void set_hulls(Handles<KerfHull> given) noexcept {
+        hulls = given.data();
+        hull_count = given.size();
+    }
+};
+
+/// One piece of a cut, which outlives the cut.
+struct Piece {
+    KerfSide side = 0;
+    Mesh mesh;
+    std::vector<Hull> hulls;
+};
+
+class Cut : public Owner<KerfCut, Cut> {
+public:
+    using Owner::Owner;
+    static void destroy(Handle owned) noexcept { kerf_cut_destroy(owned); }
+
+    Result<KerfCutInfo> info() const {
+        return detail::get_sized<KerfCutInfo>(kerf_cut_get_info, handle());
+    }
+    Result<KerfPieceInfo> piece_info(uint32_t index) const {
+        return detail::get_sized<KerfPieceInfo>(kerf_cut_get_piece_info, handle(), index);
+    }
+    Result<Mesh> piece_mesh(uint32_t index) const {
+        return detail::create<Mesh>(kerf_cut_get_piece_mesh, handle(), index);
+    }
+    Result<std::vector<Hull>> piece_hulls(uint32_t index) const {
+        return detail::list_owners<Hull>(kerf_cut_get_piece_hulls, handle(), index);
+    }
+
+    Result<Piece> piece(uint32_t index) const {
+        const auto about = piece_info(index);
+        if (!about) return about.error();
+        auto mesh = piece_mesh(index);
+        if (!mesh) return mesh.error();
+        if (about->hull_count == 0) return Piece{about->side, std::move(*mesh), {}};
+        auto hulls = piece_hulls(index);
+        if (!hulls) return hulls.error();
+        return Piece{about->side, std::move(*mesh), std::move(*hulls)};
+    }
+
+    /// The front's pieces, then the back's; none if the plane missed.
+    Result<std::vector<Piece>> pieces() const {
+        return detail::collect<Piece>(info(), &KerfCutInfo::piece_count, [&](auto &out) {
+            for (uint32_t index = 0; index < out.size(); ++index) {
+                auto next = piece(index);
+                if (!next) return Result<>(next.error());
+                out[index] = std::move(*next);
+            }
+            return Result<>();
+        });
+    }
+
+    Result<std::vector<KerfCutLoop>> loops() const {
+        return detail::list_strided<KerfCutLoop>(kerf_cut_get_loops, handle());
+    }
+    Result<> read_loop_points(const Buffer &out) const {
+        return Result<>(kerf_cut_read_loop_points(handle(), &out));
+    }
+    template <class Point = Float3>
+    Result<std::vector<Point>> loop_points() const {
+        return detail::collect<Point>(info(), &KerfCutInfo::loop_point_count,
+                                      [&](auto &out) { return read_loop_points(out); });
+    }
+};
+
+inline Result<Cut> Mesh::slice(const KerfSliceDesc &desc) const {
+    return detail::create<Cut>(kerf_mesh_slice, handle(), &desc);
+}
+
+inline Result<Cut> Mesh::slice(const KerfPlane &plane) const { return slice(SliceDesc(plane)); }
+
+/// Cuts `meshes[i]` as `descs[i]` says, through the context's parallel-for.
+inline Result<std::vector<Cut>> slice_batch(KerfContext context, Handles<KerfMesh> meshes,
+                                            Strided<const KerfSliceDesc> descs) {
+    if (descs.size() != meshes.size()) {
+        return Error{KERF_STATUS_INVALID_ARGUMENT, "meshes and descs differ in length"};
+    }
+    std::vector<Cut> cuts(meshes.size());
+    const KerfStatus status = kerf_mesh_slice_batch(context, meshes.data(), descs.data(), descs.size(),
+                                                    descs.stride(), detail::as_handles(cuts.data()));
+    return {status, std::move(cuts)};
+}
+
+} // namespace kerf
+
+#endif
