@@ -6,6 +6,9 @@ use crate::memory::{try_collect, try_filled};
 use crate::{Error, Limits, Result};
 use png::{BitDepth, Decoder, DecodingError, Transformations};
 
+/// Deflate needs at least two bits for a run of 258 bytes.
+const MAX_DEFLATE_RATIO: u64 = 1032;
+
 /// Pixels row after row, from the top.
 pub(crate) struct GreyImage {
     pub(crate) width: u32,
@@ -38,9 +41,16 @@ pub(crate) fn decode_grey(bytes: &[u8], limits: &Limits) -> Result<GreyImage> {
     decoder.set_transformations(Transformations::EXPAND);
     decoder.set_ignore_text_chunk(true);
     decoder.set_ignore_iccp_chunk(true);
-    let (width, height) = decoder.read_header_info().map_err(damaged)?.size();
+    let header = decoder.read_header_info().map_err(damaged)?;
+    let ((width, height), pixel_bits) = (header.size(), header.bits_per_pixel() as u64);
     let count = u64::from(width) * u64::from(height);
     check_limit(count, "pixels", limits.max_cells, "max_cells")?;
+    ensure!(
+        count * pixel_bits / 8 <= bytes.len() as u64 * MAX_DEFLATE_RATIO,
+        BadFile,
+        "the PNG is cut short: {} bytes cannot hold {width} by {height} pixels",
+        bytes.len()
+    );
 
     let mut reader = decoder.read_info().map_err(damaged)?;
     let (color, depth) = reader.output_color_type();

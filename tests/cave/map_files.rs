@@ -3,6 +3,7 @@
 use kerf::files::{MapOptions, decode_map};
 use kerf::level::CaveMap;
 use kerf::{ErrorKind, Result};
+use kerf_testkit::allocations::measure;
 use png::{BitDepth, ColorType};
 
 const PLAIN: &str = "####\n#..#\n##.#\n";
@@ -119,4 +120,21 @@ fn a_damaged_image_is_refused_or_read_right() {
             .to_string()
             .contains("JPEG image; save it as a PNG")
     );
+}
+
+#[test]
+fn a_header_alone_takes_no_memory_but_a_blank_image_loads() {
+    let mut bytes = Vec::new();
+    let mut writer = png::Encoder::new(&mut bytes, 10_000, 10_000).write_header().unwrap();
+    writer.write_chunk(png::chunk::IDAT, &[0x78, 0x9C]).unwrap();
+    drop(writer);
+    let (result, usage) = measure(|| read(&bytes));
+    assert!(result.unwrap_err().to_string().contains("cannot hold 10000 by 10000"));
+    assert!(usage.peak < 1 << 20, "{usage:?}");
+
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, 1000, 1000);
+    encoder.set_compression(png::Compression::High);
+    encoder.write_header().unwrap().write_image_data(&vec![0; 1_000_000]).unwrap();
+    assert!(bytes.len() < 2000 && read(bytes).unwrap().is_rock(999, 999));
 }
