@@ -67,6 +67,16 @@ fn a_map_without_rock_gives_empty_files() {
 }
 
 #[test]
+fn a_map_of_one_kind_gets_a_warning() {
+    let tool = tool();
+    for (fill, words) in [(0, "no rock"), (1, "no open space")] {
+        let line = format!("cave --size 9x9 --seed 1 --border 0 --fill {fill} --out out");
+        let output = tool.output(line.split(' '));
+        assert!(output.status.success() && String::from_utf8_lossy(&output.stderr).contains(words));
+    }
+}
+
+#[test]
 fn bad_maps_and_flags_are_named() {
     let tool = tool();
     tool.write("ragged.txt", "###\n##\n###\n");

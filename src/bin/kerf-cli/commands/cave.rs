@@ -55,15 +55,20 @@ fn run(args: &Args, job: &mut Job) -> Result<()> {
         Some(path) => read(path, args, job)?,
         None => generate(folder, args, job)?,
     };
+    let is_all = |is_rock: bool| {
+        (0..map.rows()).all(|row| (0..map.columns()).all(|at| map.is_rock(at, row) == is_rock))
+    };
+    if is_all(false) {
+        job.warn("the map has no rock".into());
+    } else if is_all(true) {
+        job.warn("the map has no open space".into());
+    }
     job.summary.put("columns", map.columns()).put("rows", map.rows());
     let cave = Cave::new(map, &options)?;
     let chunk = cave.chunk(0, &job.read_options.limits)?;
     let (top, walls, mut outlines) = (chunk.top()?, chunk.walls()?, chunk.outlines()?);
     if let Some(tolerance) = tolerance {
         outlines = outlines.simplified(tolerance)?;
-    }
-    if outlines.is_empty() {
-        job.warn("the map has no rock".into());
     }
 
     let materials = materials();
