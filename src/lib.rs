@@ -7,6 +7,7 @@
 mod error;
 mod limits;
 mod memory;
+mod pages;
 mod sync;
 
 pub mod cloth;

@@ -7,6 +7,7 @@ use crate::error::error;
 pub(crate) fn try_with_capacity<T>(capacity: usize) -> Result<Vec<T>> {
     let mut vector = Vec::new();
     try_reserve_exact(&mut vector, capacity)?;
+    crate::pages::prefer_huge(vector.spare_capacity_mut());
     Ok(vector)
 }
 

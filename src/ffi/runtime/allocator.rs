@@ -35,6 +35,7 @@ pub(crate) fn install(hooks: Hooks) -> Result<()> {
         "the allocator can be set only once, before the first context is created"
     );
     *settled = true;
+    crate::pages::leave_to_host();
     Ok(())
 }
 
