@@ -2,10 +2,13 @@
 
 use crate::Result;
 use crate::geometry::Aabb;
-use crate::memory::{try_collect, try_filled, try_with_capacity};
+use crate::memory::{try_filled, try_with_capacity};
 use glam::Vec3;
+use std::hint::black_box;
 
 const VACANT: u32 = u32::MAX;
+/// A table of up to this many keys stays in the cache, and gains nothing from warming.
+const CACHED_KEYS: usize = 1 << 17;
 
 /// Numbers keys of three words in the order they are first seen. Its hash is fixed, so nothing
 /// built on it varies from run to run.
@@ -45,13 +48,27 @@ impl KeyTable {
         Some(self.slots[self.slot_of(key)]).filter(|&number| number != VACANT)
     }
 
+    /// Loads what these keys will look at first. No load waits for another key's, so a table that
+    /// is larger than the cache pays for its misses together, not one by one.
     #[inline]
-    fn slot_of(&self, key: [u32; 3]) -> usize {
+    fn warm(&self, keys: impl Iterator<Item = [u32; 3]>) {
+        if let Some(last) = self.keys.len().checked_sub(1) {
+            let held = keys.map(|key| self.slots[self.home_of(key)] as usize);
+            black_box(held.fold(0, |sum, number| sum ^ self.keys[number.min(last)][0]));
+        }
+    }
+
+    #[inline]
+    fn home_of(&self, key: [u32; 3]) -> usize {
         let low = u64::from(key[0]) << 32 | u64::from(key[1]);
         let mixed = (low ^ low >> 29).wrapping_mul(0x9E37_79B9_7F4A_7C15) ^ u64::from(key[2]);
         let hash = (mixed ^ mixed >> 32).wrapping_mul(0xD6E8_FEB8_6659_FD93) >> 32;
-        let mask = self.slots.len() - 1;
-        let mut slot = hash as usize & mask;
+        hash as usize & (self.slots.len() - 1)
+    }
+
+    #[inline]
+    fn slot_of(&self, key: [u32; 3]) -> usize {
+        let (mut slot, mask) = (self.home_of(key), self.slots.len() - 1);
         while self.slots[slot] != VACANT && self.keys[self.slots[slot] as usize] != key {
             slot = (slot + 1) & mask;
         }
@@ -69,14 +86,21 @@ pub(crate) fn position_key(position: Vec3) -> [u32; 3] {
 pub(crate) fn try_weld_ids(positions: &[Vec3]) -> Result<Vec<u32>> {
     let mut table = KeyTable::try_new(positions.len())?;
     let mut firsts = try_with_capacity(positions.len())?;
-    let first_at = |(vertex, &position): (usize, &Vec3)| {
-        let (number, is_new) = table.insert(position_key(position));
-        if is_new {
-            firsts.push(vertex as u32);
+    let mut ids = try_with_capacity(positions.len())?;
+    for block in positions.chunks(128) {
+        let keys = || block.iter().map(|&position| position_key(position));
+        if positions.len() > CACHED_KEYS {
+            table.warm(keys());
         }
-        firsts[number as usize]
-    };
-    try_collect(positions.len(), positions.iter().enumerate().map(first_at))
+        for key in keys() {
+            let (number, is_new) = table.insert(key);
+            if is_new {
+                firsts.push(ids.len() as u32);
+            }
+            ids.push(firsts[number as usize]);
+        }
+    }
+    Ok(ids)
 }
 
 /// Moves each position onto the first unmoved one within `distance`. Moves never chain, so no

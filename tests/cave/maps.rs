@@ -210,5 +210,5 @@ fn caves_have_the_same_bits_on_every_path() {
         let descs = [cells.desc(), slanted, KerfCaveDesc { chunk_size: 20, ..slanted }];
         descs.iter().fold(1, |hash, desc| Built::chunk(&Cave::new(&host, desc), 0).hash(hash))
     });
-    assert_eq!(hash, 1458764537622871796);
+    assert_eq!(hash, 808248623190292790);
 }

@@ -26,14 +26,8 @@ struct Graph {
 
 impl Graph {
     fn new(edges: &[BorderEdge], weld: &[u32]) -> Result<Self> {
-        // Two or more edges meet at each node, so there are no more nodes than edges.
-        let mut nodes = KeyTable::try_new(edges.len())?;
-        let mut starts = try_with_capacity(edges.len() * 2)?;
-        for edge in edges {
-            starts
-                .extend(edge.ends.map(|end| nodes.insert([edge.surface, weld[end as usize], 0]).0));
-        }
-        let mut first_step = try_filled(NONE, edges.len())?;
+        let (starts, node_count) = number_nodes(edges, weld)?;
+        let mut first_step = try_filled(NONE, node_count)?;
         let mut next_step = try_filled(NONE, starts.len())?;
         // Steps along their edges go in last, to be tried first.
         for step in (1..starts.len()).step_by(2).chain((0..starts.len()).step_by(2)) {
@@ -55,13 +49,38 @@ impl Graph {
     }
 }
 
+/// The node at each end of each edge, and a bound on their numbers. The first surface at a position
+/// takes its weld id, which keeps neighbours close in memory. Only the others need a hash table.
+fn number_nodes(edges: &[BorderEdge], weld: &[u32]) -> Result<(Vec<u32>, usize)> {
+    let ends =
+        || edges.iter().flat_map(|edge| edge.ends.map(|end| (weld[end as usize], edge.surface)));
+    let (mut owners, mut shared) = (try_filled(NONE, weld.len())?, 0);
+    for (position, surface) in ends() {
+        let owner = &mut owners[position as usize];
+        if *owner == NONE {
+            *owner = surface;
+        }
+        shared += usize::from(*owner != surface);
+    }
+    // Two or more edges meet at each node.
+    let mut others = KeyTable::try_new(shared / 2)?;
+    let nodes = ends().map(|(position, surface)| match owners[position as usize] == surface {
+        true => position,
+        false => weld.len() as u32 + others.insert([surface, position, 0]).0,
+    });
+    Ok((try_collect(2 * edges.len(), nodes)?, weld.len() + shared / 2))
+}
+
 pub(super) fn chain(edges: &[BorderEdge], mesh: &Mesh) -> Result<Outlines> {
+    if edges.is_empty() {
+        return Ok(Outlines::default());
+    }
     let mut graph = Graph::new(edges, mesh.try_weld_ids()?)?;
     let mut outlines = Outlines::default();
     let mut surfaces = try_with_capacity(edges.len() / 3)?;
     let mut path: Vec<u32> = try_with_capacity(edges.len())?;
-    let mut place_on_path = try_filled(NONE, edges.len())?;
-    for mut node in 0..edges.len() {
+    let mut place_on_path = try_filled(NONE, graph.first_step.len())?;
+    for mut node in 0..place_on_path.len() {
         while let Some(step) = graph.take_step_from(node) {
             place_on_path[node] = path.len() as u32;
             path.push(step);
