@@ -135,6 +135,8 @@ fn a_header_alone_takes_no_memory_but_a_blank_image_loads() {
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, 1000, 1000);
     encoder.set_compression(png::Compression::High);
+    encoder.set_filter(png::Filter::NoFilter);
     encoder.write_header().unwrap().write_image_data(&vec![0; 1_000_000]).unwrap();
-    assert!(bytes.len() < 2000 && read(bytes).unwrap().is_rock(999, 999));
+    assert!(bytes.len() < 1200, "{} bytes are not near deflate's best", bytes.len());
+    assert!(read(bytes).unwrap().is_rock(999, 999));
 }
