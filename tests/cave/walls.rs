@@ -1,10 +1,12 @@
-//! The walls' direction, normals and UVs.
+//! The walls' direction, normals and UVs, and the solid that they close.
 
 use crate::checks::{assert_near, checked};
 use kerf::ffi::*;
 use kerf::glam::Vec3;
-use kerf_testkit::cave::Map;
+use kerf_testkit::cave::{Map, build_whole};
 use kerf_testkit::host::Host;
+use kerf_testkit::model::Model;
+use kerf_testkit::slice::{Cut, cap_area, through};
 
 #[test]
 fn walls_have_rock_behind_them_and_open_space_in_front() {
@@ -65,4 +67,25 @@ fn smooth_normals_point_to_the_middle_of_a_round_room() {
         assert!(twins.all(|other| other.normal == vertex.normal));
     }
     assert!(border.iter().all(|vertex| vertex.normal.abs().max_element() == 1.0));
+}
+
+#[test]
+fn the_solid_slices_into_closed_pieces() {
+    let host = Host::default();
+    let cells = Map::seeded(&host, 70, 50, 3);
+    let values = cells.blurred();
+    for desc in [cells.desc(), KerfCaveDesc { smooth_walls: 1, ..values.desc() }] {
+        let parts = build_whole(&host, &desc, KERF_CAVE_PART_TOP | KERF_CAVE_PART_SOLID);
+        let area = Model::read(parts.0.top).area();
+        // Level, through a column of samples, along the squares' diagonals, and oblique.
+        for normal in [Vec3::Y, Vec3::X, Vec3::new(1.0, 0.0, -1.0), Vec3::new(0.1, 1.0, 0.05)] {
+            let plane = through(Vec3::new(30.0, -0.5, 20.0), normal);
+            let pieces = Cut::of(parts.0.solid, &plane).models();
+            assert!(pieces.len() == 2 && pieces.iter().all(Model::is_closed), "{normal}");
+            assert_near(pieces.iter().map(Model::volume).sum(), 2.0 * area, 1e-5);
+            if normal == Vec3::Y {
+                pieces.iter().for_each(|piece| assert_near(cap_area(piece), area, 1e-5));
+            }
+        }
+    }
 }
