@@ -142,12 +142,12 @@ impl Geometry {
             for (vertex, value) in stream.vectors_mut().enumerate() {
                 let given = Vec3::from_slice(value);
                 if !given.is_normalized() {
-                    let direction = given.try_normalize().unwrap_or_else(|| {
+                    let direction = given.as_dvec3().try_normalize().unwrap_or_else(|| {
                         let normals = smooth.get_or_insert_with(|| normals(positions, triangles));
-                        let normal = normals[vertex].normalize_or(DVec3::Y).as_vec3();
+                        let normal = normals[vertex].normalize_or(DVec3::Y);
                         if is_normal { normal } else { normal.any_orthonormal_vector() }
                     });
-                    direction.write_to_slice(value);
+                    direction.as_vec3().write_to_slice(value);
                 }
                 value[3..].iter_mut().for_each(|sign| *sign = sign.signum());
             }

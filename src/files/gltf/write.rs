@@ -8,7 +8,7 @@ use crate::error::ensure;
 use crate::files::Materials;
 use crate::geometry::{Aabb, flatten};
 use crate::mesh::{Attribute, Mesh};
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 use serde_json::{Map, Value, json};
 
 const VERTEX_TARGET: u32 = 34962;
@@ -133,7 +133,7 @@ impl Data {
 
         let unit = |value: &[f32]| match Vec3::from_slice(value) {
             given if (given.length() - 1.0).abs() < 1e-5 => given,
-            given => given.normalize_or(Vec3::Y),
+            given => given.as_dvec3().normalize_or(DVec3::Y).as_vec3(),
         };
         let mut uv_sets = 0..;
         for (attribute, _) in mesh.attributes() {

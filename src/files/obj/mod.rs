@@ -37,9 +37,10 @@ fn split_keyword(statement: &str) -> (Cow<'_, str>, &str) {
     (if has_capital { keyword.to_ascii_lowercase().into() } else { keyword.into() }, rest.trim())
 }
 
-/// The words before any comment.
+/// The words before any comment. Microsoft's C library prints a NaN as `-1.#IND`.
 fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split('#').next().unwrap_or_default().split_whitespace()
+    let comment = text.match_indices('#').find(|&(at, _)| !text[..at].ends_with("1."));
+    text[..comment.map_or(text.len(), |(at, _)| at)].split_whitespace()
 }
 
 /// Exporters that follow the system's locale write a decimal comma.

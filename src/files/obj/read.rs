@@ -80,10 +80,8 @@ fn numbers(text: &str) -> Result<([f32; 7], usize)> {
     let (mut values, mut count) = ([0.0; 7], 0);
     for word in words(text) {
         ensure!(count < values.len(), BadFile, "it has more than seven numbers");
-        // Microsoft's C library prints a NaN as -1.#IND, which reads as -1 and a comment.
         values[count] = parse_number(word)
-            .filter(|_| !(word.ends_with('.') && text.contains(".#")))
-            .or_else(|| (word.contains("nan") || word.ends_with('.')).then_some(f32::NAN))
+            .or_else(|| (word.contains("nan(") || word.contains("1.#")).then_some(f32::NAN))
             .ok_or_else(|| error!(BadFile, "{} is not a number", quote(word)))?;
         count += 1;
     }
@@ -210,14 +208,14 @@ impl Contents {
     /// copies, after the last.
     fn geometry(&self, limits: &Limits) -> Result<Geometry> {
         let mut vertices: Vec<Corner> = vec![[ABSENT; 3]; self.positions.len()];
-        let mut copies = None;
+        let has_seams = self.corners.iter().any(|corner| corner[1..] != [ABSENT; 2]);
+        let mut copies = KeyTable::try_new(if has_seams { self.corners.len() } else { 0 })?;
         let mut vertex_of = |corner: Corner| {
             let first = &mut vertices[corner[0] as usize];
             if first[0] == ABSENT || *first == corner {
                 *first = corner;
                 return corner[0];
             }
-            let copies = copies.get_or_insert_with(|| KeyTable::new(self.corners.len()));
             let (copy, is_new) = copies.insert(corner);
             vertices.extend(is_new.then_some(corner));
             self.positions.len() as u32 + copy

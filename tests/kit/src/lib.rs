@@ -5,6 +5,7 @@ pub mod allocations;
 pub mod assets;
 pub mod cave;
 pub mod cloth;
+pub mod gltf;
 pub mod host;
 pub mod hull;
 pub mod measured;
