@@ -10,8 +10,11 @@ mod failure;
 mod help;
 mod job;
 mod output;
+mod pieces;
 mod progress;
+#[allow(dead_code, reason = "not every demo exists yet")]
 mod render;
+#[allow(dead_code, reason = "not every demo exists yet")]
 mod shapes;
 mod summary;
 

@@ -8,6 +8,9 @@ use crate::error::{ensure, error};
 use crate::files::text::quote;
 use crate::memory::try_filled;
 
+/// Takes the packed bytes, the stride and the room for the result.
+type Decoder = fn(&[u8], usize, &mut [u8]) -> Option<()>;
+
 /// Deltas are packed in groups of this many.
 const GROUP: usize = 16;
 const MAX_BLOCK: usize = 256;
@@ -16,7 +19,7 @@ const MAX_RATIO: u64 = 1024;
 
 pub(super) fn decode(packed: &[u8], packing: &Meshopt) -> Result<Vec<u8>> {
     let (mode, stride) = (packing.mode.as_str(), packing.byte_stride.index());
-    let (decode, stride_fits): (fn(&[u8], usize, &mut [u8]) -> Option<()>, _) = match mode {
+    let (decode, stride_fits): (Decoder, _) = match mode {
         "ATTRIBUTES" => (vertices, stride % 4 == 0 && (4..=256).contains(&stride)),
         "TRIANGLES" => (triangles, matches!(stride, 2 | 4)),
         "INDICES" => (sequence, matches!(stride, 2 | 4)),

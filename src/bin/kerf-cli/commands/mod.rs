@@ -3,6 +3,7 @@
 pub mod cave;
 pub mod demo;
 pub mod inspect;
+pub mod slice;
 
 use crate::args::{Args, Flag};
 use crate::failure::Result;
@@ -24,5 +25,6 @@ pub struct Command {
 pub const ALL: &[Command] = &[
     demo::COMMAND,
     inspect::COMMAND,
+    slice::COMMAND,
     cave::COMMAND,
 ];

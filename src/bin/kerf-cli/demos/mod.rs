@@ -1,6 +1,7 @@
 //! What `demo` runs, a file for each feature.
 
 mod cave;
+mod slice;
 
 use crate::failure::Result;
 use crate::job::Job;
@@ -19,6 +20,7 @@ pub struct Demo {
 
 #[rustfmt::skip]
 pub const ALL: &[Demo] = &[
+    slice::DEMO,
     cave::DEMO,
 ];
 

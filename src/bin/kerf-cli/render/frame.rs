@@ -93,7 +93,7 @@ impl Lighting {
         let light =
             sky + Vec3::new(0.86, 0.82, 0.74) * direct + 0.16 * normal.dot(self.fill).max(0.0);
         let gloss = (0..5).fold(normal.dot(self.halfway).max(0.0), |power, _| power * power);
-        (point.color * light * tone + 0.07 * gloss * direct).clamp(Vec3::ZERO, Vec3::ONE)
+        (point.color * light * 0.86 * tone + 0.07 * gloss * direct).clamp(Vec3::ZERO, Vec3::ONE)
     }
 
     /// How much of the main light reaches a point, with a soft edge.

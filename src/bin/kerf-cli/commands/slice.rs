@@ -1,0 +1,116 @@
+//! `slice`: cuts a model by planes.
+
+use super::Command;
+use crate::args::{Args, FORMAT, Flag};
+use crate::failure::{Failure, Result};
+use crate::job::Job;
+use crate::pieces::{Pieces, cap_material};
+use crate::progress::Progress;
+use kerf::convex::Hull;
+use kerf::files::Model;
+use kerf::geometry::{InstructionSet, Plane, Side};
+use kerf::glam::DVec3;
+use kerf::slice::{CapSection, Islands, SliceOptions};
+use std::num::NonZeroU32;
+use std::time::Instant;
+
+pub const COMMAND: Command = Command {
+    name: "slice",
+    about: "cut a model by planes into closed pieces, with their convex colliders",
+    usage: "FILE (--plane NX,NY,NZ,D)... [--islands] [--hulls] [--max-hulls N] --out DIR",
+    takes_file: true,
+    flags: &[
+        Flag::repeated(
+            "plane",
+            "NX,NY,NZ,D",
+            "where dot(N, p) = D; each further one cuts every piece",
+        ),
+        Flag::value("out", "DIR", "the folder for piece-N.glb and piece-N.hull-M.obj"),
+        Flag::switch("islands", "split each side into pieces; shells that touch stay together"),
+        Flag::switch("connected", "split each side by connectivity alone"),
+        Flag::switch("hulls", "cut a convex hull around the model along with it"),
+        Flag::value("max-hulls", "N", "the most hulls to start from; this version uses one"),
+        Flag::value("hull-triangles", "N", "the most triangles in a hull; Unity takes 255"),
+        Flag::value("keep", "front|back", "keep one side of each plane"),
+        Flag::value("caps", "closed|all|none", "which outlines get a cap (default closed)"),
+        Flag::value("min-volume", "V", "drop smaller pieces"),
+        FORMAT,
+    ],
+    run,
+};
+
+fn run(args: &Args, job: &mut Job) -> Result<()> {
+    let (file, folder) = (args.file()?, args.required_path("out")?);
+    let (mut options, planes) = (options(args)?, planes(args)?);
+    let max_hulls = args.number::<NonZeroU32>("max-hulls")?;
+    if max_hulls.is_some_and(|count| count.get() > 1) {
+        job.warn("this version has no convex decomposition, and starts from one hull".into());
+    }
+    let Model { mesh, mut materials, .. } = job.read_model(file)?;
+    if mesh.triangles().is_empty() {
+        return Err(Failure::Input(format!("{}: it has no triangles to cut", file.display())));
+    }
+    if options.cap.section != CapSection::None {
+        options.cap.section = CapSection::Material(cap_material(&mut materials));
+    }
+    options.cap.flip_bitangent = !materials.v_points_up();
+    let wants_hulls = ["hulls", "max-hulls", "hull-triangles"].iter().any(|flag| args.has(flag));
+    let hull = wants_hulls.then(|| Hull::from_mesh(&mesh, &options.hull_options)).transpose()?;
+    let (volume, bounds) = (mesh.mass_properties().volume, mesh.bounds());
+
+    let mut pieces = Pieces::whole(mesh, hull);
+    let (progress, start) = (Progress::new("Cutting", planes.len()), Instant::now());
+    for (number, plane) in (1..).zip(&planes) {
+        if !pieces.cut(plane, &options)? {
+            let (min, max) = (bounds.min, bounds.max);
+            job.warn(format!("plane {number} cuts nothing; the model reaches from {min} to {max}"));
+        }
+        progress.advance(1);
+    }
+    let microseconds = start.elapsed().as_micros() as u64;
+    drop(progress);
+
+    let rows = pieces.write(job, folder, &materials)?;
+    job.summary
+        .put("input_volume", volume)
+        .put("closed_loops", pieces.closed_loops)
+        .put("open_loops", pieces.open_loops)
+        .put("dropped_pieces", pieces.dropped_pieces)
+        .put("dropped_hulls", pieces.dropped_hulls)
+        .put("simd", InstructionSet::current().name())
+        .put("microseconds", microseconds)
+        .table("pieces", rows);
+    job.picture(|| pieces.draw(&materials));
+    Ok(())
+}
+
+fn planes(args: &Args) -> Result<Vec<Plane>> {
+    let given = args.lists("plane")?;
+    if given.is_empty() {
+        return Err(args.missing("plane"));
+    }
+    let plane = |[x, y, z, distance]: [f64; 4]| {
+        let refusal = |error| Failure::Input(format!("--plane {x},{y},{z},{distance}: {error}"));
+        Plane::new(DVec3::new(x, y, z), distance).map_err(refusal)
+    };
+    given.into_iter().map(plane).collect()
+}
+
+fn options(args: &Args) -> Result<SliceOptions> {
+    let mut options = SliceOptions::default();
+    options.islands = match (args.has("connected"), args.has("islands")) {
+        (true, _) => Islands::Connected,
+        (false, true) => Islands::Touching,
+        (false, false) => Islands::None,
+    };
+    options.keep = args.choice("keep", &[("front", Side::Front), ("back", Side::Back)])?;
+    match args.choice("caps", &[("closed", Some(false)), ("all", Some(true)), ("none", None)])? {
+        Some(Some(close_open_loops)) => options.cap.close_open_loops = close_open_loops,
+        Some(None) => options.cap.section = CapSection::None,
+        None => {}
+    }
+    options.min_volume = args.number("min-volume")?.unwrap_or(0.0);
+    options.hull_options.thicken_flat = true;
+    options.hull_options.max_triangles = args.number("hull-triangles")?.unwrap_or(u32::MAX);
+    Ok(options)
+}

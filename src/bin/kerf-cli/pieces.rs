@@ -1,0 +1,165 @@
+//! A model in pieces: cutting it further, drawing it and writing it.
+
+use crate::failure::{Failure, Result};
+use crate::job::{Format, Job};
+use crate::progress::Progress;
+use crate::render::{BLUE, Picture, RED};
+use crate::summary::Record;
+use kerf::convex::Hull;
+use kerf::files::Materials;
+use kerf::geometry::{Plane, Side};
+use kerf::glam::Vec3;
+use kerf::mesh::{Mesh, MeshBuilder};
+use kerf::slice::{SliceOptions, slice};
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::sync::Arc;
+
+/// How far a picture pulls the two sides of a cut apart, as a share of what was cut.
+const GAP: f32 = 0.4;
+
+struct Part {
+    mesh: Arc<Mesh>,
+    hulls: Vec<Arc<Hull>>,
+    /// How far a picture moves it.
+    offset: Vec3,
+}
+
+pub struct Pieces {
+    parts: Vec<Part>,
+    first_normal: Option<Vec3>,
+    pub closed_loops: usize,
+    pub open_loops: usize,
+    pub dropped_pieces: u32,
+    pub dropped_hulls: u32,
+}
+
+/// The material for caps. A piece that is cut again has it already.
+pub fn cap_material(materials: &mut Materials) -> u32 {
+    let known = (0..materials.count()).find(|&material| materials.name(material) == Some("cap"));
+    known.unwrap_or_else(|| materials.add("cap", RED.extend(1.0).into()))
+}
+
+impl Pieces {
+    pub fn whole(mesh: Mesh, hull: Option<Hull>) -> Self {
+        let hulls = Vec::from_iter(hull.map(Arc::new));
+        Self {
+            parts: vec![Part { mesh: Arc::new(mesh), hulls, offset: Vec3::ZERO }],
+            first_normal: None,
+            closed_loops: 0,
+            open_loops: 0,
+            dropped_pieces: 0,
+            dropped_hulls: 0,
+        }
+    }
+
+    /// Cuts every piece, each with its own hulls, and says whether the plane met any.
+    pub fn cut(&mut self, plane: &Plane, options: &SliceOptions) -> Result<bool> {
+        let normal = plane.normal().as_vec3();
+        let bounds = self.parts.iter().map(|part| part.mesh.bounds().size().length());
+        let push = normal * GAP / 2.0 * bounds.fold(0.0, f32::max);
+        let offset = |side| if side == Side::Front { push } else { -push };
+        let (mut options, mut has_met) = (options.clone(), false);
+        self.first_normal.get_or_insert(normal);
+        for part in std::mem::take(&mut self.parts) {
+            options.hulls.clone_from(&part.hulls);
+            let cut = slice(&part.mesh, plane, &options)?;
+            has_met |= cut.missed.is_none();
+            self.closed_loops += cut.loops.iter().filter(|outline| outline.is_closed).count();
+            self.open_loops += cut.loops.iter().filter(|outline| !outline.is_closed).count();
+            self.dropped_pieces += cut.dropped_pieces;
+            self.dropped_hulls += cut.dropped_hulls;
+            self.parts.extend(cut.pieces.into_iter().map(|piece| Part {
+                mesh: piece.mesh,
+                hulls: piece.hulls,
+                offset: part.offset + offset(piece.side),
+            }));
+            if let Some(side) = cut.missed.filter(|&side| options.keep.is_none_or(|it| it == side))
+            {
+                self.parts.push(Part { offset: part.offset + offset(side), ..part });
+            }
+            let limit = options.limits.max_pieces as usize;
+            if self.parts.len() > limit {
+                return Err(Failure::Input(format!("the planes make more than {limit} pieces")));
+            }
+        }
+        Ok(has_met)
+    }
+
+    /// The pieces pulled apart, with hulls as lines, seen so that the first cut's caps show.
+    pub fn draw(&self, materials: &Materials) -> Picture {
+        let mut picture = Picture::default();
+        if let Some(normal) = self.first_normal {
+            let toward = normal * normal.dot(picture.eye).signum();
+            let along =
+                picture.eye.reject_from(normal).normalize_or(normal.any_orthonormal_vector());
+            picture.eye = along * 0.82 + toward * 0.57;
+        }
+        for Part { mesh, hulls, offset } in &self.parts {
+            picture.model(mesh, materials, *offset);
+            hulls.iter().for_each(|hull| draw_hull(&mut picture, hull, *offset));
+        }
+        picture
+    }
+
+    /// Writes `piece-N` and `piece-N.hull-M.obj`, and gives a row for each piece.
+    pub fn write(
+        &self,
+        job: &mut Job,
+        folder: &Path,
+        materials: &Materials,
+    ) -> Result<Vec<Record>> {
+        let progress = Progress::new("Encoding the pieces", self.parts.len());
+        let (mut rows, mut names) = (Vec::new(), BTreeSet::new());
+        for (number, Part { mesh, hulls, .. }) in self.parts.iter().enumerate() {
+            let name = job.write_model(folder, &format!("piece-{number}"), mesh, materials)?;
+            for (index, hull) in hulls.iter().enumerate() {
+                let name = format!("piece-{number}.hull-{index}.obj");
+                job.write_as(
+                    Format::Obj,
+                    folder.join(&name),
+                    &hull_mesh(hull)?,
+                    &Materials::default(),
+                )?;
+                names.insert(name);
+            }
+            let mass = mesh.mass_properties();
+            let row = Record::default()
+                .with("file", name.as_str())
+                .with("triangles", mesh.triangles().len())
+                .with("closed", mesh.topology().is_closed())
+                .with("volume", mass.volume)
+                .with("hulls", hulls.len())
+                .with("center_of_mass", mass.center.to_array());
+            rows.push(row);
+            names.insert(name);
+            progress.advance(1);
+        }
+        warn_of_leftovers(job, folder, &names);
+        Ok(rows)
+    }
+}
+
+pub fn hull_mesh(hull: &Hull) -> Result<Mesh> {
+    Ok(MeshBuilder::new(hull.vertices().to_vec(), hull.triangles().collect()).build()?)
+}
+
+pub fn draw_hull(picture: &mut Picture, hull: &Hull, offset: Vec3) {
+    let width = if hull.vertices().len() > 100 { 0.8 } else { 1.4 };
+    for face in hull.faces() {
+        let corners = face.corners.iter().map(|&corner| hull.vertices()[corner as usize] + offset);
+        picture.ring(&corners.collect::<Vec<_>>(), BLUE, width);
+    }
+}
+
+/// Pieces of an earlier run look like this one's, but they are the user's to delete.
+fn warn_of_leftovers(job: &mut Job, folder: &Path, written: &BTreeSet<String>) {
+    let entries = folder.read_dir().into_iter().flatten().flatten();
+    let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
+    let is_piece = |name: &String| {
+        name.starts_with("piece-") && (name.ends_with(".glb") || name.ends_with(".obj"))
+    };
+    if let Some(name) = names.filter(is_piece).filter(|name| !written.contains(name)).min() {
+        job.warn(format!("{} still holds earlier pieces, such as {name}", folder.display()));
+    }
+}

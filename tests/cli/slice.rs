@@ -1,0 +1,136 @@
+//! `slice`.
+
+use crate::{CUBE, is_red, model, share, summary, tool, words};
+use kerf::geometry::InstructionSet;
+use kerf_testkit::assets::{asset, load};
+use kerf_testkit::gltf::{Gltf, parse_json, validate};
+use kerf_testkit::shapes::blocks;
+
+#[test]
+fn three_planes_make_eight_cubes_each_with_its_hull() {
+    let tool = tool();
+    let line = "slice cube.obj --plane -1,0,0,0 --plane=0,-2,0,0 --plane 0,0,1,-0 --hulls --max-hulls 1 --out a/b";
+    assert_eq!(summary(&tool, line)["pieces"].as_array().unwrap().len(), 8);
+    for number in 0..8 {
+        let [piece, hull] =
+            ["glb", "hull-0.obj"].map(|end| model(&tool, &format!("a/b/piece-{number}.{end}")));
+        assert!(piece.is_closed() && hull.is_closed());
+        assert_eq!((piece.volume(), hull.volume(), hull.bounds()), (1.0, 1.0, piece.bounds()));
+    }
+}
+
+#[test]
+fn flags_choose_sides_islands_and_caps() {
+    let tool = tool();
+    let horseshoe = blocks(&[[0, 0, 0], [1, 0, 0], [2, 0, 0], [0, 1, 0], [2, 1, 0]]);
+    tool.write("u.glb", Gltf::of(&horseshoe).glb());
+    tool.write("open.obj", CUBE.replace("f 2 4 8 6\n", ""));
+    let volumes = |line: &str| {
+        let pieces = summary(&tool, &format!("slice {line} --out o"))["pieces"].take();
+        let volume = |piece: &kerf_testkit::gltf::Value| {
+            (piece["volume"].as_f64().unwrap() * 1e6).round() / 1e6
+        };
+        pieces.as_array().unwrap().iter().map(volume).collect::<Vec<_>>()
+    };
+    assert_eq!(volumes("u.glb --plane 0,2,0,3"), [1.0, 4.0]);
+    assert_eq!(volumes("u.glb --plane 0,2,0,3 --islands"), [0.5, 0.5, 4.0]);
+    assert_eq!(volumes("u.glb --plane 0,2,0,3 --connected --min-volume 0.6"), [4.0]);
+    assert_eq!(volumes("u.glb --plane 0,2,0,3 --keep front"), [1.0]);
+    assert_eq!(volumes("u.glb --plane 0,1,0,9"), [5.0]);
+    assert!(volumes("u.glb --plane 0,1,0,9 --keep front").is_empty());
+    for (flags, area) in
+        [("cube.obj --caps none", 12.0), ("open.obj", 10.0), ("open.obj --caps all", 14.0)]
+    {
+        volumes(&format!("{flags} --plane 0,1,0,0"));
+        assert_eq!(model(&tool, "o/piece-0.glb").area(), area, "{flags}");
+    }
+}
+
+#[test]
+fn the_picture_shows_caps_and_hulls() {
+    let tool = tool();
+    let is_blue = |[red, _, blue]: [i32; 3]| blue > red + 80;
+    tool.run(words("slice cube.obj --plane 1,0,0,0 --out o --png plain.png"));
+    tool.run(words("slice cube.obj --plane 1,0,0,0 --out o --png hulls.png --hulls"));
+    assert!(share(&tool, "plain.png", is_red) > 0.05);
+    assert_eq!(share(&tool, "plain.png", is_blue), 0.0);
+    assert!(share(&tool, "hulls.png", is_blue) > 0.002);
+}
+
+#[test]
+fn real_models_give_the_same_closed_and_valid_pieces_on_every_path() {
+    let (tool, mut written) = (tool(), Vec::new());
+    for name in ["spot.obj", "cheese.obj", "cakeBirthday.glb", "Fox.glb"] {
+        let source = format!("meshes/{name}");
+        let (Some(path), Some(whole)) = (asset(&source), load(&source)) else { return };
+        let cut = |out: &str, flags: &str| {
+            let line =
+                format!("--plane 1,0.3,0.2,0.01 --islands --hulls --json --out {out} {flags}");
+            parse_json(&tool.run(["slice", path.to_str().unwrap()].into_iter().chain(words(&line))))
+        };
+        let report = cut(name, "");
+        assert_eq!(report["simd"], InstructionSet::best().name());
+        assert_eq!(cut("scalar", "--simd scalar")["simd"], "scalar");
+        cut("obj", "--format obj");
+        let mut volume = 0.0;
+        for piece in report["pieces"].as_array().unwrap() {
+            let file = piece["file"].as_str().unwrap();
+            let bytes = |folder| std::fs::read(tool.path(folder).join(file)).unwrap();
+            assert!(bytes(name) == bytes("scalar"), "{name}: {file}");
+            let piece = model(&tool, &format!("{name}/{file}"));
+            assert_eq!(piece.is_closed(), whole.is_closed(), "{name}: {file}");
+            assert_eq!(
+                model(&tool, &format!("obj/{}", file.replace("glb", "obj"))).area(),
+                piece.area()
+            );
+            volume += piece.volume();
+            written.push(tool.path(name).join(file));
+        }
+        // The cake has faces inside it, so it is not closed and has no volume to speak of.
+        assert!(!whole.is_closed() || (volume / whole.volume() - 1.0).abs() < 1e-5, "{name}");
+    }
+    for (path, errors) in written.iter().zip(validate(&written).unwrap_or_default()) {
+        assert_eq!(errors, "", "{path:?}");
+    }
+}
+
+#[test]
+fn the_cut_cake_is_solid() {
+    let Some(path) = asset("meshes/cakeBirthday.glb") else { return };
+    let tool = tool();
+    tool.run(["slice", path.to_str().unwrap(), "--plane", "0,1,0,0.03", "--out", "o"]);
+    let piece = model(&tool, "o/piece-0.glb");
+    let cap = piece.area_of(piece.section(piece.sections.len() - 1));
+    let dodecagon = 3.0 * 0.3196 * 0.3196;
+    assert!((cap / dodecagon - 1.0).abs() < 1e-4, "{cap}");
+}
+
+#[test]
+fn pieces_keep_the_materials_and_textures() {
+    let Some(path) = asset("scenes/negscale/Node_NegativeScale_01.gltf") else { return };
+    let tool = tool();
+    tool.run(["slice", path.to_str().unwrap(), "--plane", "1,0,0,0.1", "--out", "o"]);
+    let piece = Gltf::from_glb(&std::fs::read(tool.path("o/piece-0.glb")).unwrap());
+    let image_of = |slot: &kerf_testkit::gltf::Value| {
+        let at = |list: &str, index: &kerf_testkit::gltf::Value| {
+            &piece.json[list][index.as_u64().unwrap() as usize]
+        };
+        let view = at(
+            "bufferViews",
+            &at("images", &at("textures", &slot["index"])["source"])["bufferView"],
+        );
+        let [start, len] =
+            ["byteOffset", "byteLength"].map(|key| view[key].as_u64().unwrap() as usize);
+        &piece.buffer[start..][..len]
+    };
+    let material = &piece.json["materials"][0];
+    for (slot, name) in [
+        (&material["normalTexture"], "Normal"),
+        (&material["pbrMetallicRoughness"]["baseColorTexture"], "BaseColor"),
+        (&material["pbrMetallicRoughness"]["metallicRoughnessTexture"], "MetallicRoughness"),
+    ] {
+        let given =
+            std::fs::read(path.with_file_name(format!("Textures/{name}_Nodes.png"))).unwrap();
+        assert!(image_of(slot) == given, "{name}");
+    }
+}
