@@ -31,6 +31,12 @@
 // This header's version: major * 1000000 + minor * 1000 + patch.
 #define KERF_VERSION 1000
 
+// Stands for no node.
+#define KERF_NO_NODE 4294967295
+
+// The material of a section to which its file gives none.
+#define KERF_NO_MATERIAL 4294967295
+
 // What a call returns: one of the `KERF_STATUS_` constants. Treat any but OK as a failure.
 typedef int32_t KerfStatus;
 
@@ -744,6 +750,147 @@ typedef struct KerfMapGeneratorDesc {
   uint32_t passage_radius;
 } KerfMapGeneratorDesc;
 
+// The immutable colliders of a scene. Meshes and hulls taken from it outlive it.
+typedef struct KerfLevel {
+  // Opaque; zero is null.
+  uint64_t id;
+} KerfLevel;
+
+// Copies the first `size` bytes of the file `name` to `data` and returns `KERF_STATUS_OK`, or
+// returns anything else if it cannot. `name` is a UTF-8 path from the scene's folder, with its
+// escapes decoded and forward slashes. It runs on the calling thread, and may call Kerf.
+typedef KerfStatus (*KerfReadBuffer)(void *user, const char *name, void *data, uint64_t size);
+
+// Where a glTF or GLB scene comes from. Give `path`, `data` or both.
+typedef struct KerfLevelFileDesc {
+  // Set by `kerf_level_file_desc_init`.
+  uint32_t struct_size;
+  // 1 lets the file name buffers that are absolute, remote or outside its folder. Kerf itself
+  // fetches nothing remote. Default 0: they are refused.
+  uint32_t allow_outside_paths;
+  // The bytes in `data`.
+  uint64_t size;
+  // The file's contents, or null to read them from `path`.
+  const void *data;
+  // In UTF-8. Buffers that the file names are looked for in its folder. A file that ends in
+  // `.obj` is read as one node.
+  const char *path;
+  // Supplies the buffers that the file names, in place of the disk. Default null.
+  KerfReadBuffer read_buffer;
+  // Passed to `read_buffer`.
+  void *user;
+} KerfLevelFileDesc;
+
+// How much of a node's transform is baked into its shape. A mirror always is, so every shape
+// faces out and no collider's transform mirrors.
+typedef uint32_t KerfLevelForm;
+
+// A direction along one of the host's axes.
+typedef uint32_t KerfAxis;
+
+// How a scene's axes, unit and winding become the host's.
+typedef struct KerfSpace {
+  // The length of the scene's unit in the host's. From 1e-12 to 1e12.
+  double scale;
+  // Where the scene's X, Y and Z point, each along a different axis.
+  KerfAxis axes[3];
+  // The winding in which the meshes are read back.
+  KerfWinding winding;
+} KerfSpace;
+
+// What the marks in nodes' names mean: the prefixes `UCX_`, `UBX_`, `USP_` and `UCP_`, and the
+// suffixes `-col`, `-colonly`, `-convcol` and `-convcolonly`.
+typedef uint32_t KerfMarks;
+
+// How nodes become colliders. Lengths are in the host's world.
+typedef struct KerfLevelDesc {
+  // Set by `kerf_level_desc_init`.
+  uint32_t struct_size;
+  // Default `KERF_LEVEL_WORLD`.
+  KerfLevelForm form;
+  // Default `KERF_SPACE_SOURCE`; see `kerf_space_get_preset`.
+  struct KerfSpace space;
+  // Default `KERF_MARKS_HONOR`.
+  KerfMarks marks;
+  // 1 gives each node without a mark its convex hull; or, merged, all nodes one. Default 0.
+  uint32_t convex;
+  // Caps on hulls. Default none.
+  struct KerfHullCaps hull_caps;
+  // 1 joins the vertices of a shape that lie within `weld_distance`. Default 0.
+  uint32_t weld;
+  // Default 0, which joins vertices at equal positions.
+  float weld_distance;
+  // 1 drops triangles without area. Default 0.
+  uint32_t drop_degenerate;
+  // If above zero, vertices are removed while the old surface and the new stay within this
+  // distance of each other. Default 0.
+  float simplify_error;
+  // Must be zero.
+  uint32_t reserved;
+  // Patterns in UTF-8, one a line, where `*` stands for any text and `?` for one character.
+  // If there are any, only nodes whose name or an ancestor's matches give colliders.
+  // Default null.
+  const char *include;
+  // Patterns for nodes that give no collider, nor do those below them. Default null.
+  const char *exclude;
+} KerfLevelDesc;
+
+// One node of the host's own scene.
+typedef struct KerfLevelNode {
+  // From its own space to its parent's. This one may flatten.
+  struct KerfTransform transform;
+  // Its geometry, or a null handle. The level does not keep it alive.
+  struct KerfMesh mesh;
+  // Its parent's place in the array, earlier or later; or `KERF_NO_NODE`.
+  uint32_t parent;
+  // Must be zero.
+  uint32_t reserved;
+  // In UTF-8, for filters and marks. It may be null.
+  const char *name;
+} KerfLevelNode;
+
+// A well-known space.
+typedef uint32_t KerfSpacePreset;
+
+// A level's counts.
+typedef struct KerfLevelInfo {
+  // Set this to the struct's size.
+  uint32_t struct_size;
+  // One for each instance of each chosen node that has triangles, and for each shell of a
+  // `UCX_` node. They are in the nodes' order, each parent before its children.
+  uint32_t collider_count;
+  // The distinct shapes that the colliders use.
+  uint32_t shape_count;
+  // The file's materials, which the shapes' sections refer to.
+  uint32_t material_count;
+  // Triangles in the world: a shared shape counts once for each collider.
+  uint64_t triangle_count;
+  // Primitives of points or lines, which give no collider.
+  uint64_t skipped_primitive_count;
+} KerfLevelInfo;
+
+// One collider of a level: a shape at a place in the world.
+typedef struct KerfLevelColliderInfo {
+  // Set this to the struct's size.
+  uint32_t struct_size;
+  // For `kerf_level_get_shape`.
+  uint32_t shape;
+  // Its node's number in the file or the host's array; `KERF_NO_NODE` if it is merged.
+  uint32_t node;
+  // Which of its node's `EXT_mesh_gpu_instancing` instances it is.
+  uint32_t instance;
+  // 1 if its name marks the node as one that is not drawn.
+  uint32_t is_collision_only;
+  // 1 if position, rotation and scale fall short of `transform`. Only in `KERF_LEVEL_SHARED`.
+  uint32_t is_sheared;
+  // Where the shape stands. Its translation is the position.
+  struct KerfTransform transform;
+  // The transform's rotation, as a unit quaternion: x, y, z, w.
+  double rotation[4];
+  // The transform's scale, which applies first. Always 1 except in `KERF_LEVEL_SHARED`.
+  double scale[3];
+} KerfLevelColliderInfo;
+
 // One or both sides of a plane, as bits.
 typedef uint32_t KerfSide;
 
@@ -1094,6 +1241,55 @@ typedef struct KerfCutLoop {
 // Rock at or above the threshold. Walls pass where the interpolated values meet it, and rock that
 // touches at a corner is joined if the mean of the four samples there is rock.
 #define KERF_MAP_KIND_VALUES 1
+
+// Along X.
+#define KERF_AXIS_X 0
+
+// Along Y.
+#define KERF_AXIS_Y 1
+
+// Along Z.
+#define KERF_AXIS_Z 2
+
+// Against X.
+#define KERF_AXIS_NEGATIVE_X 3
+
+// Against Y.
+#define KERF_AXIS_NEGATIVE_Y 4
+
+// Against Z.
+#define KERF_AXIS_NEGATIVE_Z 5
+
+// The scene's own: nothing changes.
+#define KERF_SPACE_SOURCE 0
+
+// glTF's (x, y, z) becomes (-x, y, z), in metres.
+#define KERF_SPACE_UNITY 1
+
+// glTF's (x, y, z) becomes (x, z, y), in centimetres and with `KERF_WINDING_REVERSED`.
+#define KERF_SPACE_UNREAL 2
+
+// All of it: shapes are in world space.
+#define KERF_LEVEL_WORLD 0
+
+// Scale and shear, for physics without scale. Nodes of one mesh and one scale share a shape.
+#define KERF_LEVEL_RIGID 1
+
+// Nothing, unless it flattens. Nodes of one mesh share a shape.
+#define KERF_LEVEL_SHARED 2
+
+// All of it, into one collider for the whole scene.
+#define KERF_LEVEL_MERGED 3
+
+// A marked node gives the shape that its mark asks for, and a collision-only node replaces the
+// parent or sibling that it is named after. Other nodes give their own shape.
+#define KERF_MARKS_HONOR 0
+
+// The same, but nodes without a mark give nothing.
+#define KERF_MARKS_REQUIRE 1
+
+// They mean nothing.
+#define KERF_MARKS_IGNORE 2
 
 // Nowhere: the cut stays open.
 #define KERF_CAP_NONE 0
@@ -1521,6 +1717,66 @@ KerfStatus kerf_map_generate(struct KerfContext context,
                              const struct KerfMapGeneratorDesc *desc,
                              uint8_t *cells,
                              uint32_t capacity);
+
+// Destroys a level.
+KerfStatus kerf_level_destroy(struct KerfLevel level);
+
+// Fills `desc` with defaults. `size` is `sizeof *desc`.
+KerfStatus kerf_level_file_desc_init(struct KerfLevelFileDesc *desc, uint32_t size);
+
+// Makes colliders for the mesh nodes of a file's default scene. `desc` may be null for the
+// defaults. Skinned and morphed meshes are in their default pose, and no image is read.
+//
+// All the level's shapes together count against the context's `max_triangles` and
+// `max_vertices`. A file that would pass a limit is refused before the memory is taken.
+KerfStatus kerf_level_load(struct KerfContext context,
+                           const struct KerfLevelFileDesc *file,
+                           const struct KerfLevelDesc *desc,
+                           struct KerfLevel *level);
+
+// Makes colliders for the host's own nodes, as `kerf_level_load` does for a file's.
+KerfStatus kerf_level_create(struct KerfContext context,
+                             const struct KerfLevelNode *nodes,
+                             uint32_t count,
+                             uint32_t stride,
+                             const struct KerfLevelDesc *desc,
+                             struct KerfLevel *level);
+
+// Fills `space` with a preset.
+KerfStatus kerf_space_get_preset(KerfSpacePreset preset, struct KerfSpace *space);
+
+// Fills `desc` with defaults. `size` is `sizeof *desc`.
+KerfStatus kerf_level_desc_init(struct KerfLevelDesc *desc, uint32_t size);
+
+// Reports a level's counts.
+KerfStatus kerf_level_get_info(struct KerfLevel level, struct KerfLevelInfo *info);
+
+// Reports on one collider.
+KerfStatus kerf_level_get_collider_info(struct KerfLevel level,
+                                        uint32_t collider,
+                                        struct KerfLevelColliderInfo *info);
+
+// Gives new handles to a shape, without copying it. `mesh` gets its positions, its triangles and
+// sections with their materials. `hull` gets the same as a hull if the shape is convex, and
+// else a null handle. Either may be null.
+KerfStatus kerf_level_get_shape(struct KerfLevel level,
+                                uint32_t shape,
+                                struct KerfMesh *mesh,
+                                struct KerfHull *hull);
+
+// Copies the name of a collider's node, in UTF-8. The count includes the zero that ends it.
+KerfStatus kerf_level_get_collider_name(struct KerfLevel level,
+                                        uint32_t collider,
+                                        char *name,
+                                        uint32_t capacity,
+                                        uint32_t *count);
+
+// Copies the name of one of the file's materials in the same way. `KERF_NO_MATERIAL`'s is empty.
+KerfStatus kerf_level_get_material_name(struct KerfLevel level,
+                                        uint32_t material,
+                                        char *name,
+                                        uint32_t capacity,
+                                        uint32_t *count);
 
 // Cuts a mesh, and the hulls in `desc`, by a plane. The mesh is left as it is; the result holds
 // the pieces, in the mesh's context and in its own space.

@@ -30,6 +30,8 @@ mod outline;
 
 mod cave;
 
+mod level;
+
 pub use cave::*;
 mod slice;
 
@@ -37,6 +39,7 @@ pub use cloth::*;
 pub use context::*;
 pub use geometry::*;
 pub use hull::*;
+pub use level::*;
 pub use library::*;
 pub use mesh::*;
 pub use outline::*;

@@ -1,8 +1,8 @@
 //! Reads and writes model and map files.
 
-mod geometry;
 mod gltf;
 mod image;
+mod level;
 mod map;
 mod materials;
 mod model;
@@ -10,9 +10,10 @@ mod obj;
 mod source;
 mod text;
 
-pub use gltf::encode_glb;
+pub use gltf::{ReadBuffer, encode_glb};
+pub use level::{LevelFile, read_level};
 pub use map::{MapOptions, decode_map, read_map};
 pub use materials::{Materials, NO_MATERIAL};
 pub use model::{Model, ReadOptions, read_model};
-pub use obj::{ObjFiles, encode_obj};
+pub use obj::{ObjFiles, encode_level_obj, encode_obj};
 pub use source::read_bytes;

@@ -2,7 +2,7 @@
 
 use super::source::{Source, Surroundings, quote_path};
 use super::{Materials, gltf, obj};
-use crate::error::{ensure, error};
+use crate::error::ensure;
 use crate::mesh::Mesh;
 use crate::{Limits, Result};
 use std::path::Path;
@@ -39,14 +39,25 @@ fn read(path: &Path, options: &ReadOptions) -> Result<Model> {
     let source = Source::open(path, &options.limits)?;
     ensure!(source.len() > 0, BadFile, "it is empty");
     let surroundings = Surroundings::of(path, options.allow_outside_paths);
+    if is_gltf(&source, path)? {
+        gltf::read_model(source, surroundings, &options.limits)
+    } else {
+        obj::read_model(&source.read(0, source.len())?, surroundings, &options.limits)
+    }
+}
+
+/// Whether a model is glTF or GLB, and not OBJ.
+pub(super) fn is_gltf(source: &Source, path: &Path) -> Result<bool> {
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+    if extension == "gltf" || extension == "glb" {
+        return Ok(true);
+    }
     let start = source.read(0, source.len().min(4))?;
     let is_gltf = *start == *b"glTF" || start.starts_with(b"{");
-    if is_gltf || extension == "gltf" || extension == "glb" {
-        gltf::read_model(source, surroundings, &options.limits)
-    } else if extension == "obj" {
-        obj::read_model(&source.read(0, source.len())?, surroundings, &options.limits)
-    } else {
-        Err(error!(Unsupported, "a model's name ends in .glb, .gltf or .obj"))
-    }
+    ensure!(
+        is_gltf || extension == "obj",
+        Unsupported,
+        "a model's name ends in .glb, .gltf or .obj"
+    );
+    Ok(is_gltf)
 }

@@ -3,6 +3,7 @@
 mod attribute;
 mod blend;
 mod builder;
+pub(crate) mod draft;
 mod topology;
 pub(crate) mod weld;
 

@@ -3,7 +3,7 @@
 pub(crate) mod allocator;
 pub(crate) mod context;
 pub(crate) mod convert;
-mod float_mode;
+pub(crate) mod float_mode;
 pub(crate) mod guard;
 pub(crate) mod pointers;
 pub(crate) mod table;

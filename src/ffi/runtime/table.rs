@@ -41,6 +41,7 @@ kinds! {
     CUT = 4 "cut",
     CLOTH = 20 "cloth",
     CLOTH_DETAIL = 21 "cloth detail",
+    LEVEL = 35 "level",
     CAVE = 30 "cave",
     OUTLINES = 31 "outlines",
 }

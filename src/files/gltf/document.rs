@@ -14,7 +14,7 @@ use std::borrow::Cow;
 use std::cell::{Cell, OnceCell};
 
 /// Fills a slice with the first bytes of the file that it is given the name of, or says why not.
-pub(in crate::files) type ReadBuffer<'a> = &'a dyn Fn(&str, &mut [u8]) -> std::io::Result<()>;
+pub type ReadBuffer<'a> = &'a dyn Fn(&str, &mut [u8]) -> std::io::Result<()>;
 
 const UNDERSTOOD: [&str; 5] = [
     "EXT_mesh_gpu_instancing",

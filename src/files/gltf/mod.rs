@@ -8,6 +8,7 @@ mod appearance;
 mod container;
 mod document;
 mod draco;
+mod level;
 mod meshopt;
 mod model;
 mod nodes;
@@ -18,5 +19,7 @@ mod uri;
 mod write;
 
 use document::Document;
+pub use document::ReadBuffer;
+pub(super) use level::read_level;
 pub(super) use model::read_model;
 pub use write::encode_glb;

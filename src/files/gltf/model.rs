@@ -1,16 +1,14 @@
 //! Flattens a scene into one mesh.
 
 use super::Document;
-use super::document::element;
-use super::nodes::Visit;
 use super::pose::Skeleton;
-use super::primitive::{Detail, Size};
+use super::primitive::Detail;
 use crate::files::Model;
-use crate::files::geometry::Geometry;
 use crate::files::source::{Source, Surroundings};
+use crate::level::colliders::{Extent, Visit};
 use crate::limits::check_limit;
+use crate::mesh::draft::Draft;
 use crate::{Limits, Result};
-use glam::DAffine3;
 
 pub(in crate::files) fn read_model(
     source: Source,
@@ -21,7 +19,7 @@ pub(in crate::files) fn read_model(
     let visits = document.walk()?;
     let skipped = document.check_size(&visits)?;
     let skeleton = Skeleton::new(&document, &visits);
-    let mut whole = Geometry::default();
+    let mut whole = Draft::default();
     for visit in &visits {
         let added = document.add_to(&mut whole, visit, &skeleton);
         added.map_err(document.within_node(visit.node))?;
@@ -37,21 +35,19 @@ pub(in crate::files) fn read_model(
 impl Document<'_> {
     /// Refuses a scene that would be past the limits, and counts its points and lines.
     fn check_size(&self, visits: &[Visit]) -> Result<u64> {
-        let (mut total, mut instances, mut skipped) = (Size::default(), 0, 0);
-        for visit in visits {
+        let (mut total, mut instances, mut skipped) = (Extent::default(), 0, 0);
+        for visit in visits.iter().filter(|visit| self.root.nodes[visit.node].mesh.is_some()) {
             let node = &self.root.nodes[visit.node];
-            let Some(mesh) = node.mesh else { continue };
             let mut add = || {
                 let copies = u64::from(self.instance_count(node)?.unwrap_or(1));
                 instances += copies;
                 check_limit(instances, "instances", self.limits.max_nodes, "max_nodes")?;
-                for primitive in &element(&self.root.meshes, mesh, "mesh")?.primitives {
-                    let size = self.primitive_size(primitive)?;
-                    skipped += u64::from(primitive.is_points_or_lines());
-                    total.vertices = total.vertices.saturating_add(size.vertices * copies);
-                    total.triangles = total.triangles.saturating_add(size.triangles * copies);
-                    self.take_bytes(size_of_val(primitive) as u64)?;
-                }
+                let extent = self.extent(node)?;
+                skipped += extent.skipped_primitives;
+                total.vertices =
+                    total.vertices.saturating_add(extent.vertices.saturating_mul(copies));
+                total.triangles =
+                    total.triangles.saturating_add(extent.triangles.saturating_mul(copies));
                 check_limit(
                     total.triangles,
                     "triangles",
@@ -65,12 +61,13 @@ impl Document<'_> {
         Ok(skipped)
     }
 
-    fn add_to(&self, whole: &mut Geometry, visit: &Visit, skeleton: &Skeleton) -> Result<()> {
+    fn add_to(&self, whole: &mut Draft, visit: &Visit, skeleton: &Skeleton) -> Result<()> {
         let node = &self.root.nodes[visit.node];
-        let Some(mesh) = node.mesh else { return Ok(()) };
-        let geometry = self.posed_mesh(mesh, node, skeleton, Detail::Everything)?;
-        let places =
-            if self.is_skinned(node) { vec![DAffine3::IDENTITY] } else { self.placements(visit)? };
+        if node.mesh.is_none() {
+            return Ok(());
+        }
+        let (geometry, places) =
+            (self.posed_mesh(node, skeleton, Detail::Everything)?, self.placements(visit)?);
         let floats: usize = geometry.streams.iter().map(|stream| stream.values.len()).sum();
         let words = floats + 3 * (geometry.positions.len() + geometry.triangles.len());
         self.take_bytes(4 * words as u64 * places.len() as u64)?;

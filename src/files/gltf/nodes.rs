@@ -5,15 +5,10 @@ use super::document::element;
 use super::schema::{Node, Whole};
 use crate::error::{ensure, error};
 use crate::files::text::quote;
+use crate::level::colliders::Visit;
 use crate::limits::check_limit;
 use crate::{Error, Result};
 use glam::{DAffine3, DMat4, DQuat, DVec3, Vec3, Vec4};
-
-/// A node at one place in the scene. A node that has two parents is visited twice.
-pub(super) struct Visit {
-    pub(super) node: usize,
-    pub(super) world: DAffine3,
-}
 
 fn compose(translation: DVec3, rotation: DQuat, scale: DVec3) -> DAffine3 {
     // Rotations are rounded when they are saved, and now and then left at zero.
@@ -60,7 +55,7 @@ impl Document<'_> {
             }
             let children = self.root.nodes[node].children.iter().rev();
             waiting.extend(children.map(|child| (child.index(), Some(visits.len()))));
-            visits.push(Visit { node, world });
+            visits.push(Visit { node, parent, world });
             let count = (visits.len() + waiting.len()) as u64;
             check_limit(count, "nodes", self.limits.max_nodes, "max_nodes")?;
         }
@@ -142,11 +137,15 @@ impl Document<'_> {
     /// Where the copies of a node's mesh stand in the world.
     pub(super) fn placements(&self, visit: &Visit) -> Result<Vec<DAffine3>> {
         let node = &self.root.nodes[visit.node];
+        if self.is_skinned(node) {
+            return Ok(vec![DAffine3::IDENTITY]);
+        }
         let Some((instancing, count)) =
             node.extensions.instancing.as_ref().zip(self.instance_count(node)?)
         else {
             return Ok(vec![visit.world]);
         };
+        check_limit(count.into(), "instances", self.limits.max_nodes, "max_nodes")?;
         self.take_bytes(u64::from(count) * size_of::<DAffine3>() as u64)?;
         let accessor = |name: &str| instancing.attributes.get(name).copied();
         let vectors = |name| accessor(name).map_or(Ok(Vec::new()), |at| self.floats(at, None));

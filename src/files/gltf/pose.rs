@@ -2,14 +2,14 @@
 
 use super::Document;
 use super::document::element;
-use super::nodes::Visit;
 use super::primitive::{Detail, Vertices};
 use super::schema::{Node, Whole};
 use crate::Result;
 use crate::error::{ensure, error};
-use crate::files::geometry::Geometry;
 use crate::files::text::quote;
+use crate::level::colliders::Visit;
 use crate::mesh::Attribute;
+use crate::mesh::draft::Draft;
 use glam::{DAffine3, DMat4, Mat4, Vec3};
 
 /// Where each node of the file stands, if it is in the scene.
@@ -35,20 +35,20 @@ impl Document<'_> {
         node.skin.is_some() && first.is_some_and(|it| it.attributes.contains_key("JOINTS_0"))
     }
 
-    /// A mesh as `node` poses it.
+    /// A node's mesh, as it poses it.
     pub(super) fn posed_mesh(
         &self,
-        index: Whole,
         node: &Node,
         skeleton: &Skeleton,
         detail: Detail,
-    ) -> Result<Geometry> {
+    ) -> Result<Draft> {
+        let Some(index) = node.mesh else { return Ok(Draft::default()) };
         let mesh = element(&self.root.meshes, index, "mesh")?;
         let joints = match node.skin.filter(|_| self.is_skinned(node)) {
             Some(skin) => self.joint_transforms(skin, skeleton)?,
             None => Vec::new(),
         };
-        let mut whole = Geometry::default();
+        let mut whole = Draft::default();
         for (number, primitive) in mesh.primitives.iter().enumerate() {
             let mut add = || {
                 let Some((mut part, vertices)) = self.primitive(primitive, detail)? else {
@@ -93,7 +93,7 @@ impl Document<'_> {
     }
 }
 
-fn morph(part: &mut Geometry, vertices: &Vertices, weights: &[f32]) -> Result<()> {
+fn morph(part: &mut Draft, vertices: &Vertices, weights: &[f32]) -> Result<()> {
     let targets = vertices.primitive.targets.iter().zip(weights);
     for (target, &weight) in targets.filter(|(_, weight)| **weight != 0.0) {
         if let Some(&accessor) = target.get("POSITION") {
@@ -112,7 +112,7 @@ fn morph(part: &mut Geometry, vertices: &Vertices, weights: &[f32]) -> Result<()
     Ok(())
 }
 
-fn skin(part: &mut Geometry, vertices: &Vertices, joints: &[DAffine3]) -> Result<()> {
+fn skin(part: &mut Draft, vertices: &Vertices, joints: &[DAffine3]) -> Result<()> {
     let Some(first) = joints.first() else { return Ok(()) };
     // Most files are saved in their bind pose. Blending would only add rounding, which parts
     // vertices that share a position but not their weights.

@@ -2,15 +2,17 @@
 
 use super::Document;
 use super::accessor::Component;
+use super::document::element;
 use super::draco::Decoded;
-use super::schema::{Primitive, Whole};
+use super::schema::{Node, Primitive, Whole};
 use crate::Result;
 use crate::error::{ensure, error};
 use crate::files::NO_MATERIAL;
-use crate::files::geometry::{Geometry, Stream};
 use crate::geometry::{MAX_COORDINATE, first_beyond, flatten};
-use crate::memory::{try_filled, try_with_capacity};
+use crate::level::colliders::Extent;
+use crate::memory::try_with_capacity;
 use crate::mesh::Attribute;
+use crate::mesh::draft::{Draft, Stream, keep_used};
 use glam::Vec3;
 
 const LIST: u32 = 4;
@@ -26,9 +28,9 @@ pub(super) enum Detail {
 
 /// Counts that the JSON alone gives. Vertices are an upper bound.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Size {
-    pub(super) vertices: u64,
-    pub(super) triangles: u64,
+struct Size {
+    vertices: u64,
+    triangles: u64,
 }
 
 /// The vertices of one primitive that its triangles use.
@@ -46,7 +48,7 @@ impl Primitive {
         self.mode.map_or(LIST, |mode| mode.0)
     }
 
-    pub(super) fn is_points_or_lines(&self) -> bool {
+    fn is_points_or_lines(&self) -> bool {
         self.mode() < LIST
     }
 
@@ -57,7 +59,22 @@ impl Primitive {
 }
 
 impl Document<'_> {
-    pub(super) fn primitive_size(&self, primitive: &Primitive) -> Result<Size> {
+    /// The size of a node's mesh, from the JSON alone.
+    pub(super) fn extent(&self, node: &Node) -> Result<Extent> {
+        let mut extent = Extent::default();
+        let Some(mesh) = node.mesh else { return Ok(extent) };
+        for primitive in &element(&self.root.meshes, mesh, "mesh")?.primitives {
+            let size = self.primitive_size(primitive)?;
+            extent.vertices += size.vertices;
+            extent.triangles += size.triangles;
+            extent.sections += 1;
+            extent.skipped_primitives += u64::from(primitive.is_points_or_lines());
+            self.take_bytes(size_of_val(primitive) as u64)?;
+        }
+        Ok(extent)
+    }
+
+    fn primitive_size(&self, primitive: &Primitive) -> Result<Size> {
         let Some(positions) = primitive.surface() else { return Ok(Size::default()) };
         let corners = self.accessor(primitive.indices.unwrap_or(positions))?.count.wide();
         let vertices = self.accessor(positions)?.count.wide();
@@ -78,7 +95,7 @@ impl Document<'_> {
         &'a self,
         primitive: &'a Primitive,
         detail: Detail,
-    ) -> Result<Option<(Geometry, Vertices<'a>)>> {
+    ) -> Result<Option<(Draft, Vertices<'a>)>> {
         let size = self.primitive_size(primitive)?;
         let Some(accessor) = primitive.surface().filter(|_| size.triangles > 0) else {
             return Ok(None);
@@ -106,7 +123,7 @@ impl Document<'_> {
             let (position, rule) = (positions[at / 3], "it must be finite and within 1e12");
             return Err(error!(BadFile, "accessor {accessor}: a position is {position}; {rule}"));
         }
-        let mut geometry = Geometry { positions, triangles, ..Geometry::default() };
+        let mut geometry = Draft { positions, triangles, ..Draft::default() };
         let known = 0.0..self.root.materials.len() as f64;
         let material = primitive.material.filter(|material| known.contains(material));
         let end = geometry.triangles.len() as u32;
@@ -136,35 +153,6 @@ impl Document<'_> {
         }));
         Ok(triangles)
     }
-}
-
-/// Renumbers triangles to leave out the vertices that they do not use, and lists those that
-/// remain, unless all do. Primitives often share one large accessor.
-fn keep_used(triangles: &mut [[u32; 3]], count: u32) -> Result<Option<Vec<u32>>> {
-    let indices = triangles.as_flattened_mut();
-    let past = |index| error!(BadFile, "its index {index} is past the {count} vertices");
-    if count as usize / 16 > indices.len() {
-        let mut used = indices.to_vec();
-        used.sort_unstable();
-        used.dedup();
-        if let Some(&index) = used.last().filter(|&&index| index >= count) {
-            return Err(past(index));
-        }
-        indices.iter_mut().for_each(|at| *at = used.partition_point(|other| other < at) as u32);
-        return Ok(Some(used));
-    }
-    let mut is_used = try_filled(false, count as usize)?;
-    for &index in &*indices {
-        *is_used.get_mut(index as usize).ok_or_else(|| past(index))? = true;
-    }
-    if is_used.iter().fold(true, |all, &one| all & one) {
-        return Ok(None);
-    }
-    let used: Vec<u32> = (0..count).filter(|&vertex| is_used[vertex as usize]).collect();
-    let mut renumbered = try_filled(0, count as usize)?;
-    (0..).zip(&used).for_each(|(new, &old)| renumbered[old as usize] = new);
-    indices.iter_mut().for_each(|index| *index = renumbered[*index as usize]);
-    Ok(Some(used))
 }
 
 impl Vertices<'_> {

@@ -1,7 +1,7 @@
 //! The parts of glTF's JSON that bear on geometry.
 
 use serde::Deserialize;
-use serde::de::{self, Deserializer, IgnoredAny};
+use serde::de::{self, Deserializer};
 use std::collections::BTreeMap;
 use std::fmt;
 
@@ -49,7 +49,7 @@ pub(super) struct Root {
     pub(super) nodes: Vec<Node>,
     pub(super) meshes: Vec<Mesh>,
     pub(super) skins: Vec<Skin>,
-    pub(super) materials: Vec<IgnoredAny>,
+    pub(super) materials: Vec<Material>,
     pub(super) accessors: Vec<Accessor>,
     pub(super) buffer_views: Vec<View>,
     pub(super) buffers: Vec<Buffer>,
@@ -59,6 +59,13 @@ pub(super) struct Root {
 #[serde(default)]
 pub(super) struct Asset {
     pub(super) version: Option<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Material {
+    /// Of any type, since it must not fail the geometry.
+    pub(super) name: serde_json::Value,
 }
 
 #[derive(Default, Deserialize)]

@@ -6,7 +6,7 @@ mod read;
 mod write;
 
 pub(super) use read::read_model;
-pub use write::{ObjFiles, encode_obj};
+pub use write::{ObjFiles, encode_level_obj, encode_obj};
 
 use super::text;
 use std::borrow::Cow;

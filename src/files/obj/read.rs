@@ -3,13 +3,13 @@
 use super::polygon::Triangulator;
 use super::{library, parse_number, split_keyword, statements, words};
 use crate::error::{ensure, error};
-use crate::files::geometry::{Geometry, Stream};
 use crate::files::source::Surroundings;
 use crate::files::text::{self, quote};
 use crate::files::{Model, NO_MATERIAL};
 use crate::geometry::MAX_COORDINATE;
 use crate::limits::check_limit;
 use crate::memory::try_grow;
+use crate::mesh::draft::{Draft, Stream};
 use crate::mesh::{Attribute, weld::KeyTable};
 use crate::{Limits, Result};
 use glam::{Vec2, Vec3, Vec4};
@@ -206,7 +206,7 @@ impl Contents {
 
     /// Vertices keep the file's numbers. One that faces use with several UVs or normals gets
     /// copies, after the last.
-    fn geometry(&self, limits: &Limits) -> Result<Geometry> {
+    fn geometry(&self, limits: &Limits) -> Result<Draft> {
         let mut vertices: Vec<Corner> = vec![[ABSENT; 3]; self.positions.len()];
         let has_seams = self.corners.iter().any(|corner| corner[1..] != [ABSENT; 2]);
         let mut copies = KeyTable::try_new(if has_seams { self.corners.len() } else { 0 })?;
@@ -221,7 +221,7 @@ impl Contents {
             self.positions.len() as u32 + copy
         };
 
-        let mut geometry = Geometry::default();
+        let mut geometry = Draft::default();
         let (mut triangulator, mut points) = (Triangulator::default(), Vec::new());
         for face in &self.faces {
             let corners = &self.corners[face.corners.clone()];

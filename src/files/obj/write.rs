@@ -1,7 +1,8 @@
 //! Writes OBJ whose floats read back exactly.
 
 use crate::files::Materials;
-use crate::mesh::{Attribute, Mesh};
+use crate::level::Level;
+use crate::mesh::{Attribute, Mesh, Section};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
@@ -26,8 +27,30 @@ pub fn encode_obj(mesh: &Mesh, materials: &Materials, stem: &str) -> ObjFiles {
         files.companions = library(&names, materials, &stem);
     }
     write_vertices(&mut files.obj, mesh, materials);
-    write_faces(&mut files.obj, mesh, &names);
+    write_faces(&mut files.obj, mesh, &names, 0);
     files
+}
+
+/// Encodes each collider of a level as an object, in world space.
+pub fn encode_level_obj(level: &Level) -> String {
+    let (mut text, mut first) = (String::new(), 0);
+    let or_else = |name: &str, otherwise| one_word(if name.is_empty() { otherwise } else { name });
+    for collider in &level.colliders {
+        let mesh = &level.shape_of(collider).mesh;
+        let _ = writeln!(text, "o {}", or_else(&collider.name, "collider"));
+        for position in mesh.positions() {
+            let position = collider.pose.transform.apply(position.as_dvec3()).as_vec3();
+            let _ = writeln!(text, "v {} {} {}", position.x, position.y, position.z);
+        }
+        let name = |section: &Section| {
+            let given = level.material_names.get(section.material as usize);
+            (section.material, given.map_or("none".into(), |name| or_else(name, "material")))
+        };
+        let sections = mesh.sections().iter().filter(|_| !level.material_names.is_empty());
+        write_faces(&mut text, mesh, &sections.map(name).collect(), first);
+        first += mesh.positions().len() as u64;
+    }
+    text
 }
 
 /// A name that can neither start another statement nor lead to another folder.
@@ -92,7 +115,8 @@ fn write_vertices(text: &mut String, mesh: &Mesh, materials: &Materials) {
     }
 }
 
-fn write_faces(text: &mut String, mesh: &Mesh, names: &BTreeMap<u32, String>) {
+/// The mesh's vertices follow `earlier` others.
+fn write_faces(text: &mut String, mesh: &Mesh, names: &BTreeMap<u32, String>, earlier: u64) {
     let has = [Attribute::Uv(0), Attribute::Normal].map(|kind| mesh.attribute(kind).is_some());
     for section in mesh.sections().iter().filter(|section| !section.triangles.is_empty()) {
         if let Some(name) = names.get(&section.material) {
@@ -100,7 +124,7 @@ fn write_faces(text: &mut String, mesh: &Mesh, names: &BTreeMap<u32, String>) {
         }
         for triangle in &mesh.triangles()[section.range()] {
             text.push('f');
-            for number in triangle.map(|vertex| vertex + 1) {
+            for number in triangle.map(|vertex| earlier + u64::from(vertex) + 1) {
                 let _ = match has {
                     [false, false] => write!(text, " {number}"),
                     [true, false] => write!(text, " {number}/{number}"),

@@ -8,6 +8,7 @@ pub mod cloth;
 pub mod gltf;
 pub mod host;
 pub mod hull;
+pub mod level;
 pub mod measured;
 pub mod model;
 mod model_files;

@@ -1,6 +1,7 @@
 //! The commands, a file each.
 
 pub mod cave;
+pub mod colliders;
 pub mod demo;
 pub mod inspect;
 pub mod slice;
@@ -26,5 +27,6 @@ pub const ALL: &[Command] = &[
     demo::COMMAND,
     inspect::COMMAND,
     slice::COMMAND,
+    colliders::COMMAND,
     cave::COMMAND,
 ];

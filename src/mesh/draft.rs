@@ -1,16 +1,18 @@
-//! A mesh while it is being gathered from the parts of a file.
+//! A mesh while it is being gathered from the parts of a file or a scene.
 
+use super::{Attribute, Cache, Layout, Mesh, MeshBuilder, Section, Winding};
 use crate::Result;
-use crate::memory::try_grow;
-use crate::mesh::{Attribute, Mesh, MeshBuilder, Section};
+use crate::error::error;
+use crate::geometry::Aabb;
+use crate::memory::{try_collect, try_filled, try_grow};
 use glam::{DAffine3, DMat3, DVec3, Vec3};
 
 /// One attribute of every vertex.
 #[derive(Clone)]
-pub(super) struct Stream {
-    pub(super) attribute: Attribute,
-    pub(super) components: usize,
-    pub(super) values: Vec<f32>,
+pub(crate) struct Stream {
+    pub(crate) attribute: Attribute,
+    pub(crate) components: usize,
+    pub(crate) values: Vec<f32>,
 }
 
 impl Stream {
@@ -30,16 +32,31 @@ impl Stream {
 
 /// Indices are in range, and an attribute has the same components wherever it comes from.
 #[derive(Clone, Default)]
-pub(super) struct Geometry {
-    pub(super) positions: Vec<Vec3>,
-    pub(super) triangles: Vec<[u32; 3]>,
-    pub(super) sections: Vec<Section>,
-    pub(super) streams: Vec<Stream>,
+pub(crate) struct Draft {
+    pub(crate) positions: Vec<Vec3>,
+    pub(crate) triangles: Vec<[u32; 3]>,
+    pub(crate) sections: Vec<Section>,
+    pub(crate) streams: Vec<Stream>,
 }
 
-impl Geometry {
+impl Draft {
+    /// A copy of a shape without attributes, and without its empty sections.
+    pub(crate) fn bare(
+        positions: &[Vec3],
+        triangles: &[[u32; 3]],
+        sections: &[Section],
+    ) -> Result<Self> {
+        let mut draft = Self {
+            positions: try_collect(positions.len(), positions.iter().copied())?,
+            triangles: try_collect(triangles.len(), triangles.iter().copied())?,
+            ..Self::default()
+        };
+        sections.iter().for_each(|it| draft.end_section(it.triangles.end, it.material));
+        Ok(draft)
+    }
+
     /// Gives the triangles that are in no section yet a material.
-    pub(super) fn end_section(&mut self, end: u32, material: u32) {
+    pub(crate) fn end_section(&mut self, end: u32, material: u32) {
         match self.sections.last_mut() {
             Some(last) if last.material == material => last.triangles.end = end,
             last => {
@@ -49,8 +66,8 @@ impl Geometry {
         }
     }
 
-    pub(super) fn append(&mut self, other: Self) -> Result<()> {
-        if self.positions.is_empty() {
+    pub(crate) fn append(&mut self, other: Self) -> Result<()> {
+        if self.positions.capacity() == 0 {
             *self = other;
             return Ok(());
         }
@@ -76,12 +93,12 @@ impl Geometry {
         self.streams.iter_mut().try_for_each(|stream| stream.extend_to(self.positions.len()))
     }
 
-    pub(super) fn stream_mut(&mut self, attribute: Attribute) -> Option<&mut Stream> {
+    pub(crate) fn stream_mut(&mut self, attribute: Attribute) -> Option<&mut Stream> {
         self.streams.iter_mut().find(|stream| stream.attribute == attribute)
     }
 
     /// Moves each vertex by its own transform. Normals and tangents follow.
-    pub(super) fn deform(&mut self, transform_of: impl Fn(usize) -> DAffine3) {
+    pub(crate) fn deform(&mut self, transform_of: impl Fn(usize) -> DAffine3) {
         for (vertex, position) in self.positions.iter_mut().enumerate() {
             *position = transform_of(vertex).transform_point3(position.as_dvec3()).as_vec3();
         }
@@ -103,20 +120,52 @@ impl Geometry {
     }
 
     /// Moves the whole. Its triangles still face out if the transform mirrors.
-    pub(super) fn transform(&mut self, transform: &DAffine3) {
+    pub(crate) fn transform(&mut self, transform: &DAffine3) {
         if *transform != DAffine3::IDENTITY {
             self.deform(|_| *transform);
         }
-        if transform.matrix3.determinant() < 0.0 {
+        if mirrors(&transform.matrix3) {
             self.turn_over();
         }
     }
 
-    pub(super) fn turn_over(&mut self) {
+    pub(crate) fn turn_over(&mut self) {
         self.triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
     }
 
-    pub(super) fn into_mesh(mut self) -> Result<Mesh> {
+    /// For a draft without attributes.
+    pub(crate) fn drop_unused_positions(&mut self) -> Result<()> {
+        if let Some(used) = keep_used(&mut self.triangles, self.positions.len() as u32)? {
+            let kept = used.iter().map(|&vertex| self.positions[vertex as usize]);
+            self.positions = try_collect(used.len(), kept)?;
+        }
+        Ok(())
+    }
+
+    /// For a draft without attributes whose positions are all checked and used. Its triangles
+    /// are in the standard winding; `winding` is the one to give them back in.
+    pub(crate) fn into_bare_mesh(self, winding: Winding) -> Mesh {
+        let Self { mut positions, mut triangles, sections, .. } = self;
+        positions.shrink_to_fit();
+        triangles.shrink_to_fit();
+        let bounds = Aabb::around(&positions);
+        let (layout, section_bounds) = (Layout::default(), vec![bounds; sections.len()]);
+        let (rows, unused, cache) = (Vec::new(), Vec::new(), Cache::default());
+        Mesh {
+            positions,
+            rows,
+            layout,
+            triangles,
+            sections,
+            section_bounds,
+            unused,
+            bounds,
+            winding,
+            cache,
+        }
+    }
+
+    pub(crate) fn into_mesh(mut self) -> Result<Mesh> {
         self.repair_attributes();
         let mut builder = MeshBuilder::new(self.positions, self.triangles).sections(self.sections);
         for Stream { attribute, components, values } in self.streams {
@@ -153,6 +202,41 @@ impl Geometry {
             }
         }
     }
+}
+
+/// Whether a map turns solids inside out. One that flattens does not, however it is rounded.
+pub(crate) fn mirrors(linear: &DMat3) -> bool {
+    let lengths = [linear.x_axis, linear.y_axis, linear.z_axis].map(DVec3::length);
+    linear.determinant() < -1e-12 * lengths.iter().product::<f64>()
+}
+
+/// Renumbers triangles to leave out the vertices that they do not use, and lists those that
+/// remain, unless all do. Primitives often share one large accessor.
+pub(crate) fn keep_used(triangles: &mut [[u32; 3]], count: u32) -> Result<Option<Vec<u32>>> {
+    let indices = triangles.as_flattened_mut();
+    let past = |index| error!(BadFile, "its index {index} is past the {count} vertices");
+    if count as usize / 16 > indices.len() {
+        let mut used = indices.to_vec();
+        used.sort_unstable();
+        used.dedup();
+        if let Some(&index) = used.last().filter(|&&index| index >= count) {
+            return Err(past(index));
+        }
+        indices.iter_mut().for_each(|at| *at = used.partition_point(|other| other < at) as u32);
+        return Ok(Some(used));
+    }
+    let mut is_used = try_filled(false, count as usize)?;
+    for &index in &*indices {
+        *is_used.get_mut(index as usize).ok_or_else(|| past(index))? = true;
+    }
+    if is_used.iter().fold(true, |all, &one| all & one) {
+        return Ok(None);
+    }
+    let used: Vec<u32> = (0..count).filter(|&vertex| is_used[vertex as usize]).collect();
+    let mut renumbered = try_filled(0, count as usize)?;
+    (0..).zip(&used).for_each(|(new, &old)| renumbered[old as usize] = new);
+    indices.iter_mut().for_each(|index| *index = renumbered[*index as usize]);
+    Ok(Some(used))
 }
 
 /// The inverse transpose times the determinant, which a flattening transform has too.

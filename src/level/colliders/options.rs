@@ -1,0 +1,63 @@
+//! What a host can ask of a level.
+
+use super::{Form, Space};
+use crate::Result;
+use crate::convex::HullOptions;
+use crate::error::ensure;
+
+/// What the marks in nodes' names mean: the prefixes `UCX_`, `UBX_`, `USP_` and `UCP_`, and the
+/// suffixes `-col`, `-colonly`, `-convcol` and `-convcolonly`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Marks {
+    /// A marked node gives the shape that its mark asks for, and a collision-only node replaces
+    /// the one that it is named after. Other nodes give their own shape.
+    #[default]
+    Honor,
+    /// As [`Self::Honor`], but nodes without a mark give nothing.
+    Require,
+    /// They mean nothing.
+    Ignore,
+}
+
+/// How nodes become colliders. Lengths are in the host's world.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct LevelOptions {
+    /// How much of each transform is baked.
+    pub form: Form,
+    /// The host's axes, unit and winding.
+    pub space: Space,
+    /// If there are any, only nodes whose name, or an ancestor's, matches one of these patterns
+    /// give colliders. `*` stands for any text and `?` for one character.
+    pub include: Vec<String>,
+    /// Nodes whose name matches one of these give none, nor do those below them.
+    pub exclude: Vec<String>,
+    /// What the marks in names mean.
+    pub marks: Marks,
+    /// Whether a node without a mark gives its convex hull.
+    pub convex: bool,
+    /// The caps on hulls. Flat geometry always gets a thin one.
+    pub hull_options: HullOptions,
+    /// Joins vertices that lie within this distance. Zero joins those at equal positions.
+    pub weld: Option<f32>,
+    /// Whether triangles without area are dropped.
+    pub drop_degenerate: bool,
+    /// If above zero, vertices are removed while the old surface and the new stay within this
+    /// distance of each other.
+    pub simplify_error: f32,
+}
+
+impl LevelOptions {
+    pub(crate) fn check(&self) -> Result<()> {
+        for (name, length) in
+            [("weld_distance", self.weld.unwrap_or(0.0)), ("simplify_error", self.simplify_error)]
+        {
+            ensure!(
+                (0.0..f32::INFINITY).contains(&length),
+                "{name} is {length}; it must be finite and not negative"
+            );
+        }
+        self.hull_options.check()
+    }
+}

@@ -1,0 +1,154 @@
+//! Carries out a plan.
+
+use super::plan::{Plan, Recipe};
+use super::select::Kind;
+use super::{Collider, Hierarchy, Level, LevelOptions, Pose, Shape, clean};
+use crate::convex::{Hull, HullOptions};
+use crate::geometry::{DisjointSets, check_points};
+use crate::limits::check_limit;
+use crate::memory::{try_collect, try_filled, try_grow, try_with_capacity};
+use crate::mesh::draft::Draft;
+use crate::mesh::weld::try_weld_ids;
+use crate::{Limits, Result};
+use glam::{DAffine3, Vec3};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+/// A shape before it is a mesh.
+type Part = (Draft, Option<Hull>);
+
+/// A collider for each instance of each node.
+pub(super) fn apart(
+    scene: &dyn Hierarchy,
+    plan: Plan,
+    options: &LevelOptions,
+    limits: &Limits,
+) -> Result<Level> {
+    let mut shapes = try_with_capacity(plan.recipes.len())?;
+    let mut made = try_with_capacity(plan.recipes.len())?;
+    for_each_baked(scene, &plan.recipes, |recipe, draft| {
+        let first = shapes.len() as u32;
+        for part in parts(draft, recipe.kind, options)? {
+            try_grow(&mut shapes, 1)?;
+            shapes.extend(finish(part, recipe.stretch, options)?);
+        }
+        made.push(first..shapes.len() as u32);
+        check_limit(shapes.len() as u64, "colliders", limits.max_nodes, "max_nodes")
+    })?;
+
+    let shapes_of = |collider: &Collider| made[collider.shape as usize].clone();
+    let count: u64 = plan.colliders.iter().map(|it| shapes_of(it).len() as u64).sum();
+    check_limit(count, "colliders", limits.max_nodes, "max_nodes")?;
+    let colliders = plan
+        .colliders
+        .iter()
+        .flat_map(|it| shapes_of(it).map(|shape| Collider { shape, ..it.clone() }));
+    Ok(Level { colliders: try_collect(count as usize, colliders)?, shapes, ..Level::default() })
+}
+
+/// One collider for all the nodes.
+pub(super) fn merged(scene: &dyn Hierarchy, plan: Plan, options: &LevelOptions) -> Result<Level> {
+    let mut whole = Draft {
+        positions: try_with_capacity(plan.total.vertices as usize)?,
+        triangles: try_with_capacity(plan.total.triangles as usize)?,
+        ..Draft::default()
+    };
+    for_each_baked(scene, &plan.recipes, |recipe, draft| {
+        let kind = if options.convex { Kind::Triangles } else { recipe.kind };
+        parts(draft, kind, options)?.into_iter().try_for_each(|(part, _)| whole.append(part))
+    })?;
+    let kind = if options.convex { Kind::Hull } else { Kind::Triangles };
+    let mut level = Level::default();
+    if let Some(part) = parts(whole, kind, options)?.pop()
+        && let Some(shape) = finish(part, 1.0, options)?
+    {
+        level.shapes.push(shape);
+        level.colliders.push(Collider {
+            name: "".into(),
+            node: None,
+            instance: 0,
+            shape: 0,
+            pose: Pose::IDENTITY,
+            is_collision_only: false,
+        });
+    }
+    Ok(level)
+}
+
+/// Reads each mesh once, and keeps it until its last use, which takes it without a copy.
+fn for_each_baked(
+    scene: &dyn Hierarchy,
+    recipes: &[Recipe],
+    mut take: impl FnMut(&Recipe, Draft) -> Result<()>,
+) -> Result<()> {
+    let mut last_use = try_filled(0, scene.node_count())?;
+    recipes.iter().enumerate().for_each(|(at, recipe)| last_use[recipe.owner] = at);
+    let mut kept = BTreeMap::new();
+    for (at, recipe) in recipes.iter().enumerate() {
+        let mut bake = || {
+            let mut draft =
+                kept.remove(&recipe.owner).map_or_else(|| scene.geometry(recipe.owner), Ok)?;
+            if at < last_use[recipe.owner] {
+                kept.insert(
+                    recipe.owner,
+                    Draft::bare(&draft.positions, &draft.triangles, &draft.sections)?,
+                );
+            }
+            if recipe.bake.transform != DAffine3::IDENTITY {
+                draft.deform(|_| recipe.bake.transform);
+                check_points(&draft.positions, "its transformed positions")?;
+            }
+            if recipe.bake.turns_over {
+                draft.turn_over();
+            }
+            take(recipe, draft)
+        };
+        bake().map_err(|error| scene.blame(recipe.node, error))?;
+    }
+    Ok(())
+}
+
+fn parts(draft: Draft, kind: Kind, options: &LevelOptions) -> Result<Vec<Part>> {
+    let Some(section) = draft.sections.first() else { return Ok(Vec::new()) };
+    let wrap = |points: &[Vec3]| {
+        let hull =
+            Hull::from_points(points, &HullOptions { thicken_flat: true, ..options.hull_options })?;
+        let triangles = try_collect(hull.triangle_count(), hull.triangles())?;
+        let mut part = Draft { triangles, ..Draft::bare(hull.vertices(), &[], &[])? };
+        part.end_section(hull.triangle_count() as u32, section.material);
+        Ok((part, Some(hull)))
+    };
+    match kind {
+        Kind::Triangles => Ok(vec![(draft, None)]),
+        Kind::Hull => Ok(vec![wrap(&draft.positions)?]),
+        Kind::HullForEachShell => shells(&draft)?.iter().map(|points| wrap(points)).collect(),
+    }
+}
+
+/// The positions of each group of triangles that connect through positions.
+fn shells(draft: &Draft) -> Result<Vec<Vec<Vec3>>> {
+    let mut sets = DisjointSets::from_parents(try_weld_ids(&draft.positions)?);
+    for &[a, b, c] in &draft.triangles {
+        sets.join(a, b);
+        sets.join(a, c);
+    }
+    let (labels, count) = sets.into_labels();
+    let mut shells = try_filled(Vec::new(), count)?;
+    for (label, &position) in labels.into_iter().zip(&draft.positions) {
+        try_grow(&mut shells[label as usize], 1)?;
+        shells[label as usize].push(position);
+    }
+    Ok(shells)
+}
+
+/// Gives nothing if no triangle is left.
+fn finish((mut draft, hull): Part, stretch: f64, options: &LevelOptions) -> Result<Option<Shape>> {
+    if hull.is_none() {
+        clean::clean(&mut draft, stretch, options)?;
+    }
+    let shape = |draft: Draft| Shape {
+        mesh: Arc::new(draft.into_bare_mesh(options.space.winding())),
+        hull: hull.map(Arc::new),
+    };
+    Ok((!draft.triangles.is_empty()).then(|| shape(draft)))
+}
