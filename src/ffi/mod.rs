@@ -36,6 +36,8 @@ pub use cave::*;
 mod slice;
 
 pub use cloth::*;
+mod pick;
+
 pub use context::*;
 pub use geometry::*;
 pub use hull::*;
@@ -44,5 +46,6 @@ pub use library::*;
 pub use mesh::*;
 pub use outline::*;
 pub use slice::*;
+pub use pick::*;
 pub use status::*;
 pub use stream::*;

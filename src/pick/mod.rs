@@ -4,20 +4,33 @@
 //! `f64` settles nearly all the rest, and exact arithmetic decides what is left. So a ray hits a
 //! triangle when, and only when, it crosses it.
 
+mod camera;
 mod cast;
 mod exact;
 mod loose;
+mod frustum;
 mod mesh_tree;
 mod placement;
 mod probe;
 mod ray;
+mod scene;
+mod shape;
+mod shared;
 mod terrain;
 pub(crate) mod tree;
 pub(crate) mod triangle;
 
 pub(crate) use loose::cast_at_triangles;
+pub use camera::{Camera, Conventions, DepthRange, Pixel, ScreenOrigin, Viewport};
+pub use frustum::{Frustum, Selection};
 pub use mesh_tree::MeshTree;
 pub use ray::{Hit, Ray, RayOptions};
+pub(crate) use ray::{MAX_WORLD, RayFault, check_point};
+pub(crate) use scene::Contents;
+pub use scene::{Filter, Instance, InstanceId, Scene, SceneHit};
+pub use shape::Shape;
+pub use shared::Shared;
+pub(crate) use terrain::RowReader;
 pub use terrain::{Diagonal, Rect, Sample, SampleType, Terrain, TerrainOptions};
 
 use crate::geometry::Aabb;

@@ -1,6 +1,7 @@
 //! A transform with what queries need of it, worked out once.
 
-use crate::geometry::Transform;
+use super::rounded_out;
+use crate::geometry::{Aabb, Transform};
 use glam::{DMat3, DVec3, Vec3};
 
 #[derive(Clone, Copy, Debug)]
@@ -38,6 +39,24 @@ impl Placement {
     #[inline]
     pub(super) fn normal(&self, normal: DVec3) -> Option<Vec3> {
         self.inverse.transpose_mul_vec3(normal).try_normalize().map(|normal| normal.as_vec3())
+    }
+
+    /// Half the sides of the world's box around a sphere of the object.
+    pub(super) fn extents_in_world(&self, radius: f64) -> DVec3 {
+        DVec3::from([0, 1, 2].map(|axis| self.transform.linear().row(axis).length())) * radius
+    }
+
+    /// The world's box around a box of the object, and `margin` more.
+    pub(super) fn around(&self, center: DVec3, half_extents: DVec3, margin: DVec3) -> Aabb {
+        let (size, middle) = (self.transform.linear().abs(), self.transform.apply(center));
+        let reach = size * half_extents + margin;
+        let rounding = (size * center.abs() + reach + middle.abs()) * 1e-14;
+        rounded_out(middle - reach - rounding, middle + reach + rounding)
+    }
+
+    pub(super) fn around_box(&self, bounds: &Aabb) -> Aabb {
+        let (min, max) = (bounds.min.as_dvec3(), bounds.max.as_dvec3());
+        self.around((min + max) / 2.0, (max - min) / 2.0, DVec3::ZERO)
     }
 
     /// Half the sides of the object's box around a world sphere.

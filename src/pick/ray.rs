@@ -26,6 +26,7 @@ pub(crate) enum RayFault {
     Origin(DVec3),
     Direction(DVec3),
     MaxDistance(f64),
+    Radius(f64),
 }
 
 impl From<RayFault> for crate::Error {
@@ -44,6 +45,9 @@ impl From<RayFault> for crate::Error {
                 InvalidArgument,
                 "the ray's max_distance is {distance}; it must be zero or more"
             ),
+            RayFault::Radius(radius) => {
+                error!(InvalidArgument, "the ray's radius is {radius}; it must be from 0 to 1e12")
+            }
         }
     }
 }
@@ -85,8 +89,13 @@ impl Ray {
 
     /// A sphere of this radius whose centre moves along the ray.
     pub fn with_radius(self, radius: f64) -> Result<Self> {
-        check_length(radius, "radius")?;
-        Ok(Self { radius, ..self })
+        Ok(self.widened(radius)?)
+    }
+
+    #[inline]
+    pub(crate) fn widened(self, radius: f64) -> std::result::Result<Self, RayFault> {
+        let fits = (0.0..=f64::from(MAX_COORDINATE)).contains(&radius);
+        if fits { Ok(Self { radius, ..self }) } else { Err(RayFault::Radius(radius)) }
     }
 
     /// Where it starts.

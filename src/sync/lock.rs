@@ -54,6 +54,12 @@ impl<T> Lock<T> {
         }
     }
 
+    /// The value, for an owner that keeps writers out by other means.
+    #[inline]
+    pub(crate) fn as_ptr(&self) -> *const T {
+        self.value.get()
+    }
+
     fn address(&self) -> usize {
         (&raw const self.closed).addr()
     }

@@ -44,6 +44,9 @@ kinds! {
     LEVEL = 35 "level",
     CAVE = 30 "cave",
     OUTLINES = 31 "outlines",
+    TERRAIN = 10 "terrain",
+    MESH_TREE = 11 "mesh tree",
+    SCENE = 12 "scene",
 }
 
 /// A handle struct of the C ABI. Implement it with [`handle!`].

@@ -67,6 +67,12 @@ impl MeshTree {
         self.bounds
     }
 
+    /// Up to eight boxes that hold all the triangles between them.
+    pub(super) fn parts(&self) -> impl Iterator<Item = Aabb> {
+        let root = &self.tree.nodes[0];
+        root.lanes().map(|lane| root.bounds_of(lane))
+    }
+
     /// How many times it has been refitted.
     pub fn revision(&self) -> u64 {
         self.revision
@@ -76,13 +82,8 @@ impl MeshTree {
     /// normal as their smooth one from now on.
     pub fn refit(&mut self, positions: &[Vec3], normals: Option<&[Vec3]>) -> Result<()> {
         let needed = self.mesh.positions.len();
-        for (name, given) in [("positions", Some(positions)), ("normals", normals)] {
-            let count = given.map_or(needed, <[Vec3]>::len);
-            ensure!(
-                count == needed,
-                "there are {count} {name}, but the mesh has {needed} vertices"
-            );
-        }
+        Self::check_count(positions.len(), needed, "positions")?;
+        Self::check_count(normals.map_or(needed, <[Vec3]>::len), needed, "normals")?;
         check_points(positions, "positions")?;
         let normals = normals.unwrap_or_default();
         if let Some(at) = first_beyond(flatten(normals), f32::MAX) {
@@ -104,6 +105,11 @@ impl MeshTree {
         });
         self.bounds = self.tree.bounds();
         self.revision += 1;
+        Ok(())
+    }
+
+    pub(crate) fn check_count(count: usize, needed: usize, name: &str) -> Result<()> {
+        ensure!(count == needed, "there are {count} {name}, but the mesh has {needed} vertices");
         Ok(())
     }
 

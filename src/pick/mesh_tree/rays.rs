@@ -23,14 +23,14 @@ impl MeshTree {
     /// is hit once from each side that the ray passes. A sphere hits each triangle it touches.
     pub fn raycast_all(&self, ray: &Ray, options: &RayOptions, hits: &mut Vec<Hit>) {
         hits.clear();
-        self.for_each_hit(ray, options, |hit| hits.push(hit));
+        self.for_each_hit(ray, options, &mut |hit| hits.push(hit));
         hits.sort_unstable_by(|a, b| {
             a.distance.total_cmp(&b.distance).then(a.triangle.cmp(&b.triangle))
         });
     }
 
     /// Visits the hits of [`Self::raycast_all`], in no order.
-    pub(crate) fn for_each_hit(&self, ray: &Ray, options: &RayOptions, mut visit: impl FnMut(Hit)) {
+    pub(crate) fn for_each_hit(&self, ray: &Ray, options: &RayOptions, visit: &mut dyn FnMut(Hit)) {
         self.trace(ray, None, options, ray.max_distance, &mut |contact| {
             if ray.radius > 0.0 || !self.is_repeat(ray, contact) {
                 visit(self.hit(ray, None, contact, options));

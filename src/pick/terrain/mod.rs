@@ -60,12 +60,12 @@ pub struct Rect {
 }
 
 impl Rect {
-    fn area(&self) -> usize {
+    pub(crate) fn area(&self) -> usize {
         self.x.len() * self.z.len()
     }
 
     /// Row by row.
-    fn places(&self) -> impl Iterator<Item = [u32; 2]> + use<> {
+    pub(crate) fn places(&self) -> impl Iterator<Item = [u32; 2]> + use<> {
         let columns = self.x.clone();
         self.z.clone().flat_map(move |z| columns.clone().map(move |x| [x, z]))
     }
@@ -206,17 +206,19 @@ impl Terrain {
     pub fn set_holes(&mut self, rect: &Rect, holes: &[bool]) -> Result<()> {
         let (given, needed) = (holes.len(), rect.area());
         ensure!(given == needed, "there are {given} holes, but {needed} cells to fill");
-        self.set_holes_from(rect, &|row, column, values| {
-            let holes = &holes[row * rect.x.len() + column..];
+        let read = |row, column, values: &mut [f32]| {
+            let holes: &[bool] = &holes[row * rect.x.len() + column..];
             values.iter_mut().zip(holes).for_each(|(value, &is_hole)| *value = is_hole.into());
-        })
+        };
+        self.set_holes_from(rect, &read, false)
     }
 
-    pub(crate) fn set_holes_from(&mut self, rect: &Rect, read: RowReader<'_>) -> Result<()> {
+    /// Zero is solid, unless it is `inverted`.
+    pub(crate) fn set_holes_from(&mut self, rect: &Rect, read: RowReader<'_>, inverted: bool) -> Result<()> {
         self.check_cells(rect)?;
         for_each_run(rect, read, |[first, z], values| {
             for (x, &value) in (first..).zip(values) {
-                with_grid!(&mut self.grid, grid => grid.set_solid([x, z], value == 0.0));
+                with_grid!(&mut self.grid, grid => grid.set_solid([x, z], (value == 0.0) != inverted));
             }
         });
         self.finish_edit(rect);

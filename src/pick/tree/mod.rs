@@ -1,7 +1,10 @@
 //! A bounding-volume tree with eight children a node, over any items that have boxes.
 
 mod build;
+mod dynamic;
 mod walk;
+
+pub(super) use dynamic::DynamicTree;
 
 use crate::geometry::Aabb;
 use crate::memory::heap_bytes;

@@ -8,8 +8,7 @@ use glam::Vec3;
 use std::mem::MaybeUninit;
 use std::ops::Range;
 
-/// Seven waiting children a level. A built tree is at most 60 deep, and edits add a level only
-/// when the root splits, which takes three times as many insertions as the time before.
+/// Seven waiting children a level. A built tree is at most 60 deep, and an edited one 80.
 const STACK: usize = 7 * 100;
 
 /// Children that wait their turn, each with a lower bound on its distance.

@@ -1,0 +1,149 @@
+//! Scenes: their handle, and the edits of their instances.
+
+mod query;
+
+pub use query::*;
+
+use super::shape::read_shape;
+use super::{KerfInstance, KerfShapeDesc};
+use crate::Result;
+use crate::ffi::runtime::pointers::flag;
+use crate::ffi::runtime::{Handle, Kind, Out, OutStruct, guard, handle, read_value, versioned};
+use crate::ffi::{KerfContext, KerfStatus, KerfTransform};
+use crate::limits::check_limit;
+use crate::pick::{Contents, Instance, InstanceId, Scene};
+use crate::sync::Holder;
+
+/// A set of instances that are picked together, in world distance.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct KerfScene {
+    /// Opaque; zero is null.
+    pub id: u64,
+}
+handle!(KerfScene, Scene, Kind::SCENE);
+
+impl KerfScene {
+    /// Adds all the instances or none. `owned_bytes` are those of shapes that have no handle;
+    /// they must fit in the context, but are not charged to it.
+    pub(crate) fn add_all(self, instances: Vec<Instance>, owned_bytes: usize) -> Result<Vec<KerfInstance>> {
+        let (scene, context) = self.get_with_context()?;
+        let added = instances.len();
+        let (contents, ids) = scene.add_all(instances, |contents| {
+            let count = (contents.count() + added) as u64;
+            check_limit(count, "instances", context.limits.max_nodes, "max_nodes")?;
+            context.check_room((added * Contents::INSTANCE_BYTES + owned_bytes) as u64)
+        })?;
+        if let Ok(handle) = self.borrow() {
+            handle.set_bytes(contents.bytes());
+        }
+        Ok(ids.into_iter().map(|id| KerfInstance { id: id.0 }).collect())
+    }
+}
+
+/// A scene's counts.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct KerfSceneInfo {
+    /// Set this to the struct's size.
+    pub struct_size: u32,
+    /// Disabled ones included.
+    pub instance_count: u32,
+    /// How many times its tree has been built anew.
+    pub rebuild_count: u64,
+}
+versioned!(KerfSceneInfo, rebuild_count);
+
+/// Creates an empty scene.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn kerf_scene_create(context: KerfContext, scene: *mut KerfScene) -> KerfStatus {
+    guard(|| {
+        let context = context.get()?;
+        // SAFETY: the export's contract.
+        let (out, scene) = (unsafe { Out::new(scene, "scene")? }, Scene::new());
+        let bytes = scene.read(Holder::Call)?.bytes();
+        out.write(KerfScene::register(&context, scene, bytes)?)
+    })
+}
+
+/// Destroys a scene and its instances.
+#[unsafe(no_mangle)]
+pub extern "C" fn kerf_scene_destroy(scene: KerfScene) -> KerfStatus {
+    guard(|| scene.destroy())
+}
+
+/// Reports a scene's counts.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn kerf_scene_get_info(scene: KerfScene, info: *mut KerfSceneInfo) -> KerfStatus {
+    guard(|| {
+        let scene = scene.borrow()?;
+        let contents = scene.read(Holder::Call)?;
+        let (instance_count, rebuild_count) = (contents.count() as u32, contents.rebuilds());
+        // SAFETY: the export's contract.
+        let out = unsafe { OutStruct::new(info, "info")? };
+        out.write(KerfSceneInfo { struct_size: 0, instance_count, rebuild_count })
+    })
+}
+
+/// Adds an instance of a shape. Queries see it if their layers share a bit with `layers`, and
+/// `user` comes back with its hits. It keeps its hull, mesh tree or terrain alive, and follows
+/// their edits. Each time the count of instances doubles, this call rebuilds the scene's tree.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn kerf_scene_add(
+    scene: KerfScene,
+    shape: *const KerfShapeDesc,
+    layers: u32,
+    user: u64,
+    instance: *mut KerfInstance,
+) -> KerfStatus {
+    guard(|| {
+        // SAFETY: the export's contract.
+        let ((shape, transform), out) = unsafe { (read_shape(shape)?, Out::new(instance, "instance")?) };
+        out.write(scene.add_all(vec![Instance { shape, transform, layers, user }], 0)?[0])
+    })
+}
+
+/// Removes an instance.
+#[unsafe(no_mangle)]
+pub extern "C" fn kerf_scene_remove(scene: KerfScene, instance: KerfInstance) -> KerfStatus {
+    guard(|| scene.borrow()?.remove(InstanceId(instance.id)))
+}
+
+/// Moves an instance. It neither rebuilds the scene nor allocates.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn kerf_scene_set_transform(
+    scene: KerfScene,
+    instance: KerfInstance,
+    transform: *const KerfTransform,
+) -> KerfStatus {
+    guard(|| {
+        // SAFETY: the export's contract.
+        let transform = unsafe { read_value(transform, "transform")? }.checked()?;
+        scene.borrow()?.set_transform(InstanceId(instance.id), &transform)
+    })
+}
+
+/// With 0, hides an instance from every query; with 1, shows it again.
+#[unsafe(no_mangle)]
+pub extern "C" fn kerf_scene_set_enabled(scene: KerfScene, instance: KerfInstance, enabled: u32) -> KerfStatus {
+    guard(|| scene.borrow()?.set_enabled(InstanceId(instance.id), flag(enabled, "enabled")?))
+}
+
+/// Puts an instance on other layers.
+#[unsafe(no_mangle)]
+pub extern "C" fn kerf_scene_set_layers(scene: KerfScene, instance: KerfInstance, layers: u32) -> KerfStatus {
+    guard(|| scene.borrow()?.set_layers(InstanceId(instance.id), layers))
+}
+
+/// Rebuilds the scene's tree for the quickest queries, as after loading a level. It is never
+/// needed, and changes no nearest hit. It allocates.
+#[unsafe(no_mangle)]
+pub extern "C" fn kerf_scene_optimize(scene: KerfScene) -> KerfStatus {
+    guard(|| {
+        let scene = scene.borrow()?;
+        let mut contents = scene.write()?;
+        contents.rebuild()?;
+        scene.set_bytes(contents.bytes());
+        Ok(())
+    })
+}

@@ -1,0 +1,227 @@
+//! A scene's instances, and the edits that keep its tree in step with them.
+
+use super::{Instance, InstanceId, Scene};
+use crate::Result;
+use crate::error::{ensure, error};
+use crate::geometry::{Aabb, Transform};
+use crate::limits::{MAX_ELEMENTS, check_limit};
+use crate::memory::{heap_bytes, try_grow, try_with_capacity};
+use crate::pick::Shape;
+use crate::pick::placement::Placement;
+use crate::pick::shape::Body;
+use crate::pick::shared::Membership;
+use crate::pick::tree::DynamicTree;
+use std::collections::BTreeSet;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+/// An id is a generation above one more than its slot's number.
+const SLOT_BITS: u32 = 29;
+
+pub(super) struct Member {
+    pub(super) placement: Placement,
+    shape: Shape,
+    pub(super) id: InstanceId,
+    /// How many instances were added before it.
+    pub(super) rank: u64,
+    pub(super) user: u64,
+    pub(super) layers: u32,
+    pub(super) is_enabled: bool,
+    membership: Option<Membership>,
+}
+
+impl Member {
+    pub(super) fn new(instance: Instance, scene: &Arc<Scene>) -> Result<Self> {
+        let Instance { shape, transform, layers, user } = instance;
+        shape.check()?;
+        let membership = match &shape {
+            Shape::Mesh(tree) => Some(tree.join(scene)?),
+            Shape::Terrain(terrain) => Some(terrain.join(scene)?),
+            _ => None,
+        };
+        let (placement, id) = (Placement::new(transform), InstanceId(0));
+        Ok(Self { placement, shape, id, rank: 0, user, layers, is_enabled: true, membership })
+    }
+
+    pub(super) fn place(&mut self, transform: &Transform) {
+        self.placement = Placement::new(*transform);
+    }
+
+    #[inline(always)]
+    pub(super) fn body(&self) -> Body<'_> {
+        // SAFETY: only its scene's contents call this, and they are reached through the lock.
+        unsafe { self.shape.body() }
+    }
+
+    #[inline]
+    pub(super) fn visible_layers(&self) -> u32 {
+        if self.is_enabled { self.layers } else { 0 }
+    }
+
+    /// `None` for a plane, which no box holds.
+    fn bounds(&self) -> Option<Aabb> {
+        (!matches!(self.shape, Shape::Plane(_))).then(|| self.body().world_bounds(&self.placement))
+    }
+}
+
+/// All that a scene's lock guards.
+pub(crate) struct Contents {
+    slots: Vec<Option<Member>>,
+    /// For each empty slot, its next id.
+    vacant: Vec<InstanceId>,
+    pub(super) tree: DynamicTree,
+    pub(super) bounds: Aabb,
+    pub(super) planes: BTreeSet<usize>,
+    /// Each terrain and mesh tree with the slots of its instances.
+    uses: BTreeSet<(usize, usize)>,
+    /// Differs between scenes, so that one does not take another's ids for its own.
+    first_generation: u64,
+    added: u64,
+    /// The count of instances at which an addition rebuilds the tree.
+    next_rebuild: usize,
+    rebuilds: u64,
+}
+
+fn slot_of(id: InstanceId) -> usize {
+    ((id.0 % (1 << SLOT_BITS)) as usize).wrapping_sub(1)
+}
+
+impl Contents {
+    /// A generous figure for the bytes of one instance.
+    pub(crate) const INSTANCE_BYTES: usize = size_of::<Member>() + 320;
+
+    pub(super) fn new() -> Self {
+        static SCENES: AtomicU64 = AtomicU64::new(0);
+        Self {
+            slots: Vec::new(),
+            vacant: Vec::new(),
+            tree: DynamicTree::new(),
+            bounds: Aabb::EMPTY,
+            planes: BTreeSet::new(),
+            uses: BTreeSet::new(),
+            first_generation: SCENES.fetch_add(0x9E37_79B9_7F4A_7C15, Relaxed) >> SLOT_BITS,
+            added: 0,
+            next_rebuild: 32,
+            rebuilds: 0,
+        }
+    }
+
+    pub(crate) fn count(&self) -> usize {
+        self.slots.len() - self.vacant.len()
+    }
+
+    pub(crate) fn rebuilds(&self) -> u64 {
+        self.rebuilds
+    }
+
+    /// The bytes held, those of the instances' hulls, meshes and terrains aside.
+    pub(crate) fn bytes(&self) -> usize {
+        let sets = 24 * (self.planes.len() + self.uses.len());
+        let slots = heap_bytes(&self.slots) + heap_bytes(&self.vacant);
+        size_of::<Scene>() + slots + sets + self.tree.bytes()
+    }
+
+    #[inline(always)]
+    pub(super) fn member(&self, slot: usize) -> &Member {
+        self.slots[slot].as_ref().expect("only slots in use are referred to")
+    }
+
+    #[inline(always)]
+    pub(super) fn address_of(&self, slot: usize) -> *const Option<Member> {
+        self.slots.as_ptr().wrapping_add(slot)
+    }
+
+    pub(super) fn members(&self) -> impl Iterator<Item = &Member> {
+        self.slots.iter().flatten()
+    }
+
+    fn find(&mut self, id: InstanceId) -> Result<&mut Member> {
+        ensure!(id.0 != 0, NullHandle, "the instance is null");
+        let member = self.slots.get_mut(slot_of(id)).and_then(Option::as_mut);
+        member.filter(|member| member.id == id).ok_or_else(|| {
+            error!(StaleHandle, "the instance {:#x} is stale: removed, or not of this scene", id.0)
+        })
+    }
+
+    pub(super) fn add_all(&mut self, members: Vec<Member>) -> Result<Vec<InstanceId>> {
+        let new_slots = members.len().saturating_sub(self.vacant.len());
+        let slots = self.slots.len() + new_slots;
+        check_limit(slots as u64, "instances", MAX_ELEMENTS - 1, "2^28 - 1")?;
+        let spare = slots - self.vacant.len();
+        try_grow(&mut self.vacant, spare)?;
+        try_grow(&mut self.slots, new_slots)?;
+        self.tree.reserve(slots)?;
+        let mut ids = try_with_capacity(members.len())?;
+        for member in members {
+            match self.add(member) {
+                Ok(id) => ids.push(id),
+                Err(error) => return ids.iter().try_for_each(|&id| self.remove(id)).and(Err(error)),
+            }
+        }
+        if self.count() >= self.next_rebuild {
+            // Without the memory for it, the tree that there is still serves.
+            let _ = self.rebuild();
+        }
+        self.bounds = self.tree.tree().bounds();
+        Ok(ids)
+    }
+
+    fn add(&mut self, member: Member) -> Result<InstanceId> {
+        let unused = InstanceId(self.first_generation << SLOT_BITS | (self.slots.len() as u64 + 1));
+        let id = self.vacant.last().copied().unwrap_or(unused);
+        let slot = slot_of(id);
+        match member.bounds() {
+            Some(bounds) => self.tree.insert(slot, bounds, member.layers)?,
+            None => self.planes.extend([slot]),
+        }
+        if self.vacant.pop().is_none() {
+            self.slots.push(None);
+        }
+        self.uses.extend(member.membership.as_ref().map(|of| (of.object(), slot)));
+        self.slots[slot] = Some(Member { id, rank: self.added, ..member });
+        self.added += 1;
+        Ok(id)
+    }
+
+    pub(super) fn remove(&mut self, id: InstanceId) -> Result<()> {
+        let slot = slot_of(id);
+        if let Some(object) = self.find(id)?.membership.as_ref().map(Membership::object) {
+            self.uses.remove(&(object, slot));
+        }
+        if !self.planes.remove(&slot) {
+            self.tree.remove(slot);
+            self.bounds = self.tree.tree().bounds();
+        }
+        self.slots[slot] = None;
+        self.vacant.push(InstanceId(id.0.wrapping_add(1 << SLOT_BITS)));
+        Ok(())
+    }
+
+    pub(super) fn edit(&mut self, id: InstanceId, change: impl FnOnce(&mut Member)) -> Result<()> {
+        change(self.find(id)?);
+        self.refresh(slot_of(id));
+        Ok(())
+    }
+
+    /// Takes the new bounds of every instance of a terrain or a mesh tree.
+    pub(in crate::pick) fn follow_edit(&mut self, object: usize) {
+        let uses = std::mem::take(&mut self.uses);
+        uses.range((object, 0)..=(object, usize::MAX)).for_each(|&(_, slot)| self.refresh(slot));
+        self.uses = uses;
+    }
+
+    fn refresh(&mut self, slot: usize) {
+        let member = self.member(slot);
+        if let Some(bounds) = member.bounds() {
+            self.tree.update(slot, bounds, member.visible_layers());
+            self.bounds = self.tree.tree().bounds();
+        }
+    }
+
+    pub(crate) fn rebuild(&mut self) -> Result<()> {
+        self.tree.rebuild()?;
+        self.next_rebuild = (2 * self.count()).max(32);
+        self.rebuilds += 1;
+        Ok(())
+    }
+}

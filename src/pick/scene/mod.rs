@@ -1,0 +1,168 @@
+//! Instances of shapes, meshes and terrains, picked together in world distance.
+
+mod contents;
+mod query;
+
+pub(crate) use contents::Contents;
+
+use super::{Frustum, Hit, Ray, RayOptions, Selection, Shape};
+use crate::Result;
+use crate::geometry::Transform;
+use crate::memory::try_with_capacity;
+use crate::sync::{Holder, Lock, ReadGuard, WriteGuard};
+use contents::Member;
+use std::sync::Arc;
+
+/// Names an instance within its scene. A removed instance's is never valid again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct InstanceId(pub(crate) u64);
+
+/// A shape with its place in a scene.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Instance {
+    /// What it is.
+    pub shape: Shape,
+    /// Where it stands.
+    pub transform: Transform,
+    /// Queries see it if their layers share a bit with these. Default all.
+    pub layers: u32,
+    /// Comes back with its hits. Default 0.
+    pub user: u64,
+}
+
+impl Instance {
+    /// An instance on every layer.
+    pub fn new(shape: Shape, transform: Transform) -> Self {
+        Self { shape, transform, layers: u32::MAX, user: 0 }
+    }
+}
+
+/// Which instances a query sees.
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub struct Filter<'a> {
+    /// Those that share a bit with this. Default all.
+    pub layers: u32,
+    /// Except those for which this holds. It must not use the scene. Default none.
+    pub ignores: Option<&'a dyn Fn(InstanceId) -> bool>,
+}
+
+impl Default for Filter<'_> {
+    fn default() -> Self {
+        Self { layers: u32::MAX, ignores: None }
+    }
+}
+
+/// A hit, with the instance that it lies on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct SceneHit {
+    /// In the world.
+    pub hit: Hit,
+    /// What was hit.
+    pub instance: InstanceId,
+    /// That instance's user value.
+    pub user: u64,
+}
+
+/// A set of instances that any thread may query or edit.
+///
+/// ```
+/// use kerf::geometry::Transform;
+/// use kerf::glam::DVec3;
+/// use kerf::pick::{Filter, Instance, Ray, RayOptions, Scene, Shape};
+///
+/// let scene = Scene::new();
+/// let ball = Shape::Sphere { center: DVec3::X * 5.0, radius: 1.0 };
+/// let ball = scene.add(Instance::new(ball, Transform::IDENTITY))?;
+/// let ray = Ray::new(DVec3::ZERO, DVec3::X)?;
+/// let found = scene.raycast(&ray, &RayOptions::default(), &Filter::default())?;
+/// assert_eq!(found.map(|found| (found.instance, found.hit.distance)), Some((ball, 4.0)));
+/// # Ok::<(), kerf::Error>(())
+/// ```
+pub struct Scene(Lock<Contents>);
+
+impl Scene {
+    /// An empty scene.
+    pub fn new() -> Arc<Self> {
+        Arc::new(Self(Lock::new(Contents::new())))
+    }
+
+    #[inline]
+    pub(crate) fn read(&self, holder: Holder) -> Result<ReadGuard<'_, Contents>> {
+        self.0.read(holder)
+    }
+
+    pub(crate) fn write(&self) -> Result<WriteGuard<'_, Contents>> {
+        self.0.write(Holder::Call)
+    }
+
+    /// Adds an instance.
+    pub fn add(self: &Arc<Self>, instance: Instance) -> Result<InstanceId> {
+        Ok(self.add_all(vec![instance], |_| Ok(()))?.1[0])
+    }
+
+    /// Adds all the instances or none, if `admit` allows it. Gives the scene still locked.
+    pub(crate) fn add_all(
+        self: &Arc<Self>,
+        instances: Vec<Instance>,
+        admit: impl FnOnce(&Contents) -> Result<()>,
+    ) -> Result<(WriteGuard<'_, Contents>, Vec<InstanceId>)> {
+        let mut members = try_with_capacity(instances.len())?;
+        for instance in instances {
+            members.push(Member::new(instance, self)?);
+        }
+        let mut contents = self.write()?;
+        admit(&contents)?;
+        let ids = contents.add_all(members)?;
+        Ok((contents, ids))
+    }
+
+    /// Removes an instance.
+    pub fn remove(&self, instance: InstanceId) -> Result<()> {
+        self.write()?.remove(instance)
+    }
+
+    /// Moves an instance, at a cost that follows the logarithm of their number.
+    pub fn set_transform(&self, instance: InstanceId, transform: &Transform) -> Result<()> {
+        self.write()?.edit(instance, |member| member.place(transform))
+    }
+
+    /// Hides an instance from every query, or shows it again.
+    pub fn set_enabled(&self, instance: InstanceId, is_enabled: bool) -> Result<()> {
+        self.write()?.edit(instance, |member| member.is_enabled = is_enabled)
+    }
+
+    /// Puts an instance on other layers.
+    pub fn set_layers(&self, instance: InstanceId, layers: u32) -> Result<()> {
+        self.write()?.edit(instance, |member| member.layers = layers)
+    }
+
+    /// Rebuilds the tree over the instances, for the quickest queries. No answer changes.
+    pub fn optimize(&self) -> Result<()> {
+        self.write()?.rebuild()
+    }
+
+    /// The nearest hit. Of several at one distance it is on the instance that was added first.
+    pub fn raycast(
+        &self,
+        ray: &Ray,
+        options: &RayOptions,
+        filter: &Filter<'_>,
+    ) -> Result<Option<SceneHit>> {
+        Ok(self.read(Holder::Call)?.raycast(ray, options, filter))
+    }
+
+    /// Visits each instance in a frustum, with its user value. `visit` must not use the scene.
+    pub fn select(
+        &self,
+        frustum: &Frustum,
+        selection: Selection,
+        filter: &Filter<'_>,
+        mut visit: impl FnMut(InstanceId, u64),
+    ) -> Result<()> {
+        self.read(Holder::Call)?.select(frustum, selection, filter, &mut visit);
+        Ok(())
+    }
+}

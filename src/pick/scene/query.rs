@@ -1,0 +1,107 @@
+//! Rays, sphere casts and rectangles through a scene.
+
+use super::contents::{Contents, Member};
+use super::{Filter, InstanceId, SceneHit};
+use crate::geometry::lanes::with_lanes;
+use crate::pick::cast::Cast;
+use crate::pick::placement::Placement;
+use crate::pick::probe::{Probe, prefetch};
+use crate::pick::shape::Found;
+use crate::pick::{Frustum, Ray, RayOptions, Selection};
+use glam::DVec3;
+
+impl Filter<'_> {
+    #[inline]
+    fn sees(&self, member: &Member) -> bool {
+        member.visible_layers() & self.layers != 0
+            && !self.ignores.is_some_and(|ignores| ignores(member.id))
+    }
+}
+
+/// The best hit so far.
+struct Search<'a> {
+    ray: &'a Ray,
+    options: &'a RayOptions,
+    filter: &'a Filter<'a>,
+    /// Negative once the search is over.
+    limit: f64,
+    best: Option<(&'a Member, Found)>,
+}
+
+impl<'a> Search<'a> {
+    #[inline(never)]
+    fn offer(&mut self, member: &'a Member) {
+        if self.filter.sees(member)
+            && let Some(found) =
+                member.body().nearest(self.ray, &member.placement, self.options, self.limit)
+            && self.best.as_ref().is_none_or(|(other, best)| {
+                (found.distance(), member.rank) < (best.distance(), other.rank)
+            })
+        {
+            self.limit = if self.options.any_hit { -1.0 } else { found.distance() };
+            self.best = Some((member, found));
+        }
+    }
+}
+
+impl Contents {
+    #[inline]
+    pub(crate) fn raycast(
+        &self,
+        ray: &Ray,
+        options: &RayOptions,
+        filter: &Filter<'_>,
+    ) -> Option<SceneHit> {
+        let mut search = Search { ray, options, filter, limit: ray.max_distance, best: None };
+        self.planes.iter().for_each(|&slot| search.offer(self.member(slot)));
+        if !self.bounds.is_empty() {
+            with_lanes!(simd => {
+                let cast = Cast::new(ray, None, options, &self.bounds, search.limit);
+                let probe = Probe::new(&cast, &self.bounds, DVec3::ZERO);
+                self.tree.tree().walk(
+                    simd,
+                    &probe,
+                    probe.steps_to(search.limit),
+                    Some(filter.layers),
+                    #[inline(always)]
+                    |slot| prefetch(self.address_of(slot), size_of::<Member>()),
+                    #[inline(always)]
+                    |slots| {
+                        search.offer(self.member(slots.start));
+                        probe.steps_to(search.limit)
+                    },
+                )
+            });
+        }
+        let (member, found) = search.best.as_ref()?;
+        let hit = member.body().hit(ray, &member.placement, found, options);
+        Some(SceneHit { hit, instance: member.id, user: member.user })
+    }
+
+    pub(crate) fn select(
+        &self,
+        frustum: &Frustum,
+        selection: Selection,
+        filter: &Filter<'_>,
+        visit: &mut dyn FnMut(InstanceId, u64),
+    ) {
+        let mut offer = |member: &Member| {
+            if filter.sees(member) && frustum.selects(member.body(), &member.placement, selection) {
+                visit(member.id, member.user);
+            }
+        };
+        // An origin may lie outside its instance's box.
+        if selection == Selection::Origin {
+            return self.members().for_each(offer);
+        }
+        self.planes.iter().for_each(|&slot| offer(self.member(slot)));
+        let sides = frustum.sides(&Placement::IDENTITY);
+        self.tree.tree().any_leaf(
+            |bounds| sides.meet(bounds),
+            |slots| {
+                offer(self.member(slots.start));
+                false
+            },
+        );
+    }
+}

@@ -1,0 +1,88 @@
+//! A terrain or a mesh tree that can be edited while scenes and cloths refer to it.
+//!
+//! An edit locks the object and then each scene that holds it, and brings those scenes up to
+//! date. So a scene's own lock covers all that it holds, and its queries take no other.
+
+use super::Scene;
+use crate::Result;
+use crate::sync::{Holder, Lock, ReadGuard};
+use parking_lot::Mutex;
+use std::collections::BTreeMap;
+use std::sync::{Arc, Weak};
+
+/// An object behind a lock, which tells its scenes of every edit.
+pub struct Shared<T> {
+    value: Lock<T>,
+    scenes: Arc<Scenes>,
+}
+
+/// By address, which is the order of locking; each with the count of its [`Membership`]s.
+type Scenes = Mutex<BTreeMap<usize, (Weak<Scene>, usize)>>;
+
+/// Proof that edits of an object lock a scene.
+pub(super) struct Membership {
+    scenes: Arc<Scenes>,
+    scene: usize,
+}
+
+impl<T> Shared<T> {
+    /// Takes the object over.
+    pub fn new(value: T) -> Arc<Self> {
+        Arc::new(Self { value: Lock::new(value), scenes: Arc::default() })
+    }
+
+    #[inline]
+    pub(crate) fn read(&self, holder: Holder) -> Result<ReadGuard<'_, T>> {
+        self.value.read(holder)
+    }
+
+    /// Reads the object. `look` must use neither this again nor a scene that holds it.
+    pub fn with<R>(&self, look: impl FnOnce(&T) -> R) -> Result<R> {
+        Ok(look(&*self.read(Holder::Call)?))
+    }
+
+    /// Changes the object. `change` must use neither this again nor a scene that holds it.
+    pub fn edit<R>(&self, change: impl FnOnce(&mut T) -> Result<R>) -> Result<R> {
+        let mut value = self.value.write(Holder::Call)?;
+        let scenes: Vec<_> =
+            self.scenes.lock().values().filter_map(|(scene, _)| scene.upgrade()).collect();
+        let contents = scenes.iter().map(|scene| scene.write()).collect::<Result<Vec<_>>>()?;
+        let result = change(&mut value);
+        for mut contents in contents {
+            contents.follow_edit(Arc::as_ptr(&self.scenes).addr());
+        }
+        result
+    }
+
+    /// Call it without the scene's lock: an edit that is running may be waiting for that.
+    pub(super) fn join(&self, scene: &Arc<Scene>) -> Result<Membership> {
+        let (_no_edit, address) = (self.read(Holder::Call)?, Arc::as_ptr(scene).addr());
+        self.scenes.lock().entry(address).or_insert_with(|| (Arc::downgrade(scene), 0)).1 += 1;
+        Ok(Membership { scenes: self.scenes.clone(), scene: address })
+    }
+
+    /// The caller holds the lock of a scene in which this has a [`Membership`].
+    #[inline]
+    pub(super) unsafe fn through_scene(&self) -> &T {
+        // SAFETY: edits that began before the membership have ended, and later ones hold the scene.
+        unsafe { &*self.value.as_ptr() }
+    }
+}
+
+impl Membership {
+    /// Tells objects apart.
+    pub(super) fn object(&self) -> usize {
+        Arc::as_ptr(&self.scenes).addr()
+    }
+}
+
+impl Drop for Membership {
+    fn drop(&mut self) {
+        let mut scenes = self.scenes.lock();
+        let count = &mut scenes.get_mut(&self.scene).expect("a membership is counted").1;
+        *count -= 1;
+        if *count == 0 {
+            scenes.remove(&self.scene);
+        }
+    }
+}
