@@ -1,12 +1,14 @@
 //! Reads and writes model and map files.
 
 mod gltf;
+mod heightmap;
 mod image;
 mod level;
 mod map;
 mod materials;
 mod model;
 mod obj;
+mod rays;
 mod source;
 mod text;
 
@@ -16,4 +18,11 @@ pub use map::{MapOptions, decode_map, read_map};
 pub use materials::{Materials, NO_MATERIAL};
 pub use model::{Model, ReadOptions, read_model};
 pub use obj::{ObjFiles, encode_level_obj, encode_obj};
+pub use gltf::encode_glb;
+pub use heightmap::{Heightmap, HeightmapOptions, read_heightmap};
+pub use map::{MapOptions, decode_map, read_map};
+pub use materials::{Materials, NO_MATERIAL};
+pub use model::{Model, ReadOptions, read_model};
+pub use obj::{ObjFiles, encode_obj};
+pub use rays::read_rays;
 pub use source::read_bytes;

@@ -93,7 +93,12 @@ pub(super) unsafe fn read_camera(desc: *const KerfCameraDesc) -> Result<Camera> 
     let origins = [ScreenOrigin::TopLeft, ScreenOrigin::BottomLeft];
     let conventions = Conventions {
         depth: choice(desc.depth, &depths, "depth", "KERF_DEPTH_")?,
-        screen_origin: choice(desc.screen_origin, &origins, "screen_origin", "KERF_SCREEN_ORIGIN_")?,
+        screen_origin: choice(
+            desc.screen_origin,
+            &origins,
+            "screen_origin",
+            "KERF_SCREEN_ORIGIN_",
+        )?,
         // Reading rows as columns transposes a matrix, which changes the side of the vectors.
         row_vectors: flag(desc.row_vectors, "row_vectors")? != flag(desc.row_major, "row_major")?,
     };
@@ -134,10 +139,12 @@ pub unsafe extern "C" fn kerf_camera_set_preset(
 ) -> KerfStatus {
     guard(|| {
         check_not_null(camera, "camera")?;
-        let all = [Conventions::DIRECT3D, Conventions::OPENGL, Conventions::UNITY, Conventions::UNREAL];
+        let all =
+            [Conventions::DIRECT3D, Conventions::OPENGL, Conventions::UNITY, Conventions::UNREAL];
         let preset = choice(preset, &all, "preset", "KERF_CAMERA_PRESET_")?;
         // SAFETY: the export's contract.
-        let (desc, out) = unsafe { (read_desc(camera, "camera")?, OutStruct::new(camera, "camera")?) };
+        let (desc, out) =
+            unsafe { (read_desc(camera, "camera")?, OutStruct::new(camera, "camera")?) };
         out.write(KerfCameraDesc {
             depth: preset.depth as KerfDepth,
             screen_origin: preset.screen_origin as KerfScreenOrigin,

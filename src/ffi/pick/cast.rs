@@ -5,7 +5,9 @@ use crate::Result;
 use crate::ffi::KerfStatus;
 use crate::ffi::runtime::pointers::flag;
 use crate::ffi::runtime::{Array, Handle, Out, OutArray, guard, read_desc, read_value};
-use crate::pick::{Contents, Filter, InstanceId, MeshTree, Ray, RayOptions, Scene, Shared, Terrain};
+use crate::pick::{
+    Contents, Filter, InstanceId, MeshTree, Ray, RayOptions, Scene, Shared, Terrain,
+};
 use crate::sync::{Holder, ReadGuard};
 
 /// Rays in the smallest task of a batch: some tens of microseconds.

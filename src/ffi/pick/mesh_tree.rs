@@ -6,7 +6,9 @@ use super::{KerfHit, KerfQueryDesc, KerfRay};
 use crate::Result;
 use crate::error::ensure;
 use crate::ffi::runtime::convert::Source;
-use crate::ffi::runtime::{Array, Handle, Kind, Out, OutArray, OutStruct, guard, handle, read_value, versioned};
+use crate::ffi::runtime::{
+    Array, Handle, Kind, Out, OutArray, OutStruct, guard, handle, read_value, versioned,
+};
 use crate::ffi::{KerfBounds, KerfMesh, KerfStatus, KerfStream};
 use crate::pick::{MeshTree, Shared};
 use crate::sync::Holder;
@@ -37,7 +39,10 @@ versioned!(KerfMeshTreeInfo, bounds);
 
 /// Builds a tree over a mesh, in the mesh's context. The tree keeps the mesh alive.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn kerf_mesh_tree_create(mesh: KerfMesh, tree: *mut KerfMeshTree) -> KerfStatus {
+pub unsafe extern "C" fn kerf_mesh_tree_create(
+    mesh: KerfMesh,
+    tree: *mut KerfMeshTree,
+) -> KerfStatus {
     guard(|| {
         let (mesh, context) = mesh.get_with_context()?;
         // SAFETY: the export's contract.
@@ -212,7 +217,8 @@ pub unsafe extern "C" fn kerf_mesh_tree_contains(
     guard(|| {
         let tree = tree.borrow()?;
         // SAFETY: the export's contract.
-        let (point, out) = unsafe { (read_point(point, "point")?, Out::new(is_inside, "is_inside")?) };
+        let (point, out) =
+            unsafe { (read_point(point, "point")?, Out::new(is_inside, "is_inside")?) };
         out.write(tree.with(|tree| tree.contains(point))?.into())
     })
 }

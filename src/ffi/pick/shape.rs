@@ -94,7 +94,9 @@ pub(super) unsafe fn read_shape(desc: *const KerfShapeDesc) -> Result<(Shape, Tr
         KERF_SHAPE_HULL => Shape::Hull(desc.hull.get()?),
         KERF_SHAPE_MESH_TREE => Shape::Mesh(desc.mesh_tree.get()?),
         KERF_SHAPE_TERRAIN => Shape::Terrain(desc.terrain.get()?),
-        kind => return Err(error!(InvalidArgument, "kind is {kind}, which is no KERF_SHAPE_ constant")),
+        kind => {
+            return Err(error!(InvalidArgument, "kind is {kind}, which is no KERF_SHAPE_ constant"));
+        }
     };
     Ok((shape, desc.transform.checked()?))
 }

@@ -155,7 +155,9 @@ impl Contents {
         for member in members {
             match self.add(member) {
                 Ok(id) => ids.push(id),
-                Err(error) => return ids.iter().try_for_each(|&id| self.remove(id)).and(Err(error)),
+                Err(error) => {
+                    return ids.iter().try_for_each(|&id| self.remove(id)).and(Err(error));
+                }
             }
         }
         if self.count() >= self.next_rebuild {

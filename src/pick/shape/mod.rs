@@ -63,7 +63,10 @@ impl Shape {
     pub(super) fn check(&self) -> Result<()> {
         let far = f64::from(MAX_COORDINATE);
         let check_radius = |radius: f64| {
-            ensure!((1e-12..=far).contains(&radius), "radius is {radius}; it must be from 1e-12 to 1e12");
+            ensure!(
+                (1e-12..=far).contains(&radius),
+                "radius is {radius}; it must be from 1e-12 to 1e12"
+            );
             Ok(())
         };
         match *self {
@@ -169,7 +172,9 @@ impl Body<'_> {
         match (found, self) {
             (Found::Shape(hit), _) => *hit,
             (Found::Triangle(at), Self::Mesh(tree)) => tree.hit(ray, Some(placement), at, options),
-            (Found::Triangle(at), Self::Terrain(land)) => land.hit(ray, Some(placement), at, options),
+            (Found::Triangle(at), Self::Terrain(land)) => {
+                land.hit(ray, Some(placement), at, options)
+            }
             (Found::Triangle(_), _) => unreachable!("only meshes and terrains give contacts"),
         }
     }
@@ -196,7 +201,9 @@ impl Body<'_> {
                 });
                 a.union(b)
             }
-            _ if self.bounds().is_empty() => placement.around(DVec3::ZERO, DVec3::ZERO, DVec3::ZERO),
+            _ if self.bounds().is_empty() => {
+                placement.around(DVec3::ZERO, DVec3::ZERO, DVec3::ZERO)
+            }
             // The parts of a turned mesh fill a smaller box than its own box does.
             Self::Mesh(tree) => {
                 tree.parts().map(|part| placement.around_box(&part)).fold(Aabb::EMPTY, Aabb::union)
@@ -229,11 +236,16 @@ fn hit_on(distance: f64, point: DVec3, normal: DVec3, is_back_face: bool) -> Hit
 
 /// Of where a line enters and leaves a solid, the first that a ray meets, and whether it leaves.
 fn first_ahead([enter, leave]: [f64; 2]) -> Option<(f64, bool)> {
-    (enter <= leave && leave >= 0.0).then_some(if enter < 0.0 { (leave, true) } else { (enter, false) })
+    (enter <= leave && leave >= 0.0).then_some(if enter < 0.0 {
+        (leave, true)
+    } else {
+        (enter, false)
+    })
 }
 
 fn cast_at_plane(plane: &Plane, ray: &Ray, placement: &Placement) -> Option<Hit> {
-    let (normal, length) = placement.inverse.transpose_mul_vec3(plane.normal()).normalize_and_length();
+    let (normal, length) =
+        placement.inverse.transpose_mul_vec3(plane.normal()).normalize_and_length();
     let height = plane.signed_distance(placement.to_local(ray.origin)) / length;
     let fall = -normal.dot(ray.direction);
     if ray.radius == 0.0 {

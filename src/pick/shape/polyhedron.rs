@@ -11,7 +11,11 @@ use glam::{DMat3, DQuat, DVec3};
 #[derive(Clone, Copy)]
 pub(in crate::pick) enum Polyhedron<'a> {
     /// Its faces are -X, +X, -Y, +Y, -Z and +Z.
-    Box { center: &'a DVec3, half_extents: &'a DVec3, rotation: &'a DQuat },
+    Box {
+        center: &'a DVec3,
+        half_extents: &'a DVec3,
+        rotation: &'a DQuat,
+    },
     Hull(&'a Hull),
 }
 
@@ -120,7 +124,8 @@ impl Polyhedron<'_> {
             let normal = placement.inverse.transpose_mul_vec3(normal);
             return Some(Hit { triangle: face, ..hit_on(0.0, point, normal, true) });
         }
-        let mut cast = Cast::new(ray, Some(placement), &RayOptions::default(), &self.bounds(), limit);
+        let mut cast =
+            Cast::new(ray, Some(placement), &RayOptions::default(), &self.bounds(), limit);
         let mut best = None;
         self.any_triangle(&mut |face, corners| {
             cast.offer(face, corners, &mut keep_nearest(&mut best, false));

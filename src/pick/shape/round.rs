@@ -29,7 +29,8 @@ impl Round {
     }
 
     pub(super) fn cross(&self, ray: &Ray, placement: &Placement) -> Option<Hit> {
-        let (origin, direction) = (placement.to_local(ray.origin), placement.inverse * ray.direction);
+        let (origin, direction) =
+            (placement.to_local(ray.origin), placement.inverse * ray.direction);
         let seen = Self { ends: self.ends.map(|end| end - origin), ..*self };
         let (distance, is_back_face) = first_ahead(seen.span(direction)?)?;
         let normal = placement.inverse.transpose_mul_vec3(seen.outward(direction * distance).0);

@@ -214,7 +214,12 @@ impl Terrain {
     }
 
     /// Zero is solid, unless it is `inverted`.
-    pub(crate) fn set_holes_from(&mut self, rect: &Rect, read: RowReader<'_>, inverted: bool) -> Result<()> {
+    pub(crate) fn set_holes_from(
+        &mut self,
+        rect: &Rect,
+        read: RowReader<'_>,
+        inverted: bool,
+    ) -> Result<()> {
         self.check_cells(rect)?;
         for_each_run(rect, read, |[first, z], values| {
             for (x, &value) in (first..).zip(values) {

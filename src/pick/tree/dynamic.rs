@@ -117,7 +117,8 @@ impl DynamicTree {
 
     /// Gives an item new bounds and layers. One that leaves its node's box finds a new node.
     pub(in crate::pick) fn update(&mut self, item: usize, bounds: Aabb, layers: u32) {
-        let (place, branch) = (self.places[item], Branch { child: Child::leaf(item, 1), bounds, layers });
+        let (place, branch) =
+            (self.places[item], Branch { child: Child::leaf(item, 1), bounds, layers });
         let is_at_home = place.node() == 0 || {
             let home = self.branch_at(self.parents[place.node()]).bounds;
             home.union(bounds) == home
@@ -152,7 +153,11 @@ impl DynamicTree {
 
     fn branch_at(&self, place: Place) -> Branch {
         let (node, lane) = (&self.tree.nodes[place.node()], place.lane());
-        Branch { child: node.children[lane], bounds: node.bounds_of(lane), layers: node.layers[lane] }
+        Branch {
+            child: node.children[lane],
+            bounds: node.bounds_of(lane),
+            layers: node.layers[lane],
+        }
     }
 
     fn branches_of(&self, node: usize) -> [Branch; WIDTH] {
@@ -171,7 +176,8 @@ impl DynamicTree {
         (node.children[lane], node.layers[lane]) = (child, layers);
         node.set_bounds(lane, bounds);
         if child != Child::NONE {
-            (if child.is_leaf() { &mut self.places } else { &mut self.parents })[child.index()] = place;
+            (if child.is_leaf() { &mut self.places } else { &mut self.parents })[child.index()] =
+                place;
         }
     }
 

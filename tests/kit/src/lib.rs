@@ -12,6 +12,7 @@ pub mod level;
 pub mod measured;
 pub mod model;
 mod model_files;
+pub mod pick;
 pub mod random;
 pub mod shapes;
 pub mod slice;

@@ -26,7 +26,11 @@ handle!(KerfScene, Scene, Kind::SCENE);
 impl KerfScene {
     /// Adds all the instances or none. `owned_bytes` are those of shapes that have no handle;
     /// they must fit in the context, but are not charged to it.
-    pub(crate) fn add_all(self, instances: Vec<Instance>, owned_bytes: usize) -> Result<Vec<KerfInstance>> {
+    pub(crate) fn add_all(
+        self,
+        instances: Vec<Instance>,
+        owned_bytes: usize,
+    ) -> Result<Vec<KerfInstance>> {
         let (scene, context) = self.get_with_context()?;
         let added = instances.len();
         let (contents, ids) = scene.add_all(instances, |contents| {
@@ -56,7 +60,10 @@ versioned!(KerfSceneInfo, rebuild_count);
 
 /// Creates an empty scene.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn kerf_scene_create(context: KerfContext, scene: *mut KerfScene) -> KerfStatus {
+pub unsafe extern "C" fn kerf_scene_create(
+    context: KerfContext,
+    scene: *mut KerfScene,
+) -> KerfStatus {
     guard(|| {
         let context = context.get()?;
         // SAFETY: the export's contract.
@@ -74,7 +81,10 @@ pub extern "C" fn kerf_scene_destroy(scene: KerfScene) -> KerfStatus {
 
 /// Reports a scene's counts.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn kerf_scene_get_info(scene: KerfScene, info: *mut KerfSceneInfo) -> KerfStatus {
+pub unsafe extern "C" fn kerf_scene_get_info(
+    scene: KerfScene,
+    info: *mut KerfSceneInfo,
+) -> KerfStatus {
     guard(|| {
         let scene = scene.borrow()?;
         let contents = scene.read(Holder::Call)?;
@@ -98,7 +108,8 @@ pub unsafe extern "C" fn kerf_scene_add(
 ) -> KerfStatus {
     guard(|| {
         // SAFETY: the export's contract.
-        let ((shape, transform), out) = unsafe { (read_shape(shape)?, Out::new(instance, "instance")?) };
+        let ((shape, transform), out) =
+            unsafe { (read_shape(shape)?, Out::new(instance, "instance")?) };
         out.write(scene.add_all(vec![Instance { shape, transform, layers, user }], 0)?[0])
     })
 }
@@ -125,13 +136,21 @@ pub unsafe extern "C" fn kerf_scene_set_transform(
 
 /// With 0, hides an instance from every query; with 1, shows it again.
 #[unsafe(no_mangle)]
-pub extern "C" fn kerf_scene_set_enabled(scene: KerfScene, instance: KerfInstance, enabled: u32) -> KerfStatus {
+pub extern "C" fn kerf_scene_set_enabled(
+    scene: KerfScene,
+    instance: KerfInstance,
+    enabled: u32,
+) -> KerfStatus {
     guard(|| scene.borrow()?.set_enabled(InstanceId(instance.id), flag(enabled, "enabled")?))
 }
 
 /// Puts an instance on other layers.
 #[unsafe(no_mangle)]
-pub extern "C" fn kerf_scene_set_layers(scene: KerfScene, instance: KerfInstance, layers: u32) -> KerfStatus {
+pub extern "C" fn kerf_scene_set_layers(
+    scene: KerfScene,
+    instance: KerfInstance,
+    layers: u32,
+) -> KerfStatus {
     guard(|| scene.borrow()?.set_layers(InstanceId(instance.id), layers))
 }
 

@@ -100,7 +100,12 @@ pub unsafe extern "C" fn kerf_scene_select(
         let (frustum, query, out, count) = unsafe {
             let corners = read_value(corners.cast::<[[f64; 2]; 2]>(), "corners")?.map(DVec2::from);
             let out = OutArray::new(selected, capacity, stride, "selected")?;
-            (read_camera(camera)?.frustum(corners)?, Query::read(query)?, out, Out::new(count, "count")?)
+            (
+                read_camera(camera)?.frustum(corners)?,
+                Query::read(query)?,
+                out,
+                Out::new(count, "count")?,
+            )
         };
         let select = |writes: bool| {
             let mut found = 0;

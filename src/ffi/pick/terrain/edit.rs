@@ -65,7 +65,8 @@ pub unsafe extern "C" fn kerf_terrain_read_heights(
         let rect = Rect::from(unsafe { read_value(samples, "samples")? });
         terrain.check_samples(&rect)?;
         // SAFETY: the export's contract.
-        let target = unsafe { Target::new(&read_value(heights, "heights")?, rect.area(), "heights")? };
+        let target =
+            unsafe { Target::new(&read_value(heights, "heights")?, rect.area(), "heights")? };
         let components = target.components();
         ensure!(components == 1, "heights have {components} components; they take 1");
         for (at, sample) in rect.places().filter_map(|[x, z]| terrain.sample(x, z)).enumerate() {

@@ -66,13 +66,15 @@ impl KerfGrid {
         let packed = stride * i64::from(count);
         let row_stride = if row_stride == 0 { packed } else { row_stride.into() };
         // Rows may also interleave, as those of a transposed array do.
-        let is_transposed = row_stride.abs() >= size && row_stride.abs().saturating_mul(rows.into()) <= stride;
+        let is_transposed =
+            row_stride.abs() >= size && row_stride.abs().saturating_mul(rows.into()) <= stride;
         ensure!(
             rows <= 1 || row_stride.abs() >= packed - stride + size || is_transposed,
             "{name}: row_stride is {row_stride}, but a row has {packed} bytes"
         );
         work(&KerfRect { x, z, columns, rows }.into(), &|row, column, values| {
-            let data = data.wrapping_byte_offset((row as i64 * row_stride + column as i64 * stride) as isize);
+            let data = data
+                .wrapping_byte_offset((row as i64 * row_stride + column as i64 * stride) as isize);
             let run = KerfStream { data, count: values.len() as u32, ..first_row };
             // SAFETY: the run lies within the grid.
             let run = unsafe { Source::new(&run, name) }.expect("the first row was checked");

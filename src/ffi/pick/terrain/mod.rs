@@ -76,7 +76,10 @@ impl Default for KerfTerrainDesc {
 
 /// Fills `desc` with defaults. `size` is `sizeof *desc`.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn kerf_terrain_desc_init(desc: *mut KerfTerrainDesc, size: u32) -> KerfStatus {
+pub unsafe extern "C" fn kerf_terrain_desc_init(
+    desc: *mut KerfTerrainDesc,
+    size: u32,
+) -> KerfStatus {
     // SAFETY: the export's contract.
     guard(|| unsafe { init_desc(desc, size) })
 }
@@ -121,7 +124,8 @@ pub unsafe extern "C" fn kerf_terrain_create(
         let mut terrain = Terrain::flat(cells, samples, &options)?;
         // SAFETY: the export's contract.
         unsafe {
-            desc.heights.read_at([0, 0], "heights", |rect, read| terrain.set_heights_from(rect, read))?
+            desc.heights
+                .read_at([0, 0], "heights", |rect, read| terrain.set_heights_from(rect, read))?
         };
         out.write(KerfTerrain::register(&context, Shared::new(terrain), bytes as usize)?)
     })

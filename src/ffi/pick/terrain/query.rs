@@ -133,7 +133,12 @@ pub unsafe extern "C" fn kerf_terrain_create_mesh(
             terrain.check_cells(&rect)?;
             let vertices = u64::from(cells.columns + 1) * u64::from(cells.rows + 1);
             check_limit(vertices, "vertices", limits.max_vertices, "max_vertices")?;
-            check_limit(2 * rect.area() as u64, "triangles", limits.max_triangles, "max_triangles")?;
+            check_limit(
+                2 * rect.area() as u64,
+                "triangles",
+                limits.max_triangles,
+                "max_triangles",
+            )?;
             terrain.to_mesh(&rect, winding)
         })??;
         out.write(KerfMesh::adopt(&context, Arc::new(mesh))?)
