@@ -221,9 +221,12 @@ fn affine(view: &DMat4) -> Result<Transform> {
 
 fn inverse(projection: &DMat4) -> Result<DMat4> {
     ensure!(projection.is_finite(), "the projection matrix holds a number that is not finite");
-    let inverse = projection.inverse();
-    // How much cancels in the determinant, whatever the scale of each row and column.
-    let terms = (0..4).map(|at| projection.row(at).abs().dot(inverse.col(at).abs()));
-    ensure!(terms.sum::<f64>() < 1e13, "the projection matrix is singular");
-    Ok(inverse)
+    // The determinant's terms without their signs show how much of it cancels, at any scale.
+    let [a, b, c, d] = [0, 1, 2, 3].map(|column| projection.col(column).abs());
+    let terms =
+        [[0, 1, 2, 3], [0, 2, 1, 3], [0, 3, 1, 2], [1, 2, 0, 3], [1, 3, 0, 2], [2, 3, 0, 1]]
+            .map(|[i, j, k, l]| (a[i] * b[j] + a[j] * b[i]) * (c[k] * d[l] + c[l] * d[k]));
+    let is_regular = projection.determinant().abs() > 1e-13 * terms.iter().sum::<f64>();
+    ensure!(is_regular, "the projection matrix is singular");
+    Ok(projection.inverse())
 }

@@ -205,11 +205,26 @@ impl<'a> Cast<'a> {
         let area = edges.element_sum();
         let distance = determinant(&a, &b, &c) / area * self.ray.heading.length() + 0.0;
         let is_back_face = (area > 0.0) != (transform.linear().determinant() < 0.0);
-        (distance >= 0.0 && distance.is_finite()).then_some((
-            distance,
-            edges / area + 0.0,
-            is_back_face,
-        ))
+        let weights = edges / area + 0.0;
+        (distance >= 0.0 && distance.is_finite()).then(|| {
+            let shared = (distance > 0.0).then(|| self.distance_to_border(corners, weights));
+            (shared.flatten().unwrap_or(distance), weights, is_back_face)
+        })
+    }
+
+    /// For a hit on a vertex or an edge, a distance that all the triangles there agree on to the
+    /// bit, so that their numbers settle the tie.
+    fn distance_to_border(&self, corners: &[DVec3; 3], weights: DVec3) -> Option<f64> {
+        let mut used = (0..3).filter(|&at| weights[at] != 0.0).map(|at| corners[at]);
+        let (from, to, None) = (used.next()?, used.next(), used.next()) else { return None };
+        let (to, placement, direction) = (to.unwrap_or(from), self.placement(), self.ray.direction);
+        let [first, second] = [from, to].map(|end| placement.relative_to(self.ray.origin, end));
+        let edge = placement.transform.linear() * (to - from);
+        let across = direction.cross(edge);
+        let distance = first.midpoint(second).cross(edge).dot(across) / across.length_squared();
+        // At a vertex that is NaN, which the bounds replace.
+        let [first, second] = [first, second].map(|end| end.dot(direction));
+        Some(distance.max(first.min(second)).min(first.max(second)).max(f64::MIN_POSITIVE))
     }
 
     #[inline(never)]
