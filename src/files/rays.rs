@@ -81,15 +81,17 @@ fn split(line: &str, wanted: usize) -> Vec<&str> {
         fields
     };
     let cells = [';', '\t', ',', '|'].into_iter().filter(|&separator| line.contains(separator));
-    let cells = cells.map(|separator| by(&|letter| letter == separator, true));
+    let cells = cells.map(|separator| (separator, by(&|letter| letter == separator, true)));
+    // Runs of tabs may only line the columns up.
+    let cells = cells.filter(|(separator, fields)| {
+        *separator != '\t' || fields.len() == wanted || !fields.contains(&"")
+    });
     let is_whole = |fields: &Vec<&str>| {
-        fields.len() >= wanted
-            && (fields.len() == wanted || !fields.contains(&""))
-            && !fields.iter().any(|field| field.ends_with([',', ';']))
+        fields.len() >= wanted && !fields.iter().any(|field| field.ends_with([',', ';']))
     };
     let spaced = std::iter::once_with(|| by(&char::is_whitespace, false));
     let mixed = || by(&|letter| letter.is_whitespace() || ",;|".contains(letter), false);
-    cells.chain(spaced).find(is_whole).unwrap_or_else(mixed)
+    cells.map(|(_, fields)| fields).chain(spaced).find(is_whole).unwrap_or_else(mixed)
 }
 
 /// Finds names such as `ox`, `origin_x`, `Dir Y` and `direction.z`.

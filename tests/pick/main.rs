@@ -12,6 +12,7 @@ mod scenes;
 mod selection;
 mod shapes;
 mod terrains;
+mod tool;
 
 use kerf::glam::{DAffine3, DQuat, DVec3, Vec3};
 use kerf_testkit::allocations::CountingAllocator;

@@ -88,7 +88,7 @@ pub fn march(ray: &KerfRay, limit: f64, distance_at: impl Fn(DVec3) -> f64) -> O
 }
 
 /// Bits kept behind the point.
-const FRACTION: i64 = 128;
+const FRACTION: i64 = 256;
 
 fn whole(value: f64) -> BigInt {
     let (mantissa, exponent) = libm::frexp(value);

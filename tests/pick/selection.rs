@@ -109,7 +109,7 @@ fn a_row_of_units_is_selected_by_part_whole_or_origin() {
     // This corner cuts into the box around the ball at 140, and not into the ball.
     assert_eq!(
         select(scene, &camera, [148.0, 308.0, 160.0, 320.0], KERF_SELECT_TOUCHING, &all),
-        []
+        [0; 0]
     );
     assert_eq!(
         select(scene, &camera, [147.0, 307.0, 160.0, 320.0], KERF_SELECT_TOUCHING, &all),

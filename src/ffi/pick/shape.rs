@@ -95,7 +95,10 @@ pub(super) unsafe fn read_shape(desc: *const KerfShapeDesc) -> Result<(Shape, Tr
         KERF_SHAPE_MESH_TREE => Shape::Mesh(desc.mesh_tree.get()?),
         KERF_SHAPE_TERRAIN => Shape::Terrain(desc.terrain.get()?),
         kind => {
-            return Err(error!(InvalidArgument, "kind is {kind}, which is no KERF_SHAPE_ constant"));
+            return Err(error!(
+                InvalidArgument,
+                "kind is {kind}, which is no KERF_SHAPE_ constant"
+            ));
         }
     };
     Ok((shape, desc.transform.checked()?))

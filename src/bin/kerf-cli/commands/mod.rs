@@ -5,6 +5,7 @@ pub mod colliders;
 pub mod demo;
 pub mod inspect;
 pub mod slice;
+pub mod pick;
 
 use crate::args::{Args, Flag};
 use crate::failure::Result;
@@ -28,5 +29,6 @@ pub const ALL: &[Command] = &[
     inspect::COMMAND,
     slice::COMMAND,
     colliders::COMMAND,
+    pick::COMMAND,
     cave::COMMAND,
 ];

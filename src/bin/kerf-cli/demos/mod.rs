@@ -2,6 +2,7 @@
 
 mod cave;
 mod slice;
+mod pick;
 
 use crate::failure::Result;
 use crate::job::Job;
@@ -21,6 +22,7 @@ pub struct Demo {
 #[rustfmt::skip]
 pub const ALL: &[Demo] = &[
     slice::DEMO,
+    pick::DEMO,
     cave::DEMO,
 ];
 

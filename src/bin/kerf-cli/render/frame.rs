@@ -22,8 +22,7 @@ pub fn render(picture: &Picture) -> Vec<u8> {
     let mut samples = Vec::with_capacity(width * height);
     let mut latest = None;
     for (row, numbers) in seen.triangles.chunks(width).enumerate() {
-        let backdrop =
-            Vec3::new(0.93, 0.94, 0.96).lerp(Vec3::new(0.7, 0.74, 0.8), row as f32 / height as f32);
+        let backdrop = backdrop(row as f32 / height as f32);
         samples.extend(numbers.iter().enumerate().map(|(column, number)| {
             let Some(number) = *number else { return backdrop };
             let triangle = &picture.triangles[number.get() as usize - 1];
@@ -42,6 +41,11 @@ pub fn render(picture: &Picture) -> Vec<u8> {
         color::to_bytes(rows.sum::<Vec3>() / (SAMPLES * SAMPLES) as f32)
     };
     (0..WIDTH * HEIGHT).flat_map(pixel).collect()
+}
+
+/// What lies behind the subject, this share of the way down.
+pub fn backdrop(down: f32) -> Color {
+    Vec3::new(0.93, 0.94, 0.96).lerp(Vec3::new(0.7, 0.74, 0.8), down)
 }
 
 fn blend(picture: &Picture, triangle: &Triangle, weights: Vec3) -> Corner {

@@ -4,8 +4,10 @@ mod color;
 mod frame;
 mod raster;
 mod texture;
+mod traced;
 
 pub use color::*;
+pub use traced::camera_on;
 
 use kerf::files::Materials;
 use kerf::glam::{Vec2, Vec3};
@@ -44,12 +46,15 @@ pub struct Picture {
     triangles: Vec<Triangle>,
     lines: Vec<Line>,
     textures: Vec<Texture>,
+    /// Rows of RGB bytes that stand for all the rest.
+    pixels: Option<Vec<u8>>,
 }
 
 impl Default for Picture {
     fn default() -> Self {
         let eye = Vec3::new(0.6, 0.55, 1.0);
-        Self { eye, cutaway: false, triangles: Vec::new(), lines: Vec::new(), textures: Vec::new() }
+        let (triangles, lines, textures) = Default::default();
+        Self { eye, cutaway: false, triangles, lines, textures, pixels: None }
     }
 }
 
@@ -124,7 +129,7 @@ impl Picture {
         encoder.set_color(png::ColorType::Rgb);
         encoder.set_compression(png::Compression::Fast);
         let written = encoder.write_header().and_then(|mut writer| {
-            writer.write_image_data(&frame::render(self))?;
+            writer.write_image_data(&self.pixels.clone().unwrap_or_else(|| frame::render(self)))?;
             writer.finish()
         });
         written.expect("the picture has the size that its header gives");
