@@ -45,7 +45,7 @@ pub use level::*;
 pub use library::*;
 pub use mesh::*;
 pub use outline::*;
-pub use slice::*;
 pub use pick::*;
+pub use slice::*;
 pub use status::*;
 pub use stream::*;

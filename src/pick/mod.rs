@@ -7,8 +7,8 @@
 mod camera;
 mod cast;
 mod exact;
-mod loose;
 mod frustum;
+mod loose;
 mod mesh_tree;
 mod placement;
 mod probe;
@@ -20,9 +20,9 @@ mod terrain;
 pub(crate) mod tree;
 pub(crate) mod triangle;
 
-pub(crate) use loose::cast_at_triangles;
 pub use camera::{Camera, Conventions, DepthRange, Pixel, ScreenOrigin, Viewport};
 pub use frustum::{Frustum, Selection};
+pub(crate) use loose::cast_at_triangles;
 pub use mesh_tree::MeshTree;
 pub use ray::{Hit, Ray, RayOptions};
 pub(crate) use ray::{MAX_WORLD, RayFault, check_point};

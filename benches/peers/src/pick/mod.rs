@@ -1,0 +1,202 @@
+//! Rays at terrains, meshes and scenes, against Embree in robust mode and parry3d.
+
+mod embree;
+
+use crate::race::race;
+use crate::report::Figure::{Bytes, Seconds};
+use crate::report::{Report, Target};
+use embree::{Embree, HOW_TO_INSTALL, narrowed};
+use kerf::ffi::*;
+use kerf::glam::Vec3;
+use kerf_testkit::allocations::measure;
+use kerf_testkit::assets::load;
+use kerf_testkit::host::{Host, ok};
+use kerf_testkit::model::Model;
+use kerf_testkit::pick::ground::Ground;
+use kerf_testkit::pick::workloads::{Props, Rays, cast_each, large_mesh, plain_query};
+use kerf_testkit::pick::{Pickable, tree_over};
+use parry3d::math::Vector;
+use parry3d::query::{Ray, RayCast};
+use parry3d::shape::{HeightField, TriMesh};
+use parry3d::utils::Array2;
+
+const NO_ASSETS: &str = "KERF_ASSETS is not set";
+
+pub fn run(report: &mut Report) {
+    let embree = Embree::load();
+    let mut races = Races { report, embree: embree.as_ref(), host: Host::with_two_threads() };
+    races.terrain("terrain 1025", || Some(Ground::hills([1024; 2])));
+    races.terrain("terrain alps-montblanc.png", Ground::alps);
+    races.mesh("mesh 303,104", || Some(large_mesh()), Rays::around_model);
+    races.mesh("mesh zdm2.glb", || load("scenes/zdm2.glb"), Rays::within_level);
+    races.scene("scene 10,000");
+    races.threads("two threads");
+    races.large_terrain("terrain 4097");
+}
+
+/// Casts every ray, and sums the distances.
+type Peer<'a> = &'a dyn Fn(&[[Vec3; 2]]) -> f64;
+
+struct Races<'a> {
+    report: &'a mut Report,
+    embree: Option<&'a Embree>,
+    host: Host,
+}
+
+impl Races<'_> {
+    /// `targets` are for camera rays and for grazing ones.
+    fn rays(&mut self, name: &str, handle: impl Pickable, rays: &Rays, peer: (&str, Peer), targets: [f64; 2]) {
+        for ((kind, rays), target) in rays.kinds().into_iter().zip(targets) {
+            let (query, narrow) = (plain_query(), narrowed(rays));
+            let sum = cast_each(handle, rays, &query);
+            let [kerf, other] = race([
+                &mut || assert_eq!(cast_each(handle, rays, &query), sum),
+                // Peers round otherwise, and let a few rays through.
+                &mut || assert!((peer.1(&narrow) / sum - 1.0).abs() < 0.005, "{} disagrees", peer.0),
+            ])
+            .map(|seconds| Seconds(seconds / rays.len() as f64));
+            self.report.row(&format!("{name}, {kind} rays"), kerf, (peer.0, other), Target::AtLeast(target));
+        }
+    }
+
+    fn terrain(&mut self, name: &str, ground: fn() -> Option<Ground>) {
+        if !self.report.wants(name) {
+            return;
+        }
+        let Some(ground) = ground() else { return self.report.skip(name, NO_ASSETS) };
+        // The diagonal that parry3d has.
+        let ground = Ground { diagonal: KERF_DIAGONAL_ANTI, ..ground };
+        let ((terrain, usage), rays) = (measure(|| ground.create(&self.host)), Rays::over_ground(&ground));
+        let [columns, rows] = ground.cells.map(|cells| cells + 1);
+        let positions = (0..columns * rows).map(|at| ground.position([at % columns, at / columns]));
+        let positions: Vec<_> = positions.map(|position| position.as_vec3()).collect();
+        if let Some(embree) = self.embree_for(name) {
+            let corners = |number| ground.triangle(number).map(|[x, z]| z * columns + x);
+            let scene = embree.mesh(&positions, &(0..ground.triangle_count()).map(corners).collect::<Vec<_>>());
+            self.rays(name, terrain, &rays, ("Embree", &|rays| scene.cast_each(rays)), [1.5; 2]);
+        }
+        let size = ground.position(ground.cells).with_y(1.0).as_vec3();
+        let height = |z: usize, x: usize| positions[z * columns as usize + x].y;
+        let field = HeightField::new(Array2::from_fn(rows as usize, columns as usize, height), vector(size));
+        let parry = |rays: &[_]| cast_each_at(&field, size.with_y(0.0) / 2.0, rays);
+        self.rays(name, terrain, &rays, ("parry3d HeightField", &parry), [4.0, 30.0]);
+        self.bytes(name, usage.held, ground.triangle_count() as usize, 2.0);
+    }
+
+    fn mesh(&mut self, name: &str, model: fn() -> Option<Model>, rays: fn(&Model) -> Rays) {
+        if !self.report.wants(name) {
+            return;
+        }
+        let Some(model) = model() else { return self.report.skip(name, NO_ASSETS) };
+        let (mesh, positions, rays) = (model.upload(&self.host), model.positions(), rays(&model));
+        let (tree, usage) = measure(|| tree_over(mesh));
+        if let Some(embree) = self.embree_for(name) {
+            let scene = embree.mesh(&positions, &model.triangles);
+            self.rays(name, tree, &rays, ("Embree", &|rays| scene.cast_each(rays)), [1.0; 2]);
+            let [kerf, other] = race([
+                &mut || ok(kerf_mesh_tree_destroy(tree_over(mesh))),
+                &mut || drop(embree.mesh(&positions, &model.triangles)),
+            ])
+            .map(Seconds);
+            self.report.row(&format!("{name}, build"), kerf, ("Embree", other), Target::AtMost(1.5));
+        }
+        let shape = TriMesh::new(positions.into_iter().map(vector).collect(), model.triangles.clone()).unwrap();
+        let parry = |rays: &[_]| cast_each_at(&shape, Vec3::ZERO, rays);
+        self.rays(name, tree, &rays, ("parry3d TriMesh", &parry), [2.0; 2]);
+        self.bytes(name, usage.held, model.triangles.len(), 56.0);
+    }
+
+    fn scene(&mut self, name: &str) {
+        if self.report.wants(name)
+            && let Some(embree) = self.embree_for(name)
+        {
+            let props = Props::default();
+            let meshes = props.models.each_ref().map(|it| embree.mesh(&it.positions(), &it.triangles));
+            let peer = embree.instances(props.instances.iter().map(|&(at, placed)| (&meshes[at], placed)));
+            let scene = props.create(&self.host).0;
+            self.rays(name, scene, &props.rays, ("Embree", &|rays| peer.cast_each(rays)), [1.0; 2]);
+        }
+    }
+
+    fn threads(&mut self, name: &str) {
+        if !self.report.wants(name) {
+            return;
+        }
+        let (ground, props) = (Ground::hills([1024; 2]), Props::default());
+        let model = large_mesh();
+        let terrain = ground.create(&self.host);
+        self.two_threads(&format!("{name}, terrain"), terrain, &Rays::over_ground(&ground));
+        let tree = tree_over(model.upload(&self.host));
+        self.two_threads(&format!("{name}, mesh"), tree, &Rays::around_model(&model));
+        self.two_threads(&format!("{name}, scene"), props.create(&self.host).0, &props.rays);
+    }
+
+    fn two_threads(&mut self, name: &str, handle: impl Pickable, rays: &Rays) {
+        // Each half has both kinds, and is long beside the start of a thread.
+        let rays = [rays.camera.as_slice(), &rays.grazing].concat().repeat(2);
+        let (first, second) = rays.split_at(rays.len() / 2);
+        let cast = |rays: &[KerfRay]| cast_each(handle, rays, &plain_query());
+        let (sum, mut hits) = (cast(first), vec![KerfHit::default(); rays.len()]);
+        let [one, calls, batch] = race([
+            &mut || assert_eq!([cast(first), cast(second)], [sum; 2]),
+            &mut || {
+                std::thread::scope(|scope| {
+                    scope.spawn(|| assert_eq!(cast(second), sum));
+                    assert_eq!(cast(first), sum);
+                })
+            },
+            &mut || ok(handle.try_batch(&rays, &plain_query(), &mut hits)),
+        ])
+        .map(|seconds| Seconds(seconds / rays.len() as f64));
+        assert_eq!(hits[first.len()..].iter().map(|hit| hit.distance).sum::<f64>(), sum);
+        for (kind, two) in [("single calls", calls), ("a batch", batch)] {
+            self.report.row(&format!("{name}, {kind}"), two, ("one thread", one), Target::AtLeast(1.8));
+        }
+    }
+
+    fn large_terrain(&mut self, name: &str) {
+        if !self.report.wants(name) {
+            return;
+        }
+        let [large, small] = [4096, 1024].map(|side| {
+            let ground = Ground::hills([side; 2]);
+            (ground.create(&self.host), Rays::over_ground(&ground))
+        });
+        for ((kind, far), (_, near)) in large.1.kinds().into_iter().zip(small.1.kinds()) {
+            let [kerf, base] = race([
+                &mut || assert!(cast_each(large.0, far, &plain_query()) > 0.0),
+                &mut || assert!(cast_each(small.0, near, &plain_query()) > 0.0),
+            ])
+            .map(|seconds| Seconds(seconds / far.len() as f64));
+            self.report.row(&format!("{name}, {kind} rays"), kerf, ("terrain 1025", base), Target::AtMost(2.0));
+        }
+    }
+
+    fn bytes(&mut self, name: &str, held: isize, triangles: usize, most: f64) {
+        let (name, each) = (format!("{name}, bytes a triangle"), held as f64 / triangles as f64);
+        self.report.row(&name, Bytes(each), ("the budget", Bytes(most)), Target::AtMost(1.0));
+    }
+}
+
+impl<'a> Races<'a> {
+    fn embree_for(&mut self, name: &str) -> Option<&'a Embree> {
+        if self.embree.is_none() {
+            self.report.skip(&format!("{name} against Embree"), HOW_TO_INSTALL);
+        }
+        self.embree
+    }
+}
+
+fn vector(Vec3 { x, y, z }: Vec3) -> Vector {
+    Vector::new(x, y, z)
+}
+
+/// As a [`Peer`], for a shape whose own origin is at `center`.
+fn cast_each_at(shape: &impl RayCast, center: Vec3, rays: &[[Vec3; 2]]) -> f64 {
+    let distance = |&[origin, direction]: &[Vec3; 2]| {
+        let ray = Ray::new(vector(origin - center), vector(direction));
+        let hit = shape.cast_local_ray_and_get_normal(&ray, f32::MAX, false);
+        hit.map_or(0.0, |hit| f64::from(hit.time_of_impact))
+    };
+    rays.iter().map(distance).sum()
+}
