@@ -203,7 +203,7 @@ fn a_sphere_stops_where_marching_does_under_any_placement() {
 fn empty_flat_and_collapsed_meshes_are_answered() {
     let host = Host::default();
     let down = ray([0.25, 5.0, 0.0], DVec3::NEG_Y);
-    let collapsed = Model::new([Vec3::ZERO, Vec3::X], vec![[0, 0, 0], [0, 1, 1]].repeat(20));
+    let collapsed = Model::new([Vec3::ZERO, Vec3::X], [[0, 0, 0], [0, 1, 1]].repeat(20));
     for model in [Model::default(), collapsed] {
         let tree = tree_of(&host, &model);
         assert!(tree.cast(&down).is_none() && !contains(tree, DVec3::ZERO));

@@ -105,7 +105,7 @@ fn run(args: &Args, job: &mut Job) -> Result<()> {
         job.text = Some(hits.iter().map(line).collect());
     }
     if args.has("png") {
-        let picture = Picture::traced(&camera_on(&subject.bounds())?, &cast, &points)?;
+        let picture = Picture::traced(&camera_on(&subject.bounds())?, cast, &points)?;
         job.picture(|| picture);
     }
     Ok(())

@@ -61,7 +61,7 @@ fn run(stage: &mut Stage) -> Result<()> {
         };
         Some((hit, color))
     };
-    stage.picture("pick", Picture::traced(&camera, &cast, &[])?);
+    stage.picture("pick", Picture::traced(&camera, cast, &[])?);
     Ok(())
 }
 

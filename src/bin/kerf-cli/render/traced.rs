@@ -46,7 +46,7 @@ impl Picture {
     /// What `cast` finds and paints through each pixel, with its shadow, and a dot at each mark.
     pub fn traced(
         camera: &Camera,
-        cast: &dyn Fn(&Ray, &RayOptions) -> Option<(Hit, Color)>,
+        cast: impl Fn(&Ray, &RayOptions) -> Option<(Hit, Color)>,
         marks: &[DVec3],
     ) -> kerf::Result<Self> {
         let mut shadow = RayOptions::default();
