@@ -996,6 +996,280 @@ typedef struct KerfCutLoop {
   uint32_t is_closed;
 } KerfCutLoop;
 
+// Names an instance within its scene.
+typedef struct KerfInstance {
+  // Opaque; zero is null.
+  uint64_t id;
+} KerfInstance;
+
+// What a query looks for. Wherever one is taken, null stands for the defaults.
+typedef struct KerfQueryDesc {
+  // Set by `kerf_query_desc_init`.
+  uint32_t struct_size;
+  // Default 1. 0 passes through surfaces that face away, and out of solid shapes.
+  uint32_t back_faces;
+  // 1 takes the first hit found, as for shadows. Default 0: the nearest.
+  uint32_t any_hit;
+  // Default 1. 0 reads less memory, and gives the face's normal for the smooth one and no UV
+  // on a mesh.
+  uint32_t interpolate;
+  // In a scene, only instances that share a bit with this are seen. Default all.
+  uint32_t layers;
+  // How many instances `ignore` has.
+  uint32_t ignore_count;
+  // Instances to pass through. Stale ones do no harm.
+  const struct KerfInstance *ignore;
+} KerfQueryDesc;
+
+// The depths that a projection gives to its near and its far plane.
+typedef uint32_t KerfDepth;
+
+// The corner from which pixels are counted, given that clip space has Y up.
+typedef uint32_t KerfScreenOrigin;
+
+// A camera, perspective or orthographic. Its far plane may be at infinity. Pixel `n` spans
+// `n` to `n + 1`, so its centre is at `n + 0.5`.
+typedef struct KerfCameraDesc {
+  // Set by `kerf_camera_desc_init`.
+  uint32_t struct_size;
+  // Default `KERF_DEPTH_ZERO_TO_ONE`.
+  KerfDepth depth;
+  // Default `KERF_SCREEN_ORIGIN_TOP_LEFT`.
+  KerfScreenOrigin screen_origin;
+  // Default 1: `p * view * projection`. 0 for `projection * view * p`.
+  uint32_t row_vectors;
+  // Default 1: the matrices lie in memory row after row. 0 for column after column.
+  uint32_t row_major;
+  // Must be zero.
+  uint32_t reserved;
+  // From the world to the camera's space. Default the identity.
+  double view[16];
+  // From the camera's space to clip space. Default the identity.
+  double projection[16];
+  // Taken from world points before `view`, for engines that render relative to the camera.
+  // Default zero.
+  double origin[3];
+  // X and Y of the corner nearest the screen's origin, then width and height, in pixels.
+  // It has no default.
+  double viewport[4];
+} KerfCameraDesc;
+
+// An engine's conventions for matrices and pixels.
+typedef uint32_t KerfCameraPreset;
+
+// A ray, or with a radius the path of a sphere.
+typedef struct KerfRay {
+  // Within 1e15 of the origin.
+  double origin[3];
+  // Any length but zero. Distances do not depend on its length.
+  double direction[3];
+  // How far it goes: zero or more, and `INFINITY` for no end.
+  double max_distance;
+  // Zero for a ray. Above zero, a sphere of this radius is cast.
+  double radius;
+} KerfRay;
+
+// Where a world point is drawn.
+typedef struct KerfPixel {
+  // On the screen, within the viewport or not.
+  double x;
+  // As `x`.
+  double y;
+  // In the camera's `KerfDepth`.
+  double depth;
+  // 0 if the point is level with the eye or behind it; then all else is zero.
+  uint32_t is_in_front;
+  // 1 if it is within the viewport, and between the near and far planes.
+  uint32_t is_in_view;
+} KerfPixel;
+
+// Which way each cell of a terrain is divided into two triangles.
+typedef uint32_t KerfDiagonal;
+
+// Rows of numbers for Kerf to read. A row runs along X, and rows follow each other along Z.
+typedef struct KerfGrid {
+  // The first number of the first row.
+  const void *data;
+  // Numbers in a row.
+  uint32_t columns;
+  // How many rows there are.
+  uint32_t rows;
+  // Bytes from one number of a row to the next; zero when there is no gap.
+  uint32_t stride;
+  // Bytes from one row to the next, which may be negative; zero when there is no gap.
+  int32_t row_stride;
+  // How each number is stored.
+  KerfFormat format;
+  // Must be zero.
+  uint32_t reserved;
+} KerfGrid;
+
+// How to make a terrain. Sample (x, z) of value `h` lies at
+// `(x * cell_size[0], height_offset + h * height_scale, z * cell_size[1])`.
+typedef struct KerfTerrainDesc {
+  // Set by `kerf_terrain_desc_init`.
+  uint32_t struct_size;
+  // Default `KERF_DIAGONAL_MAIN`.
+  KerfDiagonal diagonal;
+  // Cells along X: at least one.
+  uint32_t cells_x;
+  // Cells along Z: at least one.
+  uint32_t cells_z;
+  // `cells_x + 1` columns by `cells_z + 1` rows. Default none: all zero. Even then its format
+  // says how they are kept: U8, U16 and I16 as they are, and any other as F32.
+  struct KerfGrid heights;
+  // A cell's sides along X and Z. Default 1 by 1.
+  double cell_size[2];
+  // Default 1. It may be zero or negative.
+  double height_scale;
+  // Default 0.
+  double height_offset;
+} KerfTerrainDesc;
+
+// A grid of heights along X and Z, with Y up. It can be edited.
+typedef struct KerfTerrain {
+  // Opaque; zero is null.
+  uint64_t id;
+} KerfTerrain;
+
+// A rectangle of a terrain's cells or samples.
+typedef struct KerfRect {
+  // Its first column.
+  uint32_t x;
+  // Its first row.
+  uint32_t z;
+  // Its size along X.
+  uint32_t columns;
+  // Its size along Z.
+  uint32_t rows;
+} KerfRect;
+
+// A terrain's size.
+typedef struct KerfTerrainInfo {
+  // Set this to the struct's size.
+  uint32_t struct_size;
+  // Cells along X.
+  uint32_t cells_x;
+  // Cells along Z.
+  uint32_t cells_z;
+  // How its samples are kept.
+  KerfFormat format;
+  // A box around its solid cells.
+  struct KerfBounds bounds;
+} KerfTerrainInfo;
+
+// What became of a ray.
+typedef uint32_t KerfResult;
+
+// A point on a surface, in the space of the ray. What does not apply is zero.
+typedef struct KerfHit {
+  // Unless this is `KERF_RESULT_HIT`, all else is zero.
+  KerfResult result;
+  // 1 if the surface was met from behind, or a solid shape from inside; else 0.
+  uint32_t is_back_face;
+  // How far the ray went, or the sphere's centre.
+  double distance;
+  // The point on the surface.
+  double point[3];
+  // In a scene, the instance.
+  struct KerfInstance instance;
+  // In a scene, the instance's user value.
+  uint64_t user;
+  // The unit normal of the surface's front. For a sphere it points from `point` to the centre.
+  float normal[3];
+  // The blend of the vertices' normals, or `normal` where there are none.
+  float smooth_normal[3];
+  // The weights of the triangle's corners, in the order of the host's indices.
+  float barycentrics[3];
+  // The blend of a mesh's UV set 0. A terrain spans 0 to 1 along X and Z.
+  float uv[2];
+  // A mesh's triangle, a hull's face, or a box's face in the order -X, +X, -Y, +Y, -Z, +Z.
+  // On a terrain, `2 * (cell[1] * cells_x + cell[0])`, and one more in a cell's second half.
+  uint32_t triangle;
+  // The mesh's section that holds the triangle.
+  uint32_t section;
+  // The terrain's cell, along X and Z.
+  uint32_t cell[2];
+  // Always zero.
+  uint32_t reserved;
+} KerfHit;
+
+// A tree over a mesh's triangles. It can be refitted.
+typedef struct KerfMeshTree {
+  // Opaque; zero is null.
+  uint64_t id;
+} KerfMeshTree;
+
+// A mesh tree's size.
+typedef struct KerfMeshTreeInfo {
+  // Set this to the struct's size.
+  uint32_t struct_size;
+  // How many positions a refit takes.
+  uint32_t vertex_count;
+  // How many triangles it holds.
+  uint32_t triangle_count;
+  // The box around them as they now lie.
+  struct KerfBounds bounds;
+} KerfMeshTreeInfo;
+
+// What a `KerfShapeDesc` describes, and so which of its fields are read.
+typedef uint32_t KerfShapeKind;
+
+// Something to pick. All but `transform` is in the shape's own space.
+typedef struct KerfShapeDesc {
+  // Set by `kerf_shape_desc_init`.
+  uint32_t struct_size;
+  // Default `KERF_SHAPE_SPHERE`.
+  KerfShapeKind kind;
+  // Where it stands. Default the identity. Any shape may be stretched, sheared or mirrored.
+  struct KerfTransform transform;
+  // Default zero.
+  double center[3];
+  // Above zero. Default 0.5.
+  double radius;
+  // Half of each side: zero or more. Default 0.5.
+  double half_extents[3];
+  // Turns a box about its centre: a quaternion x, y, z, w of any length but zero. Default none.
+  double rotation[4];
+  // The centres of a capsule's two round ends, one after the other. Default -0.5 and 0.5 on Y.
+  double ends[6];
+  // Endless, and with a front and a back. Default Y = 0, facing up.
+  struct KerfPlane plane;
+  // A convex hull.
+  struct KerfHull hull;
+  // A mesh, through its tree.
+  struct KerfMeshTree mesh_tree;
+  // A terrain.
+  struct KerfTerrain terrain;
+} KerfShapeDesc;
+
+// A set of instances that are picked together, in world distance.
+typedef struct KerfScene {
+  // Opaque; zero is null.
+  uint64_t id;
+} KerfScene;
+
+// A scene's counts.
+typedef struct KerfSceneInfo {
+  // Set this to the struct's size.
+  uint32_t struct_size;
+  // Disabled ones included.
+  uint32_t instance_count;
+  // How many times its tree has been built anew.
+  uint64_t rebuild_count;
+} KerfSceneInfo;
+
+// How much of an instance a rectangle must hold to select it.
+typedef uint32_t KerfSelectMode;
+
+// An instance that a rectangle selected.
+typedef struct KerfSelected {
+  // The instance.
+  struct KerfInstance instance;
+  // Its user value.
+  uint64_t user;
+} KerfSelected;
+
 // The call did its work.
 #define KERF_STATUS_OK 0
 
@@ -1308,6 +1582,81 @@ typedef struct KerfCutLoop {
 
 // Triangles stay together only if they connect through shared positions.
 #define KERF_ISLANDS_CONNECTED 2
+
+// It met nothing.
+#define KERF_RESULT_MISS 0
+
+// It met a surface.
+#define KERF_RESULT_HIT 1
+
+// In a batch, it broke a rule of `KerfRay`. Casting it alone gives the message.
+#define KERF_RESULT_BAD_RAY 2
+
+// Near 0, far 1.
+#define KERF_DEPTH_ZERO_TO_ONE 0
+
+// Near -1, far 1.
+#define KERF_DEPTH_MINUS_ONE_TO_ONE 1
+
+// Reversed: near 1, far 0.
+#define KERF_DEPTH_ONE_TO_ZERO 2
+
+// Reversed: near 1, far -1.
+#define KERF_DEPTH_ONE_TO_MINUS_ONE 3
+
+// Y runs down.
+#define KERF_SCREEN_ORIGIN_TOP_LEFT 0
+
+// Y runs up. Also right for Vulkan, where both pixels and clip space have Y down.
+#define KERF_SCREEN_ORIGIN_BOTTOM_LEFT 1
+
+// Depth 0 to 1, top left, row vectors, row-major.
+#define KERF_CAMERA_PRESET_DIRECT3D 0
+
+// Depth -1 to 1, bottom left, column vectors, column-major.
+#define KERF_CAMERA_PRESET_OPENGL 1
+
+// As OpenGL: `worldToCameraMatrix` and `projectionMatrix` as scripts see them.
+#define KERF_CAMERA_PRESET_UNITY 2
+
+// Depth 1 to 0, top left, row vectors, row-major.
+#define KERF_CAMERA_PRESET_UNREAL 3
+
+// From (x, z) to (x + 1, z + 1), as in Unity and Unreal.
+#define KERF_DIAGONAL_MAIN 0
+
+// From (x + 1, z) to (x, z + 1).
+#define KERF_DIAGONAL_ANTI 1
+
+// `center` and `radius`.
+#define KERF_SHAPE_SPHERE 0
+
+// `center`, `half_extents` and `rotation`.
+#define KERF_SHAPE_BOX 1
+
+// `ends` and `radius`.
+#define KERF_SHAPE_CAPSULE 2
+
+// `plane`.
+#define KERF_SHAPE_PLANE 3
+
+// `hull`.
+#define KERF_SHAPE_HULL 4
+
+// `mesh_tree`.
+#define KERF_SHAPE_MESH_TREE 5
+
+// `terrain`.
+#define KERF_SHAPE_TERRAIN 6
+
+// Any part of its shape.
+#define KERF_SELECT_TOUCHING 0
+
+// All of its shape.
+#define KERF_SELECT_ENCLOSED 1
+
+// The origin of its transform.
+#define KERF_SELECT_ORIGIN 2
 
 #ifdef __cplusplus
 extern "C" {
@@ -1830,6 +2179,243 @@ KerfStatus kerf_cut_read_loop_points(struct KerfCut cut, const struct KerfBuffer
 
 // Destroys a cut.
 KerfStatus kerf_cut_destroy(struct KerfCut cut);
+
+// Fills `desc` with defaults. `size` is `sizeof *desc`.
+KerfStatus kerf_query_desc_init(struct KerfQueryDesc *desc, uint32_t size);
+
+// Fills `desc` with defaults, which are Direct3D's. `size` is `sizeof *desc`.
+KerfStatus kerf_camera_desc_init(struct KerfCameraDesc *desc, uint32_t size);
+
+// Sets `depth`, `screen_origin`, `row_vectors` and `row_major` of an initialised camera.
+KerfStatus kerf_camera_set_preset(struct KerfCameraDesc *camera, KerfCameraPreset preset);
+
+// Gives the ray through a pixel, which may lie outside the viewport. It starts on the near
+// plane, has a unit direction, and ends on the far plane if there is one.
+KerfStatus kerf_camera_get_ray(const struct KerfCameraDesc *camera,
+                               double x,
+                               double y,
+                               struct KerfRay *ray);
+
+// Gives the pixel of a world point of three numbers.
+KerfStatus kerf_camera_get_pixel(const struct KerfCameraDesc *camera,
+                                 const double *point,
+                                 struct KerfPixel *pixel);
+
+// Fills `desc` with defaults. `size` is `sizeof *desc`.
+KerfStatus kerf_terrain_desc_init(struct KerfTerrainDesc *desc, uint32_t size);
+
+// Creates a terrain without holes.
+KerfStatus kerf_terrain_create(struct KerfContext context,
+                               const struct KerfTerrainDesc *desc,
+                               struct KerfTerrain *terrain);
+
+// Destroys the handle. Scenes and colliders that hold the terrain keep it.
+KerfStatus kerf_terrain_destroy(struct KerfTerrain terrain);
+
+// Replaces the samples from (x, z) on, at a cost that follows their number. The values come
+// before scale and offset; an integer terrain rounds them, and refuses those that do not fit.
+KerfStatus kerf_terrain_set_heights(struct KerfTerrain terrain,
+                                    uint32_t x,
+                                    uint32_t z,
+                                    const struct KerfGrid *heights);
+
+// Makes each cell from (x, z) on a hole where `holes` is not zero, and solid where it is.
+// With `inverted` 1 it is the other way round, as in Unity's `GetHoles`.
+KerfStatus kerf_terrain_set_holes(struct KerfTerrain terrain,
+                                  uint32_t x,
+                                  uint32_t z,
+                                  const struct KerfGrid *holes,
+                                  uint32_t inverted);
+
+// Copies a rectangle of samples row by row, before scale and offset. `heights` needs room for
+// `columns * rows` elements of one component.
+KerfStatus kerf_terrain_read_heights(struct KerfTerrain terrain,
+                                     const struct KerfRect *samples,
+                                     const struct KerfBuffer *heights);
+
+// Reports a terrain's size.
+KerfStatus kerf_terrain_get_info(struct KerfTerrain terrain, struct KerfTerrainInfo *info);
+
+// Finds the nearest hit of a ray or a sphere, in the terrain's own space. Its front faces up.
+KerfStatus kerf_terrain_raycast(struct KerfTerrain terrain,
+                                const struct KerfRay *ray,
+                                const struct KerfQueryDesc *query,
+                                struct KerfHit *hit);
+
+// Casts `count` rays through the context's parallel-for, and writes a hit for each. A bad ray
+// is marked `KERF_RESULT_BAD_RAY`, and the others are answered.
+KerfStatus kerf_terrain_raycast_batch(struct KerfTerrain terrain,
+                                      const struct KerfRay *rays,
+                                      uint32_t count,
+                                      uint32_t ray_stride,
+                                      const struct KerfQueryDesc *query,
+                                      struct KerfHit *hits,
+                                      uint32_t hit_stride);
+
+// Gives what a ray straight down at (x, z) hits, with a distance of zero: the height is
+// `point[1]`. Over a hole and beyond the border it is a miss.
+KerfStatus kerf_terrain_get_surface(struct KerfTerrain terrain,
+                                    double x,
+                                    double z,
+                                    struct KerfHit *hit);
+
+// Writes 1 if the segment between two points of three numbers crosses no ground, else 0. It is
+// raised by a millionth of the terrain's size, so a point on the ground does not hide itself.
+KerfStatus kerf_terrain_has_line_of_sight(struct KerfTerrain terrain,
+                                          const double *from,
+                                          const double *to,
+                                          uint32_t *is_clear);
+
+// Creates a mesh of the solid cells of a rectangle, with the normals and UVs that hits give. It
+// has a vertex for each of the rectangle's samples, row by row.
+KerfStatus kerf_terrain_create_mesh(struct KerfTerrain terrain,
+                                    const struct KerfRect *cells,
+                                    KerfWinding winding,
+                                    struct KerfMesh *mesh);
+
+// Builds a tree over a mesh, in the mesh's context. The tree keeps the mesh alive.
+KerfStatus kerf_mesh_tree_create(struct KerfMesh mesh, struct KerfMeshTree *tree);
+
+// Destroys the handle. Scenes that hold the tree keep it.
+KerfStatus kerf_mesh_tree_destroy(struct KerfMeshTree tree);
+
+// Reports a tree's counts and bounds.
+KerfStatus kerf_mesh_tree_get_info(struct KerfMeshTree tree, struct KerfMeshTreeInfo *info);
+
+// Moves the vertices, and keeps the tree's structure; the mesh does not change. Each stream has
+// three components for every vertex. `normals` may be null: smooth normals are then the faces'.
+// It allocates.
+KerfStatus kerf_mesh_tree_refit(struct KerfMeshTree tree,
+                                const struct KerfStream *positions,
+                                const struct KerfStream *normals);
+
+// Finds the nearest hit of a ray or a sphere, in the mesh's own space. Of several at one
+// distance it is the lowest-numbered triangle's.
+KerfStatus kerf_mesh_tree_raycast(struct KerfMeshTree tree,
+                                  const struct KerfRay *ray,
+                                  const struct KerfQueryDesc *query,
+                                  struct KerfHit *hit);
+
+// Casts `count` rays through the context's parallel-for, and writes a hit for each. A bad ray
+// is marked `KERF_RESULT_BAD_RAY`, and the others are answered.
+KerfStatus kerf_mesh_tree_raycast_batch(struct KerfMeshTree tree,
+                                        const struct KerfRay *rays,
+                                        uint32_t count,
+                                        uint32_t ray_stride,
+                                        const struct KerfQueryDesc *query,
+                                        struct KerfHit *hits,
+                                        uint32_t hit_stride);
+
+// Lists every hit, nearest first. An edge or a vertex that triangles share is hit once from
+// each side that the ray passes; a sphere hits each triangle that it touches.
+KerfStatus kerf_mesh_tree_raycast_all(struct KerfMeshTree tree,
+                                      const struct KerfRay *ray,
+                                      const struct KerfQueryDesc *query,
+                                      struct KerfHit *hits,
+                                      uint32_t capacity,
+                                      uint32_t stride,
+                                      uint32_t *count);
+
+// Finds the mesh's point nearest to a point of three numbers, within `max_distance`, which may
+// be `INFINITY`. `is_back_face` says that the point lies behind that triangle's plane.
+KerfStatus kerf_mesh_tree_closest_point(struct KerfMeshTree tree,
+                                        const double *point,
+                                        double max_distance,
+                                        struct KerfHit *hit);
+
+// Writes 1 if a point of three numbers is inside the mesh or on it, else 0. Shells may overlap,
+// and one that faces in makes a cavity. For an open mesh, most of three directions decide.
+KerfStatus kerf_mesh_tree_contains(struct KerfMeshTree tree,
+                                   const double *point,
+                                   uint32_t *is_inside);
+
+// Fills `desc` with defaults. `size` is `sizeof *desc`.
+KerfStatus kerf_shape_desc_init(struct KerfShapeDesc *desc, uint32_t size);
+
+// Finds the nearest hit of a world ray or sphere on one shape, without a scene.
+KerfStatus kerf_shape_raycast(const struct KerfShapeDesc *shape,
+                              const struct KerfRay *ray,
+                              const struct KerfQueryDesc *query,
+                              struct KerfHit *hit);
+
+// Creates an empty scene.
+KerfStatus kerf_scene_create(struct KerfContext context, struct KerfScene *scene);
+
+// Destroys a scene and its instances.
+KerfStatus kerf_scene_destroy(struct KerfScene scene);
+
+// Reports a scene's counts.
+KerfStatus kerf_scene_get_info(struct KerfScene scene, struct KerfSceneInfo *info);
+
+// Adds an instance of a shape. Queries see it if their layers share a bit with `layers`, and
+// `user` comes back with its hits. It keeps its hull, mesh tree or terrain alive, and follows
+// their edits. Each time the count of instances doubles, this call rebuilds the scene's tree.
+KerfStatus kerf_scene_add(struct KerfScene scene,
+                          const struct KerfShapeDesc *shape,
+                          uint32_t layers,
+                          uint64_t user,
+                          struct KerfInstance *instance);
+
+// Removes an instance.
+KerfStatus kerf_scene_remove(struct KerfScene scene, struct KerfInstance instance);
+
+// Moves an instance. It neither rebuilds the scene nor allocates.
+KerfStatus kerf_scene_set_transform(struct KerfScene scene,
+                                    struct KerfInstance instance,
+                                    const struct KerfTransform *transform);
+
+// With 0, hides an instance from every query; with 1, shows it again.
+KerfStatus kerf_scene_set_enabled(struct KerfScene scene,
+                                  struct KerfInstance instance,
+                                  uint32_t enabled);
+
+// Puts an instance on other layers.
+KerfStatus kerf_scene_set_layers(struct KerfScene scene,
+                                 struct KerfInstance instance,
+                                 uint32_t layers);
+
+// Rebuilds the scene's tree for the quickest queries, as after loading a level. It is never
+// needed, and changes no nearest hit. It allocates.
+KerfStatus kerf_scene_optimize(struct KerfScene scene);
+
+// Finds the nearest hit of a ray or a sphere. Of several at one distance it is on the instance
+// that was added first.
+KerfStatus kerf_scene_raycast(struct KerfScene scene,
+                              const struct KerfRay *ray,
+                              const struct KerfQueryDesc *query,
+                              struct KerfHit *hit);
+
+// Casts `count` rays through the context's parallel-for, and writes a hit for each. A bad ray
+// is marked `KERF_RESULT_BAD_RAY`, and the others are answered.
+KerfStatus kerf_scene_raycast_batch(struct KerfScene scene,
+                                    const struct KerfRay *rays,
+                                    uint32_t count,
+                                    uint32_t ray_stride,
+                                    const struct KerfQueryDesc *query,
+                                    struct KerfHit *hits,
+                                    uint32_t hit_stride);
+
+// Finds what is under a pixel: `kerf_scene_raycast` on the ray of `kerf_camera_get_ray`. A
+// `radius` above zero, in world units, casts a sphere, for forgiving clicks.
+KerfStatus kerf_scene_pick(struct KerfScene scene,
+                           const struct KerfCameraDesc *camera,
+                           double x,
+                           double y,
+                           double radius,
+                           const struct KerfQueryDesc *query,
+                           struct KerfHit *hit);
+
+// Lists the instances behind a rectangle of the screen, hidden by others or not, in no
+// particular order. `corners` is x and y of one corner and then of the opposite one.
+KerfStatus kerf_scene_select(struct KerfScene scene,
+                             const struct KerfCameraDesc *camera,
+                             const double *corners,
+                             KerfSelectMode mode,
+                             const struct KerfQueryDesc *query,
+                             struct KerfSelected *selected,
+                             uint32_t capacity,
+                             uint32_t stride,
+                             uint32_t *count);
 
 #ifdef __cplusplus
 }  // extern "C"
