@@ -13,16 +13,11 @@ mod source;
 mod text;
 
 pub use gltf::{ReadBuffer, encode_glb};
+pub use heightmap::{Heightmap, HeightmapOptions, read_heightmap};
 pub use level::{LevelFile, read_level};
 pub use map::{MapOptions, decode_map, read_map};
 pub use materials::{Materials, NO_MATERIAL};
 pub use model::{Model, ReadOptions, read_model};
 pub use obj::{ObjFiles, encode_level_obj, encode_obj};
-pub use gltf::encode_glb;
-pub use heightmap::{Heightmap, HeightmapOptions, read_heightmap};
-pub use map::{MapOptions, decode_map, read_map};
-pub use materials::{Materials, NO_MATERIAL};
-pub use model::{Model, ReadOptions, read_model};
-pub use obj::{ObjFiles, encode_obj};
 pub use rays::read_rays;
 pub use source::read_bytes;
