@@ -74,8 +74,12 @@ impl Hull {
         Ok(Some(hull))
     }
 
-    /// Whether some triangle of the mesh reaches the hull.
-    pub(super) fn touches(&self, mesh: &Mesh) -> bool {
+    /// Whether some triangle of the mesh reaches the hull. With `behind`, only triangles that
+    /// have a corner behind that plane count.
+    pub(super) fn touches(&self, mesh: &Mesh, behind: Option<Plane>) -> bool {
+        let is_behind = |corner: &Vec3| {
+            behind.is_none_or(|plane| plane.signed_distance(corner.as_dvec3()) < 0.0)
+        };
         let margin = 8.0 * rounding(&self.bounds);
         let bounds = self.bounds.grown(margin as f32);
         let (mut polygon, mut spare) = (Vec::new(), Vec::new());
@@ -91,7 +95,7 @@ impl Hull {
             && mesh.triangles().iter().any(|&triangle| {
                 let corners @ [a, b, c] = mesh.corners(triangle);
                 let around = Aabb { min: a.min(b).min(c), max: a.max(b).max(c) };
-                bounds.overlaps(&around) && reaches(corners)
+                bounds.overlaps(&around) && corners.iter().any(is_behind) && reaches(corners)
             })
     }
 

@@ -33,11 +33,14 @@ mod cave;
 mod level;
 
 pub use cave::*;
+mod blade;
+
 mod slice;
 
 pub use cloth::*;
 mod pick;
 
+pub use blade::*;
 pub use context::*;
 pub use geometry::*;
 pub use hull::*;

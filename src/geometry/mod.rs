@@ -1,6 +1,7 @@
 //! Planes, boxes, transforms, mass integrals and the choice of vector instructions.
 
 mod aabb;
+mod blade;
 mod disjoint_sets;
 pub(crate) mod lanes;
 mod mass;
@@ -8,6 +9,8 @@ mod plane;
 mod transform;
 
 pub use aabb::Aabb;
+pub use blade::Blade;
+pub(crate) use blade::Facet;
 pub(crate) use disjoint_sets::DisjointSets;
 pub use lanes::InstructionSet;
 pub use mass::MassProperties;

@@ -7,6 +7,7 @@ use std::ops::{Range, RangeInclusive};
 
 /// How many sets there may be of UVs, of custom values and of labels.
 const MAX_SETS: u8 = 8;
+const MAX_MORPH_TARGETS: u16 = 1024;
 
 /// A vertex attribute. Its kind decides how a cut blends it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -29,12 +30,21 @@ pub enum Attribute {
     /// One of eight sets, of one to four `u32` that a new vertex takes from the nearer old one.
     /// Each is stored as the `f32` with the same bits.
     Label(u8),
+    /// How one of 1,024 morph targets moves the position: three components that blend linearly.
+    MorphPosition(u16),
+    /// What a morph target adds to the normal. It is zero on caps.
+    MorphNormal(u16),
+    /// What a morph target adds to the tangent. It is zero on caps.
+    MorphTangent(u16),
 }
 
 impl Attribute {
     fn allowed_components(self) -> RangeInclusive<usize> {
         match self {
-            Self::Normal => 3..=3,
+            Self::Normal
+            | Self::MorphPosition(_)
+            | Self::MorphNormal(_)
+            | Self::MorphTangent(_) => 3..=3,
             Self::Tangent | Self::Color => 3..=4,
             Self::Joints | Self::Weights => 1..=8,
             Self::Uv(_) | Self::Custom(_) | Self::Label(_) => 1..=4,
@@ -53,6 +63,9 @@ impl fmt::Display for Attribute {
             Self::Weights => write!(f, "weights"),
             Self::Custom(set) => write!(f, "custom{set}"),
             Self::Label(set) => write!(f, "label{set}"),
+            Self::MorphPosition(target) => write!(f, "morph positions {target}"),
+            Self::MorphNormal(target) => write!(f, "morph normals {target}"),
+            Self::MorphTangent(target) => write!(f, "morph tangents {target}"),
         }
     }
 }
@@ -88,6 +101,15 @@ impl Layout {
         for (attribute, components) in attributes {
             if let Attribute::Uv(set) | Attribute::Custom(set) | Attribute::Label(set) = attribute {
                 ensure!(set < MAX_SETS, "{attribute}: sets are numbered from 0 to 7");
+            }
+            if let Attribute::MorphPosition(target)
+            | Attribute::MorphNormal(target)
+            | Attribute::MorphTangent(target) = attribute
+            {
+                ensure!(
+                    target < MAX_MORPH_TARGETS,
+                    "{attribute}: targets are numbered from 0 to 1023"
+                );
             }
             ensure!(layout.find(attribute).is_none(), "{attribute} are given twice");
             let allowed = attribute.allowed_components();

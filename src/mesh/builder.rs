@@ -142,7 +142,7 @@ impl MeshBuilder {
     }
 }
 
-fn bounds_of(positions: &[Vec3], triangles: &[[u32; 3]]) -> Aabb {
+pub(crate) fn bounds_of(positions: &[Vec3], triangles: &[[u32; 3]]) -> Aabb {
     let corners = triangles.as_flattened().iter().map(|&vertex| positions[vertex as usize]);
     corners.fold(Aabb::EMPTY, Aabb::including)
 }

@@ -4,12 +4,16 @@ mod attribute;
 mod blend;
 mod builder;
 pub(crate) mod draft;
+mod pose;
 mod topology;
 pub(crate) mod weld;
 
 pub use attribute::Attribute;
 pub(crate) use attribute::Layout;
 pub use builder::MeshBuilder;
+pub(crate) use builder::bounds_of;
+pub use pose::Pose;
+pub(crate) use pose::Skinner;
 pub use topology::Topology;
 
 use crate::Result;
@@ -93,6 +97,7 @@ pub(crate) struct Cache {
     pub(crate) capped_sections: Vec<u32>,
     topology: OnceLock<Topology>,
     mass: OnceLock<MassProperties>,
+    joint_weights: OnceLock<Vec<(u32, f32)>>,
 }
 
 impl Cache {

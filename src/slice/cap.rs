@@ -3,11 +3,12 @@
 use super::islands::Labels;
 use super::outline::{Outline, close_gaps};
 use super::rim::Rim;
+use super::subject::Subject;
 use super::triangulate::triangulate;
 use super::{CapOptions, CapSection, SliceOptions};
 use crate::Result;
 use crate::geometry::{Plane, Side};
-use crate::mesh::{Attribute, Layout, Mesh};
+use crate::mesh::{Attribute, Layout};
 use glam::{DMat3, DVec2, DVec3, Vec2, Vec3};
 
 /// The triangles that close the back half; the front half takes them turned over.
@@ -21,7 +22,7 @@ pub(super) struct Cap {
 impl Cap {
     /// Chains the rim into its outline, and fills that as the options ask.
     pub(super) fn over(
-        mesh: &Mesh,
+        subject: &Subject<'_>,
         rim: &mut Rim<'_>,
         plane: &Plane,
         options: &CapOptions,
@@ -39,12 +40,13 @@ impl Cap {
             return Ok((Self::default(), outline));
         }
 
-        let noise =
-            2.0 * f32::EPSILON * mesh.bounds.min.abs().max(mesh.bounds.max.abs()).max_element();
+        let noise = 2.0
+            * f32::EPSILON
+            * subject.bounds.min.abs().max(subject.bounds.max.abs()).max_element();
         // Shells are found only if overlapping ones both hold a hole.
         let mut labels = None;
         let mut shell_of = |point: u32| {
-            let labels = labels.get_or_insert_with(|| Labels::of(mesh));
+            let labels = labels.get_or_insert_with(|| Labels::of(subject.mesh));
             labels.as_ref().map_or(0, |labels| labels.shell_of(rim.source_of(point)))
         };
         let mut triangles = if options.close_open_loops {
@@ -91,13 +93,13 @@ pub(super) struct CapPainter<'a> {
 }
 
 impl<'a> CapPainter<'a> {
-    /// UVs are measured on `given`, the plane as the caller gave it, so that the texture is not
-    /// stretched on an object that is.
-    pub(super) fn new(local: &Plane, given: &Plane, options: &'a SliceOptions) -> Self {
+    /// UVs are measured in the world, so that the texture is not stretched on an object that is.
+    pub(super) fn new(local: &Plane, options: &'a SliceOptions) -> Self {
         let to_world = options.transform.map_or(DMat3::IDENTITY, |transform| transform.linear());
         let (options, scale) = (&options.cap, options.cap.uv_scale.as_dvec2());
         let (sine, cosine) = libm::sincos(options.uv_rotation.into());
-        let [u, v] = axes_in(given.normal(), DVec2::new(cosine, sine));
+        let normal = (to_world.inverse().transpose() * local.normal()).normalize();
+        let [u, v] = axes_in(normal, DVec2::new(cosine, sine));
         let [tangent, bitangent] =
             [u * scale.x.signum(), v * scale.y.signum()].map(|axis| to_world.inverse() * axis);
         let is_along_v = local.normal().cross(tangent).dot(bitangent) > 0.0;
@@ -130,6 +132,9 @@ impl<'a> CapPainter<'a> {
                     let uv = uv.as_vec2() + self.options.uv_offset;
                     put(value, [uv.x, uv.y, 0.0, 0.0]);
                 }),
+                Attribute::MorphNormal(_) | Attribute::MorphTangent(_) => {
+                    values.for_each(|value| value.fill(0.0))
+                }
                 _ => {}
             }
         }

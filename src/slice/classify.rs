@@ -1,10 +1,11 @@
 //! Finds each vertex's side of the plane, and its number among that side's vertices.
 
+use super::subject::Subject;
 use crate::Result;
 use crate::geometry::lanes::with_lanes;
 use crate::geometry::{Plane, Side, flatten};
 use crate::memory::{try_filled, try_with_capacity};
-use crate::mesh::Mesh;
+
 use fearless_simd::{f32x8, mask32x8, prelude::*, u32x8};
 use glam::Vec3;
 use std::mem::MaybeUninit;
@@ -26,14 +27,18 @@ pub(super) struct Sides {
 
 impl Sides {
     /// Gives the side that the whole mesh lies on, unless it has vertices on both.
-    pub(super) fn of(mesh: &Mesh, plane: &Plane) -> Result<std::result::Result<Self, Side>> {
+    pub(super) fn of(
+        subject: &Subject<'_>,
+        plane: &Plane,
+    ) -> Result<std::result::Result<Self, Side>> {
+        let mesh = subject.mesh;
         if mesh.triangles.is_empty() {
             return Ok(Err(Side::Front));
         }
-        if let Some(side) = mesh.bounds.side_of(plane, 0.0) {
+        if let Some(side) = subject.bounds.side_of(plane, 0.0) {
             return Ok(Err(side));
         }
-        let thickness = plane.thickness(&mesh.bounds);
+        let thickness = plane.thickness(&subject.bounds);
         let words = mesh.positions.len().div_ceil(64);
         let mut members = [try_filled(0, words)?, try_filled(0, words)?];
         let slab = Slab {
@@ -41,7 +46,7 @@ impl Sides {
             low: (plane.distance() - thickness) as f32,
             high: (plane.distance() + thickness) as f32,
         };
-        with_lanes!(simd => mark_sides(simd, &mesh.positions, &slab, &mut members));
+        with_lanes!(simd => mark_sides(simd, &subject.positions, &slab, &mut members));
         for &vertex in &mesh.unused {
             members.iter_mut().for_each(|side| side[vertex as usize / 64] &= !(1 << (vertex % 64)));
         }

@@ -32,19 +32,17 @@ pub(super) fn deal_whole(
     Ok(())
 }
 
-/// Renumbers each triangle into the half that holds all its corners, or leaves it in `touching`.
+/// Renumbers each triangle into the first list if it is in front, or the second if it is behind.
+/// One that touches the plane goes into the third as it is.
 ///
 /// # Safety
 /// `codes` must have an entry for every corner.
 pub(super) unsafe fn deal_triangles(
     triangles: &[[u32; 3]],
     codes: &[u32],
-    halves: &mut [Vec<[u32; 3]>; 2],
-    touching: &mut Vec<[u32; 3]>,
+    mut lists: [&mut Vec<[u32; 3]>; 3],
 ) -> Result<()> {
     for batch in triangles.chunks(BATCH) {
-        let [front, back] = &mut *halves;
-        let mut lists = [front, back, &mut *touching];
         lists.iter_mut().try_for_each(|list| make_room(list, batch.len()))?;
         let ends = lists.each_mut().map(|list| list.spare_capacity_mut().as_mut_ptr().cast());
         // SAFETY: each list has room for the batch, and the kernel says how much it wrote.

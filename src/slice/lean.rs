@@ -5,7 +5,7 @@
 //! along the rim onto its neighbour, in both halves alike, unless that would fold a triangle.
 
 use super::rim::Rim;
-use crate::mesh::Mesh;
+use super::subject::Subject;
 use glam::{DVec3, Vec3};
 
 const NONE: u32 = u32::MAX;
@@ -28,16 +28,16 @@ pub(super) struct Span {
 type Sample<'a> = (DVec3, &'a [f32]);
 
 struct Thinner<'a> {
-    mesh: &'a Mesh,
+    subject: &'a Subject<'a>,
     rim: &'a Rim<'a>,
     /// How far rounding may have moved a position.
     noise: f64,
 }
 
 /// For each of the rim's vertices, the one that takes its place: itself, if it stays.
-pub(super) fn replacements(mesh: &Mesh, rim: &Rim<'_>) -> Vec<u32> {
-    let reach = mesh.bounds.min.abs().max(mesh.bounds.max.abs()).as_dvec3().length();
-    let thinner = Thinner { mesh, rim, noise: 4.0 * f64::from(f32::EPSILON) * reach };
+pub(super) fn replacements(subject: &Subject<'_>, rim: &Rim<'_>) -> Vec<u32> {
+    let reach = subject.bounds.min.abs().max(subject.bounds.max.abs()).as_dvec3().length();
+    let thinner = Thinner { subject, rim, noise: 4.0 * f64::from(f32::EPSILON) * reach };
     let spans = &rim.spans;
     let point_of = |vertex: u32| rim.vertices[vertex as usize].point as usize;
     let (mut uses, mut leaving) = (vec![0; rim.points.len()], vec![NONE; rim.points.len()]);
@@ -74,7 +74,7 @@ pub(super) fn replacements(mesh: &Mesh, rim: &Rim<'_>) -> Vec<u32> {
 impl Thinner<'_> {
     /// A cap's attributes are flat, or borrowed from its rim, so only its shape counts.
     fn weigh<'r>(&self, span: &Span, position: Vec3, row: &'r [f32]) -> Sample<'r> {
-        let is_cap = self.mesh.sections[span.section as usize].is_cap;
+        let is_cap = self.subject.mesh.sections[span.section as usize].is_cap;
         (position.as_dvec3(), if is_cap { &[] } else { row })
     }
 
@@ -101,7 +101,7 @@ impl Thinner<'_> {
     /// Slides the points of a straight run back to its start, or to the last that had to stay.
     fn slide(&self, run: &[Span], replacements: &mut [u32]) {
         let normal_of = |span: &Span| {
-            let [a, b, c] = self.mesh.corners(span.triangle).map(Vec3::as_dvec3);
+            let [a, b, c] = self.subject.corners(span.triangle).map(Vec3::as_dvec3);
             (b - a).cross(c - a)
         };
         let normal = run.iter().map(normal_of).sum::<DVec3>().normalize_or_zero();
@@ -110,7 +110,11 @@ impl Thinner<'_> {
             let stays_sound = |end: usize| {
                 let span = &pair[1 - end];
                 let [_, b, c] = span.triangle.map(|vertex| {
-                    self.weigh(span, self.mesh.positions[vertex as usize], self.mesh.row(vertex))
+                    self.weigh(
+                        span,
+                        self.subject.positions[vertex as usize],
+                        self.subject.mesh.row(vertex),
+                    )
                 });
                 let (from, to) = (self.end(span, end), self.end(anchor, 0));
                 span.over_base != span.ends[end]

@@ -4,28 +4,33 @@
 //! that meet the plane along the rim, chains the rim into outlines and caps those. Both halves
 //! share one rim and one triangulation of the cap, so they close whatever rounding does.
 
+mod assemble;
+mod blade;
 mod cap;
 mod classify;
 mod deal;
 mod halves;
+mod incision;
 mod islands;
 mod lean;
 mod options;
 mod outline;
+mod pieces;
 mod rim;
+mod sectioned;
+mod subject;
 mod triangulate;
 
 pub use options::{CapOptions, CapSection, Islands, SliceOptions};
 
 use crate::Result;
-use crate::convex::{Hull, PieceShape, colliders_for_pieces};
-use crate::geometry::{Plane, Side};
-use crate::limits::check_limit;
+use crate::convex::Hull;
+use crate::geometry::{Blade, Plane, Side};
 use crate::mesh::Mesh;
-use classify::Sides;
 use glam::Vec3;
-use halves::Halves;
+use incision::Task;
 use std::sync::Arc;
+use subject::Subject;
 
 /// What a cut produced, all in the mesh's own space.
 #[derive(Clone, Debug, Default)]
@@ -50,8 +55,8 @@ pub struct Cut {
 pub struct Piece {
     /// Its surface. It has all the input's attributes and sections, in the same order.
     pub mesh: Arc<Mesh>,
-    /// The side of the plane that it lies on.
-    pub side: Side,
+    /// The side of the cut that it is on; `None` if a blade left it on both or neither.
+    pub side: Option<Side>,
     /// Its colliders.
     pub hulls: Vec<Arc<Hull>>,
 }
@@ -84,48 +89,14 @@ pub struct CutLoop {
 pub fn slice(mesh: &Mesh, plane: &Plane, options: &SliceOptions) -> Result<Cut> {
     options.check(mesh)?;
     let local = options.transform.map_or(Ok(*plane), |transform| plane.to_local(&transform))?;
-    let sides = match Sides::of(mesh, &local)? {
-        Ok(sides) => sides,
-        Err(side) => return Ok(Cut { missed: Some(side), ..Cut::default() }),
-    };
-    if options.islands != Islands::None {
-        // Welded here once, the ids pass to the pieces and to theirs.
-        mesh.try_weld_ids()?;
-    }
-    let Halves { meshes, loops, has_simple_rim } =
-        Halves::of(mesh, &local, plane, &sides, options)?;
-    let mut cut = Cut { loops, ..Cut::default() };
+    let subject = Subject::new(mesh, options.pose.as_ref())?;
+    halves::cut_in_two(Task { subject: &subject, plane: &local, options })
+}
 
-    let scale = options.transform.map_or(1.0, |transform| transform.linear().determinant().abs());
-    let is_large_enough = |piece: &Mesh| {
-        options.min_volume == 0.0
-            || piece.mass_properties().volume.abs() * scale >= options.min_volume
-    };
-    let mut is_whole_side = [true; 2];
-    for (side, parts) in
-        Side::BOTH.into_iter().zip(islands::divide(mesh, meshes, has_simple_rim, &local, options)?)
-    {
-        is_whole_side[side as usize] = parts.len() == 1;
-        for part in parts {
-            match is_large_enough(&part) {
-                true => cut.pieces.push(Piece { mesh: Arc::new(part), side, hulls: Vec::new() }),
-                false => cut.dropped_pieces += 1,
-            }
-        }
-    }
-    check_limit(cut.pieces.len() as u64, "pieces", options.limits.max_pieces, "max_pieces")?;
-
-    if !options.hulls.is_empty() {
-        let shapes = cut.pieces.iter().map(|Piece { mesh, side, .. }| PieceShape {
-            side: *side,
-            mesh,
-            is_whole_side: is_whole_side[*side as usize],
-        });
-        let shapes: Vec<_> = shapes.collect();
-        let colliders =
-            colliders_for_pieces(&options.hulls, &local, &shapes, &options.hull_options)?;
-        cut.dropped_hulls = colliders.dropped;
-        cut.pieces.iter_mut().zip(colliders.hulls).for_each(|(piece, hulls)| piece.hulls = hulls);
-    }
-    Ok(cut)
+/// Cuts only the cross-sections that `blade`, in the mesh's own space, has passed right through.
+/// There are no pieces if it has passed through none. The result always falls into islands:
+/// [`Islands::None`] acts as [`Islands::Touching`].
+pub fn sever(mesh: &Mesh, blade: &Blade, options: &SliceOptions) -> Result<Cut> {
+    options.check(mesh)?;
+    blade::sever(&Subject::new(mesh, options.pose.as_ref())?, blade, options)
 }

@@ -3,7 +3,7 @@
 use crate::convex::{Hull, HullOptions};
 use crate::error::ensure;
 use crate::geometry::{Side, Transform};
-use crate::mesh::Mesh;
+use crate::mesh::{Mesh, Pose};
 use crate::{Limits, Result};
 use glam::{Vec2, Vec4};
 use std::sync::Arc;
@@ -74,6 +74,9 @@ pub struct SliceOptions {
     /// The object's place in the world. With it the plane, the cap's UV scale and `min_volume`
     /// are in world space; results are always in the object's own.
     pub transform: Option<Transform>,
+    /// Cuts the mesh as it stands in this pose. The plane, blade, hulls and loops are in the posed
+    /// space, and the pieces come back in bind space. For rigid pieces, cut [`Mesh::posed`].
+    pub pose: Option<Pose>,
     /// The one side to keep. Default: both.
     pub keep: Option<Side>,
     /// How the cut is closed.
@@ -99,6 +102,7 @@ impl Default for SliceOptions {
     fn default() -> Self {
         Self {
             transform: None,
+            pose: None,
             keep: None,
             cap: CapOptions::default(),
             lean: false,

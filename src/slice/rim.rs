@@ -2,8 +2,9 @@
 
 use super::classify::{NUMBER_MASK, SIDE_BITS};
 use super::lean::Span;
+use super::subject::Subject;
 use crate::geometry::{Plane, Side};
-use crate::mesh::Mesh;
+
 use crate::mesh::weld::{KeyTable, position_key};
 use glam::Vec3;
 
@@ -23,7 +24,7 @@ pub(super) struct RimVertex {
 
 /// The vertices and edges that lie in the plane.
 pub(super) struct Rim<'a> {
-    mesh: &'a Mesh,
+    subject: &'a Subject<'a>,
     plane: &'a Plane,
     codes: &'a [u32],
     by_edge: KeyTable,
@@ -31,6 +32,8 @@ pub(super) struct Rim<'a> {
     pub(super) vertices: Vec<RimVertex>,
     /// The vertices' attributes.
     rows: Vec<f32>,
+    /// In a pose, the blend of each vertex's ends as they are bound, and whether they are one.
+    bind_guesses: Vec<(Vec3, bool)>,
     /// Distinct positions, each with the first vertex there. Outlines run through these.
     pub(super) points: Vec<(Vec3, u32)>,
     /// For each half, the vertices that it uses, in the order of their numbers.
@@ -49,7 +52,7 @@ pub(super) struct Rim<'a> {
 impl<'a> Rim<'a> {
     /// Each half has `counts` vertices off the plane, and `touching` triangles will be split.
     pub(super) fn new(
-        mesh: &'a Mesh,
+        subject: &'a Subject<'a>,
         plane: &'a Plane,
         codes: &'a [u32],
         counts: [usize; 2],
@@ -57,19 +60,20 @@ impl<'a> Rim<'a> {
     ) -> Self {
         let usual = touching + touching / 8 + 8;
         Self {
-            mesh,
+            subject,
             plane,
             codes,
             by_edge: KeyTable::new(touching * 3),
             by_position: KeyTable::new(touching * 3),
             vertices: Vec::with_capacity(usual),
-            rows: Vec::with_capacity(usual * mesh.layout.width()),
+            rows: Vec::with_capacity(usual * subject.mesh.layout.width()),
             points: Vec::with_capacity(usual),
             used: [Vec::with_capacity(usual), Vec::with_capacity(usual)],
             first_numbers: counts.map(|count| count as u32),
             crossings: Vec::with_capacity(touching),
             resting: Vec::new(),
             spans: Vec::new(),
+            bind_guesses: Vec::new(),
             removed_points: 0,
         }
     }
@@ -99,7 +103,7 @@ impl<'a> Rim<'a> {
 
     /// A triangle in the plane goes to the solid that it bounds.
     fn side_of_flat(&self, triangle: [u32; 3]) -> Side {
-        let [a, b, c] = self.mesh.corners(triangle).map(Vec3::as_dvec3);
+        let [a, b, c] = self.subject.corners(triangle).map(Vec3::as_dvec3);
         if (b - a).cross(c - a).dot(self.plane.normal()) > 0.0 { Side::Back } else { Side::Front }
     }
 
@@ -147,7 +151,7 @@ impl<'a> Rim<'a> {
         let [a, b, c] = triangle;
         let (ab, ca) = (self.vertex(a, b), self.vertex(a, c));
         let reach = |from: u32, to: u32| {
-            self.position(from).distance_squared(self.mesh.positions[to as usize])
+            self.position(from).distance_squared(self.subject.positions[to as usize])
         };
         let is_from_ab_shorter = reach(ab, c) <= reach(ca, b);
         let [a, b, c] = [a, b, c].map(|vertex| self.codes[vertex as usize]);
@@ -190,21 +194,25 @@ impl<'a> Rim<'a> {
     }
 
     fn add_vertex(&mut self, from: u32, to: u32) {
-        let mesh = self.mesh;
-        let mut position = mesh.positions[from as usize];
+        let Subject { mesh, positions, skinner, .. } = self.subject;
+        let (mut position, mut t) = (positions[from as usize], 0.0);
         let row_start = self.rows.len();
         self.rows.extend_from_slice(mesh.row(from));
         if from != to {
-            let (start, end) = (position.as_dvec3(), mesh.positions[to as usize].as_dvec3());
+            let (start, end) = (position.as_dvec3(), positions[to as usize].as_dvec3());
             let (depth, height) =
                 (-self.plane.signed_distance(start), self.plane.signed_distance(end));
-            let t = if depth > 0.0 && height > 0.0 {
+            t = if depth > 0.0 && height > 0.0 {
                 depth / (depth + height)
             } else {
                 f64::from(depth > 0.0)
             };
             position = (start + (end - start) * t).as_vec3();
             mesh.layout.blend(mesh.row(from), mesh.row(to), t as f32, &mut self.rows[row_start..]);
+        }
+        if skinner.is_some() {
+            let [start, end] = [from, to].map(|vertex| mesh.positions[vertex as usize]);
+            self.bind_guesses.push((start + (end - start) * t as f32, from == to));
         }
         let (point, is_new) = self.by_position.insert(position_key(position));
         if is_new {
@@ -233,8 +241,13 @@ impl<'a> Rim<'a> {
     }
 
     pub(super) fn row(&self, vertex: u32) -> &[f32] {
-        let width = self.mesh.layout.width();
+        let width = self.subject.mesh.layout.width();
         &self.rows[vertex as usize * width..][..width]
+    }
+
+    /// Roughly where a vertex lies in bind space, and whether it is one of the mesh's own.
+    pub(super) fn bind_guess(&self, vertex: u32) -> (Vec3, bool) {
+        self.bind_guesses[vertex as usize]
     }
 
     /// A vertex of the mesh on the shell that a point lies on.
@@ -277,7 +290,7 @@ impl<'a> Rim<'a> {
 
     /// Appends the attributes of rim vertices. They mostly come in order, and are copied in runs.
     pub(super) fn append_rows(&self, vertices: impl Iterator<Item = u32>, rows: &mut Vec<f32>) {
-        let width = self.mesh.layout.width();
+        let width = self.subject.mesh.layout.width();
         let mut run = 0..0;
         for start in vertices.map(|vertex| vertex as usize * width) {
             if start != run.end {

@@ -3,7 +3,7 @@
 use super::trim::{NEIGHBOURS, planes_around};
 use super::{Hull, HullOptions};
 use crate::Result;
-use crate::geometry::{Plane, Side};
+use crate::geometry::{Aabb, Plane, Side};
 use crate::mesh::Mesh;
 use std::sync::Arc;
 
@@ -14,10 +14,17 @@ const OVERHANG: f32 = 0.1;
 /// A piece of a cut mesh.
 #[derive(Clone, Copy)]
 pub(crate) struct PieceShape<'a> {
-    pub(crate) side: Side,
+    /// The side of the plane that holds all of it, if one does.
+    pub(crate) side: Option<Side>,
     pub(crate) mesh: &'a Mesh,
     /// Whether it is everything on its side: no islands were separated or dropped.
     pub(crate) is_whole_side: bool,
+}
+
+impl PieceShape<'_> {
+    fn may_reach(&self, side: Option<Side>) -> bool {
+        self.side.zip(side).is_none_or(|(own, side)| own == side)
+    }
 }
 
 pub(crate) struct PieceColliders {
@@ -27,29 +34,36 @@ pub(crate) struct PieceColliders {
     pub(crate) dropped: u32,
 }
 
-/// Splits the hulls, and gives each piece those that belong to it, all within the caps.
+/// Splits the hulls, and gives each piece those that belong to it, all within the caps. With
+/// `reach`, only hulls that overlap one of those boxes are split.
 pub(crate) fn colliders_for_pieces(
     hulls: &[Arc<Hull>],
     plane: &Plane,
+    reach: Option<&[Aabb]>,
     pieces: &[PieceShape<'_>],
     options: &HullOptions,
 ) -> Result<PieceColliders> {
     options.check()?;
     let colliders = PieceColliders { hulls: vec![Vec::new(); pieces.len()], dropped: 0 };
     let mut sharing = Sharing { plane, pieces, options, colliders, fences: Vec::new() };
-    let keep = Side::BOTH.map(|side| pieces.iter().any(|piece| piece.side == side));
-    let owners = Side::BOTH
-        .map(|side| pieces.iter().position(|piece| piece.side == side && piece.is_whole_side));
+    let keep = Side::BOTH.map(|side| pieces.iter().any(|piece| piece.may_reach(Some(side))));
+    let owners = Side::BOTH.map(|side| {
+        pieces.iter().position(|piece| piece.side == Some(side) && piece.is_whole_side)
+    });
     // Caps apply once a half has its final shape.
     let uncapped = HullOptions { min_size: options.min_size, ..HullOptions::default() };
     for hull in hulls {
+        if reach.is_some_and(|reach| !reach.iter().any(|bounds| bounds.overlaps(&hull.bounds))) {
+            sharing.share_among_islands(hull.clone(), None)?;
+            continue;
+        }
         let (halves, dropped) = hull.split_keeping(keep, plane, &uncapped)?;
         sharing.colliders.dropped += dropped;
         for (side, half) in Side::BOTH.into_iter().zip(halves) {
             match (half, owners[side as usize]) {
                 (None, _) => {}
                 (Some(half), Some(owner)) => sharing.give(owner, half)?,
-                (Some(half), None) => sharing.share_among_islands(half, side)?,
+                (Some(half), None) => sharing.share_among_islands(half, Some(side))?,
             }
         }
     }
@@ -74,18 +88,22 @@ struct Sharing<'a> {
 impl Sharing<'_> {
     fn give(&mut self, piece: usize, hull: Arc<Hull>) -> Result<()> {
         // A thickened hull may stand across the cut, which then must not clip it.
-        let cut = self.plane.facing_out_of(self.pieces[piece].side);
+        let cut = self.pieces[piece].side.map(|side| self.plane.facing_out_of(side));
         let is_behind = |cut: &Plane| hull.reach_beyond(cut) <= cut.thickness(&hull.bounds);
-        let cut = Some(cut).filter(|cut| !self.options.admits(&hull) && is_behind(cut));
+        let cut = cut.filter(|cut| !self.options.admits(&hull) && is_behind(cut));
         self.colliders.hulls[piece].push(hull.capped(self.options, cut)?);
         Ok(())
     }
 
-    fn share_among_islands(&mut self, hull: Arc<Hull>, side: Side) -> Result<()> {
+    fn share_among_islands(&mut self, hull: Arc<Hull>, side: Option<Side>) -> Result<()> {
         let pieces = self.pieces;
-        let islands = (0..pieces.len()).filter(|&at| pieces[at].side == side);
-        let mut owners: Vec<_> =
-            islands.clone().filter(|&at| hull.touches(pieces[at].mesh)).collect();
+        let islands = (0..pieces.len()).filter(|&at| pieces[at].may_reach(side));
+        // A stump lies against the half that came off, and must not claim it.
+        let cut = side.map(|side| self.plane.facing_out_of(side));
+        let mut owners: Vec<_> = islands
+            .clone()
+            .filter(|&at| hull.touches(pieces[at].mesh, cut.filter(|_| pieces[at].side.is_none())))
+            .collect();
         if owners.is_empty() {
             owners.extend(islands.clone().find(|&at| hull.is_inside(pieces[at].mesh)));
         }
@@ -114,7 +132,7 @@ impl Sharing<'_> {
             let middle = mesh.bounds().center();
             // Among very many islands only those near in number are tried, to stay linear.
             let near = self.pieces.iter().enumerate().skip(island.saturating_sub(32)).take(65);
-            let others = near.filter(|&(at, other)| at != island && other.side == side);
+            let others = near.filter(|&(at, other)| at != island && other.may_reach(side));
             let mut neighbours: Vec<_> =
                 others.map(|(_, other)| other.mesh.bounds().center()).collect();
             neighbours.sort_by_key(|other| other.distance_squared(middle).to_bits());

@@ -4,7 +4,10 @@ mod create;
 
 mod read;
 
+mod pose;
+
 pub use create::*;
+pub use pose::*;
 pub use read::*;
 
 use super::KerfStatus;
@@ -52,15 +55,33 @@ pub const KERF_ATTRIBUTE_WEIGHTS: KerfAttribute = 6;
 pub const KERF_ATTRIBUTE_CUSTOM: KerfAttribute = 7;
 /// Sets 0 to 7, of one to four integers that a new vertex takes from the nearer old one.
 pub const KERF_ATTRIBUTE_LABEL: KerfAttribute = 8;
+/// What a morph target adds to the position: three components. Sets 0 to 1023 are the targets.
+pub const KERF_ATTRIBUTE_MORPH_POSITION: KerfAttribute = 9;
+/// What a morph target adds to the normal. It is zero on caps.
+pub const KERF_ATTRIBUTE_MORPH_NORMAL: KerfAttribute = 10;
+/// What a morph target adds to the tangent. It is zero on caps.
+pub const KERF_ATTRIBUTE_MORPH_TANGENT: KerfAttribute = 11;
 
 /// `None` stands for the position.
 pub(crate) fn read_attribute(code: KerfAttribute, set: u32) -> Result<Option<Attribute>> {
-    use Attribute::{Color, Custom, Joints, Label, Normal, Tangent, Uv, Weights};
-    ensure!(set < 8, "set is {set}; sets are numbered from 0 to 7");
-    let number = set as u8;
-    let others =
-        [Normal, Tangent, Color, Uv(number), Joints, Weights, Custom(number), Label(number)];
-    let all: [_; 9] = std::array::from_fn(|code| code.checked_sub(1).map(|other| others[other]));
+    use Attribute::*;
+    let last = if code >= KERF_ATTRIBUTE_MORPH_POSITION { 1023 } else { 7 };
+    ensure!(set <= last, "set is {set}; sets are numbered from 0 to {last}");
+    let (number, target) = (set as u8, set as u16);
+    let others = [
+        Normal,
+        Tangent,
+        Color,
+        Uv(number),
+        Joints,
+        Weights,
+        Custom(number),
+        Label(number),
+        MorphPosition(target),
+        MorphNormal(target),
+        MorphTangent(target),
+    ];
+    let all: [_; 12] = std::array::from_fn(|code| code.checked_sub(1).map(|other| others[other]));
     let attribute = choice(code, &all, "attribute", "KERF_ATTRIBUTE_")?;
     ensure!(attribute_code(attribute).1 == set, "set is {set}, but this attribute has only set 0");
     Ok(attribute)
@@ -77,6 +98,9 @@ fn attribute_code(attribute: Option<Attribute>) -> (KerfAttribute, u32) {
         Some(Attribute::Weights) => (KERF_ATTRIBUTE_WEIGHTS, 0),
         Some(Attribute::Custom(set)) => (KERF_ATTRIBUTE_CUSTOM, set.into()),
         Some(Attribute::Label(set)) => (KERF_ATTRIBUTE_LABEL, set.into()),
+        Some(Attribute::MorphPosition(set)) => (KERF_ATTRIBUTE_MORPH_POSITION, set.into()),
+        Some(Attribute::MorphNormal(set)) => (KERF_ATTRIBUTE_MORPH_NORMAL, set.into()),
+        Some(Attribute::MorphTangent(set)) => (KERF_ATTRIBUTE_MORPH_TANGENT, set.into()),
     }
 }
 

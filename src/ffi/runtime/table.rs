@@ -42,6 +42,7 @@ kinds! {
     CLOTH = 20 "cloth",
     CLOTH_DETAIL = 21 "cloth detail",
     LEVEL = 35 "level",
+    BLADE = 5 "blade",
     CAVE = 30 "cave",
     OUTLINES = 31 "outlines",
     TERRAIN = 10 "terrain",

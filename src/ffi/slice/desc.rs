@@ -5,9 +5,10 @@ use crate::error::ensure;
 use crate::ffi::runtime::pointers::{choice, flag};
 use crate::ffi::runtime::{Array, Handle, guard, init_desc, versioned};
 use crate::ffi::{
-    KERF_SIDE_BOTH, KerfHull, KerfHullCaps, KerfPlane, KerfSide, KerfStatus, KerfTransform,
+    KERF_SIDE_BOTH, KerfBlade, KerfHull, KerfHullCaps, KerfPlane, KerfPoseDesc, KerfSide,
+    KerfStatus, KerfTransform,
 };
-use crate::geometry::{Plane, Side};
+use crate::geometry::{Blade, Plane, Side};
 use crate::limits::check_limit;
 use crate::slice::{CapOptions, CapSection, Islands, SliceOptions};
 use crate::{Limits, Result};
@@ -78,8 +79,14 @@ pub struct KerfSliceDesc {
     /// 1 to remove the cut points that add nothing to the shape or its attributes, so that debris
     /// stays small. On earlier caps that is always done. Default 0.
     pub lean: u32,
+    /// Cuts a skinned or morphed mesh as it stands in this pose. The plane, blade, hulls and loops
+    /// are in the posed space, and the pieces come back in bind space. Default null.
+    pub pose: *const KerfPoseDesc,
+    /// Takes the place of `plane`, and cuts only the cross-sections that it has passed right
+    /// through. The result always falls into islands. Default null.
+    pub blade: KerfBlade,
 }
-versioned!(KerfSliceDesc, lean);
+versioned!(KerfSliceDesc, blade);
 
 impl Default for KerfSliceDesc {
     fn default() -> Self {
@@ -107,12 +114,19 @@ impl Default for KerfSliceDesc {
             cap_uv_offset: cap.uv_offset.into(),
             cap_uv_rotation: cap.uv_rotation,
             lean: 0,
+            pose: std::ptr::null(),
+            blade: KerfBlade::default(),
         }
     }
 }
 
+pub(super) enum Cutter {
+    Plane(Plane),
+    Blade(Blade),
+}
+
 impl KerfSliceDesc {
-    pub(super) unsafe fn checked(&self, limits: Limits) -> Result<(Plane, SliceOptions)> {
+    pub(super) unsafe fn checked(&self, limits: Limits) -> Result<(Cutter, SliceOptions)> {
         ensure!(
             (1..=KERF_SIDE_BOTH).contains(&self.keep),
             "keep is {}, which is no KERF_SIDE_ constant",
@@ -129,8 +143,12 @@ impl KerfSliceDesc {
         let look_up = |(index, hull): (usize, KerfHull)| {
             hull.get().map_err(|error| error.within(format_args!("hulls[{index}]")))
         };
+        // SAFETY: the export's contract.
+        let pose =
+            (!self.pose.is_null()).then(|| unsafe { KerfPoseDesc::read(self.pose, &limits) });
         let options = SliceOptions {
             transform,
+            pose: pose.transpose()?,
             keep: [Some(Side::Front), Some(Side::Back), None][self.keep as usize - 1],
             cap: self.cap_options()?,
             islands: choice(
@@ -146,7 +164,10 @@ impl KerfSliceDesc {
             hull_options: HullOptions { min_size: self.hull_min_size, ..self.hull_caps.into() },
             limits,
         };
-        Ok((self.plane.to_local(None)?, options))
+        match self.blade.id {
+            0 => Ok((Cutter::Plane(self.plane.to_local(None)?), options)),
+            _ => Ok((Cutter::Blade(self.blade.stroke()?), options)),
+        }
     }
 
     fn cap_options(&self) -> Result<CapOptions> {

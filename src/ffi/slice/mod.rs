@@ -10,11 +10,11 @@ pub use result::*;
 use super::runtime::pointers::check_array;
 use super::runtime::{Array, Context, Handle, Out, OutArray, guard, read_desc, read_value};
 use super::{KerfContext, KerfMesh, KerfStatus};
-use crate::geometry::Plane;
+
 use crate::limits::check_limit;
 use crate::memory::try_with_capacity;
 use crate::mesh::Mesh;
-use crate::slice::{Cut, SliceOptions, slice};
+use crate::slice::{Cut, SliceOptions, sever, slice};
 use crate::{Error, Result};
 use std::sync::{Arc, OnceLock};
 
@@ -22,7 +22,7 @@ use std::sync::{Arc, OnceLock};
 struct Job {
     mesh: Arc<Mesh>,
     context: Arc<Context>,
-    plane: Plane,
+    cutter: Cutter,
     options: SliceOptions,
 }
 
@@ -30,20 +30,26 @@ impl Job {
     unsafe fn read(mesh: KerfMesh, desc: *const KerfSliceDesc) -> Result<Self> {
         let (mesh, context) = mesh.get_with_context()?;
         // SAFETY: the export's contract.
-        let (plane, options) = unsafe { read_desc(desc, "desc")?.checked(context.limits)? };
-        Ok(Self { mesh, context, plane, options })
+        let (cutter, options) = unsafe { read_desc(desc, "desc")?.checked(context.limits)? };
+        Ok(Self { mesh, context, cutter, options })
     }
 
     fn run(&self) -> Result<Arc<Cut>> {
-        slice(&self.mesh, &self.plane, &self.options).map(Arc::new)
+        let cut = match &self.cutter {
+            Cutter::Plane(plane) => slice(&self.mesh, plane, &self.options),
+            Cutter::Blade(blade) => sever(&self.mesh, blade, &self.options),
+        };
+        cut.map(Arc::new)
     }
 }
 
-/// Cuts a mesh, and the hulls in `desc`, by a plane. The mesh is left as it is; the result holds
+/// Cuts a mesh, and the hulls in `desc`, by a plane or a blade.
+/// The mesh is left as it is; the result holds
 /// the pieces, in the mesh's context and in its own space.
 ///
 /// A closed mesh gives closed pieces. A plane that misses the mesh or only touches it gives a
-/// result that says on which side the mesh lies and holds no piece.
+/// result that says on which side the mesh lies and holds no piece. A blade that has passed
+/// through nothing gives no piece either.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kerf_mesh_slice(
     mesh: KerfMesh,

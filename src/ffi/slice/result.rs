@@ -38,9 +38,10 @@ impl KerfCut {
 pub struct KerfCutInfo {
     /// Set this to the struct's size.
     pub struct_size: u32,
-    /// Where the mesh lies: `KERF_SIDE_BOTH` if it was cut. One that lies in the plane is in front.
+    /// Where the mesh lies: `KERF_SIDE_BOTH` if it was cut, and always for a blade. One that lies
+    /// in the plane is in front.
     pub side: KerfSide,
-    /// The front's pieces come first, then the back's.
+    /// The front's pieces come first, then the back's. There are none if nothing was cut.
     pub piece_count: u32,
     /// Lines along which the plane met the surface, open ones included.
     pub loop_count: u32,
@@ -61,7 +62,7 @@ versioned!(KerfCutInfo, dropped_hull_count);
 pub struct KerfPieceInfo {
     /// Set this to the struct's size.
     pub struct_size: u32,
-    /// The side of the plane that it lies on.
+    /// The side of the cut that it is on; `KERF_SIDE_BOTH` if a blade left it on both or neither.
     pub side: KerfSide,
     /// How many colliders it has.
     pub hull_count: u32,
@@ -126,7 +127,7 @@ pub unsafe extern "C" fn kerf_cut_get_piece_info(
         let out = unsafe { OutStruct::new(info, "info")? };
         out.write(KerfPieceInfo {
             struct_size: 0,
-            side: side_code(piece.side),
+            side: piece.side.map_or(KERF_SIDE_BOTH, side_code),
             hull_count: piece.hulls.len() as u32,
         })
     })

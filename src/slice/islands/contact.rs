@@ -1,5 +1,6 @@
 //! Tells whether the surfaces of two shells cross or come close.
 
+use super::Mark;
 use super::shells::Shells;
 use crate::geometry::Aabb;
 use glam::Vec3;
@@ -20,6 +21,8 @@ struct Block {
 
 pub(super) struct Contacts<'a> {
     shells: &'a Shells<'a>,
+    /// For each vertex, if the mesh holds both sides of a cut. Nothing touches across it.
+    marks: &'a [Mark],
     gap: f32,
     blocks: Vec<Block>,
     /// Each shell's blocks, once a test has needed them.
@@ -27,8 +30,8 @@ pub(super) struct Contacts<'a> {
 }
 
 impl<'a> Contacts<'a> {
-    pub(super) fn new(shells: &'a Shells<'a>, gap: f32) -> Self {
-        Self { shells, gap, blocks: Vec::new(), blocks_of_shell: vec![0..0; shells.len()] }
+    pub(super) fn new(shells: &'a Shells<'a>, marks: &'a [Mark], gap: f32) -> Self {
+        Self { shells, marks, gap, blocks: Vec::new(), blocks_of_shell: vec![0..0; shells.len()] }
     }
 
     /// Whether a triangle of one shell lies within about the gap of one of the other.
@@ -93,19 +96,24 @@ impl<'a> Contacts<'a> {
     fn blocks_touch(&self, a: &Block, b: &Block) -> bool {
         let mesh = self.shells.mesh;
         let reaching = |block: &Block, other: &Block| {
-            let (mut found, mut count) = ([([Vec3::ZERO; 3], Aabb::EMPTY); BLOCK], 0);
+            let (mut found, mut count) =
+                ([([Vec3::ZERO; 3], Aabb::EMPTY, Mark::default()); BLOCK], 0);
             for &triangle in &mesh.triangles[block.first as usize..][..block.count as usize] {
                 let corners = mesh.corners(triangle);
                 let bounds =
                     corners.into_iter().fold(Aabb::EMPTY, Aabb::including).grown(self.gap / 2.0);
-                found[count] = (corners, bounds);
+                let [p, q, r] = triangle
+                    .map(|vertex| self.marks.get(vertex as usize).copied().unwrap_or_default());
+                found[count] = (corners, bounds, p | q | r);
                 count += usize::from(bounds.overlaps(&other.bounds));
             }
             (found, count)
         };
         let ((of_a, count_a), (of_b, count_b)) = (reaching(a, b), reaching(b, a));
         of_a[..count_a].iter().any(|a| {
-            of_b[..count_b].iter().any(|b| a.1.overlaps(&b.1) && !are_apart(&a.0, &b.0, self.gap))
+            of_b[..count_b].iter().any(|b| {
+                a.1.overlaps(&b.1) && !a.2.is_across_from(b.2) && !are_apart(&a.0, &b.0, self.gap)
+            })
         })
     }
 }

@@ -1,0 +1,235 @@
+//! Skinning: where a skeleton and morph targets put a mesh's vertices, and the way back.
+
+use super::attribute::Channel;
+use super::{Attribute, Layout, Mesh, MeshBuilder, cached};
+use crate::Result;
+use crate::error::ensure;
+use crate::geometry::lanes::with_lanes;
+use crate::geometry::{MAX_COORDINATE, check_points, first_beyond};
+use crate::memory::try_collect;
+use fearless_simd::{f32x8, prelude::*};
+use glam::{DMat3, DVec3, Mat3, Mat4, Vec3};
+use std::collections::BTreeMap;
+
+/// A blend of joints that keeps less of their volume than this is too flat to invert.
+const LEAST_VOLUME: f64 = 0.02;
+
+/// A character's pose. Morph targets move a vertex first, then its joints do, by the weighted sum
+/// of their matrices. A vertex without any weight is not moved by joints.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Pose {
+    /// For each joint, the affine matrix from the mesh as bound to the mesh as posed.
+    pub joints: Vec<Mat4>,
+    /// A weight for each morph target. Targets past the end have none.
+    pub morph_weights: Vec<f32>,
+}
+
+impl Pose {
+    /// A pose of the skeleton, and of no morph target.
+    pub fn new(joints: Vec<Mat4>) -> Self {
+        Self { joints, morph_weights: Vec::new() }
+    }
+}
+
+/// A pose that has been checked against a mesh.
+pub(crate) struct Skinner<'a> {
+    pose: &'a Pose,
+    /// The weights follow these in a row.
+    joints: Option<Channel>,
+    /// For positions, normals and tangents: where each target in use lies in a row, and its weight.
+    morphs: [Vec<(usize, f32)>; 3],
+}
+
+impl<'a> Skinner<'a> {
+    pub(crate) fn new(mesh: &Mesh, pose: &'a Pose) -> Result<Self> {
+        if let Some(index) = first_beyond(&pose.morph_weights, 1e6) {
+            let weight = pose.morph_weights[index];
+            ensure!(false, "morph_weights[{index}] is {weight}; it must be finite and within 1e6");
+        }
+        for (index, matrix) in pose.joints.iter().enumerate() {
+            let fits = first_beyond(&matrix.to_cols_array(), MAX_COORDINATE).is_none();
+            ensure!(fits, "joint {index}'s matrix must be finite and within 1e12");
+        }
+        let count = pose.joints.len();
+        for &(joint, _) in mesh.joint_weights() {
+            let joint = joint as usize;
+            ensure!(joint < count, "the mesh uses joint {joint}, but the pose has {count} joints");
+            let linear = Mat3::from_mat4(pose.joints[joint]).as_dmat3();
+            let size = linear.x_axis.length() * linear.y_axis.length() * linear.z_axis.length();
+            ensure!(linear.determinant().abs() > 1e-6 * size, "joint {joint}'s matrix is singular");
+        }
+        let joints = mesh.layout.find(Attribute::Joints).filter(|_| count > 0);
+        Ok(Self { pose, joints, morphs: morphs_in_use(&mesh.layout, &pose.morph_weights) })
+    }
+
+    /// Where the mesh's vertices are in the pose.
+    pub(crate) fn positions(&self, mesh: &Mesh) -> Result<Vec<Vec3>> {
+        let mut positions = try_collect(mesh.positions.len(), mesh.positions.iter().copied())?;
+        if !self.morphs[0].is_empty() {
+            for (position, vertex) in positions.iter_mut().zip(0..) {
+                *position += self.morph(0, mesh.row(vertex));
+            }
+        }
+        if let Some(joints) = self.joints {
+            with_lanes!(simd => skin(simd, mesh, joints, &self.pose.joints, &mut positions));
+        }
+        check_points(&positions, "the posed positions")?;
+        Ok(positions)
+    }
+
+    fn morph(&self, kind: usize, row: &[f32]) -> Vec3 {
+        self.morphs[kind].iter().map(|&(at, weight)| Vec3::from_slice(&row[at..]) * weight).sum()
+    }
+
+    /// How the joints move the vertex that has this row.
+    pub(crate) fn motion(&self, row: &[f32]) -> Motion {
+        let mut motion = Motion { linear: DMat3::ZERO, shift: DVec3::ZERO, full_volume: 0.0 };
+        for (joint, weight) in self.joints.iter().flat_map(|&joints| influences(joints, row)) {
+            let (matrix, weight) = (self.pose.joints[joint as usize].as_dmat4(), f64::from(weight));
+            let linear = DMat3::from_mat4(matrix);
+            motion.linear += linear * weight;
+            motion.shift += matrix.w_axis.truncate() * weight;
+            motion.full_volume += linear.determinant().abs() * weight;
+        }
+        if motion.full_volume == 0.0 { Motion::NONE } else { motion }
+    }
+
+    /// The bind position that the pose takes to `posed`. Where the joints squash the skin flat
+    /// there is none, and `guess` stands.
+    pub(crate) fn unpose(&self, row: &[f32], posed: Vec3, guess: Vec3) -> Vec3 {
+        let motion = self.motion(row);
+        let reached = motion.linear * (guess + self.morph(0, row)).as_dvec3() + motion.shift;
+        let exact =
+            motion.inverse().map(|back| guess.as_dvec3() + back * (posed.as_dvec3() - reached));
+        exact
+            .map(|at| at.as_vec3())
+            .filter(|at| at.abs().max_element() <= MAX_COORDINATE)
+            .unwrap_or(guess)
+    }
+}
+
+/// A weighted sum of joint matrices.
+pub(crate) struct Motion {
+    linear: DMat3,
+    shift: DVec3,
+    /// The determinant that it would have if the joints all turned alike.
+    full_volume: f64,
+}
+
+impl Motion {
+    const NONE: Self = Self { linear: DMat3::IDENTITY, shift: DVec3::ZERO, full_volume: 1.0 };
+
+    fn inverse(&self) -> Option<DMat3> {
+        (self.linear.determinant().abs() > LEAST_VOLUME * self.full_volume)
+            .then(|| self.linear.inverse())
+    }
+
+    /// The motion that undoes this one's turn, or none if it is too flat.
+    pub(crate) fn undone(&self) -> Self {
+        Self { linear: self.inverse().unwrap_or(DMat3::IDENTITY), ..Self::NONE }
+    }
+
+    /// Turns the normal and the tangent in a row.
+    pub(crate) fn turn(&self, layout: &Layout, row: &mut [f32]) {
+        let DMat3 { x_axis: x, y_axis: y, z_axis: z } = self.linear;
+        let cofactors = DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y));
+        for (attribute, matrix) in
+            [(Attribute::Normal, cofactors), (Attribute::Tangent, self.linear)]
+        {
+            if let Some(channel) = layout.find(attribute) {
+                let value = &mut row[channel.offset..];
+                let turned = (matrix * Vec3::from_slice(value).as_dvec3()).try_normalize();
+                turned.inspect(|turned| turned.as_vec3().write_to_slice(value));
+            }
+        }
+    }
+}
+
+fn morphs_in_use(layout: &Layout, weights: &[f32]) -> [Vec<(usize, f32)>; 3] {
+    let mut morphs = [Vec::new(), Vec::new(), Vec::new()];
+    for channel in layout.channels() {
+        let (kind, target) = match channel.attribute {
+            Attribute::MorphPosition(target) => (0, target),
+            Attribute::MorphNormal(target) => (1, target),
+            Attribute::MorphTangent(target) => (2, target),
+            _ => continue,
+        };
+        let weight = weights.get(usize::from(target)).filter(|&&weight| weight != 0.0);
+        morphs[kind].extend(weight.map(|&weight| (channel.offset, weight)));
+    }
+    morphs
+}
+
+/// The joints that have a weight in a row.
+fn influences(joints: Channel, row: &[f32]) -> impl Iterator<Item = (u32, f32)> {
+    let pairs = row[joints.span()].iter().zip(&row[joints.span().end..]);
+    pairs.filter(|(_, weight)| **weight > 0.0).map(|(&joint, &weight)| (joint as u32, weight))
+}
+
+#[inline(always)]
+fn skin<S: Simd>(simd: S, mesh: &Mesh, joints: Channel, matrices: &[Mat4], positions: &mut [Vec3]) {
+    for (position, row) in positions.iter_mut().zip(mesh.rows.chunks_exact(mesh.layout.width())) {
+        let (numbers, weights) =
+            row[joints.offset..][..2 * joints.components].split_at(joints.components);
+        let (mut first_axes, mut rest, mut total) =
+            (f32x8::splat(simd, 0.0), f32x8::splat(simd, 0.0), 0.0);
+        for (&joint, &weight) in numbers.iter().zip(weights) {
+            // The sum's low bits are the joint's number. One without weight may be out of range.
+            let number = ((f64::from(joint) + 4503599627370496.0).to_bits() as u32 as usize)
+                .min(matrices.len() - 1);
+            let matrix: &[f32; 16] = matrices[number].as_ref();
+            first_axes += f32x8::from_slice(simd, &matrix[..8]) * weight;
+            rest += f32x8::from_slice(simd, &matrix[8..]) * weight;
+            total += weight;
+        }
+        let Vec3 { x, y, z } = *position;
+        let factors = [[x, x, x, x, y, y, y, y], [z, z, z, z, 1.0, 1.0, 1.0, 1.0]];
+        let sum = first_axes * f32x8::from_slice(simd, &factors[0])
+            + rest * f32x8::from_slice(simd, &factors[1]);
+        let (low, high) = sum.split();
+        if total > 0.0 {
+            *position = Vec3::from_slice(&(low + high).to_array());
+        }
+    }
+}
+
+impl Mesh {
+    /// The joints that the mesh uses, ascending, each with the sum of its weights.
+    pub fn joint_weights(&self) -> &[(u32, f32)] {
+        let sum_up = || {
+            let Some(joints) = self.layout.find(Attribute::Joints) else { return Ok(Vec::new()) };
+            // Skeletons are small, so a table serves all but wild numbers.
+            let (mut table, mut others) = (vec![0.0f32; 512], BTreeMap::new());
+            for row in self.rows.chunks_exact(self.layout.width()) {
+                for (joint, weight) in influences(joints, row) {
+                    *table
+                        .get_mut(joint as usize)
+                        .unwrap_or_else(|| others.entry(joint).or_default()) += weight;
+                }
+            }
+            Ok((0..).zip(table).filter(|(_, weight)| *weight > 0.0).chain(others).collect())
+        };
+        cached(&self.cache.joint_weights, sum_up).map_or(&[], Vec::as_slice)
+    }
+
+    /// A copy that is frozen in a pose. It has the same attributes, with normals and tangents turned.
+    pub fn posed(&self, pose: &Pose) -> Result<Self> {
+        let skinner = Skinner::new(self, pose)?;
+        let mut rows = try_collect(self.rows.len(), self.rows.iter().copied())?;
+        for row in rows.chunks_exact_mut(self.layout.width().max(1)) {
+            for (kind, attribute) in [(1, Attribute::Normal), (2, Attribute::Tangent)] {
+                if let Some(Channel { offset, .. }) = self.layout.find(attribute) {
+                    (Vec3::from_slice(&row[offset..]) + skinner.morph(kind, row))
+                        .write_to_slice(&mut row[offset..]);
+                }
+            }
+            skinner.motion(row).turn(&self.layout, row);
+        }
+        let triangles = try_collect(self.triangles.len(), self.triangles.iter().copied())?;
+        let builder =
+            MeshBuilder::new(skinner.positions(self)?, triangles).sections(self.sections.clone());
+        let posed = builder.build_with_rows(self.layout.clone(), rows)?;
+        Ok(Self { winding: self.winding, cache: self.cache.for_a_piece(), ..posed })
+    }
+}

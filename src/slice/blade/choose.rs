@@ -1,0 +1,98 @@
+//! Chooses the cross-sections that a blade passes right through.
+
+use super::stroke::Stroke;
+use crate::geometry::{Aabb, DisjointSets};
+use crate::slice::classify::Sides;
+use crate::slice::incision::Task;
+use crate::slice::rim::Rim;
+use glam::{DVec3, Vec3};
+
+/// Triangles that meet in the plane. They are split all together or not at all, so no hole opens.
+#[derive(Clone)]
+struct Group {
+    /// Whether it reaches each side.
+    reaches: [bool; 2],
+    is_covered: bool,
+    bounds: Aabb,
+    edges: Vec<[Vec3; 2]>,
+}
+
+impl Group {
+    fn is_passed_through(&self) -> bool {
+        self.is_covered && self.reaches == [true; 2]
+    }
+
+    /// Whether its outline runs around all of another's.
+    fn surrounds(&self, inner: &Self, normal: DVec3, margin: f32) -> bool {
+        let roomy = self.bounds.grown(margin);
+        let Some(&[point, _]) = inner.edges.first().filter(|_| roomy.union(inner.bounds) == roomy)
+        else {
+            return false;
+        };
+        let (across, up) = normal.any_orthonormal_pair();
+        let crossing = |edge: &[Vec3; 2]| {
+            let [from, to] = edge.map(|end| (end - point).as_dvec3());
+            let rises = i32::from(to.dot(up) > 0.0) - i32::from(from.dot(up) > 0.0);
+            let turn = from.dot(across) * to.dot(up) - from.dot(up) * to.dot(across);
+            if turn * f64::from(rises) > 0.0 { rises } else { 0 }
+        };
+        self.edges.iter().map(crossing).sum::<i32>() != 0
+    }
+}
+
+/// Keeps, of the numbered triangles that touch the plane, those that are to be split.
+pub(super) fn choose(task: Task<'_>, stroke: &Stroke, sides: &Sides, touching: &mut Vec<u32>) {
+    let mut rim = Rim::new(task.subject, task.plane, &sides.codes, sides.counts, touching.len());
+    let (mut sets, mut parts) = (DisjointSets::new(touching.len() * 3), [Vec::new(), Vec::new()]);
+    let mut visit = |&number: &u32| {
+        parts.iter_mut().for_each(Vec::clear);
+        rim.split(task.subject.mesh.triangles[number as usize], None, &mut parts);
+        let mut first = None;
+        for (side, part) in parts.iter().enumerate() {
+            for on_rim in part
+                .as_flattened()
+                .iter()
+                .filter_map(|&corner| (corner as usize).checked_sub(sides.counts[side]))
+            {
+                let point = rim.vertices[rim.used[side][on_rim] as usize].point;
+                sets.join(point, *first.get_or_insert(point));
+            }
+        }
+        (first.unwrap_or(0), parts.each_ref().map(|part| !part.is_empty()))
+    };
+    let visits: Vec<_> = touching.iter().map(&mut visit).collect();
+    // Points come first in the sets, so their groups have the lowest numbers.
+    let (group_of, _) = sets.into_labels();
+    let count = group_of[..rim.points.len()].iter().max().map_or(0, |&last| last as usize + 1);
+    let mut groups =
+        vec![
+            Group { reaches: [false; 2], is_covered: true, bounds: Aabb::EMPTY, edges: Vec::new() };
+            count
+        ];
+    for &(point, reaches) in &visits {
+        let group = &mut groups[group_of[point as usize] as usize];
+        group.reaches = [0, 1].map(|side| group.reaches[side] || reaches[side]);
+    }
+    for (&(position, _), &group) in rim.points.iter().zip(&group_of) {
+        let group = &mut groups[group as usize];
+        group.is_covered = group.is_covered && stroke.covers(position);
+        group.bounds = group.bounds.including(position);
+    }
+    for edge in rim.take_edges() {
+        groups[group_of[edge[0] as usize] as usize]
+            .edges
+            .push(edge.map(|point| rim.points[point as usize].0));
+    }
+
+    // A cavity is not cut unless the solid around it is.
+    let standing: Vec<_> = groups.iter().filter(|group| !group.is_covered).collect();
+    let is_sheltered = |inner: &Group| {
+        standing
+            .iter()
+            .any(|outer| outer.surrounds(inner, task.plane.normal(), 4.0 * sides.thickness as f32))
+    };
+    let is_cut: Vec<_> =
+        groups.iter().map(|group| group.is_passed_through() && !is_sheltered(group)).collect();
+    let mut verdicts = visits.iter().map(|&(point, _)| is_cut[group_of[point as usize] as usize]);
+    touching.retain(|_| verdicts.next() == Some(true));
+}

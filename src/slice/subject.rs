@@ -1,0 +1,44 @@
+//! A mesh as the plane meets it.
+
+use crate::Result;
+use crate::geometry::Aabb;
+use crate::mesh::{Mesh, Pose, Skinner};
+use glam::Vec3;
+use std::borrow::Cow;
+
+/// A mesh, and where its vertices are: in a pose, or as they were made.
+pub(super) struct Subject<'a> {
+    pub(super) mesh: &'a Mesh,
+    pub(super) skinner: Option<Skinner<'a>>,
+    pub(super) positions: Cow<'a, [Vec3]>,
+    pub(super) bounds: Aabb,
+}
+
+impl<'a> Subject<'a> {
+    pub(super) fn new(mesh: &'a Mesh, pose: Option<&'a Pose>) -> Result<Self> {
+        let Some(pose) = pose else {
+            return Ok(Self {
+                mesh,
+                skinner: None,
+                positions: Cow::from(&mesh.positions),
+                bounds: mesh.bounds,
+            });
+        };
+        let skinner = Skinner::new(mesh, pose)?;
+        let positions = skinner.positions(mesh)?;
+        let bounds = match mesh.unused.is_empty() {
+            true => Aabb::around(&positions),
+            false => crate::mesh::bounds_of(&positions, &mesh.triangles),
+        };
+        Ok(Self { mesh, skinner: Some(skinner), positions: positions.into(), bounds })
+    }
+
+    #[inline]
+    pub(super) fn corners(&self, triangle: [u32; 3]) -> [Vec3; 3] {
+        triangle.map(|vertex| self.positions[vertex as usize])
+    }
+
+    pub(super) fn section_bounds(&self, section: usize) -> Aabb {
+        if self.skinner.is_some() { self.bounds } else { self.mesh.section_bounds[section] }
+    }
+}
