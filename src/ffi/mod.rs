@@ -41,6 +41,7 @@ pub use cloth::*;
 mod pick;
 
 pub use blade::*;
+pub use cloth::*;
 pub use context::*;
 pub use geometry::*;
 pub use hull::*;

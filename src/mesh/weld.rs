@@ -25,13 +25,13 @@ impl KeyTable {
     }
 
     /// As [`Self::try_new`], but panics if the allocator refuses.
-    #[allow(dead_code, reason = "for callers that cannot fail")]
+
     pub(crate) fn new(capacity: usize) -> Self {
         Self::try_new(capacity).unwrap_or_else(|error| panic!("{error}"))
     }
 
     /// The key's number, and whether it is new.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn insert(&mut self, key: [u32; 3]) -> (u32, bool) {
         let slot = self.slot_of(key);
         let is_new = self.slots[slot] == VACANT;
@@ -66,10 +66,12 @@ impl KeyTable {
         hash as usize & (self.slots.len() - 1)
     }
 
-    #[inline]
+    #[inline(always)]
     fn slot_of(&self, key: [u32; 3]) -> usize {
         let (mut slot, mask) = (self.home_of(key), self.slots.len() - 1);
-        while self.slots[slot] != VACANT && self.keys[self.slots[slot] as usize] != key {
+        // Word by word, since a wider comparison would take the key through memory.
+        let differs = |[a, b, c]: [u32; 3]| (a ^ key[0]) | (b ^ key[1]) | (c ^ key[2]) != 0;
+        while self.slots[slot] != VACANT && differs(self.keys[self.slots[slot] as usize]) {
             slot = (slot + 1) & mask;
         }
         slot

@@ -8,6 +8,8 @@ use std::ops::Range;
 
 /// Consecutive triangles are usually neighbours, so this many share a box.
 const BLOCK: usize = 8;
+/// How much larger than its first triangle's a block's box may be.
+const SPREAD: f32 = 6.0;
 /// Lists with no more pairs than this are compared one by one.
 const FEW_PAIRS: usize = 32;
 
@@ -47,27 +49,39 @@ impl<'a> Contacts<'a> {
 
     fn blocks_of(&mut self, shell: u32) -> Range<usize> {
         if self.blocks_of_shell[shell as usize].is_empty() {
-            let (mesh, start) = (self.shells.mesh, self.blocks.len());
+            let start = self.blocks.len();
             for run in self.shells.runs(shell) {
-                for (triangles, first) in mesh.triangles[run.triangles.clone()]
-                    .chunks(BLOCK)
-                    .zip(run.triangles.clone().step_by(BLOCK))
-                {
-                    let corners = triangles
-                        .as_flattened()
-                        .iter()
-                        .map(|&vertex| mesh.positions[vertex as usize]);
-                    let bounds = corners.fold(Aabb::EMPTY, Aabb::including).grown(self.gap / 2.0);
-                    self.blocks.push(Block {
-                        bounds,
-                        first: first as u32,
-                        count: triangles.len() as u32,
-                    });
+                for first in run.triangles.clone().step_by(BLOCK) {
+                    self.add_block(first..run.triangles.end.min(first + BLOCK));
                 }
             }
             self.blocks_of_shell[shell as usize] = start..self.blocks.len();
         }
         self.blocks_of_shell[shell as usize].clone()
+    }
+
+    /// Triangles that turn out to lie far apart get a block each.
+    fn add_block(&mut self, triangles: Range<usize>) {
+        let mesh = self.shells.mesh;
+        let box_of = |triangles: Range<usize>| {
+            let corners = mesh.triangles[triangles].as_flattened().iter();
+            corners
+                .map(|&vertex| mesh.positions[vertex as usize])
+                .fold(Aabb::EMPTY, Aabb::including)
+        };
+        let girth = |bounds: Aabb| (bounds.max - bounds.min).element_sum();
+        let (first, bounds) = (triangles.start, box_of(triangles.clone()));
+        let block = |bounds: Aabb, first: usize, count: usize| Block {
+            bounds: bounds.grown(self.gap / 2.0),
+            first: first as u32,
+            count: count as u32,
+        };
+        if girth(bounds) <= SPREAD * girth(box_of(first..first + 1)) {
+            self.blocks.push(block(bounds, first, triangles.len()));
+        } else {
+            self.blocks
+                .extend(triangles.map(|single| block(box_of(single..single + 1), single, 1)));
+        }
     }
 
     /// Keeps the blocks of each list that reach the other's box, then halves the longer list.

@@ -95,10 +95,11 @@ impl<'a> Shells<'a> {
         let mut start = 0;
         for same in of_vertex.chunk_by(|a, b| a == b) {
             let shell = &mut bounds[same[0] as usize];
-            *shell = mesh.positions[start..start + same.len()]
-                .iter()
-                .copied()
-                .fold(*shell, Aabb::including);
+            let points = &mesh.positions[start..start + same.len()];
+            *shell = match points.len() {
+                ..48 => points.iter().copied().fold(*shell, Aabb::including),
+                _ => shell.union(Aabb::around(points)),
+            };
             start += same.len();
         }
         let shell_of = |triangle: &[u32; 3]| of_vertex[triangle[0] as usize];

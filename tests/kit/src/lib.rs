@@ -4,6 +4,7 @@
 pub mod allocations;
 pub mod assets;
 pub mod cave;
+pub mod character;
 pub mod cloth;
 pub mod gltf;
 pub mod host;
@@ -14,6 +15,7 @@ pub mod model;
 mod model_files;
 pub mod pick;
 pub mod random;
+pub mod rig;
 pub mod shapes;
 pub mod slice;
 pub mod tool;
