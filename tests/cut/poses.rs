@@ -197,7 +197,7 @@ fn a_bad_pose_is_refused() {
             words,
         );
     }
-    assert_eq!(host.info().object_count, 1);
+    assert_eq!(host.info().live_objects, 1);
 }
 
 #[test]

@@ -58,7 +58,7 @@ impl Pieces {
         let normal = plane.normal().as_vec3();
         let bounds = self.parts.iter().map(|part| part.mesh.bounds().size().length());
         let push = normal * GAP / 2.0 * bounds.fold(0.0, f32::max);
-        let offset = |side| if side == Side::Front { push } else { -push };
+        let offset = |side| if side == Some(Side::Front) { push } else { -push };
         let (mut options, mut has_met) = (options.clone(), false);
         self.first_normal.get_or_insert(normal);
         for part in std::mem::take(&mut self.parts) {
@@ -76,7 +76,7 @@ impl Pieces {
             }));
             if let Some(side) = cut.missed.filter(|&side| options.keep.is_none_or(|it| it == side))
             {
-                self.parts.push(Part { offset: part.offset + offset(side), ..part });
+                self.parts.push(Part { offset: part.offset + offset(Some(side)), ..part });
             }
             let limit = options.limits.max_pieces as usize;
             if self.parts.len() > limit {
