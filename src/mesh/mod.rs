@@ -180,6 +180,11 @@ impl Mesh {
         })
     }
 
+    /// Whether cuts have put caps into a section, their own or the host's.
+    pub(crate) fn holds_caps(&self, section: u32) -> bool {
+        self.sections[section as usize].is_cap || self.cache.capped_sections.contains(&section)
+    }
+
     #[inline]
     pub(crate) fn corners(&self, triangle: [u32; 3]) -> [Vec3; 3] {
         triangle.map(|vertex| self.positions[vertex as usize])

@@ -40,9 +40,8 @@ impl<'a> Incision<'a> {
         let mut rim = Rim::new(subject, plane, codes, counts, count);
         let mut parts = [(); 2].map(|()| Vec::with_capacity(count * 2));
         let mut ends = [Vec::new(), Vec::new()];
-        for (section, number) in mesh.sections.iter().zip(0..) {
-            let is_lean =
-                options.lean || section.is_cap || mesh.cache.capped_sections.contains(&number);
+        for number in 0..mesh.sections.len() as u32 {
+            let is_lean = options.lean || mesh.holds_caps(number);
             for &triangle in touching.section(number as usize) {
                 rim.split(triangle, is_lean.then_some(number), &mut parts);
             }

@@ -19,6 +19,7 @@ struct Block {
     bounds: Aabb,
     first: u32,
     count: u32,
+    is_cap: bool,
 }
 
 pub(super) struct Contacts<'a> {
@@ -36,13 +37,19 @@ impl<'a> Contacts<'a> {
         Self { shells, marks, gap, blocks: Vec::new(), blocks_of_shell: vec![0..0; shells.len()] }
     }
 
-    /// Whether a triangle of one shell lies within about the gap of one of the other.
+    /// Whether a triangle of one shell lies within about the gap of one of the other. Shells
+    /// whose caps face each other lie across an earlier cut, as in a ring, and do not count.
     pub(super) fn touch(&mut self, a: u32, b: u32) -> bool {
         let ranges = [a, b].map(|shell| self.blocks_of(shell));
         let mut blocks = std::mem::take(&mut self.blocks);
         let [of_a, of_b] = blocks.get_disjoint_mut(ranges).expect("shells share no block");
-        let is_touching =
-            self.search(of_a, of_b, self.shells.bounds[b as usize].grown(self.gap / 2.0));
+        let around_b = self.shells.bounds[b as usize].grown(self.gap / 2.0);
+        let is_touching = self.search(of_a, of_b, around_b, false) && {
+            let caps = |blocks: &[Block]| -> Vec<_> {
+                blocks.iter().copied().filter(|block| block.is_cap).collect()
+            };
+            !self.search(&mut caps(of_a), &mut caps(of_b), around_b, true)
+        };
         self.blocks = blocks;
         is_touching
     }
@@ -51,8 +58,9 @@ impl<'a> Contacts<'a> {
         if self.blocks_of_shell[shell as usize].is_empty() {
             let start = self.blocks.len();
             for run in self.shells.runs(shell) {
+                let is_cap = self.shells.mesh.holds_caps(run.section);
                 for first in run.triangles.clone().step_by(BLOCK) {
-                    self.add_block(first..run.triangles.end.min(first + BLOCK));
+                    self.add_block(first..run.triangles.end.min(first + BLOCK), is_cap);
                 }
             }
             self.blocks_of_shell[shell as usize] = start..self.blocks.len();
@@ -61,7 +69,7 @@ impl<'a> Contacts<'a> {
     }
 
     /// Triangles that turn out to lie far apart get a block each.
-    fn add_block(&mut self, triangles: Range<usize>) {
+    fn add_block(&mut self, triangles: Range<usize>, is_cap: bool) {
         let mesh = self.shells.mesh;
         let box_of = |triangles: Range<usize>| {
             let corners = mesh.triangles[triangles].as_flattened().iter();
@@ -75,6 +83,7 @@ impl<'a> Contacts<'a> {
             bounds: bounds.grown(self.gap / 2.0),
             first: first as u32,
             count: count as u32,
+            is_cap,
         };
         if girth(bounds) <= SPREAD * girth(box_of(first..first + 1)) {
             self.blocks.push(block(bounds, first, triangles.len()));
@@ -86,12 +95,12 @@ impl<'a> Contacts<'a> {
 
     /// Keeps the blocks of each list that reach the other's box, then halves the longer list.
     /// The recursion is as deep as the logarithms of the two lengths.
-    fn search(&self, a: &mut [Block], b: &mut [Block], around_b: Aabb) -> bool {
+    fn search(&self, a: &mut [Block], b: &mut [Block], around_b: Aabb, must_face: bool) -> bool {
         let (a, around_a) = keep_overlapping(a, &around_b);
         let (b, around_b) = keep_overlapping(b, &around_a);
         if a.len() * b.len() <= FEW_PAIRS {
             return a.iter().any(|a| {
-                b.iter().any(|b| a.bounds.overlaps(&b.bounds) && self.blocks_touch(a, b))
+                b.iter().any(|b| a.bounds.overlaps(&b.bounds) && self.blocks_touch(a, b, must_face))
             });
         }
         let (longer, around_longer, other, around_other) = if a.len() >= b.len() {
@@ -104,10 +113,11 @@ impl<'a> Contacts<'a> {
             p.bounds.min[axis].total_cmp(&q.bounds.min[axis])
         });
         let (low, high) = longer.split_at_mut(middle);
-        self.search(low, other, around_other) || self.search(high, other, around_other)
+        self.search(low, other, around_other, must_face)
+            || self.search(high, other, around_other, must_face)
     }
 
-    fn blocks_touch(&self, a: &Block, b: &Block) -> bool {
+    fn blocks_touch(&self, a: &Block, b: &Block, must_face: bool) -> bool {
         let mesh = self.shells.mesh;
         let reaching = |block: &Block, other: &Block| {
             let (mut found, mut count) =
@@ -126,7 +136,10 @@ impl<'a> Contacts<'a> {
         let ((of_a, count_a), (of_b, count_b)) = (reaching(a, b), reaching(b, a));
         of_a[..count_a].iter().any(|a| {
             of_b[..count_b].iter().any(|b| {
-                a.1.overlaps(&b.1) && !a.2.is_across_from(b.2) && !are_apart(&a.0, &b.0, self.gap)
+                a.1.overlaps(&b.1)
+                    && !a.2.is_across_from(b.2)
+                    && (!must_face || face_each_other(&a.0, &b.0))
+                    && !are_apart(&a.0, &b.0, self.gap)
             })
         })
     }
@@ -143,6 +156,11 @@ fn keep_overlapping<'a>(blocks: &'a mut [Block], other: &Aabb) -> (&'a mut [Bloc
         }
     }
     (&mut blocks[..kept], around)
+}
+
+fn face_each_other(a: &[Vec3; 3], b: &[Vec3; 3]) -> bool {
+    let [a, b] = [a, b].map(|[p, q, r]| (q - p).cross(r - p).normalize_or_zero());
+    a.dot(b) < -0.999
 }
 
 /// Whether an axis parts two triangles by more than `gap`. These axes and those of the boxes
