@@ -2,6 +2,7 @@
 
 use criterion::Criterion;
 use kerf::ffi::{KERF_ISLANDS_CONNECTED, KERF_ISLANDS_NONE, KERF_ISLANDS_TOUCHING};
+use kerf_testkit::character_cuts::{cutting_an_arm, cutting_the_mannequin};
 use kerf_testkit::slice::Workload;
 
 fn main() {
@@ -18,6 +19,16 @@ fn main() {
         group.bench_function("round trip", |bencher| bencher.iter(workload.round_trip()));
         group.bench_function("memcpy", |bencher| bencher.iter(workload.copying()));
         group.finish();
+    }
+    for (name, is_posed) in [("mannequin/posed", true), ("mannequin/rigid", false)] {
+        if let Some(mut cuts) = cutting_the_mannequin(is_posed) {
+            criterion.bench_function(name, |bencher| bencher.iter(&mut cuts));
+        }
+    }
+    for (name, is_bounded) in [("arm/blade", true), ("arm/plane", false)] {
+        if let Some(mut cut) = cutting_an_arm(is_bounded) {
+            criterion.bench_function(name, |bencher| bencher.iter(&mut cut));
+        }
     }
     criterion.final_summary();
 }

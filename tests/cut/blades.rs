@@ -4,6 +4,7 @@ use kerf::ffi::*;
 use kerf::glam::{DAffine3, DQuat, DVec3, Vec3, vec3};
 use kerf_testkit::assets::load;
 use kerf_testkit::character::{rectangle, stroke};
+use kerf_testkit::character_cuts::elbow;
 use kerf_testkit::host::{Host, info, ok, refused};
 use kerf_testkit::hull::{hull_around, hull_mass};
 use kerf_testkit::model::{Model, Vertex};
@@ -147,12 +148,6 @@ fn assert_one_arm_is_off(cut: &Cut, body: &Model) {
     let [arm, rest] = &pieces[..] else { panic!("{} pieces", pieces.len()) };
     assert!(arm.bounds().0.x > 0.2 && arm.bounds().1.x == body.bounds().1.x && arm.volume() > 5e-4);
     assert_eq!(vertices_where(rest, |at| at.x < 0.2), vertices_where(body, |at| at.x < 0.2));
-}
-
-/// The middle of the body's left arm, near the elbow.
-fn elbow(body: &Model) -> Vec3 {
-    let near = vertices_where(body, |at| (at.x - 0.32).abs() < 0.01 && at.y > 0.0);
-    near.iter().map(|vertex| vertex.position).sum::<Vec3>() / near.len() as f32
 }
 
 #[test]

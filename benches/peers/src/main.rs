@@ -1,5 +1,7 @@
 //! `cargo xtask bench [AREA] [--check] [--only=TEXT]`: Kerf beside its peers, in one run.
 
+#[cfg(feature = "cut")]
+mod characters;
 #[cfg(feature = "slice")]
 mod hull;
 #[cfg(feature = "level")]
@@ -21,6 +23,8 @@ type Area = (&'static str, fn(&mut Report));
 const AREAS: &[Area] = &[
     #[cfg(feature = "slice")]
     ("slice", slice::run),
+    #[cfg(feature = "cut")]
+    ("cut", characters::run),
     #[cfg(feature = "level")]
     ("level", level_cave::run),
 ];

@@ -5,6 +5,7 @@ pub mod allocations;
 pub mod assets;
 pub mod cave;
 pub mod character;
+pub mod character_cuts;
 pub mod cloth;
 pub mod gltf;
 pub mod host;

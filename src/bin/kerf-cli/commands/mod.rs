@@ -4,8 +4,8 @@ pub mod cave;
 pub mod colliders;
 pub mod demo;
 pub mod inspect;
-pub mod slice;
 pub mod pick;
+pub mod slice;
 
 use crate::args::{Args, Flag};
 use crate::failure::Result;

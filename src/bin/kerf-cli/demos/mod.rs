@@ -1,8 +1,8 @@
 //! What `demo` runs, a file for each feature.
 
 mod cave;
-mod slice;
 mod pick;
+mod slice;
 
 use crate::failure::Result;
 use crate::job::Job;
