@@ -25,7 +25,6 @@ impl KeyTable {
     }
 
     /// As [`Self::try_new`], but panics if the allocator refuses.
-
     pub(crate) fn new(capacity: usize) -> Self {
         Self::try_new(capacity).unwrap_or_else(|error| panic!("{error}"))
     }

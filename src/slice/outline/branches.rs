@@ -95,7 +95,8 @@ fn prune_loose_ends(edges: &mut Vec<[u32; 2]>, point_count: usize) -> Vec<[u32; 
         }
     }
     let mut is_loose = vec![false; edges.len()];
-    for mut point in 0..point_count {
+    for start in 0..point_count {
+        let mut point = start;
         while let (1, index) = meeting[point] {
             is_loose[index] = true;
             meeting[point].0 = 0;

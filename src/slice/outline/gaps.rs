@@ -43,7 +43,8 @@ pub(in crate::slice) fn close_gaps(open: &Chains, places: &[Vec2], loops: &mut C
         }
     }
 
-    for mut chain in 0..open.len() {
+    for start in 0..open.len() {
+        let mut chain = start;
         while let Some(next) = successors[chain].take() {
             let points = open.get(chain);
             let is_joined = points.last() == open.get(next).first();

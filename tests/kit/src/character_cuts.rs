@@ -24,7 +24,10 @@ fn repeating<T>(mesh: KerfMesh, descs: Vec<KerfSliceDesc>, keep_alive: T) -> imp
 pub fn cutting_the_mannequin(is_posed: bool) -> Option<impl FnMut()> {
     let (host, (character, rig)) = (Host::default(), Character::load("cloth/mannequiny.glb")?);
     let animations = rig.animations();
-    let run = animations.iter().position(|(name, _)| name == "run").expect("the mannequin runs");
+    let run = animations
+        .iter()
+        .position(|(name, _)| name.starts_with("run"))
+        .expect("the mannequin runs");
     let matrices = rig.matrices(&rig.sample(run, 0.3 * animations[run].1));
     let pose = Box::new(pose_desc(&matrices, &[]));
     let (model, pointer) = match is_posed {
