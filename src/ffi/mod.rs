@@ -24,6 +24,12 @@ mod mesh;
 
 mod hull;
 
+mod blade;
+
+mod slice;
+
+mod pick;
+
 mod cloth;
 
 mod outline;
@@ -32,15 +38,8 @@ mod cave;
 
 mod level;
 
-pub use cave::*;
-mod blade;
-
-mod slice;
-
-pub use cloth::*;
-mod pick;
-
 pub use blade::*;
+pub use cave::*;
 pub use cloth::*;
 pub use context::*;
 pub use geometry::*;
