@@ -278,6 +278,32 @@ typedef struct KerfVertexBuffer {
   struct KerfBuffer buffer;
 } KerfVertexBuffer;
 
+// A character's pose. Morph targets move a vertex first, then its joints do, by the weighted sum
+// of their matrices. A vertex without any weight is not moved by joints.
+typedef struct KerfPoseDesc {
+  // Set by `kerf_pose_desc_init`.
+  uint32_t struct_size;
+  // More than the highest joint that the mesh gives a weight.
+  uint32_t joint_count;
+  // For each joint, 16 numbers with the translation in 12 to 14: the matrix from the mesh as
+  // bound to the mesh as posed. None that the mesh uses may be singular.
+  const float *matrices;
+  // A weight for each morph target. Targets past the end have none.
+  const float *morph_weights;
+  // How many `morph_weights` there are.
+  uint32_t morph_weight_count;
+  // Bytes from one matrix to the next, or zero for no gap.
+  uint32_t matrix_stride;
+} KerfPoseDesc;
+
+// How much of a mesh one joint moves.
+typedef struct KerfJointWeight {
+  // The joint's number.
+  uint32_t joint;
+  // The sum of its weights over the vertices.
+  float weight;
+} KerfJointWeight;
+
 // An immutable convex polyhedron that has a volume.
 typedef struct KerfHull {
   // Opaque; zero is null.
@@ -381,6 +407,409 @@ typedef struct KerfHullSplitDesc {
   // Where the hulls stand in the world. Default null. Results stay in the hulls' own space.
   const struct KerfTransform *transform;
 } KerfHullSplitDesc;
+
+// A stroke: the positions of a straight edge, frame after frame, in the space of the one object
+// that it cuts. Two positions make a rectangle.
+typedef struct KerfBlade {
+  // Opaque; zero is null.
+  uint64_t id;
+} KerfBlade;
+
+// How far a stroke has come.
+typedef struct KerfBladeInfo {
+  // Set this to the struct's size.
+  uint32_t struct_size;
+  // How many positions it holds.
+  uint32_t position_count;
+  // The area swept, in the target's space. A cut needs some.
+  double area;
+} KerfBladeInfo;
+
+// One or both sides of a plane, as bits.
+typedef uint32_t KerfSide;
+
+// How each side of the plane is divided into pieces. A cavity always stays with its solid.
+typedef uint32_t KerfIslands;
+
+// Where a cap's triangles go.
+typedef uint32_t KerfCapMode;
+
+// How to cut. A cap gets those attributes that its mesh has: a flat normal, a tangent along U,
+// `cap_color`, planar UVs that match on both halves, and the rest from the rim.
+typedef struct KerfSliceDesc {
+  // Set by `kerf_slice_desc_init`.
+  uint32_t struct_size;
+  // The sides to make pieces of. Default both.
+  KerfSide keep;
+  // In the mesh's own space, or in the world's if there is a transform. It has no default.
+  struct KerfPlane plane;
+  // Pieces of less volume, in the plane's space, are dropped and counted. Default 0.
+  double min_volume;
+  // Where the mesh stands in the world. Default null.
+  const struct KerfTransform *transform;
+  // The mesh's colliders, in its own space. If there are any, every piece gets at least one.
+  const struct KerfHull *hulls;
+  // How many `hulls` there are.
+  uint32_t hull_count;
+  // Caps on the pieces' hulls. Default none.
+  struct KerfHullCaps hull_caps;
+  // As `min_size` in `KerfHullSplitDesc`.
+  float hull_min_size;
+  // Default `KERF_ISLANDS_NONE`.
+  KerfIslands islands;
+  // The gap that still counts as touching, as a fraction of the mesh's diagonal. Default 0.002.
+  float touch_tolerance;
+  // Default `KERF_CAP_MATERIAL`.
+  KerfCapMode cap_mode;
+  // For `KERF_CAP_MATERIAL`. Default 0.
+  uint32_t cap_material;
+  // For `KERF_CAP_SECTION`. Default 0.
+  uint32_t cap_section;
+  // 1 to bridge the gaps in open outlines and cap those too. Default 0.
+  uint32_t cap_open_loops;
+  // 1 if bitangents point against V, as in glTF. Default 0: along V, as in Unity and Unreal.
+  uint32_t cap_flip_bitangent;
+  // Red, green, blue and alpha. Default white.
+  float cap_color[4];
+  // Texture repeats for each unit of length in the plane's space. Default 1.
+  float cap_uv_scale[2];
+  // Added after scaling. Default 0.
+  float cap_uv_offset[2];
+  // Turns the UV axes about the plane's normal. Default 0.
+  float cap_uv_rotation;
+  // 1 to remove the cut points that add nothing to the shape or its attributes, so that debris
+  // stays small. On earlier caps that is always done. Default 0.
+  uint32_t lean;
+  // Cuts a skinned or morphed mesh as it stands in this pose. The plane, blade, hulls and loops
+  // are in the posed space, and the pieces come back in bind space. Default null.
+  const struct KerfPoseDesc *pose;
+  // Takes the place of `plane`, and cuts only the cross-sections that it has passed right
+  // through. The result always falls into islands. Default null.
+  struct KerfBlade blade;
+} KerfSliceDesc;
+
+// The immutable result of a cut. Meshes and hulls taken from it outlive it.
+typedef struct KerfCut {
+  // Opaque; zero is null.
+  uint64_t id;
+} KerfCut;
+
+// A cut's counts.
+typedef struct KerfCutInfo {
+  // Set this to the struct's size.
+  uint32_t struct_size;
+  // Where the mesh lies: `KERF_SIDE_BOTH` if it was cut, and always for a blade. One that lies
+  // in the plane is in front.
+  KerfSide side;
+  // The front's pieces come first, then the back's. There are none if nothing was cut.
+  uint32_t piece_count;
+  // Lines along which the plane met the surface, open ones included.
+  uint32_t loop_count;
+  // Those that have a gap, whether or not they were capped.
+  uint32_t open_loop_count;
+  // Points in all the loops.
+  uint32_t loop_point_count;
+  // Pieces that were under `min_volume`.
+  uint32_t dropped_piece_count;
+  // Remnants of hulls that were flat or too small.
+  uint32_t dropped_hull_count;
+} KerfCutInfo;
+
+// One piece of a cut.
+typedef struct KerfPieceInfo {
+  // Set this to the struct's size.
+  uint32_t struct_size;
+  // The side of the cut that it is on; `KERF_SIDE_BOTH` if a blade left it on both or neither.
+  KerfSide side;
+  // How many colliders it has.
+  uint32_t hull_count;
+} KerfPieceInfo;
+
+// A line along which the plane met the surface, for blood, sparks and decals. An outer loop
+// turns about the plane's normal as a `KERF_WINDING_STANDARD` triangle does about its own, and
+// a hole the other way.
+typedef struct KerfCutLoop {
+  // Where its points start among those of `kerf_cut_read_loop_points`.
+  uint32_t first_point;
+  // The first point is not repeated at the end.
+  uint32_t point_count;
+  // 1, or 0 where the surface has a gap.
+  uint32_t is_closed;
+} KerfCutLoop;
+
+// Names an instance within its scene.
+typedef struct KerfInstance {
+  // Opaque; zero is null.
+  uint64_t id;
+} KerfInstance;
+
+// What a query looks for. Wherever one is taken, null stands for the defaults.
+typedef struct KerfQueryDesc {
+  // Set by `kerf_query_desc_init`.
+  uint32_t struct_size;
+  // Default 1. 0 passes through surfaces that face away, and out of solid shapes.
+  uint32_t back_faces;
+  // 1 takes the first hit found, as for shadows. Default 0: the nearest.
+  uint32_t any_hit;
+  // Default 1. 0 reads less memory, and gives the face's normal for the smooth one and no UV
+  // on a mesh.
+  uint32_t interpolate;
+  // In a scene, only instances that share a bit with this are seen. Default all.
+  uint32_t layers;
+  // How many instances `ignore` has.
+  uint32_t ignore_count;
+  // Instances to pass through. Stale ones do no harm.
+  const struct KerfInstance *ignore;
+} KerfQueryDesc;
+
+// The depths that a projection gives to its near and its far plane.
+typedef uint32_t KerfDepth;
+
+// The corner from which pixels are counted, given that clip space has Y up.
+typedef uint32_t KerfScreenOrigin;
+
+// A camera, perspective or orthographic. Its far plane may be at infinity. Pixel `n` spans
+// `n` to `n + 1`, so its centre is at `n + 0.5`.
+typedef struct KerfCameraDesc {
+  // Set by `kerf_camera_desc_init`.
+  uint32_t struct_size;
+  // Default `KERF_DEPTH_ZERO_TO_ONE`.
+  KerfDepth depth;
+  // Default `KERF_SCREEN_ORIGIN_TOP_LEFT`.
+  KerfScreenOrigin screen_origin;
+  // Default 1: `p * view * projection`. 0 for `projection * view * p`.
+  uint32_t row_vectors;
+  // Default 1: the matrices lie in memory row after row. 0 for column after column.
+  uint32_t row_major;
+  // Must be zero.
+  uint32_t reserved;
+  // From the world to the camera's space. Default the identity.
+  double view[16];
+  // From the camera's space to clip space. Default the identity.
+  double projection[16];
+  // Taken from world points before `view`, for engines that render relative to the camera.
+  // Default zero.
+  double origin[3];
+  // X and Y of the corner nearest the screen's origin, then width and height, in pixels.
+  // It has no default.
+  double viewport[4];
+} KerfCameraDesc;
+
+// An engine's conventions for matrices and pixels.
+typedef uint32_t KerfCameraPreset;
+
+// A ray, or with a radius the path of a sphere.
+typedef struct KerfRay {
+  // Within 1e15 of the origin.
+  double origin[3];
+  // Any length but zero. Distances do not depend on its length.
+  double direction[3];
+  // How far it goes: zero or more, and `INFINITY` for no end.
+  double max_distance;
+  // Zero for a ray. Above zero, a sphere of this radius is cast.
+  double radius;
+} KerfRay;
+
+// Where a world point is drawn.
+typedef struct KerfPixel {
+  // On the screen, within the viewport or not.
+  double x;
+  // As `x`.
+  double y;
+  // In the camera's `KerfDepth`.
+  double depth;
+  // 0 if the point is level with the eye or behind it; then all else is zero.
+  uint32_t is_in_front;
+  // 1 if it is within the viewport, and between the near and far planes.
+  uint32_t is_in_view;
+} KerfPixel;
+
+// Which way each cell of a terrain is divided into two triangles.
+typedef uint32_t KerfDiagonal;
+
+// Rows of numbers for Kerf to read. A row runs along X, and rows follow each other along Z.
+typedef struct KerfGrid {
+  // The first number of the first row.
+  const void *data;
+  // Numbers in a row.
+  uint32_t columns;
+  // How many rows there are.
+  uint32_t rows;
+  // Bytes from one number of a row to the next; zero when there is no gap.
+  uint32_t stride;
+  // Bytes from one row to the next, which may be negative; zero when there is no gap.
+  int32_t row_stride;
+  // How each number is stored.
+  KerfFormat format;
+  // Must be zero.
+  uint32_t reserved;
+} KerfGrid;
+
+// How to make a terrain. Sample (x, z) of value `h` lies at
+// `(x * cell_size[0], height_offset + h * height_scale, z * cell_size[1])`.
+typedef struct KerfTerrainDesc {
+  // Set by `kerf_terrain_desc_init`.
+  uint32_t struct_size;
+  // Default `KERF_DIAGONAL_MAIN`.
+  KerfDiagonal diagonal;
+  // Cells along X: at least one.
+  uint32_t cells_x;
+  // Cells along Z: at least one.
+  uint32_t cells_z;
+  // `cells_x + 1` columns by `cells_z + 1` rows. Default none: all zero. Even then its format
+  // says how they are kept: U8, U16 and I16 as they are, and any other as F32.
+  struct KerfGrid heights;
+  // A cell's sides along X and Z. Default 1 by 1.
+  double cell_size[2];
+  // Default 1. It may be zero or negative.
+  double height_scale;
+  // Default 0.
+  double height_offset;
+} KerfTerrainDesc;
+
+// A grid of heights along X and Z, with Y up. It can be edited.
+typedef struct KerfTerrain {
+  // Opaque; zero is null.
+  uint64_t id;
+} KerfTerrain;
+
+// A rectangle of a terrain's cells or samples.
+typedef struct KerfRect {
+  // Its first column.
+  uint32_t x;
+  // Its first row.
+  uint32_t z;
+  // Its size along X.
+  uint32_t columns;
+  // Its size along Z.
+  uint32_t rows;
+} KerfRect;
+
+// A terrain's size.
+typedef struct KerfTerrainInfo {
+  // Set this to the struct's size.
+  uint32_t struct_size;
+  // Cells along X.
+  uint32_t cells_x;
+  // Cells along Z.
+  uint32_t cells_z;
+  // How its samples are kept.
+  KerfFormat format;
+  // A box around its solid cells.
+  struct KerfBounds bounds;
+} KerfTerrainInfo;
+
+// What became of a ray.
+typedef uint32_t KerfResult;
+
+// A point on a surface, in the space of the ray. What does not apply is zero.
+typedef struct KerfHit {
+  // Unless this is `KERF_RESULT_HIT`, all else is zero.
+  KerfResult result;
+  // 1 if the surface was met from behind, or a solid shape from inside; else 0.
+  uint32_t is_back_face;
+  // How far the ray went, or the sphere's centre.
+  double distance;
+  // The point on the surface.
+  double point[3];
+  // In a scene, the instance.
+  struct KerfInstance instance;
+  // In a scene, the instance's user value.
+  uint64_t user;
+  // The unit normal of the surface's front. For a sphere it points from `point` to the centre.
+  float normal[3];
+  // The blend of the vertices' normals, or `normal` where there are none.
+  float smooth_normal[3];
+  // The weights of the triangle's corners, in the order of the host's indices.
+  float barycentrics[3];
+  // The blend of a mesh's UV set 0. A terrain spans 0 to 1 along X and Z.
+  float uv[2];
+  // A mesh's triangle, a hull's face, or a box's face in the order -X, +X, -Y, +Y, -Z, +Z.
+  // On a terrain, `2 * (cell[1] * cells_x + cell[0])`, and one more in a cell's second half.
+  uint32_t triangle;
+  // The mesh's section that holds the triangle.
+  uint32_t section;
+  // The terrain's cell, along X and Z.
+  uint32_t cell[2];
+  // Always zero.
+  uint32_t reserved;
+} KerfHit;
+
+// A tree over a mesh's triangles. It can be refitted.
+typedef struct KerfMeshTree {
+  // Opaque; zero is null.
+  uint64_t id;
+} KerfMeshTree;
+
+// A mesh tree's size.
+typedef struct KerfMeshTreeInfo {
+  // Set this to the struct's size.
+  uint32_t struct_size;
+  // How many positions a refit takes.
+  uint32_t vertex_count;
+  // How many triangles it holds.
+  uint32_t triangle_count;
+  // The box around them as they now lie.
+  struct KerfBounds bounds;
+} KerfMeshTreeInfo;
+
+// What a `KerfShapeDesc` describes, and so which of its fields are read.
+typedef uint32_t KerfShapeKind;
+
+// Something to pick. All but `transform` is in the shape's own space.
+typedef struct KerfShapeDesc {
+  // Set by `kerf_shape_desc_init`.
+  uint32_t struct_size;
+  // Default `KERF_SHAPE_SPHERE`.
+  KerfShapeKind kind;
+  // Where it stands. Default the identity. Any shape may be stretched, sheared or mirrored.
+  struct KerfTransform transform;
+  // Default zero.
+  double center[3];
+  // Above zero. Default 0.5.
+  double radius;
+  // Half of each side: zero or more. Default 0.5.
+  double half_extents[3];
+  // Turns a box about its centre: a quaternion x, y, z, w of any length but zero. Default none.
+  double rotation[4];
+  // The centres of a capsule's two round ends, one after the other. Default -0.5 and 0.5 on Y.
+  double ends[6];
+  // Endless, and with a front and a back. Default Y = 0, facing up.
+  struct KerfPlane plane;
+  // A convex hull.
+  struct KerfHull hull;
+  // A mesh, through its tree.
+  struct KerfMeshTree mesh_tree;
+  // A terrain.
+  struct KerfTerrain terrain;
+} KerfShapeDesc;
+
+// A set of instances that are picked together, in world distance.
+typedef struct KerfScene {
+  // Opaque; zero is null.
+  uint64_t id;
+} KerfScene;
+
+// A scene's counts.
+typedef struct KerfSceneInfo {
+  // Set this to the struct's size.
+  uint32_t struct_size;
+  // Disabled ones included.
+  uint32_t instance_count;
+  // How many times its tree has been built anew.
+  uint64_t rebuild_count;
+} KerfSceneInfo;
+
+// How much of an instance a rectangle must hold to select it.
+typedef uint32_t KerfSelectMode;
+
+// An instance that a rectangle selected.
+typedef struct KerfSelected {
+  // The instance.
+  struct KerfInstance instance;
+  // Its user value.
+  uint64_t user;
+} KerfSelected;
 
 // A piece of cloth, or several. It has particles, which move, and render vertices, which map
 // onto them. Their numbers and those of triangles never change: an edit appends new elements,
@@ -891,385 +1320,6 @@ typedef struct KerfLevelColliderInfo {
   double scale[3];
 } KerfLevelColliderInfo;
 
-// One or both sides of a plane, as bits.
-typedef uint32_t KerfSide;
-
-// How each side of the plane is divided into pieces. A cavity always stays with its solid.
-typedef uint32_t KerfIslands;
-
-// Where a cap's triangles go.
-typedef uint32_t KerfCapMode;
-
-// How to cut. A cap gets those attributes that its mesh has: a flat normal, a tangent along U,
-// `cap_color`, planar UVs that match on both halves, and the rest from the rim.
-typedef struct KerfSliceDesc {
-  // Set by `kerf_slice_desc_init`.
-  uint32_t struct_size;
-  // The sides to make pieces of. Default both.
-  KerfSide keep;
-  // In the mesh's own space, or in the world's if there is a transform. It has no default.
-  struct KerfPlane plane;
-  // Pieces of less volume, in the plane's space, are dropped and counted. Default 0.
-  double min_volume;
-  // Where the mesh stands in the world. Default null.
-  const struct KerfTransform *transform;
-  // The mesh's colliders, in its own space. If there are any, every piece gets at least one.
-  const struct KerfHull *hulls;
-  // How many `hulls` there are.
-  uint32_t hull_count;
-  // Caps on the pieces' hulls. Default none.
-  struct KerfHullCaps hull_caps;
-  // As `min_size` in `KerfHullSplitDesc`.
-  float hull_min_size;
-  // Default `KERF_ISLANDS_NONE`.
-  KerfIslands islands;
-  // The gap that still counts as touching, as a fraction of the mesh's diagonal. Default 0.002.
-  float touch_tolerance;
-  // Default `KERF_CAP_MATERIAL`.
-  KerfCapMode cap_mode;
-  // For `KERF_CAP_MATERIAL`. Default 0.
-  uint32_t cap_material;
-  // For `KERF_CAP_SECTION`. Default 0.
-  uint32_t cap_section;
-  // 1 to bridge the gaps in open outlines and cap those too. Default 0.
-  uint32_t cap_open_loops;
-  // 1 if bitangents point against V, as in glTF. Default 0: along V, as in Unity and Unreal.
-  uint32_t cap_flip_bitangent;
-  // Red, green, blue and alpha. Default white.
-  float cap_color[4];
-  // Texture repeats for each unit of length in the plane's space. Default 1.
-  float cap_uv_scale[2];
-  // Added after scaling. Default 0.
-  float cap_uv_offset[2];
-  // Turns the UV axes about the plane's normal. Default 0.
-  float cap_uv_rotation;
-  // 1 to remove the cut points that add nothing to the shape or its attributes, so that debris
-  // stays small. On earlier caps that is always done. Default 0.
-  uint32_t lean;
-} KerfSliceDesc;
-
-// The immutable result of a cut. Meshes and hulls taken from it outlive it.
-typedef struct KerfCut {
-  // Opaque; zero is null.
-  uint64_t id;
-} KerfCut;
-
-// A cut's counts.
-typedef struct KerfCutInfo {
-  // Set this to the struct's size.
-  uint32_t struct_size;
-  // Where the mesh lies: `KERF_SIDE_BOTH` if it was cut. One that lies in the plane is in front.
-  KerfSide side;
-  // The front's pieces come first, then the back's.
-  uint32_t piece_count;
-  // Lines along which the plane met the surface, open ones included.
-  uint32_t loop_count;
-  // Those that have a gap, whether or not they were capped.
-  uint32_t open_loop_count;
-  // Points in all the loops.
-  uint32_t loop_point_count;
-  // Pieces that were under `min_volume`.
-  uint32_t dropped_piece_count;
-  // Remnants of hulls that were flat or too small.
-  uint32_t dropped_hull_count;
-} KerfCutInfo;
-
-// One piece of a cut.
-typedef struct KerfPieceInfo {
-  // Set this to the struct's size.
-  uint32_t struct_size;
-  // The side of the plane that it lies on.
-  KerfSide side;
-  // How many colliders it has.
-  uint32_t hull_count;
-} KerfPieceInfo;
-
-// A line along which the plane met the surface, for blood, sparks and decals. An outer loop
-// turns about the plane's normal as a `KERF_WINDING_STANDARD` triangle does about its own, and
-// a hole the other way.
-typedef struct KerfCutLoop {
-  // Where its points start among those of `kerf_cut_read_loop_points`.
-  uint32_t first_point;
-  // The first point is not repeated at the end.
-  uint32_t point_count;
-  // 1, or 0 where the surface has a gap.
-  uint32_t is_closed;
-} KerfCutLoop;
-
-// Names an instance within its scene.
-typedef struct KerfInstance {
-  // Opaque; zero is null.
-  uint64_t id;
-} KerfInstance;
-
-// What a query looks for. Wherever one is taken, null stands for the defaults.
-typedef struct KerfQueryDesc {
-  // Set by `kerf_query_desc_init`.
-  uint32_t struct_size;
-  // Default 1. 0 passes through surfaces that face away, and out of solid shapes.
-  uint32_t back_faces;
-  // 1 takes the first hit found, as for shadows. Default 0: the nearest.
-  uint32_t any_hit;
-  // Default 1. 0 reads less memory, and gives the face's normal for the smooth one and no UV
-  // on a mesh.
-  uint32_t interpolate;
-  // In a scene, only instances that share a bit with this are seen. Default all.
-  uint32_t layers;
-  // How many instances `ignore` has.
-  uint32_t ignore_count;
-  // Instances to pass through. Stale ones do no harm.
-  const struct KerfInstance *ignore;
-} KerfQueryDesc;
-
-// The depths that a projection gives to its near and its far plane.
-typedef uint32_t KerfDepth;
-
-// The corner from which pixels are counted, given that clip space has Y up.
-typedef uint32_t KerfScreenOrigin;
-
-// A camera, perspective or orthographic. Its far plane may be at infinity. Pixel `n` spans
-// `n` to `n + 1`, so its centre is at `n + 0.5`.
-typedef struct KerfCameraDesc {
-  // Set by `kerf_camera_desc_init`.
-  uint32_t struct_size;
-  // Default `KERF_DEPTH_ZERO_TO_ONE`.
-  KerfDepth depth;
-  // Default `KERF_SCREEN_ORIGIN_TOP_LEFT`.
-  KerfScreenOrigin screen_origin;
-  // Default 1: `p * view * projection`. 0 for `projection * view * p`.
-  uint32_t row_vectors;
-  // Default 1: the matrices lie in memory row after row. 0 for column after column.
-  uint32_t row_major;
-  // Must be zero.
-  uint32_t reserved;
-  // From the world to the camera's space. Default the identity.
-  double view[16];
-  // From the camera's space to clip space. Default the identity.
-  double projection[16];
-  // Taken from world points before `view`, for engines that render relative to the camera.
-  // Default zero.
-  double origin[3];
-  // X and Y of the corner nearest the screen's origin, then width and height, in pixels.
-  // It has no default.
-  double viewport[4];
-} KerfCameraDesc;
-
-// An engine's conventions for matrices and pixels.
-typedef uint32_t KerfCameraPreset;
-
-// A ray, or with a radius the path of a sphere.
-typedef struct KerfRay {
-  // Within 1e15 of the origin.
-  double origin[3];
-  // Any length but zero. Distances do not depend on its length.
-  double direction[3];
-  // How far it goes: zero or more, and `INFINITY` for no end.
-  double max_distance;
-  // Zero for a ray. Above zero, a sphere of this radius is cast.
-  double radius;
-} KerfRay;
-
-// Where a world point is drawn.
-typedef struct KerfPixel {
-  // On the screen, within the viewport or not.
-  double x;
-  // As `x`.
-  double y;
-  // In the camera's `KerfDepth`.
-  double depth;
-  // 0 if the point is level with the eye or behind it; then all else is zero.
-  uint32_t is_in_front;
-  // 1 if it is within the viewport, and between the near and far planes.
-  uint32_t is_in_view;
-} KerfPixel;
-
-// Which way each cell of a terrain is divided into two triangles.
-typedef uint32_t KerfDiagonal;
-
-// Rows of numbers for Kerf to read. A row runs along X, and rows follow each other along Z.
-typedef struct KerfGrid {
-  // The first number of the first row.
-  const void *data;
-  // Numbers in a row.
-  uint32_t columns;
-  // How many rows there are.
-  uint32_t rows;
-  // Bytes from one number of a row to the next; zero when there is no gap.
-  uint32_t stride;
-  // Bytes from one row to the next, which may be negative; zero when there is no gap.
-  int32_t row_stride;
-  // How each number is stored.
-  KerfFormat format;
-  // Must be zero.
-  uint32_t reserved;
-} KerfGrid;
-
-// How to make a terrain. Sample (x, z) of value `h` lies at
-// `(x * cell_size[0], height_offset + h * height_scale, z * cell_size[1])`.
-typedef struct KerfTerrainDesc {
-  // Set by `kerf_terrain_desc_init`.
-  uint32_t struct_size;
-  // Default `KERF_DIAGONAL_MAIN`.
-  KerfDiagonal diagonal;
-  // Cells along X: at least one.
-  uint32_t cells_x;
-  // Cells along Z: at least one.
-  uint32_t cells_z;
-  // `cells_x + 1` columns by `cells_z + 1` rows. Default none: all zero. Even then its format
-  // says how they are kept: U8, U16 and I16 as they are, and any other as F32.
-  struct KerfGrid heights;
-  // A cell's sides along X and Z. Default 1 by 1.
-  double cell_size[2];
-  // Default 1. It may be zero or negative.
-  double height_scale;
-  // Default 0.
-  double height_offset;
-} KerfTerrainDesc;
-
-// A grid of heights along X and Z, with Y up. It can be edited.
-typedef struct KerfTerrain {
-  // Opaque; zero is null.
-  uint64_t id;
-} KerfTerrain;
-
-// A rectangle of a terrain's cells or samples.
-typedef struct KerfRect {
-  // Its first column.
-  uint32_t x;
-  // Its first row.
-  uint32_t z;
-  // Its size along X.
-  uint32_t columns;
-  // Its size along Z.
-  uint32_t rows;
-} KerfRect;
-
-// A terrain's size.
-typedef struct KerfTerrainInfo {
-  // Set this to the struct's size.
-  uint32_t struct_size;
-  // Cells along X.
-  uint32_t cells_x;
-  // Cells along Z.
-  uint32_t cells_z;
-  // How its samples are kept.
-  KerfFormat format;
-  // A box around its solid cells.
-  struct KerfBounds bounds;
-} KerfTerrainInfo;
-
-// What became of a ray.
-typedef uint32_t KerfResult;
-
-// A point on a surface, in the space of the ray. What does not apply is zero.
-typedef struct KerfHit {
-  // Unless this is `KERF_RESULT_HIT`, all else is zero.
-  KerfResult result;
-  // 1 if the surface was met from behind, or a solid shape from inside; else 0.
-  uint32_t is_back_face;
-  // How far the ray went, or the sphere's centre.
-  double distance;
-  // The point on the surface.
-  double point[3];
-  // In a scene, the instance.
-  struct KerfInstance instance;
-  // In a scene, the instance's user value.
-  uint64_t user;
-  // The unit normal of the surface's front. For a sphere it points from `point` to the centre.
-  float normal[3];
-  // The blend of the vertices' normals, or `normal` where there are none.
-  float smooth_normal[3];
-  // The weights of the triangle's corners, in the order of the host's indices.
-  float barycentrics[3];
-  // The blend of a mesh's UV set 0. A terrain spans 0 to 1 along X and Z.
-  float uv[2];
-  // A mesh's triangle, a hull's face, or a box's face in the order -X, +X, -Y, +Y, -Z, +Z.
-  // On a terrain, `2 * (cell[1] * cells_x + cell[0])`, and one more in a cell's second half.
-  uint32_t triangle;
-  // The mesh's section that holds the triangle.
-  uint32_t section;
-  // The terrain's cell, along X and Z.
-  uint32_t cell[2];
-  // Always zero.
-  uint32_t reserved;
-} KerfHit;
-
-// A tree over a mesh's triangles. It can be refitted.
-typedef struct KerfMeshTree {
-  // Opaque; zero is null.
-  uint64_t id;
-} KerfMeshTree;
-
-// A mesh tree's size.
-typedef struct KerfMeshTreeInfo {
-  // Set this to the struct's size.
-  uint32_t struct_size;
-  // How many positions a refit takes.
-  uint32_t vertex_count;
-  // How many triangles it holds.
-  uint32_t triangle_count;
-  // The box around them as they now lie.
-  struct KerfBounds bounds;
-} KerfMeshTreeInfo;
-
-// What a `KerfShapeDesc` describes, and so which of its fields are read.
-typedef uint32_t KerfShapeKind;
-
-// Something to pick. All but `transform` is in the shape's own space.
-typedef struct KerfShapeDesc {
-  // Set by `kerf_shape_desc_init`.
-  uint32_t struct_size;
-  // Default `KERF_SHAPE_SPHERE`.
-  KerfShapeKind kind;
-  // Where it stands. Default the identity. Any shape may be stretched, sheared or mirrored.
-  struct KerfTransform transform;
-  // Default zero.
-  double center[3];
-  // Above zero. Default 0.5.
-  double radius;
-  // Half of each side: zero or more. Default 0.5.
-  double half_extents[3];
-  // Turns a box about its centre: a quaternion x, y, z, w of any length but zero. Default none.
-  double rotation[4];
-  // The centres of a capsule's two round ends, one after the other. Default -0.5 and 0.5 on Y.
-  double ends[6];
-  // Endless, and with a front and a back. Default Y = 0, facing up.
-  struct KerfPlane plane;
-  // A convex hull.
-  struct KerfHull hull;
-  // A mesh, through its tree.
-  struct KerfMeshTree mesh_tree;
-  // A terrain.
-  struct KerfTerrain terrain;
-} KerfShapeDesc;
-
-// A set of instances that are picked together, in world distance.
-typedef struct KerfScene {
-  // Opaque; zero is null.
-  uint64_t id;
-} KerfScene;
-
-// A scene's counts.
-typedef struct KerfSceneInfo {
-  // Set this to the struct's size.
-  uint32_t struct_size;
-  // Disabled ones included.
-  uint32_t instance_count;
-  // How many times its tree has been built anew.
-  uint64_t rebuild_count;
-} KerfSceneInfo;
-
-// How much of an instance a rectangle must hold to select it.
-typedef uint32_t KerfSelectMode;
-
-// An instance that a rectangle selected.
-typedef struct KerfSelected {
-  // The instance.
-  struct KerfInstance instance;
-  // Its user value.
-  uint64_t user;
-} KerfSelected;
-
 // The call did its work.
 #define KERF_STATUS_OK 0
 
@@ -1413,6 +1463,108 @@ typedef struct KerfSelected {
 
 // Sets 0 to 7, of one to four integers that a new vertex takes from the nearer old one.
 #define KERF_ATTRIBUTE_LABEL 8
+
+// What a morph target adds to the position: three components. Sets 0 to 1023 are the targets.
+#define KERF_ATTRIBUTE_MORPH_POSITION 9
+
+// What a morph target adds to the normal. It is zero on caps.
+#define KERF_ATTRIBUTE_MORPH_NORMAL 10
+
+// What a morph target adds to the tangent. It is zero on caps.
+#define KERF_ATTRIBUTE_MORPH_TANGENT 11
+
+// Nowhere: the cut stays open.
+#define KERF_CAP_NONE 0
+
+// Into the cap section of `cap_material`, which is added after the others if there is none.
+#define KERF_CAP_MATERIAL 1
+
+// Into the section at index `cap_section`.
+#define KERF_CAP_SECTION 2
+
+// Each side is one piece.
+#define KERF_ISLANDS_NONE 0
+
+// Shells that touch or overlap stay together, so a cake keeps its candles.
+#define KERF_ISLANDS_TOUCHING 1
+
+// Triangles stay together only if they connect through shared positions.
+#define KERF_ISLANDS_CONNECTED 2
+
+// It met nothing.
+#define KERF_RESULT_MISS 0
+
+// It met a surface.
+#define KERF_RESULT_HIT 1
+
+// In a batch, it broke a rule of `KerfRay`. Casting it alone gives the message.
+#define KERF_RESULT_BAD_RAY 2
+
+// Near 0, far 1.
+#define KERF_DEPTH_ZERO_TO_ONE 0
+
+// Near -1, far 1.
+#define KERF_DEPTH_MINUS_ONE_TO_ONE 1
+
+// Reversed: near 1, far 0.
+#define KERF_DEPTH_ONE_TO_ZERO 2
+
+// Reversed: near 1, far -1.
+#define KERF_DEPTH_ONE_TO_MINUS_ONE 3
+
+// Y runs down.
+#define KERF_SCREEN_ORIGIN_TOP_LEFT 0
+
+// Y runs up. Also right for Vulkan, where both pixels and clip space have Y down.
+#define KERF_SCREEN_ORIGIN_BOTTOM_LEFT 1
+
+// Depth 0 to 1, top left, row vectors, row-major.
+#define KERF_CAMERA_PRESET_DIRECT3D 0
+
+// Depth -1 to 1, bottom left, column vectors, column-major.
+#define KERF_CAMERA_PRESET_OPENGL 1
+
+// As OpenGL: `worldToCameraMatrix` and `projectionMatrix` as scripts see them.
+#define KERF_CAMERA_PRESET_UNITY 2
+
+// Depth 1 to 0, top left, row vectors, row-major.
+#define KERF_CAMERA_PRESET_UNREAL 3
+
+// From (x, z) to (x + 1, z + 1), as in Unity and Unreal.
+#define KERF_DIAGONAL_MAIN 0
+
+// From (x + 1, z) to (x, z + 1).
+#define KERF_DIAGONAL_ANTI 1
+
+// `center` and `radius`.
+#define KERF_SHAPE_SPHERE 0
+
+// `center`, `half_extents` and `rotation`.
+#define KERF_SHAPE_BOX 1
+
+// `ends` and `radius`.
+#define KERF_SHAPE_CAPSULE 2
+
+// `plane`.
+#define KERF_SHAPE_PLANE 3
+
+// `hull`.
+#define KERF_SHAPE_HULL 4
+
+// `mesh_tree`.
+#define KERF_SHAPE_MESH_TREE 5
+
+// `terrain`.
+#define KERF_SHAPE_TERRAIN 6
+
+// Any part of its shape.
+#define KERF_SELECT_TOUCHING 0
+
+// All of its shape.
+#define KERF_SELECT_ENCLOSED 1
+
+// The origin of its transform.
+#define KERF_SELECT_ORIGIN 2
 
 // Shirting, 150 g a square metre.
 #define KERF_FABRIC_COTTON 0
@@ -1565,99 +1717,6 @@ typedef struct KerfSelected {
 // They mean nothing.
 #define KERF_MARKS_IGNORE 2
 
-// Nowhere: the cut stays open.
-#define KERF_CAP_NONE 0
-
-// Into the cap section of `cap_material`, which is added after the others if there is none.
-#define KERF_CAP_MATERIAL 1
-
-// Into the section at index `cap_section`.
-#define KERF_CAP_SECTION 2
-
-// Each side is one piece.
-#define KERF_ISLANDS_NONE 0
-
-// Shells that touch or overlap stay together, so a cake keeps its candles.
-#define KERF_ISLANDS_TOUCHING 1
-
-// Triangles stay together only if they connect through shared positions.
-#define KERF_ISLANDS_CONNECTED 2
-
-// It met nothing.
-#define KERF_RESULT_MISS 0
-
-// It met a surface.
-#define KERF_RESULT_HIT 1
-
-// In a batch, it broke a rule of `KerfRay`. Casting it alone gives the message.
-#define KERF_RESULT_BAD_RAY 2
-
-// Near 0, far 1.
-#define KERF_DEPTH_ZERO_TO_ONE 0
-
-// Near -1, far 1.
-#define KERF_DEPTH_MINUS_ONE_TO_ONE 1
-
-// Reversed: near 1, far 0.
-#define KERF_DEPTH_ONE_TO_ZERO 2
-
-// Reversed: near 1, far -1.
-#define KERF_DEPTH_ONE_TO_MINUS_ONE 3
-
-// Y runs down.
-#define KERF_SCREEN_ORIGIN_TOP_LEFT 0
-
-// Y runs up. Also right for Vulkan, where both pixels and clip space have Y down.
-#define KERF_SCREEN_ORIGIN_BOTTOM_LEFT 1
-
-// Depth 0 to 1, top left, row vectors, row-major.
-#define KERF_CAMERA_PRESET_DIRECT3D 0
-
-// Depth -1 to 1, bottom left, column vectors, column-major.
-#define KERF_CAMERA_PRESET_OPENGL 1
-
-// As OpenGL: `worldToCameraMatrix` and `projectionMatrix` as scripts see them.
-#define KERF_CAMERA_PRESET_UNITY 2
-
-// Depth 1 to 0, top left, row vectors, row-major.
-#define KERF_CAMERA_PRESET_UNREAL 3
-
-// From (x, z) to (x + 1, z + 1), as in Unity and Unreal.
-#define KERF_DIAGONAL_MAIN 0
-
-// From (x + 1, z) to (x, z + 1).
-#define KERF_DIAGONAL_ANTI 1
-
-// `center` and `radius`.
-#define KERF_SHAPE_SPHERE 0
-
-// `center`, `half_extents` and `rotation`.
-#define KERF_SHAPE_BOX 1
-
-// `ends` and `radius`.
-#define KERF_SHAPE_CAPSULE 2
-
-// `plane`.
-#define KERF_SHAPE_PLANE 3
-
-// `hull`.
-#define KERF_SHAPE_HULL 4
-
-// `mesh_tree`.
-#define KERF_SHAPE_MESH_TREE 5
-
-// `terrain`.
-#define KERF_SHAPE_TERRAIN 6
-
-// Any part of its shape.
-#define KERF_SELECT_TOUCHING 0
-
-// All of its shape.
-#define KERF_SELECT_ENCLOSED 1
-
-// The origin of its transform.
-#define KERF_SELECT_ORIGIN 2
-
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
@@ -1743,6 +1802,23 @@ KerfStatus kerf_mesh_read_indices(struct KerfMesh mesh, const struct KerfBuffer 
 // for indices, with room for `vertex_count`. The first call on a mesh welds it and allocates.
 KerfStatus kerf_mesh_read_weld_ids(struct KerfMesh mesh, const struct KerfBuffer *ids);
 
+// Fills `desc` with defaults. `size` is `sizeof *desc`.
+KerfStatus kerf_pose_desc_init(struct KerfPoseDesc *desc, uint32_t size);
+
+// Makes a copy of a mesh that is frozen in a pose, to cut, fracture or pick as a rigid one. It
+// has the same attributes, with normals and tangents turned.
+KerfStatus kerf_mesh_create_posed(struct KerfMesh mesh,
+                                  const struct KerfPoseDesc *pose,
+                                  struct KerfMesh *posed);
+
+// Lists the joints that a mesh uses, ascending. To divide a ragdoll, give each joint to the
+// piece in which it weighs most.
+KerfStatus kerf_mesh_get_joints(struct KerfMesh mesh,
+                                struct KerfJointWeight *joints,
+                                uint32_t capacity,
+                                uint32_t stride,
+                                uint32_t *count);
+
 // Destroys a hull.
 KerfStatus kerf_hull_destroy(struct KerfHull hull);
 
@@ -1800,6 +1876,318 @@ KerfStatus kerf_hull_split(const struct KerfHull *hulls,
                            struct KerfHull *front,
                            struct KerfHull *back,
                            uint32_t *dropped);
+
+// Creates a blade that has no position yet.
+KerfStatus kerf_blade_create(struct KerfContext context, struct KerfBlade *blade);
+
+// Sweeps the edge on to a new position, or starts the stroke there. `hilt` and `tip` are three
+// numbers each: in the world if `target` says where the object now stands, or in the object's
+// own space if it is null. A stroke holds 1,024 positions.
+KerfStatus kerf_blade_move(struct KerfBlade blade,
+                           const double *hilt,
+                           const double *tip,
+                           const struct KerfTransform *target);
+
+// Forgets the stroke. Do so after a cut, and when a swing ends.
+KerfStatus kerf_blade_reset(struct KerfBlade blade);
+
+// Reports how far the stroke has come.
+KerfStatus kerf_blade_get_info(struct KerfBlade blade, struct KerfBladeInfo *info);
+
+// Destroys a blade.
+KerfStatus kerf_blade_destroy(struct KerfBlade blade);
+
+// Cuts a mesh, and the hulls in `desc`, by a plane or a blade.
+// The mesh is left as it is; the result holds
+// the pieces, in the mesh's context and in its own space.
+//
+// A closed mesh gives closed pieces. A plane that misses the mesh or only touches it gives a
+// result that says on which side the mesh lies and holds no piece. A blade that has passed
+// through nothing gives no piece either.
+KerfStatus kerf_mesh_slice(struct KerfMesh mesh,
+                           const struct KerfSliceDesc *desc,
+                           struct KerfCut *cut);
+
+// Makes `count` cuts as `kerf_mesh_slice` does, through `context`'s parallel-for if it has one.
+// `descs` lie `desc_stride` bytes apart; zero means their `struct_size`. If one cut fails, none
+// is made, and the message names the first that did.
+KerfStatus kerf_mesh_slice_batch(struct KerfContext context,
+                                 const struct KerfMesh *meshes,
+                                 const struct KerfSliceDesc *descs,
+                                 uint32_t count,
+                                 uint32_t desc_stride,
+                                 struct KerfCut *cuts);
+
+// Fills `desc` with defaults. `size` is `sizeof *desc`.
+KerfStatus kerf_slice_desc_init(struct KerfSliceDesc *desc, uint32_t size);
+
+// Reports a cut's counts.
+KerfStatus kerf_cut_get_info(struct KerfCut cut, struct KerfCutInfo *info);
+
+// Reports on one piece.
+KerfStatus kerf_cut_get_piece_info(struct KerfCut cut, uint32_t piece, struct KerfPieceInfo *info);
+
+// Gives a new handle to a piece's mesh, without copying it. The mesh has all the input's
+// attributes and sections, in the same order; `kerf_mesh_get_mass` gives its mass.
+KerfStatus kerf_cut_get_piece_mesh(struct KerfCut cut, uint32_t piece, struct KerfMesh *mesh);
+
+// Gives a new handle to each of a piece's colliders, without copying them.
+KerfStatus kerf_cut_get_piece_hulls(struct KerfCut cut,
+                                    uint32_t piece,
+                                    struct KerfHull *hulls,
+                                    uint32_t capacity,
+                                    uint32_t *count);
+
+// Lists the cut's loops: the closed ones, then the open ones.
+KerfStatus kerf_cut_get_loops(struct KerfCut cut,
+                              struct KerfCutLoop *loops,
+                              uint32_t capacity,
+                              uint32_t stride,
+                              uint32_t *count);
+
+// Copies the points of all the loops, in the mesh's own space. `points` needs room for
+// `loop_point_count` elements of three components.
+KerfStatus kerf_cut_read_loop_points(struct KerfCut cut, const struct KerfBuffer *points);
+
+// Destroys a cut.
+KerfStatus kerf_cut_destroy(struct KerfCut cut);
+
+// Fills `desc` with defaults. `size` is `sizeof *desc`.
+KerfStatus kerf_query_desc_init(struct KerfQueryDesc *desc, uint32_t size);
+
+// Fills `desc` with defaults, which are Direct3D's. `size` is `sizeof *desc`.
+KerfStatus kerf_camera_desc_init(struct KerfCameraDesc *desc, uint32_t size);
+
+// Sets `depth`, `screen_origin`, `row_vectors` and `row_major` of an initialised camera.
+KerfStatus kerf_camera_set_preset(struct KerfCameraDesc *camera, KerfCameraPreset preset);
+
+// Gives the ray through a pixel, which may lie outside the viewport. It starts on the near
+// plane, has a unit direction, and ends on the far plane if there is one.
+KerfStatus kerf_camera_get_ray(const struct KerfCameraDesc *camera,
+                               double x,
+                               double y,
+                               struct KerfRay *ray);
+
+// Gives the pixel of a world point of three numbers.
+KerfStatus kerf_camera_get_pixel(const struct KerfCameraDesc *camera,
+                                 const double *point,
+                                 struct KerfPixel *pixel);
+
+// Fills `desc` with defaults. `size` is `sizeof *desc`.
+KerfStatus kerf_terrain_desc_init(struct KerfTerrainDesc *desc, uint32_t size);
+
+// Creates a terrain without holes.
+KerfStatus kerf_terrain_create(struct KerfContext context,
+                               const struct KerfTerrainDesc *desc,
+                               struct KerfTerrain *terrain);
+
+// Destroys the handle. Scenes and colliders that hold the terrain keep it.
+KerfStatus kerf_terrain_destroy(struct KerfTerrain terrain);
+
+// Replaces the samples from (x, z) on, at a cost that follows their number. The values come
+// before scale and offset; an integer terrain rounds them, and refuses those that do not fit.
+KerfStatus kerf_terrain_set_heights(struct KerfTerrain terrain,
+                                    uint32_t x,
+                                    uint32_t z,
+                                    const struct KerfGrid *heights);
+
+// Makes each cell from (x, z) on a hole where `holes` is not zero, and solid where it is.
+// With `inverted` 1 it is the other way round, as in Unity's `GetHoles`.
+KerfStatus kerf_terrain_set_holes(struct KerfTerrain terrain,
+                                  uint32_t x,
+                                  uint32_t z,
+                                  const struct KerfGrid *holes,
+                                  uint32_t inverted);
+
+// Copies a rectangle of samples row by row, before scale and offset. `heights` needs room for
+// `columns * rows` elements of one component.
+KerfStatus kerf_terrain_read_heights(struct KerfTerrain terrain,
+                                     const struct KerfRect *samples,
+                                     const struct KerfBuffer *heights);
+
+// Reports a terrain's size.
+KerfStatus kerf_terrain_get_info(struct KerfTerrain terrain, struct KerfTerrainInfo *info);
+
+// Finds the nearest hit of a ray or a sphere, in the terrain's own space. Its front faces up.
+KerfStatus kerf_terrain_raycast(struct KerfTerrain terrain,
+                                const struct KerfRay *ray,
+                                const struct KerfQueryDesc *query,
+                                struct KerfHit *hit);
+
+// Casts `count` rays through the context's parallel-for, and writes a hit for each. A bad ray
+// is marked `KERF_RESULT_BAD_RAY`, and the others are answered.
+KerfStatus kerf_terrain_raycast_batch(struct KerfTerrain terrain,
+                                      const struct KerfRay *rays,
+                                      uint32_t count,
+                                      uint32_t ray_stride,
+                                      const struct KerfQueryDesc *query,
+                                      struct KerfHit *hits,
+                                      uint32_t hit_stride);
+
+// Gives what a ray straight down at (x, z) hits, with a distance of zero: the height is
+// `point[1]`. Over a hole and beyond the border it is a miss.
+KerfStatus kerf_terrain_get_surface(struct KerfTerrain terrain,
+                                    double x,
+                                    double z,
+                                    struct KerfHit *hit);
+
+// Writes 1 if the segment between two points of three numbers crosses no ground, else 0. It is
+// raised by a millionth of the terrain's size, so a point on the ground does not hide itself.
+KerfStatus kerf_terrain_has_line_of_sight(struct KerfTerrain terrain,
+                                          const double *from,
+                                          const double *to,
+                                          uint32_t *is_clear);
+
+// Creates a mesh of the solid cells of a rectangle, with the normals and UVs that hits give. It
+// has a vertex for each of the rectangle's samples, row by row.
+KerfStatus kerf_terrain_create_mesh(struct KerfTerrain terrain,
+                                    const struct KerfRect *cells,
+                                    KerfWinding winding,
+                                    struct KerfMesh *mesh);
+
+// Builds a tree over a mesh, in the mesh's context. The tree keeps the mesh alive.
+KerfStatus kerf_mesh_tree_create(struct KerfMesh mesh, struct KerfMeshTree *tree);
+
+// Destroys the handle. Scenes that hold the tree keep it.
+KerfStatus kerf_mesh_tree_destroy(struct KerfMeshTree tree);
+
+// Reports a tree's counts and bounds.
+KerfStatus kerf_mesh_tree_get_info(struct KerfMeshTree tree, struct KerfMeshTreeInfo *info);
+
+// Moves the vertices, and keeps the tree's structure; the mesh does not change. Each stream has
+// three components for every vertex. `normals` may be null: smooth normals are then the faces'.
+// It allocates.
+KerfStatus kerf_mesh_tree_refit(struct KerfMeshTree tree,
+                                const struct KerfStream *positions,
+                                const struct KerfStream *normals);
+
+// Finds the nearest hit of a ray or a sphere, in the mesh's own space. Of several at one
+// distance it is the lowest-numbered triangle's.
+KerfStatus kerf_mesh_tree_raycast(struct KerfMeshTree tree,
+                                  const struct KerfRay *ray,
+                                  const struct KerfQueryDesc *query,
+                                  struct KerfHit *hit);
+
+// Casts `count` rays through the context's parallel-for, and writes a hit for each. A bad ray
+// is marked `KERF_RESULT_BAD_RAY`, and the others are answered.
+KerfStatus kerf_mesh_tree_raycast_batch(struct KerfMeshTree tree,
+                                        const struct KerfRay *rays,
+                                        uint32_t count,
+                                        uint32_t ray_stride,
+                                        const struct KerfQueryDesc *query,
+                                        struct KerfHit *hits,
+                                        uint32_t hit_stride);
+
+// Lists every hit, nearest first. An edge or a vertex that triangles share is hit once from
+// each side that the ray passes; a sphere hits each triangle that it touches.
+KerfStatus kerf_mesh_tree_raycast_all(struct KerfMeshTree tree,
+                                      const struct KerfRay *ray,
+                                      const struct KerfQueryDesc *query,
+                                      struct KerfHit *hits,
+                                      uint32_t capacity,
+                                      uint32_t stride,
+                                      uint32_t *count);
+
+// Finds the mesh's point nearest to a point of three numbers, within `max_distance`, which may
+// be `INFINITY`. `is_back_face` says that the point lies behind that triangle's plane.
+KerfStatus kerf_mesh_tree_closest_point(struct KerfMeshTree tree,
+                                        const double *point,
+                                        double max_distance,
+                                        struct KerfHit *hit);
+
+// Writes 1 if a point of three numbers is inside the mesh or on it, else 0. Shells may overlap,
+// and one that faces in makes a cavity. For an open mesh, most of three directions decide.
+KerfStatus kerf_mesh_tree_contains(struct KerfMeshTree tree,
+                                   const double *point,
+                                   uint32_t *is_inside);
+
+// Fills `desc` with defaults. `size` is `sizeof *desc`.
+KerfStatus kerf_shape_desc_init(struct KerfShapeDesc *desc, uint32_t size);
+
+// Finds the nearest hit of a world ray or sphere on one shape, without a scene.
+KerfStatus kerf_shape_raycast(const struct KerfShapeDesc *shape,
+                              const struct KerfRay *ray,
+                              const struct KerfQueryDesc *query,
+                              struct KerfHit *hit);
+
+// Creates an empty scene.
+KerfStatus kerf_scene_create(struct KerfContext context, struct KerfScene *scene);
+
+// Destroys a scene and its instances.
+KerfStatus kerf_scene_destroy(struct KerfScene scene);
+
+// Reports a scene's counts.
+KerfStatus kerf_scene_get_info(struct KerfScene scene, struct KerfSceneInfo *info);
+
+// Adds an instance of a shape. Queries see it if their layers share a bit with `layers`, and
+// `user` comes back with its hits. It keeps its hull, mesh tree or terrain alive, and follows
+// their edits. Each time the count of instances doubles, this call rebuilds the scene's tree.
+KerfStatus kerf_scene_add(struct KerfScene scene,
+                          const struct KerfShapeDesc *shape,
+                          uint32_t layers,
+                          uint64_t user,
+                          struct KerfInstance *instance);
+
+// Removes an instance.
+KerfStatus kerf_scene_remove(struct KerfScene scene, struct KerfInstance instance);
+
+// Moves an instance. It neither rebuilds the scene nor allocates.
+KerfStatus kerf_scene_set_transform(struct KerfScene scene,
+                                    struct KerfInstance instance,
+                                    const struct KerfTransform *transform);
+
+// With 0, hides an instance from every query; with 1, shows it again.
+KerfStatus kerf_scene_set_enabled(struct KerfScene scene,
+                                  struct KerfInstance instance,
+                                  uint32_t enabled);
+
+// Puts an instance on other layers.
+KerfStatus kerf_scene_set_layers(struct KerfScene scene,
+                                 struct KerfInstance instance,
+                                 uint32_t layers);
+
+// Rebuilds the scene's tree for the quickest queries, as after loading a level. It is never
+// needed, and changes no nearest hit. It allocates.
+KerfStatus kerf_scene_optimize(struct KerfScene scene);
+
+// Finds the nearest hit of a ray or a sphere. Of several at one distance it is on the instance
+// that was added first.
+KerfStatus kerf_scene_raycast(struct KerfScene scene,
+                              const struct KerfRay *ray,
+                              const struct KerfQueryDesc *query,
+                              struct KerfHit *hit);
+
+// Casts `count` rays through the context's parallel-for, and writes a hit for each. A bad ray
+// is marked `KERF_RESULT_BAD_RAY`, and the others are answered.
+KerfStatus kerf_scene_raycast_batch(struct KerfScene scene,
+                                    const struct KerfRay *rays,
+                                    uint32_t count,
+                                    uint32_t ray_stride,
+                                    const struct KerfQueryDesc *query,
+                                    struct KerfHit *hits,
+                                    uint32_t hit_stride);
+
+// Finds what is under a pixel: `kerf_scene_raycast` on the ray of `kerf_camera_get_ray`. A
+// `radius` above zero, in world units, casts a sphere, for forgiving clicks.
+KerfStatus kerf_scene_pick(struct KerfScene scene,
+                           const struct KerfCameraDesc *camera,
+                           double x,
+                           double y,
+                           double radius,
+                           const struct KerfQueryDesc *query,
+                           struct KerfHit *hit);
+
+// Lists the instances behind a rectangle of the screen, hidden by others or not, in no
+// particular order. `corners` is x and y of one corner and then of the opposite one.
+KerfStatus kerf_scene_select(struct KerfScene scene,
+                             const struct KerfCameraDesc *camera,
+                             const double *corners,
+                             KerfSelectMode mode,
+                             const struct KerfQueryDesc *query,
+                             struct KerfSelected *selected,
+                             uint32_t capacity,
+                             uint32_t stride,
+                             uint32_t *count);
 
 // Destroys a cloth.
 KerfStatus kerf_cloth_destroy(struct KerfCloth cloth);
@@ -2126,296 +2514,6 @@ KerfStatus kerf_level_get_material_name(struct KerfLevel level,
                                         char *name,
                                         uint32_t capacity,
                                         uint32_t *count);
-
-// Cuts a mesh, and the hulls in `desc`, by a plane. The mesh is left as it is; the result holds
-// the pieces, in the mesh's context and in its own space.
-//
-// A closed mesh gives closed pieces. A plane that misses the mesh or only touches it gives a
-// result that says on which side the mesh lies and holds no piece.
-KerfStatus kerf_mesh_slice(struct KerfMesh mesh,
-                           const struct KerfSliceDesc *desc,
-                           struct KerfCut *cut);
-
-// Makes `count` cuts as `kerf_mesh_slice` does, through `context`'s parallel-for if it has one.
-// `descs` lie `desc_stride` bytes apart; zero means their `struct_size`. If one cut fails, none
-// is made, and the message names the first that did.
-KerfStatus kerf_mesh_slice_batch(struct KerfContext context,
-                                 const struct KerfMesh *meshes,
-                                 const struct KerfSliceDesc *descs,
-                                 uint32_t count,
-                                 uint32_t desc_stride,
-                                 struct KerfCut *cuts);
-
-// Fills `desc` with defaults. `size` is `sizeof *desc`.
-KerfStatus kerf_slice_desc_init(struct KerfSliceDesc *desc, uint32_t size);
-
-// Reports a cut's counts.
-KerfStatus kerf_cut_get_info(struct KerfCut cut, struct KerfCutInfo *info);
-
-// Reports on one piece.
-KerfStatus kerf_cut_get_piece_info(struct KerfCut cut, uint32_t piece, struct KerfPieceInfo *info);
-
-// Gives a new handle to a piece's mesh, without copying it. The mesh has all the input's
-// attributes and sections, in the same order; `kerf_mesh_get_mass` gives its mass.
-KerfStatus kerf_cut_get_piece_mesh(struct KerfCut cut, uint32_t piece, struct KerfMesh *mesh);
-
-// Gives a new handle to each of a piece's colliders, without copying them.
-KerfStatus kerf_cut_get_piece_hulls(struct KerfCut cut,
-                                    uint32_t piece,
-                                    struct KerfHull *hulls,
-                                    uint32_t capacity,
-                                    uint32_t *count);
-
-// Lists the cut's loops: the closed ones, then the open ones.
-KerfStatus kerf_cut_get_loops(struct KerfCut cut,
-                              struct KerfCutLoop *loops,
-                              uint32_t capacity,
-                              uint32_t stride,
-                              uint32_t *count);
-
-// Copies the points of all the loops, in the mesh's own space. `points` needs room for
-// `loop_point_count` elements of three components.
-KerfStatus kerf_cut_read_loop_points(struct KerfCut cut, const struct KerfBuffer *points);
-
-// Destroys a cut.
-KerfStatus kerf_cut_destroy(struct KerfCut cut);
-
-// Fills `desc` with defaults. `size` is `sizeof *desc`.
-KerfStatus kerf_query_desc_init(struct KerfQueryDesc *desc, uint32_t size);
-
-// Fills `desc` with defaults, which are Direct3D's. `size` is `sizeof *desc`.
-KerfStatus kerf_camera_desc_init(struct KerfCameraDesc *desc, uint32_t size);
-
-// Sets `depth`, `screen_origin`, `row_vectors` and `row_major` of an initialised camera.
-KerfStatus kerf_camera_set_preset(struct KerfCameraDesc *camera, KerfCameraPreset preset);
-
-// Gives the ray through a pixel, which may lie outside the viewport. It starts on the near
-// plane, has a unit direction, and ends on the far plane if there is one.
-KerfStatus kerf_camera_get_ray(const struct KerfCameraDesc *camera,
-                               double x,
-                               double y,
-                               struct KerfRay *ray);
-
-// Gives the pixel of a world point of three numbers.
-KerfStatus kerf_camera_get_pixel(const struct KerfCameraDesc *camera,
-                                 const double *point,
-                                 struct KerfPixel *pixel);
-
-// Fills `desc` with defaults. `size` is `sizeof *desc`.
-KerfStatus kerf_terrain_desc_init(struct KerfTerrainDesc *desc, uint32_t size);
-
-// Creates a terrain without holes.
-KerfStatus kerf_terrain_create(struct KerfContext context,
-                               const struct KerfTerrainDesc *desc,
-                               struct KerfTerrain *terrain);
-
-// Destroys the handle. Scenes and colliders that hold the terrain keep it.
-KerfStatus kerf_terrain_destroy(struct KerfTerrain terrain);
-
-// Replaces the samples from (x, z) on, at a cost that follows their number. The values come
-// before scale and offset; an integer terrain rounds them, and refuses those that do not fit.
-KerfStatus kerf_terrain_set_heights(struct KerfTerrain terrain,
-                                    uint32_t x,
-                                    uint32_t z,
-                                    const struct KerfGrid *heights);
-
-// Makes each cell from (x, z) on a hole where `holes` is not zero, and solid where it is.
-// With `inverted` 1 it is the other way round, as in Unity's `GetHoles`.
-KerfStatus kerf_terrain_set_holes(struct KerfTerrain terrain,
-                                  uint32_t x,
-                                  uint32_t z,
-                                  const struct KerfGrid *holes,
-                                  uint32_t inverted);
-
-// Copies a rectangle of samples row by row, before scale and offset. `heights` needs room for
-// `columns * rows` elements of one component.
-KerfStatus kerf_terrain_read_heights(struct KerfTerrain terrain,
-                                     const struct KerfRect *samples,
-                                     const struct KerfBuffer *heights);
-
-// Reports a terrain's size.
-KerfStatus kerf_terrain_get_info(struct KerfTerrain terrain, struct KerfTerrainInfo *info);
-
-// Finds the nearest hit of a ray or a sphere, in the terrain's own space. Its front faces up.
-KerfStatus kerf_terrain_raycast(struct KerfTerrain terrain,
-                                const struct KerfRay *ray,
-                                const struct KerfQueryDesc *query,
-                                struct KerfHit *hit);
-
-// Casts `count` rays through the context's parallel-for, and writes a hit for each. A bad ray
-// is marked `KERF_RESULT_BAD_RAY`, and the others are answered.
-KerfStatus kerf_terrain_raycast_batch(struct KerfTerrain terrain,
-                                      const struct KerfRay *rays,
-                                      uint32_t count,
-                                      uint32_t ray_stride,
-                                      const struct KerfQueryDesc *query,
-                                      struct KerfHit *hits,
-                                      uint32_t hit_stride);
-
-// Gives what a ray straight down at (x, z) hits, with a distance of zero: the height is
-// `point[1]`. Over a hole and beyond the border it is a miss.
-KerfStatus kerf_terrain_get_surface(struct KerfTerrain terrain,
-                                    double x,
-                                    double z,
-                                    struct KerfHit *hit);
-
-// Writes 1 if the segment between two points of three numbers crosses no ground, else 0. It is
-// raised by a millionth of the terrain's size, so a point on the ground does not hide itself.
-KerfStatus kerf_terrain_has_line_of_sight(struct KerfTerrain terrain,
-                                          const double *from,
-                                          const double *to,
-                                          uint32_t *is_clear);
-
-// Creates a mesh of the solid cells of a rectangle, with the normals and UVs that hits give. It
-// has a vertex for each of the rectangle's samples, row by row.
-KerfStatus kerf_terrain_create_mesh(struct KerfTerrain terrain,
-                                    const struct KerfRect *cells,
-                                    KerfWinding winding,
-                                    struct KerfMesh *mesh);
-
-// Builds a tree over a mesh, in the mesh's context. The tree keeps the mesh alive.
-KerfStatus kerf_mesh_tree_create(struct KerfMesh mesh, struct KerfMeshTree *tree);
-
-// Destroys the handle. Scenes that hold the tree keep it.
-KerfStatus kerf_mesh_tree_destroy(struct KerfMeshTree tree);
-
-// Reports a tree's counts and bounds.
-KerfStatus kerf_mesh_tree_get_info(struct KerfMeshTree tree, struct KerfMeshTreeInfo *info);
-
-// Moves the vertices, and keeps the tree's structure; the mesh does not change. Each stream has
-// three components for every vertex. `normals` may be null: smooth normals are then the faces'.
-// It allocates.
-KerfStatus kerf_mesh_tree_refit(struct KerfMeshTree tree,
-                                const struct KerfStream *positions,
-                                const struct KerfStream *normals);
-
-// Finds the nearest hit of a ray or a sphere, in the mesh's own space. Of several at one
-// distance it is the lowest-numbered triangle's.
-KerfStatus kerf_mesh_tree_raycast(struct KerfMeshTree tree,
-                                  const struct KerfRay *ray,
-                                  const struct KerfQueryDesc *query,
-                                  struct KerfHit *hit);
-
-// Casts `count` rays through the context's parallel-for, and writes a hit for each. A bad ray
-// is marked `KERF_RESULT_BAD_RAY`, and the others are answered.
-KerfStatus kerf_mesh_tree_raycast_batch(struct KerfMeshTree tree,
-                                        const struct KerfRay *rays,
-                                        uint32_t count,
-                                        uint32_t ray_stride,
-                                        const struct KerfQueryDesc *query,
-                                        struct KerfHit *hits,
-                                        uint32_t hit_stride);
-
-// Lists every hit, nearest first. An edge or a vertex that triangles share is hit once from
-// each side that the ray passes; a sphere hits each triangle that it touches.
-KerfStatus kerf_mesh_tree_raycast_all(struct KerfMeshTree tree,
-                                      const struct KerfRay *ray,
-                                      const struct KerfQueryDesc *query,
-                                      struct KerfHit *hits,
-                                      uint32_t capacity,
-                                      uint32_t stride,
-                                      uint32_t *count);
-
-// Finds the mesh's point nearest to a point of three numbers, within `max_distance`, which may
-// be `INFINITY`. `is_back_face` says that the point lies behind that triangle's plane.
-KerfStatus kerf_mesh_tree_closest_point(struct KerfMeshTree tree,
-                                        const double *point,
-                                        double max_distance,
-                                        struct KerfHit *hit);
-
-// Writes 1 if a point of three numbers is inside the mesh or on it, else 0. Shells may overlap,
-// and one that faces in makes a cavity. For an open mesh, most of three directions decide.
-KerfStatus kerf_mesh_tree_contains(struct KerfMeshTree tree,
-                                   const double *point,
-                                   uint32_t *is_inside);
-
-// Fills `desc` with defaults. `size` is `sizeof *desc`.
-KerfStatus kerf_shape_desc_init(struct KerfShapeDesc *desc, uint32_t size);
-
-// Finds the nearest hit of a world ray or sphere on one shape, without a scene.
-KerfStatus kerf_shape_raycast(const struct KerfShapeDesc *shape,
-                              const struct KerfRay *ray,
-                              const struct KerfQueryDesc *query,
-                              struct KerfHit *hit);
-
-// Creates an empty scene.
-KerfStatus kerf_scene_create(struct KerfContext context, struct KerfScene *scene);
-
-// Destroys a scene and its instances.
-KerfStatus kerf_scene_destroy(struct KerfScene scene);
-
-// Reports a scene's counts.
-KerfStatus kerf_scene_get_info(struct KerfScene scene, struct KerfSceneInfo *info);
-
-// Adds an instance of a shape. Queries see it if their layers share a bit with `layers`, and
-// `user` comes back with its hits. It keeps its hull, mesh tree or terrain alive, and follows
-// their edits. Each time the count of instances doubles, this call rebuilds the scene's tree.
-KerfStatus kerf_scene_add(struct KerfScene scene,
-                          const struct KerfShapeDesc *shape,
-                          uint32_t layers,
-                          uint64_t user,
-                          struct KerfInstance *instance);
-
-// Removes an instance.
-KerfStatus kerf_scene_remove(struct KerfScene scene, struct KerfInstance instance);
-
-// Moves an instance. It neither rebuilds the scene nor allocates.
-KerfStatus kerf_scene_set_transform(struct KerfScene scene,
-                                    struct KerfInstance instance,
-                                    const struct KerfTransform *transform);
-
-// With 0, hides an instance from every query; with 1, shows it again.
-KerfStatus kerf_scene_set_enabled(struct KerfScene scene,
-                                  struct KerfInstance instance,
-                                  uint32_t enabled);
-
-// Puts an instance on other layers.
-KerfStatus kerf_scene_set_layers(struct KerfScene scene,
-                                 struct KerfInstance instance,
-                                 uint32_t layers);
-
-// Rebuilds the scene's tree for the quickest queries, as after loading a level. It is never
-// needed, and changes no nearest hit. It allocates.
-KerfStatus kerf_scene_optimize(struct KerfScene scene);
-
-// Finds the nearest hit of a ray or a sphere. Of several at one distance it is on the instance
-// that was added first.
-KerfStatus kerf_scene_raycast(struct KerfScene scene,
-                              const struct KerfRay *ray,
-                              const struct KerfQueryDesc *query,
-                              struct KerfHit *hit);
-
-// Casts `count` rays through the context's parallel-for, and writes a hit for each. A bad ray
-// is marked `KERF_RESULT_BAD_RAY`, and the others are answered.
-KerfStatus kerf_scene_raycast_batch(struct KerfScene scene,
-                                    const struct KerfRay *rays,
-                                    uint32_t count,
-                                    uint32_t ray_stride,
-                                    const struct KerfQueryDesc *query,
-                                    struct KerfHit *hits,
-                                    uint32_t hit_stride);
-
-// Finds what is under a pixel: `kerf_scene_raycast` on the ray of `kerf_camera_get_ray`. A
-// `radius` above zero, in world units, casts a sphere, for forgiving clicks.
-KerfStatus kerf_scene_pick(struct KerfScene scene,
-                           const struct KerfCameraDesc *camera,
-                           double x,
-                           double y,
-                           double radius,
-                           const struct KerfQueryDesc *query,
-                           struct KerfHit *hit);
-
-// Lists the instances behind a rectangle of the screen, hidden by others or not, in no
-// particular order. `corners` is x and y of one corner and then of the opposite one.
-KerfStatus kerf_scene_select(struct KerfScene scene,
-                             const struct KerfCameraDesc *camera,
-                             const double *corners,
-                             KerfSelectMode mode,
-                             const struct KerfQueryDesc *query,
-                             struct KerfSelected *selected,
-                             uint32_t capacity,
-                             uint32_t stride,
-                             uint32_t *count);
 
 #ifdef __cplusplus
 }  // extern "C"
