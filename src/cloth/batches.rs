@@ -4,7 +4,7 @@
 //! constraint takes the first colour that its particles leave free; removing one moves the colour's
 //! last into the gap. Both take constant time, so edits never leave lanes empty.
 
-use super::points::LANES;
+use super::points::{Doubled, LANES};
 use crate::memory::heap_bytes;
 
 /// Constraints that find all other colours taken go here, one to a batch.
@@ -15,7 +15,7 @@ const OVERFLOW: usize = u64::BITS as usize;
 #[derive(Clone, Copy)]
 #[repr(C, align(32))]
 pub(super) struct Batch<const P: usize, const V: usize> {
-    pub(super) particles: [[u32; LANES]; P],
+    pub(super) particles: [[Doubled; LANES]; P],
     pub(super) values: [[f32; LANES]; V],
 }
 
@@ -23,16 +23,22 @@ pub(super) type Constraint<const P: usize, const V: usize> = ([u32; P], [f32; V]
 
 impl<const P: usize, const V: usize> Batch<P, V> {
     pub(super) fn splat((particles, values): Constraint<P, V>) -> Self {
-        Self { particles: particles.map(|p| [p; LANES]), values: values.map(|v| [v; LANES]) }
+        Self {
+            particles: particles.map(|p| [Doubled::new(p); LANES]),
+            values: values.map(|v| [v; LANES]),
+        }
     }
 
     pub(super) fn lane(&self, lane: usize) -> Constraint<P, V> {
         use std::array::from_fn;
-        (from_fn(|row| self.particles[row][lane]), from_fn(|row| self.values[row][lane]))
+        (from_fn(|row| self.particles[row][lane].particle()), from_fn(|row| self.values[row][lane]))
     }
 
     pub(super) fn set_lane(&mut self, lane: usize, (particles, values): Constraint<P, V>) {
-        self.particles.iter_mut().zip(particles).for_each(|(row, particle)| row[lane] = particle);
+        self.particles
+            .iter_mut()
+            .zip(particles)
+            .for_each(|(row, particle)| row[lane] = Doubled::new(particle));
         self.values.iter_mut().zip(values).for_each(|(row, value)| row[lane] = value);
     }
 }
@@ -97,11 +103,14 @@ pub(super) struct Batches<const P: usize, const V: usize> {
 }
 
 impl<const P: usize, const V: usize> Batches<P, V> {
-    /// The batches in solving order, having checked that their indices are below `point_count`.
+    /// The batches in solving order, in runs that share no particle, having checked that their
+    /// indices are below `point_count`.
     #[inline(always)]
     pub(super) fn runs(&self, point_count: usize) -> impl Iterator<Item = &[Batch<P, V>]> {
         assert!(self.taken.len() <= point_count);
-        self.colours.iter().map(|colour| colour.batches.as_slice())
+        let longest =
+            move |colour: &Colour<P, V>| if colour.per_batch == 1 { 1 } else { usize::MAX };
+        self.colours.iter().flat_map(move |colour| colour.batches.chunks(longest(colour)))
     }
 
     /// Each constraint with its owner.

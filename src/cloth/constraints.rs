@@ -11,6 +11,10 @@ use glam::{DVec3, Vec3};
 /// A triangle lower than this fraction of its edge has no usable normal, and so no hinge there.
 const SLIVER: f64 = 1e-3;
 
+/// Hinges on equilateral triangles bend like a plate whose Poisson ratio is -1/3 (Seung and
+/// Nelson, 1988). A strip of that is softer by this factor, and a strip is how cloth is measured.
+const STRIP_FACTOR: f64 = 8.0 / 9.0;
+
 /// An edge's spring belongs to its lowest corner, and each corner owns the hinge to the next
 /// higher one on its edge. A stitch's spring belongs to the stitch.
 #[derive(Clone, Default)]
@@ -278,7 +282,7 @@ impl Cloth {
         let area: f64 = hinge.wings.iter().filter(can_curve).map(Wing::area).sum();
         let scale = hinge.length * f64::from(self.options.units_per_meter);
         let compliance = f64::from(self.options.material.bend_compliance) * area / (scale * scale);
-        self.softness(compliance, [from, to], Paint::Bend)
+        self.softness(compliance * STRIP_FACTOR, [from, to], Paint::Bend)
     }
 
     fn dihedral(&self, hinge: &Hinge) -> Constraint<4, 2> {

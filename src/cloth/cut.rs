@@ -103,13 +103,13 @@ impl Cloth {
         if strain == f32::MAX || self.particles.len() >= self.max_particles as usize {
             return;
         }
-        let note = &mut |ends, ratio: f32| {
+        let note = &mut |ends, excess: f32| {
             if self.tearing_end(ends).is_some() {
-                found.push((std::cmp::Reverse(ratio.to_bits()), ends));
+                found.push((std::cmp::Reverse(excess.to_bits()), ends));
             }
         };
         let (edges, points) = (&self.constraints.edges, &self.current[..]);
-        with_lanes!(simd => for_each_overstretched(simd, edges, points, 1.0 + strain, note));
+        with_lanes!(simd => for_each_overstretched(simd, edges, points, strain, note));
         found.sort_unstable();
 
         // A tear eases the edges around it, so those wait for the next step's verdict.

@@ -5,9 +5,10 @@
 //! coarse triangles do not show.
 
 use super::kernels::TINY;
+use super::normals::find_normals;
 use super::points::{LANES, Point, Wide, gather};
 use super::render::{CHUNK, Shading};
-use super::{Cloth, ClothVertex, forces};
+use super::{Cloth, ClothVertex};
 use crate::Result;
 use crate::error::{ensure, error};
 use crate::geometry::lanes::with_lanes;
@@ -58,7 +59,7 @@ impl Detail {
         let coarse = MeshBuilder::new(points.iter().map(|it| it.position).collect(), triangles);
         let tree = MeshTree::new(Arc::new(coarse.build()?))?;
         let mut normals = Vec::new();
-        forces::sum_normals(&cloth.surface, &points, &mut normals);
+        find_normals(&cloth.surface, &points, &mut normals);
 
         let vertex_count = mesh.positions().len();
         let mut blocks = try_filled(Block::default(), vertex_count.div_ceil(LANES))?;
@@ -164,7 +165,7 @@ fn frames<S: Simd>(
         // SAFETY: a triangle's corners are particles, which both arrays cover.
         unsafe {
             at[corner] = Wide::from_rows(gather(simd, points, &corners[corner])).0;
-            facing[corner] = unit(Wide::from_rows(gather(simd, normals, &corners[corner])).0);
+            facing[corner] = Wide::from_rows(gather(simd, normals, &corners[corner])).0;
         }
         let weight = f32x8::load_array_ref(simd, &block.weights[corner]);
         flat = flat + (at[corner] - at[0]) * weight;

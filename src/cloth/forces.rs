@@ -3,7 +3,6 @@
 use super::kernels::TINY;
 use super::points::{LANES, Point, Wide, load_block, store_block};
 use super::space::Motion;
-use super::surface::Surface;
 use super::{ClothOptions, Settings};
 use fearless_simd::{f32x8, prelude::*};
 use glam::{Mat3, Vec3};
@@ -15,6 +14,9 @@ const DRY_FRICTION: f32 = 0.03;
 const DRY_SPEED: f32 = 0.05;
 /// Near standstill it becomes a damping of this rate, so that cloth still creeps to its true rest.
 const DRY_RATE: f32 = 60.0;
+/// Damping acts about this often a second. Spread over every substep, its share of a slow motion
+/// would be less than a position's rounding, and be lost.
+const DAMPING_RATE: f32 = 150.0;
 /// In m/s, whatever the settings say.
 const MAX_SPEED: f32 = 1e4;
 /// The drag on cloth that lies along the flow, over that on cloth that faces it.
@@ -26,11 +28,14 @@ const NEGLIGIBLE: f32 = 1e-12;
 /// those over a substep.
 pub(super) struct Forces {
     acceleration: Vec3,
+    /// Substeps from one damping to the next.
+    period: u64,
     kept: f32,
     dry_friction: f32,
     dry_speed: f32,
     dry_rate: f32,
     max_speed: f32,
+    has_speed_limit: bool,
     turning: Option<Turning>,
     /// Half the air's density, times each coefficient.
     drag: f32,
@@ -59,12 +64,15 @@ impl Forces {
             by_velocity: Mat3::from_quat(glam::Quat::from_scaled_axis(-2.0 * spin)),
         });
         let air = 0.5 * settings.air_density / (material.density * unit);
+        let period = libm::ceilf(settings.substep_rate / DAMPING_RATE);
         Self {
+            period: period as u64,
+            has_speed_limit: settings.max_speed < MAX_SPEED,
             acceleration: (gravity - motion.acceleration) * (h * h),
-            kept: libm::expf(-settings.damping * h),
-            dry_friction: DRY_FRICTION * unit * h * h,
+            kept: libm::expf(-settings.damping * h * period),
+            dry_friction: DRY_FRICTION * unit * h * h * period,
             dry_speed: DRY_SPEED * unit * h,
-            dry_rate: 1.0 - libm::expf(-DRY_RATE * h),
+            dry_rate: 1.0 - libm::expf(-DRY_RATE * h * period),
             max_speed: settings.max_speed.min(MAX_SPEED) * unit * h,
             turning,
             drag: air * material.drag,
@@ -82,18 +90,19 @@ impl Forces {
     pub(super) fn integrate<S: Simd>(
         &self,
         simd: S,
+        substep: u64,
         wind: Vec3,
         normals: &[Point],
-        current: &mut [Point],
-        previous: &mut [Point],
+        current: &mut Vec<Point>,
+        previous: &mut Vec<Point>,
     ) {
         let (acceleration, zero) = (Wide::splat(simd, self.acceleration), f32x8::splat(simd, 0.0));
+        let is_damped = substep.is_multiple_of(self.period);
         let normals = normals.as_chunks::<LANES>().0;
-        let blocks = current.as_chunks_mut::<LANES>().0.iter_mut().zip(previous.as_chunks_mut().0);
+        let blocks = current.as_chunks::<LANES>().0.iter().zip(previous.as_chunks_mut().0);
         for (index, (current, previous)) in blocks.enumerate() {
             let (position, inverse_mass) = Wide::from_rows(load_block(simd, current));
             let mut velocity = position - Wide::from_rows(load_block(simd, previous)).0;
-            *previous = *current;
             let mut change = acceleration;
             if self.has_air() {
                 let mut flow = Wide::splat(simd, wind) - velocity;
@@ -107,15 +116,21 @@ impl Forces {
                 velocity = velocity.transformed(&turning.by_velocity);
                 change = change + position.transformed(&turning.by_position);
             }
-            let speed = (velocity.dot(velocity) + TINY).sqrt();
-            let per_speed = f32x8::splat(simd, 1.0) / speed;
-            let dry = (per_speed * self.dry_friction).min(self.dry_rate);
-            let kept = (-speed.simd_lt(self.dry_speed).select(dry, zero) + 1.0) * self.kept;
-            let travel = velocity * kept.min(per_speed * self.max_speed) + change;
-            let moved = (position + travel).flushed(NEGLIGIBLE);
+            if is_damped || self.has_speed_limit {
+                let speed = (velocity.dot(velocity) + TINY).sqrt();
+                let mut kept = f32x8::splat(simd, 1.0);
+                let per_speed = kept / speed;
+                if is_damped {
+                    let dry = (per_speed * self.dry_friction).min(self.dry_rate);
+                    kept = (kept - speed.simd_lt(self.dry_speed).select(dry, zero)) * self.kept;
+                }
+                velocity = velocity * kept.min(per_speed * self.max_speed);
+            }
+            let moved = (position + (velocity + change)).flushed(NEGLIGIBLE);
             let moved = Wide::select(inverse_mass.simd_gt(0.0), moved, position);
-            store_block(current, moved.to_rows(inverse_mass));
+            store_block(previous, moved.to_rows(inverse_mass));
         }
+        std::mem::swap(current, previous);
     }
 
     /// Drag acts along the flow and lift across it, both on the area that the flow sees.
@@ -129,17 +144,6 @@ impl Forces {
         // However hard it blows, a substep takes away at most half of the relative speed.
         let limit = f32x8::splat(flow.x.simd, 0.5) / (speed * self.drag.max(self.lift) + TINY);
         push * lightness.min(limit)
-    }
-}
-
-/// Leaves in each position the sum of the particle's triangles' normals, weighted by area.
-pub(super) fn sum_normals(surface: &Surface, points: &[Point], normals: &mut Vec<Point>) {
-    normals.clear();
-    normals.resize(points.len(), Point::default());
-    for (_, corners) in surface.live_triangles() {
-        let [a, b, c] = corners.map(|particle| points[particle as usize].position);
-        let normal = (b - a).cross(c - a);
-        corners.iter().for_each(|&particle| normals[particle as usize].position += normal);
     }
 }
 

@@ -26,6 +26,7 @@ mod forces;
 mod frame;
 mod geodesics;
 mod kernels;
+mod normals;
 mod options;
 mod parts;
 mod pick;

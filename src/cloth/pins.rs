@@ -174,6 +174,7 @@ impl Cloth {
             }
         }
         self.tethers.pins_changed |= property == Paint::MaxDistance;
+        self.air_normals.clear();
         self.refresh_skin_limits();
         self.repair_all();
         Ok(())

@@ -29,6 +29,39 @@ impl Point {
     }
 }
 
+/// Where a point is in its array.
+pub(crate) trait Place: Copy {
+    fn byte_offset(self) -> usize;
+}
+
+impl Place for u32 {
+    #[inline(always)]
+    fn byte_offset(self) -> usize {
+        self as usize * size_of::<Point>()
+    }
+}
+
+/// A particle's number, doubled. An address can be scaled by 8 for free, but not by 16.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Doubled(u32);
+
+impl Doubled {
+    pub(super) fn new(particle: u32) -> Self {
+        Self(2 * particle)
+    }
+
+    pub(super) fn particle(self) -> u32 {
+        self.0 / 2
+    }
+}
+
+impl Place for Doubled {
+    #[inline(always)]
+    fn byte_offset(self) -> usize {
+        self.0 as usize * (size_of::<Point>() / 2)
+    }
+}
+
 /// Eight points, whole: row `i` holds point `i` in its low half and point `i + 4` in its high.
 pub(crate) type Rows<S> = [f32x8<S>; 4];
 
@@ -75,13 +108,17 @@ pub(crate) fn store_block<S: Simd>(block: &mut [Point; LANES], rows: Rows<S>) {
 /// # Safety
 /// Every index is within `points`.
 #[inline(always)]
-pub(crate) unsafe fn gather<S: Simd>(simd: S, points: &[Point], at: &[u32; LANES]) -> Rows<S> {
-    debug_assert!(at.iter().all(|&index| (index as usize) < points.len()));
+pub(crate) unsafe fn gather<S: Simd>(
+    simd: S,
+    points: &[Point],
+    at: &[impl Place; LANES],
+) -> Rows<S> {
+    debug_assert!(at.iter().all(|place| place.byte_offset() < size_of_val(points)));
     // SAFETY: the caller's contract.
     unsafe {
         each!(I => {
-            let low = points.get_unchecked(at[I] as usize).load(simd);
-            low.combine(points.get_unchecked(at[I + 4] as usize).load(simd))
+            let low = (*points.as_ptr().byte_add(at[I].byte_offset())).load(simd);
+            low.combine((*points.as_ptr().byte_add(at[I + 4].byte_offset())).load(simd))
         })
     }
 }
@@ -89,13 +126,17 @@ pub(crate) unsafe fn gather<S: Simd>(simd: S, points: &[Point], at: &[u32; LANES
 /// # Safety
 /// Every index is within `points`.
 #[inline(always)]
-pub(crate) unsafe fn scatter<S: Simd>(points: &mut [Point], at: &[u32; LANES], rows: Rows<S>) {
+pub(crate) unsafe fn scatter<S: Simd>(
+    points: &mut [Point],
+    at: &[impl Place; LANES],
+    rows: Rows<S>,
+) {
     for (index, row) in rows.into_iter().enumerate() {
         let (low, high) = row.split();
         // SAFETY: the caller's contract.
         unsafe {
-            points.get_unchecked_mut(at[index] as usize).store(low);
-            points.get_unchecked_mut(at[index + 4] as usize).store(high);
+            (*points.as_mut_ptr().byte_add(at[index].byte_offset())).store(low);
+            (*points.as_mut_ptr().byte_add(at[index + 4].byte_offset())).store(high);
         }
     }
 }

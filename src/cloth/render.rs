@@ -1,7 +1,7 @@
 //! What the host draws: vertices with normals and tangents, and the triangles between them.
 
 use super::Cloth;
-use super::forces::sum_normals;
+use super::normals::find_normals;
 use super::points::Point;
 use crate::memory::heap_bytes;
 use glam::{Vec2, Vec3, Vec4};
@@ -90,7 +90,7 @@ impl Cloth {
     pub(crate) fn shade(&self, shading: Shading, visit: &mut dyn FnMut(usize, &[ClothVertex])) {
         let mut sums = (shading >= Shading::Normals).then(|| self.scratch.0.lock());
         if let Some(sums) = &mut sums {
-            sum_normals(&self.surface, &self.current, &mut sums.normals);
+            find_normals(&self.surface, &self.current, &mut sums.normals);
             if shading == Shading::Tangents {
                 self.sum_tangents(&mut sums.tangents);
             }
@@ -101,7 +101,7 @@ impl Cloth {
                 (out.position, out.uv) =
                     (self.current[vertex.particle as usize].position, vertex.uv);
                 let Some(sums) = &sums else { continue };
-                out.normal = sums.normals[vertex.particle as usize].position.normalize_or(Vec3::Y);
+                out.normal = sums.normals[vertex.particle as usize].position;
                 if shading == Shading::Tangents {
                     out.tangent = tangent_across(out.normal, sums.tangents[first + index]);
                 }
@@ -110,10 +110,10 @@ impl Cloth {
         }
     }
 
-    /// Runs `work` with each particle's normal, which is not of unit length.
+    /// Runs `work` with each particle's normal.
     pub(super) fn with_normals(&self, work: impl FnOnce(&[Point])) {
         let mut sums = self.scratch.0.lock();
-        sum_normals(&self.surface, &self.current, &mut sums.normals);
+        find_normals(&self.surface, &self.current, &mut sums.normals);
         work(&sums.normals);
     }
 

@@ -1,10 +1,11 @@
 //! Keeps cloth near where a skeleton would carry it.
 
 use super::kernels::TINY;
+use super::normals::find_normals;
 use super::options::check_range;
 use super::pins::Move;
 use super::points::{LANES, Point, Wide, load_block, store_block};
-use super::{Cloth, Paint, forces};
+use super::{Cloth, Paint};
 use crate::Result;
 use crate::error::{ensure, error};
 use crate::geometry::{MAX_COORDINATE, first_beyond};
@@ -174,10 +175,7 @@ impl Cloth {
         check_range(backstop_radius, 0.0..=MAX_COORDINATE, "backstop_radius")?;
 
         let (to, mut normals) = (self.starting_points(), Vec::new());
-        forces::sum_normals(&self.surface, &to, &mut normals);
-        normals
-            .iter_mut()
-            .for_each(|normal| normal.position = normal.position.normalize_or(Vec3::Y));
+        find_normals(&self.surface, &to, &mut normals);
         let mut bindings = vec![Binding::default(); self.particles.len()];
         for (vertex, particle) in self.vertex_particles().enumerate() {
             let (position, normal) =

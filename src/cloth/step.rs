@@ -1,7 +1,8 @@
 //! Advances a cloth through time.
 
-use super::forces::{Forces, sum_normals, wind_at};
+use super::forces::{Forces, wind_at};
 use super::frame::Frame;
+use super::normals::find_normals;
 use super::options::check_amount;
 use super::points::{LANES, Point, Wide, load_block};
 use super::space::{Motion, Space};
@@ -114,8 +115,8 @@ impl Cloth {
             }
             let wind = space.local(wind_at(&settings, self.clock.seconds).as_dvec3());
             let wind = (wind * units_per_meter - motion.velocity) * substep;
-            let Self { air_normals, current, previous, .. } = self;
-            with_lanes!(simd => forces.integrate(simd, wind, air_normals, current, previous));
+            let Self { air_normals: normals, current, previous, clock, .. } = self;
+            with_lanes!(simd => forces.integrate(simd, clock.substeps, wind, normals, current, previous));
             is_sewing = is_sewing && self.pull_stitches(substep);
             self.constrain((index + 1) as f32 / substeps as f32);
             let frame = frame(&self.surface, &self.options, space, substeps);
@@ -142,12 +143,12 @@ impl Cloth {
 
     fn refresh_air_normals(&mut self) {
         let period = ((self.options.settings.substep_rate / NORMAL_RATE) as u64).max(1);
-        if self.clock.substeps.is_multiple_of(period)
-            || self.air_normals.len() != self.current.len()
-        {
-            sum_normals(&self.surface, &self.current, &mut self.air_normals);
-            for (normal, particle) in self.air_normals.iter_mut().zip(&self.particles) {
-                normal.position = normal.position.normalize_or_zero();
+        if self.clock.substeps.is_multiple_of(period) || self.air_normals.is_empty() {
+            let is_new = self.air_normals.is_empty();
+            find_normals(&self.surface, &self.current, &mut self.air_normals);
+            for (normal, particle) in
+                self.air_normals.iter_mut().zip(&self.particles).take_while(|_| is_new)
+            {
                 normal.inverse_mass = 1.0 / particle.painted(Paint::Mass);
             }
         }

@@ -79,7 +79,7 @@ impl Tethers {
         for (block, own_parts) in self.blocks.iter_mut().zip(parts.chunks(LANES)) {
             for (anchors, lengths) in block.particles.iter().zip(&mut block.values) {
                 for (lane, &part) in own_parts.iter().enumerate() {
-                    if parts[anchors[lane] as usize] != part {
+                    if parts[anchors[lane].particle() as usize] != part {
                         lengths[lane] = SLACK;
                     }
                 }

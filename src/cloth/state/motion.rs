@@ -6,7 +6,7 @@ use crate::cloth::batches::Batch;
 use crate::cloth::geodesics::Way;
 use crate::cloth::options::is_amount;
 use crate::cloth::pins::{Drag, Move};
-use crate::cloth::points::{LANES, Point};
+use crate::cloth::points::{Doubled, LANES, Point};
 use crate::cloth::space::Space;
 use crate::cloth::step::Clock;
 use crate::cloth::{Cloth, Settings};
@@ -39,7 +39,9 @@ impl Cloth {
         writer.words(&[tethers.pins_changed, tethers.just_edited, tethers.is_stale].map(u32::from));
         writer.list(&tethers.blocks, |block| {
             let (anchors, lengths) = (block.particles.as_flattened(), block.values.as_flattened());
-            from_fn::<_, 32, _>(|at| if at < 16 { anchors[at] } else { lengths[at - 16].to_bits() })
+            from_fn::<_, 32, _>(|at| {
+                if at < 16 { anchors[at].particle() } else { lengths[at - 16].to_bits() }
+            })
         });
         let ways = if sweep.is_running() { sweep.ways.as_flattened() } else { &[] };
         writer
@@ -65,6 +67,7 @@ impl Cloth {
             require(list.len() == if index < 2 || self.skin.is_some() { padded } else { 0 })?;
         }
         let air_normals = reader.list::<4>(|it| are_finite(it))?;
+        require(air_normals.is_empty() || air_normals.len() == padded)?;
         let lengths = reader.list(|&[length]| is_amount(f32::from_bits(length)))?;
         require(lengths.len() == self.surface.stitches.len())?;
         let is_move = |it: &[u32; 8]| it[0] < count && are_coordinates(&it[1..7]);
@@ -104,7 +107,7 @@ impl Cloth {
         refill(&mut tethers.blocks, blocks, |it| {
             let rows = it.as_chunks().0;
             Batch {
-                particles: [rows[0], rows[1]],
+                particles: [0, 1].map(|at| rows[at].map(Doubled::new)),
                 values: [2, 3].map(|at| rows[at].map(f32::from_bits)),
             }
         });

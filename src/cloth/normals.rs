@@ -1,0 +1,60 @@
+//! Each particle's normal, for the air, the skin and the renderer.
+
+use super::kernels::TINY;
+use super::points::{LANES, Point, Wide, gather, load_block, store_block};
+use super::surface::Surface;
+use crate::geometry::lanes::with_lanes;
+use fearless_simd::{f32x8, prelude::*};
+use glam::Vec3;
+
+/// Leaves in each position the unit normal of the particle's triangles, weighted by area, or Y
+/// where they have none. Inverse masses are left as they were.
+pub(super) fn find_normals(surface: &Surface, points: &[Point], normals: &mut Vec<Point>) {
+    normals.resize(points.len(), Point::default());
+    normals.iter_mut().for_each(|normal| normal.position = Vec3::ZERO);
+    with_lanes!(simd => {
+        add_triangles(simd, surface, points, normals);
+        normalise(simd, normals);
+    });
+}
+
+#[inline(always)]
+fn add_triangles<S: Simd>(simd: S, surface: &Surface, points: &[Point], normals: &mut [Point]) {
+    assert!(surface.particle_count() <= points.len());
+    for triangles in surface.triangles.chunks(LANES) {
+        let mut corners = [[0; LANES]; 3];
+        for (lane, triangle) in triangles.iter().enumerate() {
+            [corners[0][lane], corners[1][lane], corners[2][lane]] = triangle.particles;
+        }
+        // SAFETY: corners are particles, which `points` covers.
+        let (a, b, c) = unsafe {
+            (
+                gather(simd, points, &corners[0]),
+                gather(simd, points, &corners[1]),
+                gather(simd, points, &corners[2]),
+            )
+        };
+        let (a, b, c) = (Wide::from_rows(a).0, Wide::from_rows(b).0, Wide::from_rows(c).0);
+        let mut faces = [Point::default(); LANES];
+        store_block(&mut faces, (b - a).cross(c - a).to_rows(f32x8::splat(simd, 0.0)));
+        for (triangle, face) in triangles.iter().zip(&faces) {
+            if triangle.is_alive {
+                for particle in triangle.particles {
+                    let normal = &mut normals[particle as usize];
+                    normal.store(normal.load(simd) + face.load(simd));
+                }
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn normalise<S: Simd>(simd: S, normals: &mut [Point]) {
+    for block in normals.as_chunks_mut().0 {
+        let (sum, kept) = Wide::from_rows(load_block(simd, block));
+        let squared = sum.dot(sum);
+        let unit = sum * (f32x8::splat(simd, 1.0) / squared.sqrt());
+        let is_usable = squared.simd_gt(TINY) & squared.simd_le(f32::MAX);
+        store_block(block, Wide::select(is_usable, unit, Wide::splat(simd, Vec3::Y)).to_rows(kept));
+    }
+}
