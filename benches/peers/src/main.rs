@@ -2,8 +2,12 @@
 
 #[cfg(feature = "cut")]
 mod characters;
+#[cfg(feature = "cloth")]
+mod cloth;
 #[cfg(feature = "slice")]
 mod hull;
+#[cfg(feature = "cloth")]
+mod jolt;
 #[cfg(feature = "level")]
 mod level_cave;
 mod race;
@@ -27,6 +31,8 @@ const AREAS: &[Area] = &[
     ("cut", characters::run),
     #[cfg(feature = "level")]
     ("level", level_cave::run),
+    #[cfg(feature = "cloth")]
+    ("cloth", cloth::run),
 ];
 
 fn main() -> ExitCode {

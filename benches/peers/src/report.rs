@@ -7,11 +7,13 @@ use std::fmt;
 pub enum Figure {
     Seconds(f64),
     Bytes(f64),
+    #[cfg_attr(not(feature = "cloth"), allow(dead_code))]
+    Percent(f64),
 }
 
 impl Figure {
     fn value(self) -> f64 {
-        let (Self::Seconds(value) | Self::Bytes(value)) = self;
+        let (Self::Seconds(value) | Self::Bytes(value) | Self::Percent(value)) = self;
         value
     }
 }
@@ -21,6 +23,7 @@ impl fmt::Display for Figure {
         let units: &[(f64, &str)] = match self {
             Self::Seconds(_) => &[(1.0, "s"), (1e-3, "ms"), (1e-6, "µs"), (1e-9, "ns")],
             Self::Bytes(_) => &[(1e6, "MB"), (1e3, "kB"), (1.0, "B")],
+            Self::Percent(_) => &[(1.0, "%")],
         };
         let (scale, unit) = units
             .iter()

@@ -27,8 +27,7 @@ pub fn build() {
     println!("cargo:rerun-if-env-changed=KERF_JOLT_DIR");
     let is = |name: &str, value: &str| env::var(name).is_ok_and(|found| found == value);
     // Only a release build is ever timed, so lints and tests need not wait for Jolt.
-    if !(is("CARGO_FEATURE_CLOTH", "1")
-        && is("PROFILE", "release")
+    if !(is("PROFILE", "release")
         && is("CARGO_CFG_TARGET_ARCH", "x86_64")
         && is("CARGO_CFG_TARGET_OS", "linux"))
     {
@@ -41,9 +40,12 @@ pub fn build() {
     let root = find_source(&cache);
     let mut objects = compile_jolt(&root, &cache);
     let driver = fs::read("jolt/driver.cpp").expect("the driver is readable");
-    let name = format!("driver-{:x}.o", driver.iter().fold(0u64, |hash, &byte| {
-        hash.wrapping_mul(0x100_0000_01B3) ^ u64::from(byte)
-    }));
+    let name = format!(
+        "driver-{:x}.o",
+        driver
+            .iter()
+            .fold(0u64, |hash, &byte| { hash.wrapping_mul(0x100_0000_01B3) ^ u64::from(byte) })
+    );
     objects.push(compile(&root, Path::new("jolt/driver.cpp"), cache.join(name)));
     let _ = fs::remove_file(out.join("libjolt.a"));
     run(Command::new("ar").arg("crs").arg(out.join("libjolt.a")).args(objects));
@@ -104,7 +106,13 @@ fn compile(root: &Path, source: &Path, object: PathBuf) -> PathBuf {
     if !object.exists() {
         let partial = object.with_extension(format!("{}.part", std::process::id()));
         let mut compiler = Command::new(env::var_os("CXX").unwrap_or("c++".into()));
-        run(compiler.args(FLAGS.split_whitespace()).arg("-I").arg(root).arg(source).arg("-o").arg(&partial));
+        run(compiler
+            .args(FLAGS.split_whitespace())
+            .arg("-I")
+            .arg(root)
+            .arg(source)
+            .arg("-o")
+            .arg(&partial));
         fs::rename(partial, &object).expect("the cache folder is writable");
     }
     object

@@ -1,0 +1,157 @@
+//! Cloth against Jolt, and against itself after edits, on two threads and at ten times the size.
+
+use crate::jolt::SoftBody;
+use crate::race::race;
+use crate::report::Figure::{Bytes, Percent, Seconds};
+use crate::report::Target::{AtLeast, AtMost};
+use crate::report::{Report, Target};
+use kerf::ffi::*;
+use kerf_testkit::allocations::measure;
+use kerf_testkit::cloth::{Cloth, FRAME, race_sheet, worst_stretch};
+use kerf_testkit::cloth_race::Extra::{self, Bending, SelfCollision, Tethers};
+use kerf_testkit::cloth_race::{EDITS, LARGE_SIDE, SIDE, edit_places, joined_sheet, sheet};
+use kerf_testkit::host::{Host, ok};
+use kerf_testkit::model::Model;
+use std::time::Instant;
+
+/// A run from the release until the sheet has all but settled.
+const FRAMES: usize = 240;
+/// Frames that a contender runs at a turn.
+const TURN: usize = 8;
+/// Runs are repeated until they have taken this many seconds.
+const BUDGET: f64 = 1.0;
+
+pub fn run(report: &mut Report) {
+    duel(report, "64x64, edges only", &[], None, AtLeast(1.8));
+    duel(report, "with tethers", &[Tethers], None, AtLeast(1.0));
+    duel(report, "with dihedral bending", &[Bending], None, AtLeast(4.0));
+    duel(report, "with tethers and self collision", &[Tethers, SelfCollision], None, AtMost(2.0));
+    edits(report);
+    joins(report);
+    threads(report);
+    growth(report);
+}
+
+fn seconds(work: impl FnOnce()) -> f64 {
+    let start = Instant::now();
+    work();
+    start.elapsed().as_secs_f64()
+}
+
+/// The cost of a frame depends on what the cloth is doing, so both solvers take turns through the
+/// same frames. Each turn counts with its best time of all the runs.
+fn duel(
+    report: &mut Report,
+    name: &str,
+    extras: &[Extra],
+    obstacle: Option<&Model>,
+    target: Target,
+) {
+    if !report.wants(name) {
+        return;
+    }
+    if !cfg!(jolt) {
+        return report.skip(name, "Jolt is built only for release, on x86-64 Linux");
+    }
+    let (rest, start) = (race_sheet(SIDE), Instant::now());
+    let mut best = [[f64::INFINITY; FRAMES / TURN]; 2];
+    let stretches = loop {
+        let host = Host::default();
+        let cloth = sheet(&host, SIDE, extras);
+        let mut inverse_masses: Vec<_> = cloth.masses().into_iter().map(f32::recip).collect();
+        cloth.pins().into_iter().for_each(|pin| inverse_masses[pin as usize] = 0.0);
+        let bend =
+            extras.contains(&Bending).then_some(KerfClothMaterial::default().bend_compliance);
+        let (jolt, info) = (SoftBody::new(&rest, &inverse_masses, bend, obstacle), cloth.info());
+        assert_eq!(jolt.counts, [info.stretch_constraint_count, info.bend_constraint_count]);
+
+        let steps: [&dyn Fn(); 2] = [&|| cloth.step(FRAME), &|| jolt.step(FRAME)];
+        for turn in 0..FRAMES / TURN {
+            for (step, times) in steps.iter().zip(&mut best) {
+                times[turn] = times[turn].min(seconds(|| (0..TURN).for_each(|_| step())));
+            }
+        }
+        if start.elapsed().as_secs_f64() > BUDGET {
+            break [cloth.positions(), jolt.positions()]
+                .map(|it| 100.0 * worst_stretch(&rest, &it));
+        }
+    };
+    let [kerf, jolt] = best.map(|times| Seconds(times.iter().sum::<f64>() / FRAMES as f64));
+    let peer = if extras.contains(&Tethers) { "Jolt's edges" } else { "Jolt" };
+    let [own, other] = stretches;
+    let label = format!("{name} (worst edge {own:.1}%)");
+    report.row(&label, kerf, (&format!("{peer} ({other:.0}%)"), jolt), target);
+    if extras == [Tethers] {
+        let label = format!("{name}: the worst edge");
+        report.row(&label, Percent(own.into()), ("the limit", Percent(2.5)), AtMost(1.0));
+    }
+}
+
+/// An edit's cost includes whatever it adds to the next step.
+fn edits(report: &mut Report) {
+    for (name, edit) in EDITS {
+        if !report.wants(name) {
+            continue;
+        }
+        let host = Host::default();
+        let [edited, plain] = [(); 2].map(|()| sheet(&host, SIDE, &[Tethers]).run(0.5));
+        let mut times = [const { Vec::new() }; 2];
+        for place in edit_places() {
+            let version = edited.info().topology_version;
+            let own = seconds(|| edit(edited, place));
+            let [after, step] = [edited, plain].map(|cloth| seconds(|| cloth.step(FRAME)));
+            assert!(edited.info().topology_version > version);
+            times[0].push(own + (after - step).max(0.0));
+            times[1].push(step);
+        }
+        let [edit, step] = times.map(|mut times| {
+            times.sort_by(f64::total_cmp);
+            Seconds(times[times.len() / 2])
+        });
+        report.row(name, edit, ("a step with tethers", step), AtMost(1.0));
+    }
+}
+
+fn race_steps(cloths: [Cloth; 2]) -> [f64; 2] {
+    race([&mut || cloths[0].step(FRAME), &mut || cloths[1].step(FRAME)])
+}
+
+fn joins(report: &mut Report) {
+    for (name, weld) in
+        [("two halves, merged and sewn", false), ("two halves, merged and welded", true)]
+    {
+        if report.wants(name) {
+            let host = Host::default();
+            let cloths = [joined_sheet(&host, weld), sheet(&host, SIDE, &[Tethers])];
+            let [joined, whole] = race_steps(cloths.map(|cloth| cloth.run(0.5))).map(Seconds);
+            report.row(name, joined, ("made whole", whole), AtMost(1.1));
+        }
+    }
+}
+
+fn threads(report: &mut Report) {
+    let name = "32 cloths on two threads";
+    if !report.wants(name) {
+        return;
+    }
+    let hosts = [Host::with_two_threads(), Host::default()];
+    let batches = hosts.each_ref().map(|host| [(); 32].map(|()| sheet(host, SIDE, &[Tethers]).0));
+    // SAFETY: each batch has 32 handles.
+    let step = |batch: &[KerfCloth; 32]| ok(unsafe { kerf_cloth_step(batch.as_ptr(), 32, FRAME) });
+    let [two, one] = race([&mut || step(&batches[0]), &mut || step(&batches[1])]).map(Seconds);
+    report.row(name, two, ("one thread", one), AtLeast(1.8));
+}
+
+fn growth(report: &mut Report) {
+    let name = "ten times the particles";
+    if !report.wants(name) {
+        return;
+    }
+    let host = Host::default();
+    let [large, small] =
+        [LARGE_SIDE, SIDE].map(|side| measure(|| sheet(&host, side, &[Tethers]).run(0.1)));
+    let [slow, fast] = race_steps([large.0, small.0]).map(Seconds);
+    report.row(&format!("{name}: time"), slow, ("64x64", fast), AtMost(13.0));
+    let [more, less] = [large, small].map(|(_, usage)| Bytes(usage.held as f64));
+    report.row(&format!("{name}: memory"), more, ("64x64", less), AtMost(11.0));
+}

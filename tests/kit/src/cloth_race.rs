@@ -1,0 +1,67 @@
+//! The cloth workloads, shared by the race against Jolt and the criterion benchmarks.
+
+use crate::cloth::{Cloth, Recipe};
+use crate::host::Host;
+use kerf::ffi::*;
+
+/// Particles along the sheet's side.
+pub const SIDE: u32 = 64;
+/// The side of a sheet of ten times the particles.
+pub const LARGE_SIDE: u32 = 203;
+
+/// What is added to the plain scene.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Extra {
+    Tethers,
+    Bending,
+    SelfCollision,
+}
+
+/// The sheet, level and pinned at two neighbouring corners.
+pub fn sheet(host: &Host, side: u32, extras: &[Extra]) -> Cloth {
+    let mut recipe = Recipe::of_race(host, side);
+    for extra in extras {
+        match extra {
+            Extra::Tethers => recipe.desc.tethers = 1,
+            Extra::Bending => recipe.desc.bending = KERF_BENDING_DIHEDRAL,
+            Extra::SelfCollision => recipe.settings.self_collision = 1,
+        }
+    }
+    let cloth = recipe.create(host).pin([0, side - 1]);
+    crate::host::ok(kerf_mesh_destroy(recipe.desc.mesh));
+    cloth
+}
+
+/// The sheet with tethers, made as two halves that are merged, and then sewn or welded.
+pub fn joined_sheet(host: &Host, weld: bool) -> Cloth {
+    let whole = crate::cloth::race_sheet(SIDE);
+    let seam = SIDE * (SIDE / 2);
+    let [upper, lower] = [0..seam + SIDE, seam..SIDE * SIDE].map(|span| {
+        let inside = whole.triangles.iter().filter(|it| it.iter().all(|at| span.contains(at)));
+        let half = crate::model::Model::new(
+            span.clone().map(|at| whole.vertices[at as usize].position),
+            inside.map(|corners| corners.map(|at| at - span.start)).collect(),
+        );
+        let recipe = Recipe::of_race(host, 2);
+        recipe.with(|it| (it.desc.mesh, it.desc.tethers) = (half.upload(host), 1)).create(host)
+    });
+    upper.absorb(lower);
+    upper.join(&Vec::from_iter((seam..seam + SIDE).map(|at| [at, at + SIDE])), weld);
+    upper.pin([0, SIDE - 1])
+}
+
+/// An edit around a particle of the sheet.
+pub type Edit = fn(Cloth, u32);
+
+pub const EDITS: [(&str, Edit); 3] = [
+    ("one tear", |cloth, at| cloth.split([at - 1, at, at + 1])),
+    ("one removal", |cloth, at| cloth.remove(KERF_CLOTH_ELEMENT_PARTICLE, &[at])),
+    ("one stitch", |cloth, at| cloth.join(&[[at, at + 2]], false)),
+];
+
+/// Particles whose edits do not touch each other: 144 of them.
+pub fn edit_places() -> impl Iterator<Item = u32> {
+    (0..144)
+        .map(|number| number * 89 % 144)
+        .map(|at| (4 + 5 * (at / 12)) * SIDE + 4 + 5 * (at % 12))
+}
