@@ -25,8 +25,7 @@ fn steps(criterion: &mut Criterion) {
     for (name, cloth) in cloths {
         criterion.bench_function(&format!("step cloth {name}"), |it| it.iter(|| cloth.step(FRAME)));
     }
-    for (name, host) in [("one thread", Host::default()), ("two threads", Host::with_two_threads())]
-    {
+    for (name, host) in [("one thread", Host::default()), ("two threads", Host::with_worker())] {
         let batch = [(); 32].map(|()| sheet(&host, SIDE, &[Tethers]).0);
         criterion.bench_function(&format!("step 32 cloths on {name}"), |bencher| {
             bencher.iter(|| ok(unsafe { kerf_cloth_step(batch.as_ptr(), 32, FRAME) }))

@@ -75,9 +75,30 @@ impl Sweep {
         !self.is_running()
     }
 
-    /// Each particle's anchors and its distances to them.
-    pub(super) fn results(&self) -> impl Iterator<Item = Constraint<2, 2>> {
-        self.ways.iter().map(|ways| (ways.map(|way| way.anchor), ways.map(|way| way.distance)))
+    /// Each particle's anchors, its distances to them, and one over their distance from each other.
+    pub(super) fn results(&self, surface: &Surface) -> impl Iterator<Item = Constraint<2, 3>> {
+        let mut latest = ([NONE; 2], 0.0);
+        self.ways.iter().map(move |&[a, b]| {
+            let anchors = [a.anchor, b.anchor];
+            if a.group == NONE || b.group == NONE {
+                return (anchors, [a.distance, b.distance, 0.0]);
+            }
+            if latest.0 != anchors {
+                latest = (anchors, self.least_span(surface, [a, b]));
+            }
+            let span = latest.1.min(a.distance + b.distance).max(1e-15);
+            (anchors, [a.distance, b.distance, 1.0 / span])
+        })
+    }
+
+    /// The best lower bound on the distance along the cloth between two ways' anchors.
+    fn least_span(&self, surface: &Surface, [a, b]: [Way; 2]) -> f32 {
+        let to_group = |from: Way, to: Way| {
+            let mut ways = self.ways[from.anchor as usize].into_iter();
+            ways.find(|way| way.group == to.group).map_or(0.0, |way| way.distance)
+        };
+        let straight = surface.rest_position(a.anchor).distance(surface.rest_position(b.anchor));
+        straight.max(to_group(a, b)).max(to_group(b, a))
     }
 
     fn spread(&mut self, surface: &Surface, particle: u32, way: Way) {

@@ -149,7 +149,7 @@ impl Cloth {
     }
 
     /// Pairs the particles of two paths by how far along they lie, first with first and last with
-    /// last. Every particle of both gets a partner.
+    /// last. Each particle of the path that has fewer gets a partner of its own.
     pub fn pair_paths(&self, first: &[u32], second: &[u32]) -> Result<Vec<[u32; 2]>> {
         self.check_living(first, "first")?;
         self.check_living(second, "second")?;
@@ -167,13 +167,17 @@ impl Cloth {
             let before = after.saturating_sub(1);
             if wanted - along[before] < along[after] - wanted { before } else { after }
         };
-        let mut pairs: Vec<_> = (0..first.len())
-            .map(|at| [at, nearest(&along_second, along_first[at])])
-            .chain((0..second.len()).map(|at| [nearest(&along_first, along_second[at]), at]))
-            .collect();
-        pairs.sort_unstable();
-        pairs.dedup();
-        Ok(pairs.into_iter().map(|[a, b]| [first[a], second[b]]).collect())
+        // Two particles on one partner would fight the edge between them.
+        let is_swapped = first.len() > second.len();
+        let (few, many) =
+            if is_swapped { (along_second, along_first) } else { (along_first, along_second) };
+        let mut least = 0;
+        let pairs = few.iter().enumerate().map(|(at, &wanted)| {
+            let partner = nearest(&many, wanted).clamp(least, many.len() - few.len() + at);
+            least = partner + 1;
+            if is_swapped { [first[partner], second[at]] } else { [first[at], second[partner]] }
+        });
+        Ok(pairs.collect())
     }
 
     /// Pairs each particle of an open border with the nearest one across a seam, if that is within

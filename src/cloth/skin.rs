@@ -155,7 +155,7 @@ impl Skin {
 impl Cloth {
     /// Binds the cloth to a skeleton; the mesh's positions are the bind pose. Paint
     /// [`Paint::MaxDistance`] and [`Paint::Backstop`] to say what that does. A backstop is a ball
-    /// of `backstop_radius` behind the skinned position.
+    /// of `backstop_radius` metres behind the skinned position.
     pub fn bind_skin(&mut self, weights: &SkinWeights, backstop_radius: f32) -> Result<()> {
         let SkinWeights { joint_count, influences, .. } = *weights;
         ensure!(
@@ -172,7 +172,8 @@ impl Cloth {
             given == [needed; 2],
             "there are {given:?} joints and weights; the vertices need {needed}"
         );
-        check_range(backstop_radius, 0.0..=MAX_COORDINATE, "backstop_radius")?;
+        check_range(backstop_radius, 0.0..=1e3, "backstop_radius")?;
+        let backstop_radius = backstop_radius * self.options.units_per_meter;
 
         let (to, mut normals) = (self.starting_points(), Vec::new());
         find_normals(&self.surface, &to, &mut normals);

@@ -84,7 +84,6 @@ impl Surface {
     }
 
     /// Where one of the particle's vertices lies in the rest shape; zero for a dead particle.
-    #[allow(dead_code, reason = "collision will use it")]
     pub(crate) fn rest_position(&self, particle: u32) -> Vec3 {
         self.fan(particle).next().map_or(Vec3::ZERO, |corner| self.rest_at(corner))
     }

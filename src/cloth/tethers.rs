@@ -19,8 +19,9 @@ const SWEEP_SHARE: usize = 8;
 
 #[derive(Clone, Default)]
 pub(super) struct Tethers {
-    /// Two anchors and two lengths for each particle; empty while nothing is held.
-    pub(super) blocks: Vec<Batch<2, 2>>,
+    /// For each particle two anchors, two lengths, and one over the anchors' distance along the
+    /// cloth. Empty while nothing is held.
+    pub(super) blocks: Vec<Batch<2, 3>>,
     pub(super) sweep: Sweep,
     /// Other particles are held than when the tethers were measured.
     pub(super) pins_changed: bool,
@@ -64,7 +65,7 @@ impl Tethers {
         if self.sweep.is_running() && self.sweep.advance(surface, budget) {
             self.blocks.clear();
             self.blocks.resize(points.len() / LANES, untethered());
-            for (particle, tethers) in self.sweep.results().enumerate() {
+            for (particle, tethers) in self.sweep.results(surface).enumerate() {
                 self.blocks[particle / LANES].set_lane(particle % LANES, tethers);
             }
             may_hold_loose_parts = self.is_stale;
@@ -77,10 +78,10 @@ impl Tethers {
     fn release_loose_parts(&mut self, surface: &Surface) {
         let parts = surface.label_parts(&mut self.sweep.sets);
         for (block, own_parts) in self.blocks.iter_mut().zip(parts.chunks(LANES)) {
-            for (anchors, lengths) in block.particles.iter().zip(&mut block.values) {
+            for (which, anchors) in block.particles.iter().enumerate() {
                 for (lane, &part) in own_parts.iter().enumerate() {
                     if parts[anchors[lane].particle() as usize] != part {
-                        lengths[lane] = SLACK;
+                        (block.values[which][lane], block.values[2][lane]) = (SLACK, 0.0);
                     }
                 }
             }
@@ -94,9 +95,17 @@ impl Tethers {
         for (index, block) in self.blocks.iter().enumerate() {
             let rows = load_block(simd, &points.as_chunks().0[index]);
             let (mut position, inverse_mass) = Wide::from_rows(rows);
-            for (anchors, lengths) in block.particles.iter().zip(&block.values) {
-                // SAFETY: anchors are particles, and `blocks` covers every one that is an anchor.
-                let apart = Wide::from_rows(unsafe { gather(simd, points, anchors) }).0 - position;
+            let [first, second] = &block.particles;
+            // SAFETY: anchors are particles, and `blocks` covers every one that is an anchor.
+            let rows = unsafe { [gather(simd, points, first), gather(simd, points, second)] };
+            let anchors = [Wide::from_rows(rows[0]).0, Wide::from_rows(rows[1]).0];
+            // Pins that are pulled apart stretch their tethers too, or all the strain would
+            // gather beside them.
+            let span = anchors[1] - anchors[0];
+            let spread = span.dot(span).sqrt() * f32x8::load_array_ref(simd, &block.values[2]);
+            let scale = spread.max(scale);
+            for (anchor, lengths) in anchors.into_iter().zip(&block.values) {
+                let apart = anchor - position;
                 let distance = (apart.dot(apart) + TINY).sqrt();
                 let excess = distance - f32x8::load_array_ref(simd, lengths) * scale;
                 let is_taut = excess.simd_gt(0.0) & inverse_mass.simd_gt(0.0);
@@ -111,6 +120,6 @@ impl Tethers {
     }
 }
 
-pub(super) fn untethered() -> Batch<2, 2> {
-    Batch::splat(([0; 2], [SLACK; 2]))
+pub(super) fn untethered() -> Batch<2, 3> {
+    Batch::splat(([0; 2], [SLACK, SLACK, 0.0]))
 }

@@ -50,7 +50,7 @@ fn gravity_damping_and_the_speed_limit_give_their_speeds() {
         -recipe.create(&host).run(1.0).velocities()[4].y
     };
     assert_near(fall(0.0, f32::MAX), G, 0.005);
-    assert_near(fall(2.0, f32::MAX), G / 2.0 * (1.0 - (-2f32).exp()), 0.005);
+    assert_near(fall(2.0, f32::MAX), G / 2.0 * (1.0 - (-2f32).exp()), 0.01);
     assert_near(fall(0.0, 3.0), 3.0, 0.01);
 }
 

@@ -134,7 +134,7 @@ fn threads(report: &mut Report) {
     if !report.wants(name) {
         return;
     }
-    let hosts = [Host::with_two_threads(), Host::default()];
+    let hosts = [Host::with_worker(), Host::default()];
     let batches = hosts.each_ref().map(|host| [(); 32].map(|()| sheet(host, SIDE, &[Tethers]).0));
     // SAFETY: each batch has 32 handles.
     let step = |batch: &[KerfCloth; 32]| ok(unsafe { kerf_cloth_step(batch.as_ptr(), 32, FRAME) });

@@ -39,7 +39,7 @@ impl Cloth {
         writer.words(&[tethers.pins_changed, tethers.just_edited, tethers.is_stale].map(u32::from));
         writer.list(&tethers.blocks, |block| {
             let (anchors, lengths) = (block.particles.as_flattened(), block.values.as_flattened());
-            from_fn::<_, 32, _>(|at| {
+            from_fn::<_, 40, _>(|at| {
                 if at < 16 { anchors[at].particle() } else { lengths[at - 16].to_bits() }
             })
         });
@@ -73,7 +73,7 @@ impl Cloth {
         let is_move = |it: &[u32; 8]| it[0] < count && are_coordinates(&it[1..7]);
         let (moves, drags) = (reader.list(is_move)?, reader.list(is_move)?);
         let flags = reader.words()?.map(|flag| flag != 0);
-        let blocks = reader.list::<32>(|it| it[..16].iter().all(|&anchor| anchor < count))?;
+        let blocks = reader.list::<40>(|it| it[..16].iter().all(|&anchor| anchor < count))?;
         let ways = reader.list::<4>(|it| it[1] < count)?;
         let front = reader.list::<2>(|it| (it[0] as usize) < ways.len() / 2 * 2)?;
         require(blocks.len() * LANES <= padded && ways.len() <= 2 * count as usize)?;
@@ -108,7 +108,7 @@ impl Cloth {
             let rows = it.as_chunks().0;
             Batch {
                 particles: [0, 1].map(|at| rows[at].map(Doubled::new)),
-                values: [2, 3].map(|at| rows[at].map(f32::from_bits)),
+                values: [2, 3, 4].map(|at| rows[at].map(f32::from_bits)),
             }
         });
         refill(&mut tethers.sweep.ways, ways.as_chunks::<2>().0, |both| {

@@ -22,8 +22,7 @@ pub struct KerfClothSkinDesc {
     pub joints: KerfStream,
     /// A weight for each of those. They are scaled to add up to one.
     pub weights: KerfStream,
-    /// A backstop is a ball of this radius behind the skinned position, in the mesh's unit.
-    /// Default 0.5.
+    /// A backstop is a ball of this radius behind the skinned position, in metres. Default 0.5.
     pub backstop_radius: f32,
     /// Must be zero.
     pub reserved: u32,
