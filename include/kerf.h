@@ -951,8 +951,7 @@ typedef struct KerfClothSkinDesc {
   struct KerfStream joints;
   // A weight for each of those. They are scaled to add up to one.
   struct KerfStream weights;
-  // A backstop is a ball of this radius behind the skinned position, in the mesh's unit.
-  // Default 0.5.
+  // A backstop is a ball of this radius behind the skinned position, in metres. Default 0.5.
   float backstop_radius;
   // Must be zero.
   uint32_t reserved;
