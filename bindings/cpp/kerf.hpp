@@ -13,8 +13,12 @@
 #include "kerf/cloth.hpp"
 #include "kerf/context.hpp"
 #include "kerf/hull.hpp"
+#include "kerf/level.hpp"
 #include "kerf/mesh.hpp"
+#include "kerf/mesh_tree.hpp"
 #include "kerf/outlines.hpp"
+#include "kerf/scene.hpp"
 #include "kerf/slice.hpp"
+#include "kerf/terrain.hpp"
 
 #endif

@@ -1,0 +1,74 @@
+// Shapes, and scenes of them.
+#ifndef KERF_SCENE_HPP
+#define KERF_SCENE_HPP
+
+#include "ray.hpp"
+
+namespace kerf {
+
+struct ShapeDesc : KerfShapeDesc {
+    explicit ShapeDesc(KerfShapeKind shape = KERF_SHAPE_SPHERE) noexcept : KerfShapeDesc{} {
+        kerf_shape_desc_init(this, sizeof *this);
+        kind = shape;
+    }
+    explicit ShapeDesc(KerfHull of) noexcept : ShapeDesc(KERF_SHAPE_HULL) { hull = of; }
+    explicit ShapeDesc(KerfMeshTree of) noexcept : ShapeDesc(KERF_SHAPE_MESH_TREE) { mesh_tree = of; }
+    explicit ShapeDesc(KerfTerrain of) noexcept : ShapeDesc(KERF_SHAPE_TERRAIN) { terrain = of; }
+
+    Result<KerfHit> raycast(const KerfRay &cast, const KerfQueryDesc *query = nullptr) const {
+        return detail::get<KerfHit>(kerf_shape_raycast, this, &cast, query);
+    }
+};
+
+/// It owns its instances, so a KerfInstance is a plain name.
+class Scene : public Owner<KerfScene, Scene> {
+public:
+    using Owner::Owner;
+    static void destroy(Handle owned) noexcept { kerf_scene_destroy(owned); }
+
+    static Result<Scene> create(KerfContext context) {
+        return detail::create<Scene>(kerf_scene_create, context);
+    }
+
+    Result<KerfSceneInfo> info() const {
+        return detail::get_sized<KerfSceneInfo>(kerf_scene_get_info, handle());
+    }
+
+    Result<KerfInstance> add(const KerfShapeDesc &shape, uint32_t layers = 1, uint64_t user = 0) {
+        return detail::get<KerfInstance>(kerf_scene_add, handle(), &shape, layers, user);
+    }
+    Result<> remove(KerfInstance instance) { return Result<>(kerf_scene_remove(handle(), instance)); }
+    Result<> set_transform(KerfInstance instance, const KerfTransform &transform) {
+        return Result<>(kerf_scene_set_transform(handle(), instance, &transform));
+    }
+    Result<> set_enabled(KerfInstance instance, bool enabled) {
+        return Result<>(kerf_scene_set_enabled(handle(), instance, enabled));
+    }
+    Result<> set_layers(KerfInstance instance, uint32_t layers) {
+        return Result<>(kerf_scene_set_layers(handle(), instance, layers));
+    }
+    Result<> optimize() { return Result<>(kerf_scene_optimize(handle())); }
+
+    Result<KerfHit> raycast(const KerfRay &cast, const KerfQueryDesc *query = nullptr) const {
+        return detail::get<KerfHit>(kerf_scene_raycast, handle(), &cast, query);
+    }
+    Result<> raycast_batch(Strided<const KerfRay> rays, Strided<KerfHit> hits,
+                           const KerfQueryDesc *query = nullptr) const {
+        return detail::raycast_batch(kerf_scene_raycast_batch, handle(), rays, hits, query);
+    }
+    Result<KerfHit> pick(const KerfCameraDesc &camera, double x, double y, double radius = 0,
+                         const KerfQueryDesc *query = nullptr) const {
+        return detail::get<KerfHit>(kerf_scene_pick, handle(), &camera, x, y, radius, query);
+    }
+    Result<std::vector<KerfSelected>> select(const KerfCameraDesc &camera,
+                                             const std::array<double, 4> &corners,
+                                             KerfSelectMode mode = KERF_SELECT_TOUCHING,
+                                             const KerfQueryDesc *query = nullptr) const {
+        return detail::list_strided<KerfSelected>(kerf_scene_select, handle(), &camera, corners.data(),
+                                                  mode, query);
+    }
+};
+
+} // namespace kerf
+
+#endif

@@ -1,0 +1,115 @@
+#include "test.hpp"
+
+namespace {
+
+// A level metre of 3 by 3 particles, in a vacuum.
+kerf::Cloth sheet(const kerf::Context &context, float height = 0) {
+    kerf::ClothSettings settings;
+    settings.damping = settings.air_density = 0;
+    kerf::ClothDesc desc(KerfClothGrid{{0, height, 0}, {1, 0, 0}, {0, 0, 1}, 3, 3, KERF_WINDING_STANDARD});
+    desc.settings = &settings;
+    return MUST(kerf::Cloth::create(context, desc));
+}
+
+Vec3 particle(const kerf::Cloth &cloth, size_t number) {
+    std::vector<Vec3> positions(MUST(cloth.info()).particle_count);
+    MUST(cloth.read_data(KERF_CLOTH_DATA_POSITIONS, positions));
+    return positions.at(number);
+}
+
+} // namespace
+
+TEST(cloths_fall_and_roll_back) {
+    kerf::Cloth cloths[] = {sheet(context), sheet(context)};
+    kerf::Cloth &loose = cloths[0], &held = cloths[1];
+    const auto rider = MUST(kerf::ClothDetail::create(loose, box(context)));
+    MUST(held.set_pinned({0, 2}));
+    MUST(held.move(std::vector<KerfClothMove>{{0, {0, 0.01f, 0}}}));
+    std::vector<uint8_t> state;
+    MUST(loose.save(state));
+    MUST(kerf::step(cloths, 0.1f));
+    const float fallen = particle(loose, 4).y;
+    CHECK(is_near(fallen, -9.81 * 0.01 / 2, 2e-3) && is_near(particle(held, 0).y, 0.01));
+
+    std::vector<Vec3> vertices(9);
+    MUST(loose.read_vertices(position_layout(), vertices));
+    CHECK(vertices[4].y == fallen);
+    MUST(rider.read_vertices(position_layout(), vertices));
+    CHECK(is_near(vertices[0].y, fallen, 1e-4));
+
+    MUST(loose.restore(state));
+    MUST(loose.step(0.1f));
+    CHECK(particle(loose, 4).y == fallen);
+    MUST(loose.restart());
+    CHECK(particle(loose, 4).y == 0);
+    MUST(loose.drag(4, {0.5f, 0.2f, 0.5f}));
+    MUST(loose.step(0.1f));
+    MUST(loose.end_drag(4));
+    CHECK(particle(loose, 4).y > 0.1f);
+}
+
+TEST(a_cloth_takes_a_fabric_settings_and_a_place) {
+    kerf::Cloth cloth = sheet(context);
+    MUST(cloth.set_material(kerf::ClothMaterial(KERF_FABRIC_DENIM)));
+    MUST(cloth.paint(KERF_PAINT_MASS, std::vector<float>(9, 2)));
+    CHECK(is_near(MUST(cloth.info()).mass, 2.0 * MUST(cloth.material()).density));
+    CHECK(!cloth.set_material(kerf::ClothMaterial(99)));
+
+    KerfClothSettings settings = MUST(cloth.settings());
+    settings.gravity[1] = 0;
+    MUST(cloth.set_settings(settings));
+    MUST(cloth.teleport(kerf::translation({50, 0, 0})));
+    MUST(cloth.step(0.1f));
+    CHECK(is_near(particle(cloth, 0).x, 0));
+    MUST(cloth.set_transform(kerf::translation({50.25, 0, 0})));
+    MUST(cloth.step(0.1f));
+    CHECK(particle(cloth, 0).x < -0.01f && particle(cloth, 0).x > -0.26f);
+}
+
+TEST(a_cloth_rides_a_skeleton) {
+    kerf::Cloth cloth = sheet(context);
+    const std::vector<uint8_t> joints(9, 1);
+    const std::vector<float> ones(9, 1), zeros(9, 0);
+    kerf::ClothSkinDesc skin;
+    skin.joint_count = 2;
+    skin.joints = kerf::Stream(joints);
+    skin.weights = kerf::Stream(ones);
+    MUST(cloth.bind_skin(skin));
+    MUST(cloth.paint(KERF_PAINT_MAX_DISTANCE, zeros));
+    const float pose[2][16] = {{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1},
+                               {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0.5f, 0, 1}};
+    MUST(cloth.set_pose(pose));
+    MUST(cloth.step(0.1f));
+    CHECK(is_near(particle(cloth, 8).y, 0.5, 1e-3));
+    MUST(cloth.unbind_skin());
+    CHECK(!cloth.set_pose(pose));
+}
+
+TEST(a_cloth_is_cut_merged_and_sewn) {
+    kerf::Cloth cloth = sheet(context);
+    MUST(cloth.split({3, 4, 5}));
+    const auto parts = MUST(cloth.detach());
+    CHECK(parts.size() == 1 && MUST(parts[0].info()).particle_count == 6);
+    const uint32_t first_merged = MUST(cloth.info()).particle_count;
+    MUST(cloth.merge(parts[0]));
+    CHECK(is_near(MUST(cloth.info()).mass, MUST(cloth.material()).density));
+
+    kerf::Cloth pair = sheet(context);
+    MUST(pair.merge(sheet(context, 0.1f)));
+    const uint32_t pairs[] = {0, 9, 2, 11};
+    kerf::ClothSewDesc seam;
+    seam.set_pairs(pairs);
+    MUST(pair.sew(seam));
+    CHECK(MUST(pair.info()).stitch_count == 2 && first_merged == 12);
+    const uint32_t near_edge[] = {6, 8}, far_edge[] = {15, 17};
+    seam = {};
+    seam.set_borders(near_edge, far_edge);
+    MUST(pair.sew(seam));
+    CHECK(MUST(pair.info()).stitch_count == 5);
+
+    CHECK(fails(pair.remove(KERF_CLOTH_ELEMENT_EDGE, {0}), KERF_STATUS_INVALID_ARGUMENT, "two"));
+    MUST(pair.remove(KERF_CLOTH_ELEMENT_TRIANGLE, {1}));
+    std::vector<uint16_t> indices(MUST(pair.info()).index_count);
+    MUST(pair.read_indices(indices));
+    CHECK(indices[3] == indices[4] && indices[0] != indices[1]);
+}
