@@ -18,4 +18,15 @@ fn main() {
     if matches!(os.as_str(), "linux" | "android" | "freebsd") {
         println!("cargo:rustc-cdylib-link-arg=-Wl,-z,nodelete");
     }
+    if env::var_os("CARGO_FEATURE_C_LIBRARY").is_some() {
+        let arguments: &[&str] = match os.as_str() {
+            "linux" => &["-soname,libkerf.so.0", "--build-id=sha1"],
+            "android" => &["-soname,libkerf.so", "-z,max-page-size=16384"],
+            "macos" => &["-install_name,@rpath/libkerf.0.dylib"],
+            _ => &[],
+        };
+        for argument in arguments {
+            println!("cargo:rustc-cdylib-link-arg=-Wl,{argument}");
+        }
+    }
 }

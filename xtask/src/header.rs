@@ -1,5 +1,6 @@
-//! Copies the header that `build.rs` generates into `include/`.
+//! Copies the header that `build.rs` generates into `include/`, and reads it.
 
+use crate::files;
 use crate::shell::{Outcome, cargo, output, path_field, root};
 
 pub fn refresh() -> Outcome {
@@ -10,7 +11,13 @@ pub fn refresh() -> Outcome {
         .filter_map(|line| Some(path_field(line, "out_dir")?.join("kerf.h")))
         .find(|header| header.exists())
         .ok_or("the build wrote no kerf.h")?;
-    std::fs::copy(generated, root().join("include/kerf.h"))
-        .map(drop)
-        .map_err(|error| error.to_string())
+    files::copy(&generated, &root().join("include/kerf.h"))
+}
+
+/// The names of the functions that the header declares.
+pub fn functions() -> Outcome<Vec<String>> {
+    let header = files::read(&root().join("include/kerf.h"))?;
+    let code = header.lines().filter(|line| !line.trim_start().starts_with("//"));
+    let names = code.filter_map(|line| line.split_once('(')?.0.rsplit([' ', '*']).next());
+    Ok(names.filter(|name| name.starts_with("kerf_")).map(String::from).collect())
 }

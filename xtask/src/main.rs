@@ -1,19 +1,29 @@
 //! The project's chores: `cargo xtask COMMAND`.
 
 mod bench;
+mod files;
 mod header;
 mod library;
+mod options;
+mod package;
+mod platform;
 mod shell;
 mod test;
+mod toolchain;
 
+use options::Options;
 use shell::Outcome;
 use std::process::ExitCode;
 
 const USAGE: &str = "usage: cargo xtask COMMAND
 
-  test [rust] [c] [arm64] [--no-skips]
+  package --out DIR [--target PLATFORM,...] [--quick]
+                          write the SDK and the engines' plugins; without --target, for each
+                          desktop platform that has a toolchain; --quick does not optimise
+  library [--out DIR] [--target PLATFORM,...] [--quick] [--tool]
+                          build only the libraries, and with --tool kerf-cli, into DIR/PLATFORM
+  test [SUITE]... [--no-skips]
                           run the tests; with --no-skips, or with CI set, a skip fails
-  library                 build the shared and static libraries for C hosts
   bench [AREA] [--check]  race Kerf against its peers; --check fails on a missed target
   header                  refresh include/kerf.h";
 
@@ -23,12 +33,21 @@ fn main() -> ExitCode {
     let outcome: Outcome = match arguments[..] {
         ["bench", ref rest @ ..] => return bench::run(rest),
         ["test", ref rest @ ..] if rest.iter().all(|word| test::accepts(word)) => test::run(rest),
-        ["library"] => library::build_and_report(),
+        [name @ ("package" | "library"), ref rest @ ..] => match Options::parse(rest) {
+            Ok(options) if name == "library" => library::build_and_report(&options),
+            Ok(options) if options.out.is_some() => package::run(&options),
+            Ok(_) => return usage("package needs --out DIR"),
+            Err(cause) => return usage(&cause),
+        },
         ["header"] => header::refresh(),
-        _ => {
-            eprintln!("{USAGE}");
-            return ExitCode::from(2);
-        }
+        _ => return usage("no such command or suite"),
     };
     shell::exit_code(outcome)
+}
+
+fn usage(cause: &str) -> ExitCode {
+    let platforms: Vec<_> = platform::PLATFORMS.iter().map(|platform| platform.name).collect();
+    eprintln!("xtask: {cause}\n\n{USAGE}\n");
+    eprintln!("platforms: {}\nsuites: {}", platforms.join(" "), test::suite_names().join(" "));
+    ExitCode::from(2)
 }

@@ -1,14 +1,14 @@
 //! Checks the header and the libraries as a C host meets them.
 
-use super::{Skips, entries, scratch_folder};
-use crate::library::{self, Libraries};
+use super::{Skips, Tally, emulators, scratch_folder};
+use crate::files;
+use crate::library::{self, Built};
 use crate::shell::{self, Outcome, command, is_installed, output, root};
-use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-const WARNINGS: [&str; 4] = ["-Wall", "-Wextra", "-Wpedantic", "-Werror"];
+pub const WARNINGS: [&str; 4] = ["-Wall", "-Wextra", "-Wpedantic", "-Werror"];
 const VALGRIND: [&str; 4] = [
     "--quiet",
     "--error-exitcode=99",
@@ -23,37 +23,24 @@ pub fn run(skips: &mut Skips) -> Outcome {
         skips.add("the C suite", "no compiler with GCC's options was found; name one in CC");
         return Ok(());
     }
-    let libraries = library::build()?;
-    let mut has = |program: &OsString, what: &str| {
-        let is_there = is_installed(program);
-        if !is_there {
-            skips.add(what, &format!("{} is not installed", program.display()));
-        }
-        is_there
-    };
-    let has_valgrind = has(&"valgrind".into(), "memory checks of the C programs");
+    let built = library::host()?;
+    let has_valgrind = skips.has("valgrind", "memory checks of the C programs");
     let suite = Suite { compiler, has_valgrind, folder: scratch_folder("c")? };
     let mut tally = Tally::default();
 
     tally.record("kerf.h as C99", check_header(&suite.compiler, "c", "-std=c99"));
-    if has(&cpp_compiler, "kerf.h as C++") {
+    if skips.has(&cpp_compiler, "kerf.h as C++") {
         tally.record("kerf.h as C++", check_header(&cpp_compiler, "c++", "-std=c++11"));
     }
     for folder in ["examples", "tests/c"] {
-        let sources = entries(&root().join(folder)).into_iter();
-        for source in sources.filter(|path| path.extension().is_some_and(|end| end == "c")) {
+        for source in files::with_extension(&root().join(folder), "c") {
             let name = source.strip_prefix(root()).unwrap_or(&source).display().to_string();
-            tally.record(&name, suite.build_and_run(&source, &libraries.shared));
+            tally.record(&name, suite.build_and_run(&source, &built, false));
         }
     }
     if cfg!(target_os = "linux") {
         let source = root().join("tests/c/allocator.c");
-        tally.record("the static library", suite.build_and_run(&source, &libraries.archive));
-        if has(&"nm".into(), "the list of exports") {
-            tally.record("the exports", check_exports(&libraries));
-        }
-    } else {
-        skips.add("the static library and the list of exports", "this is not Linux");
+        tally.record("the static library", suite.build_and_run(&source, &built, true));
     }
     tally.finish()
 }
@@ -66,75 +53,43 @@ struct Suite {
 }
 
 impl Suite {
-    fn build_and_run(&self, source: &Path, library: &Path) -> Outcome {
+    fn build_and_run(&self, source: &Path, kerf: &Built, is_static: bool) -> Outcome {
         let program = self.folder.join("program").with_extension(std::env::consts::EXE_EXTENSION);
         let mut compile = command(&self.compiler);
         compile.args(["-std=c99", "-O1", "-g", "-Iinclude"]).args(WARNINGS);
-        // Linked by its full path, it cannot be mistaken for another build on the search path.
-        compile.arg(source).arg(library).arg("-o").arg(&program).args(["-lm", "-pthread"]);
-        if cfg!(target_os = "linux") {
-            compile.arg("-ldl");
-        } else if cfg!(windows) {
-            std::fs::copy(library, self.folder.join("kerf.dll"))
-                .map_err(|error| error.to_string())?;
+        compile.arg(source).arg("-o").arg(&program);
+        if is_static {
+            compile.arg(kerf.archive()).arg("-ldl");
+        } else {
+            link_shared(&mut compile, kerf, &self.folder)?;
         }
-        shell::run(&mut compile)?;
+        shell::run(compile.args(["-lm", "-pthread"]))?;
 
         // Valgrind emulates the CPU, so the real one gets its turn first.
-        output(Command::new(&program).current_dir(&self.folder))?;
-        if self.has_valgrind {
-            output(
-                Command::new("valgrind").args(VALGRIND).arg(&program).current_dir(&self.folder),
-            )?;
-        }
-        Ok(())
+        output(&mut emulators::launch(kerf.platform, &program)?)?;
+        if self.has_valgrind { check_memory(&program) } else { Ok(()) }
     }
+}
+
+/// Links the shared library so that a program in `folder` finds it.
+pub fn link_shared(compile: &mut Command, kerf: &Built, folder: &Path) -> Outcome {
+    let shared = kerf.shared().ok_or("no shared library was built")?;
+    if let Some(import_library) = kerf.import_library() {
+        compile.arg(import_library);
+        return files::copy(&shared, &folder.join("kerf.dll"));
+    }
+    compile.arg(&shared).args(["-Xlinker", "-rpath", "-Xlinker"]).args(shared.parent());
+    Ok(())
+}
+
+pub fn check_memory(program: &Path) -> Outcome {
+    let mut valgrind = command("valgrind");
+    valgrind.args(VALGRIND).arg(program).current_dir(program.with_file_name(""));
+    output(&mut valgrind).map(drop)
 }
 
 /// `-Wpadded` holds every struct to having no hidden padding.
 fn check_header(compiler: &OsString, language: &str, standard: &str) -> Outcome {
     let options = ["-fsyntax-only", "-Wpadded", standard, "-x", language, "include/kerf.h"];
     shell::run(command(compiler).args(WARNINGS).args(options))
-}
-
-/// The shared library exports the functions of the header, and nothing else.
-fn check_exports(libraries: &Libraries) -> Outcome {
-    let listing = output(command("nm").args(["-D", "--defined-only"]).arg(&libraries.shared))?;
-    let exported: BTreeSet<_> =
-        listing.lines().filter_map(|line| line.rsplit(' ').next()).collect();
-    let header = std::fs::read_to_string(root().join("include/kerf.h"));
-    let header = header.map_err(|error| format!("include/kerf.h: {error}"))?;
-    let declared: BTreeSet<_> = (header.lines())
-        .filter(|line| !line.trim_start().starts_with("//"))
-        .filter_map(|line| line.split_once('(')?.0.rsplit([' ', '*']).next())
-        .filter(|name| name.starts_with("kerf_"))
-        .collect();
-    let odd: Vec<_> = exported.symmetric_difference(&declared).collect();
-    if odd.is_empty() { Ok(()) } else { Err(format!("not both exported and declared: {odd:?}")) }
-}
-
-#[derive(Default)]
-struct Tally {
-    passed: usize,
-    failed: Vec<String>,
-}
-
-impl Tally {
-    fn record(&mut self, name: &str, outcome: Outcome) {
-        match outcome {
-            Ok(()) => {
-                println!("{name} ... ok");
-                self.passed += 1;
-            }
-            Err(cause) => {
-                println!("{name} ... FAILED: {cause}");
-                self.failed.push(name.to_owned());
-            }
-        }
-    }
-
-    fn finish(self) -> Outcome {
-        println!("c: {} passed, {} failed", self.passed, self.failed.len());
-        if self.failed.is_empty() { Ok(()) } else { Err(self.failed.join(", ")) }
-    }
 }

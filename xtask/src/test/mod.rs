@@ -1,16 +1,35 @@
 //! Runs the test suites, and ends with what failed and what was skipped.
 
 mod arm64;
+mod binaries;
 mod c;
+mod cpp;
+mod emulators;
+mod fixture;
+mod outside;
+mod sdk;
+mod source;
+mod tally;
 
+use crate::files::{self, entries};
+use crate::header;
 use crate::shell::{self, Outcome, cargo, target_folder};
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 use std::process::Command;
+use tally::Tally;
 
 type Suite = (&'static str, fn(&mut Skips) -> Outcome);
 
-const SUITES: [Suite; 3] = [("rust", rust), ("c", c::run), ("arm64", arm64::run)];
+const SUITES: &[Suite] = &[
+    // One line a suite.
+    ("rust", rust),
+    ("arm64", arm64::run),
+    ("sdk", sdk::run),
+    ("source", source::run),
+    ("c", c::run),
+    ("cpp", cpp::run),
+];
 const NO_SKIPS: &str = "--no-skips";
 
 /// What could not run, for want of a tool or an asset.
@@ -23,6 +42,15 @@ pub struct Skips {
 impl Skips {
     fn add(&mut self, what: &str, reason: &str) {
         self.lines += &format!("{what}: {reason}\n");
+    }
+
+    /// Whether a program is installed. If not, `what` is skipped.
+    fn has(&mut self, program: impl AsRef<std::ffi::OsStr>, what: &str) -> bool {
+        let is_there = shell::is_installed(&program);
+        if !is_there {
+            self.add(what, &format!("{} is not installed", program.as_ref().display()));
+        }
+        is_there
     }
 
     fn collect_from<'a>(&self, tests: &'a mut Command) -> &'a mut Command {
@@ -45,6 +73,10 @@ impl Skips {
     }
 }
 
+pub fn suite_names() -> Vec<&'static str> {
+    SUITES.iter().map(|(name, _)| *name).collect()
+}
+
 /// Whether `argument` names a suite or is this command's flag.
 pub fn accepts(argument: &str) -> bool {
     argument == NO_SKIPS || SUITES.iter().any(|(name, _)| *name == argument)
@@ -54,9 +86,10 @@ pub fn run(arguments: &[&str]) -> Outcome {
     let is_ci = std::env::var("CI").is_ok_and(|ci| !matches!(ci.as_str(), "" | "0" | "false"));
     let runs_all = arguments.iter().all(|argument| *argument == NO_SKIPS);
     let mut skips = Skips { log: scratch_folder("skips")?.join("log"), lines: String::new() };
+    let start = std::time::Instant::now();
     let mut outcomes = Vec::new();
     for (name, suite) in SUITES.iter().filter(|(name, _)| runs_all || arguments.contains(name)) {
-        println!("\n== {name}");
+        println!("\n== {name}, at {} s", start.elapsed().as_secs());
         outcomes.push((*name, suite(&mut skips)));
     }
 
@@ -87,16 +120,13 @@ fn rust(skips: &mut Skips) -> Outcome {
 /// An empty folder under `target`.
 fn scratch_folder(name: &str) -> Outcome<PathBuf> {
     let folder = target_folder()?.join("xtask").join(name);
-    // It need not exist yet.
-    let _ = std::fs::remove_dir_all(&folder);
-    std::fs::create_dir_all(&folder).map_err(|error| format!("{}: {error}", folder.display()))?;
-    Ok(folder)
+    files::make_empty(&folder).map(|()| folder)
 }
 
-/// What a folder holds, in order; nothing if it is no folder.
-fn entries(folder: &Path) -> Vec<PathBuf> {
-    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
-    let mut paths: Vec<_> = entries.map(|entry| entry.path()).collect();
-    paths.sort();
-    paths
+/// Fails unless `exported` are the header's functions, all of them and no other.
+fn expect_exports<'a>(exported: impl Iterator<Item = &'a str>) -> Outcome {
+    let exported: BTreeSet<_> = exported.map(String::from).collect();
+    let declared = header::functions()?.into_iter().collect();
+    let odd: Vec<_> = exported.symmetric_difference(&declared).take(20).collect();
+    if odd.is_empty() { Ok(()) } else { Err(format!("not both there and in kerf.h: {odd:?}")) }
 }

@@ -1,0 +1,9 @@
+// Stands in for bcryptprimitives.dll, which Rust's standard library imports and Wine 8 lacks.
+
+#include <windows.h>
+
+BOOLEAN NTAPI SystemFunction036(PVOID buffer, ULONG length);
+
+__declspec(dllexport) BOOL WINAPI ProcessPrng(PBYTE buffer, SIZE_T length) {
+    return SystemFunction036(buffer, (ULONG)length);
+}
