@@ -6,16 +6,13 @@ use glam::Vec3;
 
 /// One step. Lengths are in the mesh's unit, and vectors in the cloth's own space.
 #[derive(Clone, Copy)]
-#[allow(dead_code, reason = "collision will use it")]
 pub(crate) struct Frame<'a> {
     pub(crate) surface: &'a Surface,
     /// Seconds in a substep.
     pub(crate) substep: f32,
     /// At least one.
     pub(crate) substeps: u32,
-    /// Takes the cloth's space to the world at the start of the step. It is rigid.
-    pub(crate) from: Transform,
-    /// The same at the end of the step.
+    /// Takes the cloth's space to the world at the end of the step. It is rigid.
     pub(crate) to: Transform,
     pub(crate) gravity: Vec3,
     pub(crate) units_per_meter: f32,

@@ -43,6 +43,7 @@ mod tethers;
 mod weld;
 
 pub use build::grid;
+pub use collision::{Collider, Overlap};
 pub use detail::Detail;
 pub use options::{Bending, ClothOptions, Material, Settings};
 pub use pick::ClothHit;

@@ -207,7 +207,6 @@ fn frame<'a>(
         surface,
         substep: settings.substep(),
         substeps,
-        from: space.from,
         to: space.to,
         gravity: space.local(settings.gravity.as_dvec3()) * units_per_meter,
         units_per_meter,

@@ -94,16 +94,6 @@ impl Surface {
         numbered.filter(|(_, triangle)| triangle.is_alive).map(|(id, t)| (id, t.particles))
     }
 
-    /// Each edge once.
-    #[allow(dead_code, reason = "collision will use it")]
-    pub(crate) fn edges(&self) -> impl Iterator<Item = [u32; 2]> {
-        let corners = self.live_triangles().flat_map(|(id, _)| 3 * id..3 * id + 3);
-        corners.filter_map(|corner| {
-            let ends = self.edge_at(corner);
-            (self.corners_on_edge(ends).min() == Some(corner)).then_some(ends)
-        })
-    }
-
     /// The particles that share a triangle with this one, once for each such triangle.
     #[inline]
     pub(crate) fn neighbours(&self, particle: u32) -> impl Iterator<Item = u32> {

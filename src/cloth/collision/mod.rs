@@ -1,24 +1,142 @@
 //! Keeps cloth outside colliders and itself.
+//!
+//! [`contacts`] holds particles outside the colliders, [`spans`] the edges and faces between
+//! them, and [`layers`] the cloth off itself.
 
-#![allow(unused_variables, reason = "there is no collider yet")]
+mod body;
+mod collider;
+mod contacts;
+mod fabric;
+mod findings;
+mod ground;
+mod inside;
+mod layers;
+mod overlap;
+mod pose;
+mod record;
+mod response;
+mod skin;
+mod solids;
+mod spans;
+mod sweep;
+mod triangles;
+mod wide;
 
+pub use collider::Collider;
+pub use overlap::Overlap;
+
+use super::Cloth;
 use super::frame::Frame;
 use super::points::Point;
+use super::surface::Surface;
 use crate::Result;
+use body::{Body, Change};
+use contacts::{Contacts, Scene};
+use fabric::Fabric;
+use layers::Layers;
+use record::{Reader, Writer};
+use response::Law;
+use spans::Spans;
+
+/// How often a substep goes over the contacts while layers are being driven hard together.
+const MAX_ROUNDS: u32 = 4;
 
 /// A cloth's colliders and contacts.
 #[derive(Clone, Default)]
-pub(crate) struct Collision {}
+pub(crate) struct Collision {
+    bodies: Vec<Body>,
+    law: Law,
+    fabric: Fabric,
+    contacts: Contacts,
+    spans: Spans,
+    layers: Option<Layers>,
+    /// Whether the contacts with colliders still hold.
+    is_current: bool,
+}
+
+impl Cloth {
+    /// Keeps the cloth outside these colliders and no others, from the next step on.
+    pub fn set_colliders(&mut self, colliders: &[Collider]) {
+        self.collision.set_colliders(colliders);
+    }
+}
 
 impl Collision {
+    fn set_colliders(&mut self, colliders: &[Collider]) {
+        let count = self.bodies.len();
+        self.bodies.retain(|body| colliders.iter().any(|collider| collider.is(&body.collider)));
+        self.is_current &= self.bodies.len() == count;
+        colliders.iter().for_each(|collider| self.add(collider));
+    }
+
+    fn add(&mut self, collider: &Collider) {
+        if !self.bodies.iter().any(|body| body.collider.is(collider)) {
+            self.bodies.push(Body::new(collider));
+        }
+    }
+
     /// Looks at the colliders before a step changes anything, also while the cloth sleeps. Says
     /// whether one of them disturbs the cloth.
     pub(crate) fn prepare(&mut self, frame: &Frame, current: &[Point]) -> Result<bool> {
-        Ok(false)
+        let mut is_disturbed = !std::mem::replace(&mut self.is_current, true);
+        if self.bodies.is_empty() && !frame.self_collision {
+            *self = Self { is_current: true, ..Self::default() };
+            return Ok(is_disturbed);
+        }
+        let is_edited = self.follow(frame.surface, current.len());
+        let law = Law::of(frame, &self.fabric);
+        let mut is_replaced = is_disturbed || self.contacts.statuses.is_empty();
+        is_replaced |= std::mem::replace(&mut self.law, law).thickness != law.thickness;
+        self.keep_layers(frame.self_collision, frame.surface);
+        self.layers.iter_mut().for_each(|layers| layers.set_thickness(law.thickness));
+        if !is_replaced && (is_edited || self.contacts.statuses.len() != current.len()) {
+            self.contacts.resize(current.len());
+            self.spans.fit(&self.fabric);
+        }
+        for body in &mut self.bodies {
+            let change =
+                body.observe(frame, law.thickness).inspect_err(|_| self.is_current = false)?;
+            is_replaced |= change == Change::Replaced;
+            if change == Change::Moved && !is_replaced {
+                is_disturbed |= self.contacts.disturb(&body.reach, &self.fabric, &law, current);
+            }
+        }
+        if is_replaced {
+            self.contacts.resize(0);
+            self.spans.clear();
+            if !self.bodies.is_empty() {
+                self.contacts.resize(current.len());
+                self.spans.fit(&self.fabric);
+                return Ok(true);
+            }
+        }
+        Ok(is_disturbed)
+    }
+
+    /// Catches up with edits, and says whether there were any.
+    fn follow(&mut self, surface: &Surface, count: usize) -> bool {
+        let is_edited =
+            self.fabric.version != Some(surface.version()) || self.fabric.rest.len() != count;
+        if is_edited {
+            self.fabric.rebuild(surface, count);
+            self.layers = None;
+        }
+        is_edited
+    }
+
+    fn keep_layers(&mut self, is_wanted: bool, surface: &Surface) {
+        self.layers.take_if(|_| !is_wanted);
+        if is_wanted {
+            self.layers.get_or_insert_with(|| Layers::new(&self.fabric, surface.stitches()));
+        }
     }
 
     /// Runs before the first substep, unless the cloth sleeps.
-    pub(crate) fn begin_frame(&mut self, frame: &Frame, current: &[Point], previous: &[Point]) {}
+    pub(crate) fn begin_frame(&mut self, _: &Frame, current: &[Point], _: &[Point]) {
+        if !self.bodies.is_empty() {
+            self.contacts.begin_step(current);
+        }
+    }
 
     /// Runs last in each substep. `previous` is where the substep started.
     pub(crate) fn solve(
@@ -28,23 +146,120 @@ impl Collision {
         current: &mut [Point],
         previous: &mut [Point],
     ) {
+        self.bodies.iter_mut().for_each(|body| body.begin_substep(substep, frame.substeps));
+        let scene = Scene {
+            bodies: &self.bodies,
+            fabric: &self.fabric,
+            law: &self.law,
+            is_first_substep: substep == 0,
+            substeps_left: (frame.substeps - substep) as f32,
+        };
+        self.contacts.advance();
+        self.spans.advance();
+        if let Some(layers) = &mut self.layers {
+            layers.advance(&self.fabric, &self.law, frame, current);
+        }
+        // Each round solves what is known, and then checks that knowledge against the result.
+        for _ in 0..MAX_ROUNDS {
+            let mut push = self
+                .layers
+                .as_mut()
+                .map_or(0.0, |layers| layers.solve(&self.law, current, previous));
+            let mut is_unsettled = false;
+            if !self.bodies.is_empty() {
+                self.spans.solve(&scene, &mut self.contacts, current, previous);
+                // Particles go last: that they end outside is the promise.
+                push = push.max(self.contacts.solve(&scene, current, previous));
+                is_unsettled = self.spans.refresh(&scene, &mut self.contacts, current, previous);
+            }
+            if let Some(layers) = &mut self.layers {
+                is_unsettled |= layers.refresh(&self.fabric, push, current, previous);
+            }
+            if !is_unsettled {
+                break;
+            }
+        }
+        if let Some(layers) = &mut self.layers {
+            layers.prevent_crossings(&self.fabric, current, previous, &mut |current| {
+                self.contacts.solve(&scene, current, previous);
+            });
+            layers.calm(current, previous);
+        }
+        if substep + 1 == frame.substeps {
+            self.bodies.iter_mut().for_each(Body::end_step);
+        }
     }
 
     /// The cloth jumped: nothing is swept from where it was.
-    pub(crate) fn forget_motion(&mut self) {}
+    pub(crate) fn forget_motion(&mut self) {
+        self.bodies.iter_mut().for_each(|body| body.is_new = true);
+        self.layers.iter_mut().for_each(Layers::forget);
+    }
 
     /// Takes on the colliders of a cloth that is merged into this one, or that this one left.
-    pub(crate) fn adopt(&mut self, other: &Self) {}
+    pub(crate) fn adopt(&mut self, other: &Self) {
+        other.bodies.iter().for_each(|body| self.add(&body.collider));
+    }
 
     /// Writes what later steps depend on.
-    pub(crate) fn save(&self, write: &mut dyn FnMut(&[u32])) {}
+    pub(crate) fn save(&self, surface: &Surface, write: &mut dyn FnMut(&[u32])) {
+        let mut writer = Writer::new(write);
+        let is_fresh = self.fabric.version == Some(surface.version());
+        let layers = self.layers.as_ref().filter(|_| is_fresh);
+        writer.value(self.bodies.len() as u32);
+        writer.value([self.is_current, is_fresh, layers.is_some()].map(u32::from));
+        writer.value(self.law.thickness);
+        self.bodies.iter().for_each(|body| body.save(&mut writer));
+        self.contacts.save(&mut writer);
+        self.spans.save(&mut writer);
+        layers.iter().for_each(|layers| layers.save(&mut writer));
+        writer.flush();
+    }
 
-    /// Takes back all that `save` wrote, or changes nothing.
-    pub(crate) fn restore(&mut self, words: &[u32]) -> Result<()> {
-        Ok(())
+    /// Takes back all that `save` wrote of a cloth of `count` points, or changes nothing. Contacts
+    /// that were saved with another number of colliders are found anew.
+    pub(crate) fn restore(&mut self, surface: &Surface, count: usize, words: &[u32]) -> Result<()> {
+        let mut reader = Reader { words, commits: false };
+        if reader.value::<u32>()? as usize != self.bodies.len() {
+            self.forget_motion();
+            self.is_current = false;
+            return Ok(());
+        }
+        let [is_current, is_fresh, has_layers] = reader.value::<[u32; 3]>()?.map(|flag| flag == 1);
+        reader.require(is_fresh || !has_layers)?;
+        self.read(reader, count, has_layers.then_some(&mut Layers::default()))?;
+        self.is_current = is_current;
+        if is_fresh {
+            self.follow(surface, count);
+        } else {
+            self.fabric.version = None;
+        }
+        self.keep_layers(has_layers, surface);
+        let mut layers = self.layers.take();
+        let read = self.read(Reader { commits: true, ..reader }, count, layers.as_mut());
+        self.layers = layers;
+        read
+    }
+
+    fn read(
+        &mut self,
+        mut reader: Reader,
+        count: usize,
+        layers: Option<&mut Layers>,
+    ) -> Result<()> {
+        reader.value_into(&mut self.law.thickness)?;
+        self.bodies.iter_mut().try_for_each(|body| body.restore(&mut reader))?;
+        let known = self.contacts.restore(&mut reader)?;
+        reader.require(known <= count)?;
+        self.spans.restore(&mut reader, known, self.bodies.len())?;
+        layers.map_or(Ok(()), |layers| layers.restore(&mut reader, count))
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        0
+        self.bodies.iter().map(Body::bytes).sum::<usize>()
+            + self.fabric.bytes()
+            + self.contacts.bytes()
+            + self.spans.bytes()
+            + self.layers.as_ref().map_or(0, Layers::bytes)
     }
 }

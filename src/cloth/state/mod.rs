@@ -52,7 +52,7 @@ impl Cloth {
         self.write_surface(writer);
         self.write_makeup(writer);
         self.write_motion(writer);
-        self.collision.save(&mut |words| writer.words(words));
+        self.collision.save(&self.surface, &mut |words| writer.words(words));
     }
 
     /// Becomes the cloth that was saved, which undoes later edits too. Unless the topology, the

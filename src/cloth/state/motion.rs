@@ -77,7 +77,7 @@ impl Cloth {
         let ways = reader.list::<4>(|it| it[1] < count)?;
         let front = reader.list::<2>(|it| (it[0] as usize) < ways.len() / 2 * 2)?;
         require(blocks.len() * LANES <= padded && ways.len() <= 2 * count as usize)?;
-        self.collision.restore(reader.0)?;
+        self.collision.restore(&self.surface, padded, reader.0)?;
 
         (self.options.settings, self.clock, self.space) = (settings, clock, space);
         let skin = self.skin.iter_mut().flat_map(|it| [&mut it.from, &mut it.to, &mut it.normals]);

@@ -1,0 +1,230 @@
+//! Shapes that cloth stays outside of.
+
+use super::skin::Skin;
+use super::solids::Solid;
+use super::triangles::Triangles;
+use crate::Result;
+use crate::cloth::points::Point;
+use crate::convex::Hull;
+use crate::error::{ensure, error};
+use crate::geometry::{MAX_COORDINATE, Plane, Transform, check_points};
+use crate::memory::{heap_bytes, try_reserve_exact};
+use crate::mesh::Mesh;
+use crate::pick::{Shared, Terrain};
+use glam::{Mat3, Mat4, Vec3};
+use parking_lot::{RwLock, RwLockReadGuard};
+use std::sync::Arc;
+
+/// A shape with a place in the world, which any number of cloths can stay outside of.
+///
+/// Clones are the same collider. Each step of a cloth sweeps it from where that cloth last saw it
+/// to where it is now.
+#[derive(Clone)]
+pub struct Collider(Arc<RwLock<State>>);
+
+#[derive(Clone)]
+pub(super) enum Shape {
+    Solid(Solid),
+    Triangles(Arc<Triangles>),
+    Terrain(Arc<Shared<Terrain>>),
+}
+
+pub(super) struct State {
+    pub(super) shape: Shape,
+    pub(super) transform: Transform,
+    pub(super) friction: f32,
+    /// Counts teleports.
+    pub(super) jumps: u32,
+    /// A mesh's vertices, once they have been moved.
+    pub(super) vertices: Vec<Point>,
+    /// New vertices, while they are checked.
+    staged: Vec<Vec3>,
+    skin: Option<Skin>,
+}
+
+fn check_length(length: f32, name: &str) -> Result<()> {
+    ensure!(
+        (0.0..=MAX_COORDINATE).contains(&length),
+        "{name} is {length}; it must be from 0 to 1e12"
+    );
+    Ok(())
+}
+
+fn check_center(center: Vec3) -> Result<()> {
+    let fits = center.abs().cmple(Vec3::splat(MAX_COORDINATE)).all();
+    ensure!(fits, "center is {center}; it must be finite and within 1e12");
+    Ok(())
+}
+
+impl Collider {
+    fn new(shape: Shape, skin: Option<Skin>) -> Self {
+        let (transform, vertices, staged) = (Transform::IDENTITY, Vec::new(), Vec::new());
+        Self(Arc::new(RwLock::new(State {
+            shape,
+            transform,
+            friction: 1.0,
+            jumps: 0,
+            vertices,
+            staged,
+            skin,
+        })))
+    }
+
+    /// Everything behind a plane.
+    pub fn plane(plane: Plane) -> Result<Self> {
+        let distance = plane.distance();
+        ensure!(
+            distance.abs() <= 1e12,
+            "the plane lies {distance} from the origin, farther than 1e12"
+        );
+        Ok(Self::new(Shape::Solid(Solid::behind(&plane)), None))
+    }
+
+    /// A ball.
+    pub fn sphere(center: Vec3, radius: f32) -> Result<Self> {
+        check_center(center)?;
+        check_length(radius, "radius")?;
+        Self::capsule([center; 2], [radius; 2])
+    }
+
+    /// Two balls and the cone between them.
+    pub fn capsule(ends: [Vec3; 2], radii: [f32; 2]) -> Result<Self> {
+        check_points(&ends, "ends")?;
+        check_length(radii[0], "radii[0]")?;
+        check_length(radii[1], "radii[1]")?;
+        Ok(Self::new(Shape::Solid(Solid::Capsule { ends, radii }), None))
+    }
+
+    /// A box along the collider's own axes.
+    pub fn cuboid(center: Vec3, half_extents: Vec3) -> Result<Self> {
+        check_center(center)?;
+        half_extents
+            .to_array()
+            .into_iter()
+            .try_for_each(|half| check_length(half, "half_extents"))?;
+        Ok(Self::new(
+            Shape::Solid(Solid::Box { center, axes: Mat3::IDENTITY, half_size: half_extents }),
+            None,
+        ))
+    }
+
+    /// A convex hull.
+    pub fn hull(hull: &Hull) -> Result<Self> {
+        let triangles = Triangles::new(hull.vertices(), &hull.triangles().collect::<Vec<_>>())?;
+        Ok(Self::new(Shape::Triangles(Arc::new(triangles)), None))
+    }
+
+    /// A mesh, closed or open. Both sides of each triangle stop cloth. With joints and weights it
+    /// can be [posed](Self::set_pose).
+    pub fn mesh(mesh: &Mesh) -> Result<Self> {
+        let triangles = Triangles::new(mesh.positions(), mesh.triangles())?;
+        Ok(Self::new(Shape::Triangles(Arc::new(triangles)), Skin::of(mesh)?))
+    }
+
+    /// A terrain, which is solid below its surface. The collider follows its edits.
+    pub fn terrain(terrain: Arc<Shared<Terrain>>) -> Self {
+        Self::new(Shape::Terrain(terrain), None)
+    }
+
+    /// Moves the collider. The next step sweeps it there, pushing cloth on its way.
+    pub fn set_transform(&self, transform: Transform) {
+        self.0.write().transform = transform;
+    }
+
+    /// Makes the next step take the collider as it finds it, with no sweep from where it was.
+    pub fn teleport(&self) {
+        let mut state = self.0.write();
+        state.jumps = state.jumps.wrapping_add(1);
+    }
+
+    /// Multiplies the friction of each cloth's material against this collider. It starts at 1.
+    pub fn set_friction(&self, friction: f32) -> Result<()> {
+        ensure!(
+            (0.0..=1e6).contains(&friction),
+            "friction is {friction}; it must be from 0 to 1e6"
+        );
+        self.0.write().friction = friction;
+        Ok(())
+    }
+
+    /// Moves every vertex of a mesh, in the collider's own space.
+    pub fn set_vertices(&self, positions: &[Vec3]) -> Result<()> {
+        self.set_vertices_from(positions.len(), |staged| staged.copy_from_slice(positions))
+    }
+
+    pub(crate) fn set_vertices_from(
+        &self,
+        count: usize,
+        fill: impl FnOnce(&mut [Vec3]),
+    ) -> Result<()> {
+        let mut state = self.0.write();
+        let expected = state.triangles()?.vertices.len();
+        ensure!(
+            count == expected,
+            "there are {count} positions, but the collider has {expected} vertices"
+        );
+        fill(sized(&mut state.staged, count)?);
+        check_points(&state.staged, "positions")?;
+        let State { vertices, staged, .. } = &mut *state;
+        for (vertex, position) in sized(vertices, count)?.iter_mut().zip(staged) {
+            vertex.position = *position;
+        }
+        Ok(())
+    }
+
+    /// Skins a mesh. Each joint's matrix takes the mesh's bind pose to the collider's own space.
+    pub fn set_pose(&self, matrices: &[Mat4]) -> Result<()> {
+        self.set_pose_from(matrices.len(), |joint| matrices[joint])
+    }
+
+    pub(crate) fn set_pose_from(&self, count: usize, matrix: impl Fn(usize) -> Mat4) -> Result<()> {
+        let mut state = self.0.write();
+        let triangles = state.triangles()?.clone();
+        let no_skin = || error!(InvalidArgument, "the collider's mesh has no joints and weights");
+        state.skin.as_mut().ok_or_else(no_skin)?.read_pose(count, matrix)?;
+        sized(&mut state.vertices, triangles.vertices.len())?;
+        let State { skin, vertices, .. } = &mut *state;
+        skin.iter().for_each(|skin| skin.apply(&triangles.vertices, vertices));
+        Ok(())
+    }
+
+    pub(super) fn state(&self) -> RwLockReadGuard<'_, State> {
+        self.0.read()
+    }
+
+    pub(super) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
+    /// A collider of this mesh holds no fewer.
+    pub(crate) fn least_bytes(mesh: &Mesh) -> u64 {
+        (size_of::<Point>() * mesh.positions().len() + size_of_val(mesh.triangles())) as u64
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        let state = self.state();
+        size_of::<State>()
+            + state.triangles().map_or(0, |triangles| triangles.bytes())
+            + heap_bytes(&state.vertices)
+            + heap_bytes(&state.staged)
+            + state.skin.as_ref().map_or(0, Skin::bytes)
+    }
+}
+
+impl State {
+    fn triangles(&self) -> Result<&Arc<Triangles>> {
+        match &self.shape {
+            Shape::Triangles(triangles) => Ok(triangles),
+            _ => Err(error!(
+                InvalidArgument,
+                "the collider is not a mesh, so it has no vertices to move"
+            )),
+        }
+    }
+}
+
+fn sized<T: Clone + Default>(vector: &mut Vec<T>, count: usize) -> Result<&mut [T]> {
+    try_reserve_exact(vector, count - vector.len())?;
+    vector.resize(count, T::default());
+    Ok(vector)
+}

@@ -1,0 +1,441 @@
+//! Keeps particles outside colliders.
+//!
+//! A particle looks at the colliders rarely. It remembers up to three planes and how far it may
+//! move before it must look again; each substep checks that and solves the planes, eight particles
+//! at a time. A resting particle never looks again, so its planes cannot make it shiver.
+
+use super::body::{Body, survey};
+use super::fabric::Fabric;
+use super::findings::{Findings, Probe};
+use super::record::{Reader, Writer, record};
+use super::response::{FINISH, Law};
+use super::wide::{Row, TINY, Vectors, bits, lanes_of, least, most, row};
+use crate::Result;
+use crate::cloth::points::{LANES, Point, Wide, load_block, store_block};
+use crate::geometry::Aabb;
+use crate::geometry::lanes::with_lanes;
+use crate::memory::heap_bytes;
+use fearless_simd::{f32x8, mask32x8, prelude::*};
+use glam::Vec3;
+
+const PLANES: usize = 3;
+
+/// How often a particle may look in one pass.
+const MAX_LOOKS: u32 = 4;
+
+/// A budget that no particle is within.
+const SPENT: f32 = -1.0;
+
+/// The gap to a plane that is not there.
+pub(super) const FAR: f32 = 1e30;
+
+/// A particle this many thicknesses from where it last looked looks again at the next step.
+const SETTLING: f32 = 0.25;
+
+/// How many thicknesses edges and faces keep from colliders. It is less than particles keep, so
+/// that on a gentle curve they need no contacts.
+pub(super) const SPAN_CLEARANCE: f32 = 0.5;
+
+/// What one substep gives to every search.
+#[derive(Clone, Copy)]
+pub(super) struct Scene<'a> {
+    pub(super) bodies: &'a [Body],
+    pub(super) fabric: &'a Fabric,
+    pub(super) law: &'a Law,
+    pub(super) is_first_substep: bool,
+    /// This one included.
+    pub(super) substeps_left: f32,
+}
+
+/// One plane for each of eight particles.
+#[derive(Clone, Copy, Default)]
+struct Planes {
+    normals: Vectors,
+    /// How far the anchor is from being pushed, at the end of the substep.
+    gaps: Row,
+    /// How far the surface moves in a substep.
+    motions: Vectors,
+    frictions: Row,
+}
+record!(Planes: normals, gaps, motions, frictions);
+
+/// What eight particles found when they last looked.
+#[derive(Clone, Copy, Default)]
+struct Block {
+    anchors: Vectors,
+    /// How far from its anchor each may go.
+    budgets: Row,
+    /// For each plane, a bit for each lane that has it.
+    used: [u32; PLANES],
+    /// A bit for each lane near a moving collider. Its anchor drifts, and its budget decays.
+    moving: u32,
+    drifts: Vectors,
+    decays: Row,
+    planes: [Planes; PLANES],
+}
+record!(Block: anchors, budgets, used, moving, drifts, decays, planes);
+
+/// The rest of what a particle found.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Status {
+    flags: u32,
+    /// Within this of the anchor, every surface lies behind one of the planes.
+    clear: f32,
+    /// The budget at the start of a step.
+    patience: f32,
+    /// How much nearer a surface comes in a substep.
+    pub(super) approach: f32,
+}
+record!(Status: flags, clear, patience, approach);
+
+/// It is known to be outside everything.
+const SURE: u32 = 1;
+/// It is inside a collider.
+pub(super) const EMBEDDED: u32 = 2;
+/// Its share of the triangles around it may touch a collider.
+pub(super) const CLOSE: u32 = 4;
+/// Its edges and faces have not been looked at since it looked.
+pub(super) const PENDING: u32 = 8;
+/// They cannot wait for the next step.
+pub(super) const URGENT: u32 = 16;
+
+impl Status {
+    #[inline]
+    pub(super) fn has(&self, flags: u32) -> bool {
+        self.flags & flags != 0
+    }
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Contacts {
+    blocks: Vec<Block>,
+    pub(super) statuses: Vec<Status>,
+    /// The flags of every particle that looked since its edges and faces were looked at.
+    raised: u32,
+}
+
+/// How far from a particle its edges and faces feel a collider.
+fn guard(share: f32, thickness: f32) -> f32 {
+    (1.1 * share + SPAN_CLEARANCE * thickness).max(thickness)
+}
+
+impl Contacts {
+    /// Particles that are added have yet to look.
+    pub(super) fn resize(&mut self, count: usize) {
+        self.blocks.resize(count / LANES, Block { budgets: [SPENT; LANES], ..Block::default() });
+        self.statuses.resize(count, Status::default());
+    }
+
+    /// Makes the particles that `reach` may concern look again. Says whether it may touch one.
+    pub(super) fn disturb(
+        &mut self,
+        reach: &Aabb,
+        fabric: &Fabric,
+        law: &Law,
+        current: &[Point],
+    ) -> bool {
+        let mut touches = false;
+        for (index, point) in current.iter().enumerate() {
+            let (block, lane) = (&mut self.blocks[index / LANES], index % LANES);
+            let range = point.position.distance_squared(point.position.clamp(reach.min, reach.max));
+            let felt = guard(fabric.shares[index], law.thickness) + law.thickness;
+            let known = felt + 2.0 * block.budgets[lane].max(0.0);
+            if range <= known * known {
+                block.budgets[lane] = SPENT;
+                touches |= point.inverse_mass > 0.0 && range <= felt * felt;
+            }
+        }
+        touches
+    }
+
+    pub(super) fn begin_step(&mut self, current: &[Point]) {
+        let statuses = self.statuses.as_chunks_mut::<LANES>().0;
+        for ((block, statuses), points) in
+            self.blocks.iter_mut().zip(statuses).zip(current.chunks(LANES))
+        {
+            for (lane, (status, point)) in statuses.iter_mut().zip(points).enumerate() {
+                let moved = point.position.distance_squared(block.anchors.get(lane));
+                let is_pinned = point.inverse_mass == 0.0;
+                if is_pinned {
+                    *status = Status::default();
+                }
+                if moved >= status.patience * status.patience
+                    || status.has(PENDING)
+                    || block.moving >> lane & 1 == 1
+                {
+                    block.budgets[lane] = SPENT;
+                    block.drifts.set(lane, Vec3::ZERO);
+                    block.moving &= !(1 << lane);
+                }
+            }
+        }
+    }
+
+    /// Moves the planes on by a substep.
+    pub(super) fn advance(&mut self) {
+        with_lanes!(simd => {
+            for block in self.blocks.iter_mut().filter(|block| block.moving != 0) {
+                block.drift(simd);
+            }
+        });
+    }
+
+    /// Pushes every particle out of its planes, and gives the largest push. One that ends past its
+    /// budget looks again; a pull into a known plane costs nothing.
+    pub(super) fn solve(
+        &mut self,
+        scene: &Scene,
+        current: &mut [Point],
+        previous: &[Point],
+    ) -> f32 {
+        let blocks = current.as_chunks_mut().0.iter_mut().zip(previous.as_chunks().0);
+        with_lanes!(simd => {
+            let mut largest = f32x8::splat(simd, 0.0);
+            for (index, (points, starts)) in blocks.enumerate() {
+                let (mut wanted, inverse_masses) = Wide::from_rows(load_block(simd, points));
+                let is_free = inverse_masses.simd_gt(0.0);
+                let (mut looks, mut aimed) = (0, wanted);
+                loop {
+                    let block = &self.blocks[index];
+                    let (ends, pushes) = block.solve(simd, scene.law, wanted, is_free, starts);
+                    let mut stale = block.beyond_budget(simd, ends) & bits(is_free);
+                    if looks > 0 {
+                        // A hard blow can turn a particle towards a surface that it had not seen.
+                        let turn = ends - aimed;
+                        stale &= bits(turn.dot(turn).simd_gt(0.25 * scene.law.thickness * scene.law.thickness));
+                        wanted = ends;
+                    }
+                    if looks > 0 || stale == 0 {
+                        largest = largest.max(pushes);
+                    }
+                    if stale == 0 || looks == MAX_LOOKS {
+                        if looks > 0 || block.used[0] != 0 {
+                            store_block(points, ends.to_rows(inverse_masses));
+                        }
+                        break;
+                    }
+                    (looks, aimed) = (looks + 1, ends);
+                    let ends = Vectors::of(ends);
+                    for lane in lanes_of(stale) {
+                        self.look(scene, index * LANES + lane, starts[lane].position, ends.get(lane));
+                    }
+                }
+            }
+            largest.reduce_max()
+        })
+    }
+
+    #[inline(never)]
+    fn look(&mut self, scene: &Scene, particle: usize, start: Vec3, end: Vec3) {
+        let (block, lane) = (&mut self.blocks[particle / LANES], particle % LANES);
+        let status = &mut self.statuses[particle];
+        let (thickness, travel) = (scene.law.thickness, end - start);
+        let guard = guard(scene.fabric.shares[particle], thickness);
+        let expected = status.patience + 4.0 * (thickness + travel.length());
+        let has_jumped = start.distance_squared(block.anchors.get(lane)) > expected * expected;
+        // Seeing as far as the guard spares the edges and faces their own searches.
+        let sees_spans = scene.is_first_substep && guard < 8.0 * thickness;
+        let probe = Probe {
+            start,
+            travel,
+            thickness,
+            near: (2.0 * thickness).max(if sees_spans { guard } else { 0.0 }),
+            horizon: guard + 3.0 * thickness,
+            substeps: scene.substeps_left,
+            is_doubtful: has_jumped || !status.has(SURE),
+        };
+        let mut found = survey(scene.bodies, &probe);
+        let nearest = found.nearest();
+        let is_close = nearest - found.closing < guard + thickness;
+        found.keep(if is_close { PLANES } else { 0 }, travel, guard + 2.0 * thickness);
+        found.settle_pinch(thickness);
+        let drift = if found.is_moving { travel } else { Vec3::ZERO };
+        block.remember(lane, scene, &found, drift);
+        block.anchors.set(lane, start + drift);
+        let room = (found.clear - thickness).max(SETTLING * thickness);
+        block.budgets[lane] =
+            if is_close { room.min(thickness) } else { nearest - guard - block.decays[lane] };
+
+        let mut flags = status.flags & (PENDING | URGENT);
+        let mut raise = |flag: u32, holds: bool| flags |= if holds { flag } else { 0 };
+        raise(SURE, nearest > SETTLING * thickness);
+        raise(EMBEDDED, nearest < 0.0);
+        raise(CLOSE, is_close);
+        raise(PENDING, is_close || status.has(CLOSE));
+        let mut approach = 0.0f32;
+        for touch in found.touches() {
+            approach = approach.max(touch.approach(travel));
+            let is_fast = touch.approach(travel)
+                > if status.has(CLOSE) { thickness } else { SETTLING * thickness };
+            raise(URGENT, is_fast && scene.bodies[touch.body as usize].has_rigid_features());
+        }
+        let patience = (nearest - guard).max(SETTLING * thickness);
+        *status = Status { flags, clear: found.clear, patience, approach };
+        self.raised |= flags;
+    }
+
+    /// Has the edges and faces around a particle searched in this substep, however far it is from
+    /// a collider.
+    pub(super) fn alarm(&mut self, particle: u32) {
+        self.statuses[particle as usize].flags |= CLOSE | URGENT;
+        self.raised |= URGENT;
+    }
+
+    /// Whether any particle has raised the flag since [`Self::lower`].
+    pub(super) fn is_raised(&self, flag: u32) -> bool {
+        self.raised & flag != 0
+    }
+
+    pub(super) fn lower(&mut self, flags: u32) {
+        if self.is_raised(flags) {
+            self.statuses.iter_mut().for_each(|status| status.flags &= !flags);
+            self.raised &= !flags;
+        }
+    }
+
+    /// How far a particle is from being pushed.
+    pub(super) fn gap(&self, particle: u32, thickness: f32) -> f32 {
+        let (block, lane) = (&self.blocks[particle as usize / LANES], particle as usize % LANES);
+        let gaps = block.planes.iter().zip(block.used).filter(|(_, used)| used >> lane & 1 == 1);
+        let unseen = self.statuses[particle as usize].clear - thickness;
+        gaps.fold(unseen, |least, (planes, _)| least.min(planes.gaps[lane]))
+    }
+
+    /// Whether what a particle knows shows that the way from it to `point` has room. `point` may
+    /// have `least_gap` to each plane.
+    pub(super) fn vouches(
+        &self,
+        particle: u32,
+        point: Vec3,
+        least_gap: f32,
+        thickness: f32,
+    ) -> bool {
+        let (block, lane) = (&self.blocks[particle as usize / LANES], particle as usize % LANES);
+        let offset = point + block.drifts.get(lane) - block.anchors.get(lane);
+        let seen = self.statuses[particle as usize].clear - SPAN_CLEARANCE * thickness;
+        let has_room = |(planes, used): (&Planes, u32)| {
+            used >> lane & 1 == 0
+                || planes.normals.get(lane).dot(offset) + planes.gaps[lane] >= least_gap
+        };
+        seen > 0.0
+            && offset.length_squared() <= seen * seen
+            && block.planes.iter().zip(block.used).all(has_room)
+    }
+
+    pub(super) fn save(&self, writer: &mut Writer) {
+        writer.list(&self.blocks);
+        writer.list(&self.statuses);
+        writer.value(self.raised);
+    }
+
+    /// Gives the number of particles that it knew.
+    pub(super) fn restore(&mut self, reader: &mut Reader) -> Result<usize> {
+        let blocks = reader.list_into(&mut self.blocks, |_| true)?;
+        let count = reader.list_into(&mut self.statuses, |_| true)?;
+        reader.require(blocks * LANES == count)?;
+        reader.value_into(&mut self.raised).map(|()| count)
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        heap_bytes(&self.blocks) + heap_bytes(&self.statuses)
+    }
+}
+
+impl Block {
+    fn remember(&mut self, lane: usize, scene: &Scene, found: &Findings, drift: Vec3) {
+        self.drifts.set(lane, drift);
+        self.decays[lane] = if found.is_moving { found.closing } else { 0.0 };
+        self.moving = self.moving & !(1 << lane) | u32::from(found.is_moving) << lane;
+        for (index, (planes, used)) in self.planes.iter_mut().zip(&mut self.used).enumerate() {
+            let Some(touch) = found.touches().get(index) else {
+                *used &= !(1 << lane);
+                continue;
+            };
+            if *used == 0 {
+                planes.gaps = [FAR; LANES];
+            }
+            *used |= 1 << lane;
+            let gap = touch.height() - found.clearance(touch, scene.law.thickness);
+            planes.normals.set(lane, touch.normal);
+            planes.gaps[lane] = gap + touch.normal.dot(drift - touch.motion);
+            planes.motions.set(lane, touch.motion);
+            planes.frictions[lane] = scene.bodies[touch.body as usize].friction;
+        }
+        for index in found.touches().len()..PLANES {
+            if self.used[index] != 0 {
+                self.planes[index].gaps[lane] = FAR;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn drift<S: Simd>(&mut self, simd: S) {
+        let drifts = self.drifts.load(simd);
+        self.anchors = Vectors::of(self.anchors.load(simd) + drifts);
+        self.budgets = *(row(simd, &self.budgets) - row(simd, &self.decays));
+        for (planes, used) in self.planes.iter_mut().zip(self.used) {
+            if used != 0 {
+                let gain = planes.normals.load(simd).dot(drifts - planes.motions.load(simd));
+                planes.gaps = *(row(simd, &planes.gaps) + gain);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn beyond_budget<S: Simd>(&self, simd: S, positions: Wide<S>) -> u32 {
+        let (offsets, budgets) = (positions - self.anchors.load(simd), row(simd, &self.budgets));
+        bits(offsets.dot(offsets).simd_gt(budgets * budgets.abs()))
+    }
+
+    /// Gives the new positions, and the largest push that each had.
+    #[inline(always)]
+    fn solve<S: Simd>(
+        &self,
+        simd: S,
+        law: &Law,
+        mut positions: Wide<S>,
+        is_free: mask32x8<S>,
+        starts: &[Point; LANES],
+    ) -> (Wide<S>, f32x8<S>) {
+        let (zero, one) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, 1.0));
+        if self.used[0] == 0 {
+            return (positions, zero);
+        }
+        let (starts, anchors) =
+            (Wide::from_rows(load_block(simd, starts)).0, self.anchors.load(simd));
+        // The nearest plane has the last word, and in a corner each is visited twice.
+        let order: &[usize] = match self.used {
+            [_, 0, _] => &[0],
+            [_, _, 0] => &[0, 1, 0],
+            _ => &[0, 1, 2, 1, 0],
+        };
+        let mut largest = zero;
+        for &index in order {
+            let planes = &self.planes[index];
+            let (normals, gaps) = (planes.normals.load(simd), row(simd, &planes.gaps));
+            let overlap = -(normals.dot(positions - anchors) + gaps);
+            let is_touching = overlap.simd_gt(zero) & is_free;
+            if is_touching.all_false() {
+                continue;
+            }
+            let motions = planes.motions.load(simd);
+            let before = -(normals.dot(starts - anchors + motions) + gaps);
+            let eased = least(before * law.fading + FINISH * law.easing, zero + law.easing);
+            let push = most(overlap - most(before - eased, zero), zero);
+            // Deep inside, the push is too weak to tear the cloth around the collider.
+            let weak = least(push, f32x8::splat(simd, 2.0 * law.easing));
+            let push =
+                is_touching.select(before.simd_gt(2.0 * law.thickness).select(weak, push), zero);
+
+            let moved = positions - starts - motions;
+            let slip = moved - normals * normals.dot(moved);
+            let (length, load) = (slip.dot(slip).sqrt(), push * row(simd, &planes.frictions));
+            let braked = least(load * law.kinetic_friction / (length + TINY), one);
+            let sticks = length.simd_lt(load * law.static_friction) | push.simd_gt(law.blow);
+            let taken = sticks.select(one, braked);
+            positions = positions + normals * push - slip * taken;
+            largest = largest.max(push);
+        }
+        (positions, largest)
+    }
+}

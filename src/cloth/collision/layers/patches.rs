@@ -1,0 +1,136 @@
+//! Groups the cloth's triangles into compact patches that fill the vector lanes.
+
+use super::super::fabric::Fabric;
+use crate::cloth::points::LANES;
+use crate::geometry::Aabb;
+use glam::Vec3;
+
+/// How many neighbours a patch knows, and how much of a fan is looked at. Missing one costs only
+/// time.
+const MAX_NEIGHBOURS: usize = 14;
+
+const UNASSIGNED: u32 = u32::MAX;
+
+/// Up to eight connected triangles. Spare lanes repeat the first, and own nothing.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Patch {
+    pub(super) corners: [[u32; LANES]; 3],
+    /// For each corner, a bit for each lane that owns it.
+    pub(super) own_corners: [u8; 3],
+    /// The same for each edge.
+    pub(super) own_edges: [u8; 3],
+    /// A bit for each lane in use.
+    pub(super) used: u8,
+    neighbour_count: u8,
+    neighbours: [u32; MAX_NEIGHBOURS],
+}
+
+impl Patch {
+    #[inline]
+    pub(super) fn triangle(&self, lane: usize) -> [u32; 3] {
+        [self.corners[0][lane], self.corners[1][lane], self.corners[2][lane]]
+    }
+
+    #[inline]
+    pub(super) fn edge(&self, side: usize, lane: usize) -> [u32; 2] {
+        [self.corners[side][lane], self.corners[(side + 1) % 3][lane]]
+    }
+
+    /// The patches that share a particle with this one, itself included.
+    #[inline]
+    pub(super) fn neighbours(&self) -> &[u32] {
+        &self.neighbours[..usize::from(self.neighbour_count)]
+    }
+
+    fn meet(&mut self, other: u32) {
+        if self.neighbours().len() < MAX_NEIGHBOURS && !self.neighbours().contains(&other) {
+            self.neighbours[usize::from(self.neighbour_count)] = other;
+            self.neighbour_count += 1;
+        }
+    }
+}
+
+/// The faces of one patch.
+struct Group {
+    faces: [u32; LANES],
+    count: usize,
+    center: Vec3,
+}
+
+/// Patches in the order that a [`BoxTree`](super::boxes::BoxTree) needs.
+pub(super) fn make_patches(fabric: &Fabric) -> Vec<Patch> {
+    let mut homes = vec![UNASSIGNED; fabric.faces.len()];
+    let mut groups = group_faces(fabric, &mut homes);
+    sort_in_space(&mut groups);
+    for (index, group) in groups.iter().enumerate() {
+        group.faces[..group.count].iter().for_each(|&face| homes[face as usize] = index as u32);
+    }
+    groups.iter().map(|group| make_patch(fabric, group, &homes)).collect()
+}
+
+fn faces_around(fabric: &Fabric, face: u32) -> impl Iterator<Item = u32> {
+    let corners = fabric.faces[face as usize].corners;
+    corners.into_iter().flat_map(|corner| fabric.fan(corner).iter().take(MAX_NEIGHBOURS).copied())
+}
+
+/// Grows each group from a seed, always by the free face nearest to its middle.
+fn group_faces(fabric: &Fabric, homes: &mut [u32]) -> Vec<Group> {
+    let center = |corners: [u32; 3]| {
+        corners.iter().map(|&corner| fabric.rest[corner as usize].position).sum::<Vec3>() / 3.0
+    };
+    let centers: Vec<Vec3> = fabric.faces.iter().map(|face| center(face.corners)).collect();
+    let (mut groups, mut border) = (Vec::new(), Vec::new());
+    for seed in 0..homes.len() as u32 {
+        if homes[seed as usize] != UNASSIGNED {
+            continue;
+        }
+        let mut group = Group { faces: [seed; LANES], count: 0, center: Vec3::ZERO };
+        border.clear();
+        border.push(seed);
+        while group.count < LANES && !border.is_empty() {
+            let distance = |at: usize| centers[border[at] as usize].distance_squared(group.center);
+            let nearest = (0..border.len()).min_by_key(|&at| distance(at).to_bits());
+            let face = border.swap_remove(nearest.unwrap_or(0));
+            homes[face as usize] = groups.len() as u32;
+            group.faces[group.count] = face;
+            group.count += 1;
+            group.center += (centers[face as usize] - group.center) / group.count as f32;
+            for other in faces_around(fabric, face) {
+                if homes[other as usize] == UNASSIGNED && !border.contains(&other) {
+                    border.push(other);
+                }
+            }
+        }
+        groups.push(group);
+    }
+    groups
+}
+
+/// Halves along the longest axis, at a multiple of a power of eight.
+fn sort_in_space(groups: &mut [Group]) {
+    if groups.len() <= LANES {
+        return;
+    }
+    let bounds = groups.iter().fold(Aabb::EMPTY, |bounds, group| bounds.including(group.center));
+    let axis = bounds.size().max_position();
+    groups.sort_by(|a, b| a.center[axis].total_cmp(&b.center[axis]));
+    let unit = LANES.pow((groups.len() - 1).ilog(LANES));
+    let (low, high) = groups.split_at_mut(groups.len().div_ceil(unit) / 2 * unit);
+    sort_in_space(low);
+    sort_in_space(high);
+}
+
+fn make_patch(fabric: &Fabric, group: &Group, homes: &[u32]) -> Patch {
+    let mut patch = Patch { used: u8::MAX >> (LANES - group.count), ..Patch::default() };
+    patch.meet(homes[group.faces[0] as usize]);
+    for (lane, &index) in group.faces.iter().enumerate() {
+        let face = fabric.faces[index as usize];
+        for side in 0..3 {
+            patch.corners[side][lane] = face.corners[side];
+            patch.own_corners[side] |= (face.own_corners >> side & 1) << lane & patch.used;
+            patch.own_edges[side] |= (face.own_edges >> side & 1) << lane & patch.used;
+        }
+        faces_around(fabric, index).for_each(|other| patch.meet(homes[other as usize]));
+    }
+    patch
+}

@@ -1,0 +1,254 @@
+//! Measures a point against a collider's triangles, eight at a time.
+
+use super::findings::{Findings, Probe, Touch};
+use super::pose::Placement;
+use super::wide::{Row, TINY, Vectors, bits, lanes_of, nearest_on_triangles};
+use crate::cloth::points::{LANES, Point, Wide, load_block};
+use crate::geometry::lanes::with_lanes;
+use fearless_simd::{f32x8, prelude::*};
+use glam::{Mat3, Vec3};
+
+/// Once something is found, only what is clearly nearer is still looked for.
+const SHRINK: f32 = 0.75;
+
+type Corners = [[Point; LANES]; 3];
+
+/// Takes the triangles near a probe, and offers their planes to the findings.
+pub(super) struct Sweep<'a> {
+    probe: &'a Probe,
+    place: &'a Placement,
+    body: u32,
+    found: &'a mut Findings,
+    /// The probe's start in the collider's space, and what rounding took from it.
+    local: [Vec3; 2],
+    /// Its travel, as the collider's space sees it.
+    travel: Vec3,
+    /// The waiting triangles at the start of the step, and at its end if they deform.
+    corners: Corners,
+    ends: Option<Corners>,
+    count: usize,
+    /// The search goes this far, and never less far than `floor`.
+    radius: f32,
+    floor: f32,
+    /// Whether to look only for the way out: the nearest triangle that faces away.
+    seeks_exit: bool,
+    nearest: Option<Sighting>,
+}
+
+/// The nearest triangle of a sweep.
+#[derive(Clone, Copy)]
+pub(super) struct Sighting {
+    /// Its plane, facing the probe.
+    pub(super) touch: Touch,
+    pub(super) faces_away: bool,
+}
+
+/// What the kernel gives for eight triangles.
+struct Measures {
+    ranges: Row,
+    points: Vectors,
+    normals: Vectors,
+    /// How far deformation moves each closest point in a substep.
+    shifts: Vectors,
+    /// The most that any corner moves in a substep, as the probe sees it.
+    speeds: Row,
+    facing_away: u32,
+}
+
+impl<'a> Sweep<'a> {
+    #[inline]
+    pub(super) fn new(
+        probe: &'a Probe,
+        place: &'a Placement,
+        body: u32,
+        found: &'a mut Findings,
+    ) -> Self {
+        let local = place.local_point(probe.start);
+        let travel = probe.travel - place.motion_at(probe.start);
+        let speed = travel.length();
+        found.closing = found.closing.max(speed);
+        Self {
+            probe,
+            place,
+            body,
+            found,
+            local: [local.as_vec3(), (local - local.as_vec3().as_dvec3()).as_vec3()],
+            travel,
+            corners: Corners::default(),
+            ends: None,
+            count: 0,
+            radius: probe.horizon + 1.5 * speed * probe.substeps,
+            floor: probe.near + speed,
+            seeks_exit: false,
+            nearest: None,
+        }
+    }
+
+    /// From now on looks for the way out, at any distance.
+    pub(super) fn seek_exit(&mut self) {
+        (self.seeks_exit, self.radius, self.travel) = (true, 1e18, Vec3::ZERO);
+    }
+
+    /// The probe's start, in the collider's space.
+    pub(super) fn center(&self) -> Vec3 {
+        self.local[0]
+    }
+
+    /// How far from there triangles still matter.
+    #[inline]
+    pub(super) fn local_radius(&self) -> f32 {
+        self.radius * self.place.local_scale
+    }
+
+    #[inline]
+    pub(super) fn push(&mut self, triangle: [Point; 3]) {
+        for (corners, corner) in self.corners.iter_mut().zip(triangle) {
+            corners[self.count] = corner;
+        }
+        self.count += 1;
+        if self.count == LANES {
+            self.flush();
+        }
+    }
+
+    #[inline]
+    pub(super) fn push_moving(&mut self, from: [Point; 3], to: [Point; 3]) {
+        for (corners, corner) in self.ends.get_or_insert_default().iter_mut().zip(to) {
+            corners[self.count] = corner;
+        }
+        self.push(from);
+    }
+
+    pub(super) fn finish(&mut self) -> Option<Sighting> {
+        if self.count > 0 {
+            self.flush();
+        }
+        if !self.seeks_exit {
+            self.found.clear = self.found.clear.min(self.radius);
+        }
+        self.nearest.take()
+    }
+
+    #[inline(never)]
+    fn flush(&mut self) {
+        let measures = with_lanes!(simd => self.measure(simd));
+        let mut lanes = (1 << std::mem::take(&mut self.count)) - 1;
+        if self.seeks_exit {
+            lanes &= measures.facing_away;
+        }
+        let nearest = lanes_of(lanes).min_by_key(|&lane| measures.ranges[lane].to_bits());
+        let Some(nearest) = nearest else { return };
+        let range = measures.ranges[nearest];
+        if range < self.nearest.map_or(f32::MAX, |sighting| sighting.touch.range) {
+            let faces_away = measures.facing_away >> nearest & 1 == 1;
+            let touch = self.touch(&measures, nearest);
+            self.nearest = Some(Sighting { touch, faces_away });
+            if self.seeks_exit {
+                self.radius = range;
+                return;
+            }
+            self.radius = self.radius.min((SHRINK * range).max(self.floor));
+            self.offer(touch);
+            lanes &= !(1 << nearest);
+        }
+        for lane in lanes_of(if self.seeks_exit { 0 } else { lanes }) {
+            let (range, speed) = (measures.ranges[lane], measures.speeds[lane]);
+            if range < self.probe.near + speed {
+                self.offer(self.touch(&measures, lane));
+            } else {
+                self.found.clear = self.found.clear.min(range);
+            }
+        }
+        if self.ends.is_some() {
+            for (range, speed) in measures.ranges.into_iter().zip(measures.speeds) {
+                if range - speed * self.probe.substeps < self.radius {
+                    self.found.closing = self.found.closing.max(speed);
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn touch(&self, measures: &Measures, lane: usize) -> Touch {
+        let point = measures.points.get(lane);
+        let motion = self.place.motion_at(self.probe.start + point) + measures.shifts.get(lane);
+        let (normal, range) = (measures.normals.get(lane), measures.ranges[lane]);
+        Touch { normal, point, range, motion, body: self.body }
+    }
+
+    #[inline]
+    fn offer(&mut self, touch: Touch) {
+        if touch.height() >= 0.0 && touch.normal != Vec3::ZERO {
+            self.found.offer(touch, self.probe.thickness);
+        } else {
+            // The probe passes it by.
+            self.found.clear = self.found.clear.min(touch.range);
+        }
+    }
+
+    #[inline(always)]
+    fn measure<S: Simd>(&self, simd: S) -> Measures {
+        let (zero, one) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, 1.0));
+        let mut corners = [Wide::splat(simd, Vec3::ZERO); 3];
+        let mut shifts = corners;
+        let travel = Wide::splat(simd, self.travel);
+        let mut speeds = zero;
+        for index in 0..3 {
+            let from = Wide::from_rows(load_block(simd, &self.corners[index])).0;
+            let mut corner =
+                from - Wide::splat(simd, self.local[0]) - Wide::splat(simd, self.local[1]);
+            if let Some(ends) = &self.ends {
+                let way = Wide::from_rows(load_block(simd, &ends[index])).0 - from;
+                corner = corner + way * f32x8::splat(simd, self.place.progress);
+                shifts[index] = turn(simd, &(self.place.linear * self.place.pace), way);
+            }
+            corners[index] = turn(simd, &self.place.linear, corner);
+            speeds = speeds.max((travel - shifts[index]).dot(travel - shifts[index]));
+        }
+        let speeds = speeds.sqrt();
+        let is_fast = speeds.simd_gt(self.probe.thickness)
+            & fearless_simd::mask32x8::splat(simd, !self.seeks_exit);
+
+        // A fast probe is walked up to each triangle, as `Solid::meet` does.
+        let (mut time, mut passed) = (zero, Wide::splat(simd, Vec3::ZERO));
+        let (mut ranges, mut facing_away, mut round) = (zero, 0, 0);
+        loop {
+            let [a, b, c] = corners;
+            let nearest = nearest_on_triangles(a - passed, b - passed, c - passed);
+            let ([v, w], distance) = (nearest.weights, nearest.point.dot(nearest.point).sqrt());
+            let facing = nearest.facing * f32x8::splat(simd, self.place.handedness);
+            if round == 0 {
+                (ranges, facing_away) = (distance, bits(facing.dot(nearest.point).simd_gt(zero)));
+            }
+            let is_apart = distance.simd_gt(1e-4 * self.probe.thickness);
+            let way = super::wide::choose(is_apart, nearest.point * -one, facing);
+            let normal = way * (one / (way.dot(way).sqrt() + TINY));
+            let shift = shifts[0] * (one - v - w) + shifts[1] * v + shifts[2] * w;
+            let (gap, closing) = (distance - self.probe.thickness, normal.dot(shift - travel));
+            let hits = is_fast
+                & gap.simd_gt(0.1 * self.probe.thickness)
+                & gap.simd_lt(closing * (one - time));
+            if round == 3 || hits.all_false() {
+                let on_surface = super::wide::choose(is_apart, nearest.point, nearest.point * zero);
+                return Measures {
+                    ranges: *ranges,
+                    points: Vectors::of(on_surface + passed),
+                    normals: Vectors::of(normal),
+                    shifts: Vectors::of(shift),
+                    speeds: *speeds,
+                    facing_away,
+                };
+            }
+            time += hits.select(gap / closing, zero);
+            passed = (travel - shift) * time;
+            round += 1;
+        }
+    }
+}
+
+#[inline(always)]
+fn turn<S: Simd>(simd: S, matrix: &Mat3, vector: Wide<S>) -> Wide<S> {
+    Wide::splat(simd, matrix.x_axis) * vector.x
+        + Wide::splat(simd, matrix.y_axis) * vector.y
+        + Wide::splat(simd, matrix.z_axis) * vector.z
+}
