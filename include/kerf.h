@@ -1026,6 +1026,62 @@ typedef struct KerfClothDetail {
   uint64_t id;
 } KerfClothDetail;
 
+// A shape with a place in the world, which any number of cloths can stay outside of. Each step
+// of a cloth sweeps it from where that cloth last saw it to where it is now.
+typedef struct KerfCollider {
+  // Opaque; zero is null.
+  uint64_t id;
+} KerfCollider;
+
+// How far a cloth lies inside its colliders and itself. Depths are in the mesh's unit.
+typedef struct KerfClothOverlap {
+  // Set this to the struct's size.
+  uint32_t struct_size;
+  // Free particles that are inside a collider.
+  uint32_t particles_inside;
+  // The depth of the deepest of them.
+  float particle_depth;
+  // The depth of the deepest point of an edge between free particles.
+  float edge_depth;
+  // Pairs of triangles that cross, other than at stitches or in the rest shape.
+  uint32_t crossings;
+} KerfClothOverlap;
+
+// What a `KerfColliderDesc` describes, and so which of its fields are read.
+typedef uint32_t KerfColliderKind;
+
+// How to make a collider. All but `transform` is in the collider's own space.
+typedef struct KerfColliderDesc {
+  // Set by `kerf_collider_desc_init`.
+  uint32_t struct_size;
+  // Default `KERF_COLLIDER_SPHERE`.
+  KerfColliderKind kind;
+  // Where it stands in the world. Default the identity. A sphere or a capsule stays round, and
+  // takes the largest scale; a box ignores shear.
+  struct KerfTransform transform;
+  // Default Y = 0, facing up.
+  struct KerfPlane plane;
+  // A convex hull, which is copied.
+  struct KerfHull hull;
+  // A mesh, closed or open, which is copied. Both sides of each triangle stop cloth. With
+  // joints and weights it can be posed.
+  struct KerfMesh mesh;
+  // A terrain. The collider keeps it alive, and follows its edits.
+  struct KerfTerrain terrain;
+  // Default zero.
+  float center[3];
+  // Zero or more. Default 0.5.
+  float radius;
+  // Half of each side: zero or more. Default 0.5.
+  float half_extents[3];
+  // The centres of a capsule's two round ends, one after the other. Default -0.5 and 0.5 on Y.
+  float ends[6];
+  // The radius at each of them: zero or more. Default 0.5.
+  float end_radii[2];
+  // Multiplies the friction of each cloth's material: from 0 to 1e6. Default 1.
+  float friction;
+} KerfColliderDesc;
+
 // Immutable closed loops. The surface lies toward `cross(normal, direction)`, where the normal
 // points out of its front, whatever the mesh's winding.
 typedef struct KerfOutlines {
@@ -1642,6 +1698,27 @@ typedef struct KerfLevelColliderInfo {
 
 // All the stitches at the given particles.
 #define KERF_CLOTH_ELEMENT_STITCHES 3
+
+// `center` and `radius`.
+#define KERF_COLLIDER_SPHERE 0
+
+// `center` and `half_extents`.
+#define KERF_COLLIDER_BOX 1
+
+// `ends` and `end_radii`: two balls and the cone between them.
+#define KERF_COLLIDER_CAPSULE 2
+
+// `plane`: everything behind it.
+#define KERF_COLLIDER_PLANE 3
+
+// `hull`.
+#define KERF_COLLIDER_HULL 4
+
+// `mesh`.
+#define KERF_COLLIDER_MESH 5
+
+// `terrain`: everything under its surface.
+#define KERF_COLLIDER_TERRAIN 6
 
 // The upper face of the rock.
 #define KERF_CAVE_PART_TOP 1
@@ -2369,6 +2446,53 @@ KerfStatus kerf_cloth_detail_read_vertices(struct KerfClothDetail detail,
 
 // Destroys a detailed mesh.
 KerfStatus kerf_cloth_detail_destroy(struct KerfClothDetail detail);
+
+// Destroys a collider's handle. Cloths that list it keep colliding with it, where it last stood,
+// until they are given another list.
+KerfStatus kerf_collider_destroy(struct KerfCollider collider);
+
+// Keeps the cloth outside these colliders and no others, from its next step on. It takes at most
+// 4096, and keeps them alive. Giving the same ones again changes nothing. It allocates.
+KerfStatus kerf_cloth_set_colliders(struct KerfCloth cloth,
+                                    const struct KerfCollider *colliders,
+                                    uint32_t count);
+
+// Measures the cloth against its colliders as its latest step saw them, and against itself. It is
+// for tools and tests: it allocates, and takes as long as many steps.
+KerfStatus kerf_cloth_get_overlap(struct KerfCloth cloth, struct KerfClothOverlap *overlap);
+
+// Fills `desc` with defaults. `size` is `sizeof *desc`.
+KerfStatus kerf_collider_desc_init(struct KerfColliderDesc *desc, uint32_t size);
+
+// Creates a collider. It does nothing until `kerf_cloth_set_colliders` lists it.
+KerfStatus kerf_collider_create(struct KerfContext context,
+                                const struct KerfColliderDesc *desc,
+                                struct KerfCollider *collider);
+
+// Moves the collider. The next step of each cloth sweeps it there, pushing cloth on its way. It
+// allocates nothing.
+KerfStatus kerf_collider_set_transform(struct KerfCollider collider,
+                                       const struct KerfTransform *transform);
+
+// Makes the next step of each cloth take the collider as it finds it, with no sweep from its last
+// place or pose. Call it before or after giving the new ones.
+KerfStatus kerf_collider_teleport(struct KerfCollider collider);
+
+// Sets the factor on the friction of each cloth's material: from 0 to 1e6.
+KerfStatus kerf_collider_set_friction(struct KerfCollider collider, float friction);
+
+// Moves every vertex of a mesh collider, in its own space; the next step sweeps them there.
+// `positions` has three components for each vertex of the mesh. Only the first call allocates.
+KerfStatus kerf_collider_set_vertices(struct KerfCollider collider,
+                                      const struct KerfStream *positions);
+
+// Skins a mesh collider by its mesh's joints and weights; the next step sweeps it to that pose.
+// Each matrix takes the bind pose to the collider's own space, and is laid out as for
+// `kerf_cloth_set_pose`. Only the first call allocates.
+KerfStatus kerf_collider_set_pose(struct KerfCollider collider,
+                                  const float *matrices,
+                                  uint32_t count,
+                                  uint32_t stride);
 
 // Chains the border edges of any mesh into loops, each edge into exactly one. Vertices at equal
 // positions count as one, and no loop visits a position twice. Triangles that connect through

@@ -32,6 +32,8 @@ mod pick;
 
 mod cloth;
 
+mod collider;
+
 mod outline;
 
 mod cave;
@@ -41,6 +43,7 @@ mod level;
 pub use blade::*;
 pub use cave::*;
 pub use cloth::*;
+pub use collider::*;
 pub use context::*;
 pub use geometry::*;
 pub use hull::*;

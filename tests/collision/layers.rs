@@ -1,0 +1,63 @@
+//! Self collision.
+
+use crate::oracle::crossing_edges;
+use crate::scenes::*;
+use kerf::cloth::{Cloth, ClothOptions, Collider, grid};
+use kerf::glam::Vec3;
+use kerf::mesh::Mesh;
+use kerf_testkit::model::Model;
+
+fn crossings(cloth: &Cloth) -> usize {
+    let (positions, triangles) = shape_of(cloth);
+    crossing_edges(&positions, &triangles)
+}
+
+fn both(first: &Mesh, second: &Mesh) -> Mesh {
+    let model = |mesh: &Mesh| Model::new(mesh.positions().to_vec(), mesh.triangles().to_vec());
+    mesh_of(&model(first).with(&model(second)))
+}
+
+/// Asserts that the scene ends still and uncrossed, and that it takes self collision.
+fn settles_uncrossed(what: &str, seconds: f32, scene: impl Fn(&ClothOptions) -> Cloth) -> Cloth {
+    let mut cloth = scene(&layered());
+    run(&mut cloth, seconds);
+    assert_still(&mut cloth, what);
+    assert_eq!((crossings(&cloth), cloth.overlap().crossings), (0, 0), "{what}");
+    let (mut ghost, mut most) = (scene(&awake()), (0, 0));
+    watch(&mut ghost, 1.5, |ghost| {
+        if most.0 < 10 {
+            most = (crossings(ghost), ghost.overlap().crossings);
+        }
+    });
+    assert!(most.0 >= 10 && most.1 > 0, "{what} does not cross even without self collision");
+    cloth
+}
+
+#[test]
+fn two_sheets_2_mm_apart_swing_without_crossing() {
+    settles_uncrossed("the pair of sheets", 8.0, |options| {
+        let layer = |height: f32, columns, rows| {
+            grid(Vec3::Y * height, Vec3::X * 0.5, Vec3::Z * 0.5, columns, rows).unwrap()
+        };
+        let mut cloth =
+            Cloth::new(&both(&layer(0.0, 20, 20), &layer(0.002, 17, 22)), options).unwrap();
+        pin_where(&mut cloth, |position| position.z == 0.0);
+        cloth
+    });
+}
+
+#[test]
+fn one_sheet_rests_a_thickness_above_another() {
+    let cloth = settles_uncrossed("the stack", 5.0, |options| {
+        let under = grid(Vec3::new(-0.3, 0.01, -0.3), Vec3::X * 0.6, Vec3::Z * 0.6, 20, 20);
+        let [across, down] = [Vec3::new(0.2, 0.0, 0.1), Vec3::new(-0.1, 0.0, 0.2)];
+        let over = grid(Vec3::new(-0.05, 0.2, -0.15), across, down, 9, 9);
+        let mut cloth = Cloth::new(&both(&under.unwrap(), &over.unwrap()), options).unwrap();
+        cloth.set_colliders(&[Collider::sphere(Vec3::NEG_Y, 1.0).unwrap()]);
+        cloth
+    });
+    for position in cloth.positions().skip(20 * 20) {
+        let height = (position.distance(Vec3::NEG_Y) - 1.0) / THICKNESS;
+        assert!((1.7..3.0).contains(&height), "the upper sheet lies {height} thicknesses up");
+    }
+}

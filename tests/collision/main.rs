@@ -1,0 +1,16 @@
+//! Cloth against colliders and itself.
+
+#![allow(clippy::undocumented_unsafe_blocks, reason = "these are calls of the C ABI")]
+
+mod friction;
+mod garments;
+mod host;
+mod layers;
+mod motion;
+mod oracle;
+mod scenes;
+mod shapes;
+
+#[global_allocator]
+static ALLOCATOR: kerf_testkit::allocations::CountingAllocator =
+    kerf_testkit::allocations::CountingAllocator;
