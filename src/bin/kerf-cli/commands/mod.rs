@@ -3,6 +3,7 @@
 pub mod cave;
 pub mod colliders;
 pub mod demo;
+pub mod drape;
 pub mod inspect;
 pub mod pick;
 pub mod slice;
@@ -31,4 +32,5 @@ pub const ALL: &[Command] = &[
     colliders::COMMAND,
     pick::COMMAND,
     cave::COMMAND,
+    drape::COMMAND,
 ];

@@ -1,6 +1,7 @@
 //! What `demo` runs, a file for each feature.
 
 mod cave;
+mod cloth;
 mod pick;
 mod slice;
 
@@ -24,6 +25,7 @@ pub const ALL: &[Demo] = &[
     slice::DEMO,
     pick::DEMO,
     cave::DEMO,
+    cloth::DEMO,
 ];
 
 /// Where one demo puts its models, pictures and timings.
