@@ -66,7 +66,7 @@ impl Cloth {
             cloth.surface.live_triangles().next().is_some(),
             "the mesh has no triangle with three distinct corners"
         );
-        cloth.check_crowding()?;
+        cloth.check_crowding(MAX_TRIANGLES_ON_EDGE)?;
         cloth.finish_building();
         Ok(cloth)
     }
@@ -126,14 +126,13 @@ impl Cloth {
         self.surface.add_particle()
     }
 
-    fn check_crowding(&self) -> Result<()> {
+    pub(super) fn check_crowding(&self, limit: usize) -> Result<()> {
         for (triangle, [a, b, c]) in self.surface.live_triangles() {
-            let is_crowded =
-                |ends| self.surface.corners_on_edge(ends).nth(MAX_TRIANGLES_ON_EDGE).is_some();
+            let is_crowded = |ends| self.surface.corners_on_edge(ends).nth(limit).is_some();
             ensure!(
                 ![[a, b], [b, c], [c, a]].into_iter().any(is_crowded),
                 LimitExceeded,
-                "triangle {triangle} shares an edge with {MAX_TRIANGLES_ON_EDGE} others or more"
+                "triangle {triangle} shares an edge with {limit} others or more"
             );
         }
         Ok(())

@@ -1,6 +1,6 @@
-//! Removing, splitting and tearing.
+//! Removing, splitting, cutting and tearing.
 //!
-//! All three end by parting the triangles around a particle into groups that still share edges,
+//! All end by parting the triangles around a particle into groups that still share edges,
 //! and giving each further group a particle of its own.
 
 use super::Cloth;
@@ -9,9 +9,10 @@ use super::pins::Move;
 use super::surface::{NONE, Vertex, previous_corner};
 use crate::Result;
 use crate::error::ensure;
-use crate::geometry::DisjointSets;
 use crate::geometry::lanes::with_lanes;
+use crate::geometry::{Aabb, Blade, DisjointSets};
 use crate::limits::check_limit;
+use std::collections::BTreeSet;
 
 /// A step tears at this many places, and at one more for each of as many particles.
 const TEARS_A_STEP: [usize; 2] = [4, 512];
@@ -61,6 +62,48 @@ impl Cloth {
         }
         self.finish_edit(touched);
         Ok(())
+    }
+
+    /// Cuts along the edges nearest to where a stroke, in the cloth's space, passes through it.
+    /// The particles that are split lose their stitches.
+    pub fn cut(&mut self, blade: &Blade) -> Result<()> {
+        blade.check_area()?;
+        let crossed = self.corners_behind(blade);
+        let ends = crossed.iter().flat_map(|&corner| self.surface.edge_at(corner));
+        let ends: BTreeSet<u32> = ends.collect();
+        let most = (self.particles.len() + ends.len()) as u64;
+        check_limit(most, "particles", self.max_particles, "max_particles")?;
+        let mut touched = Vec::new();
+        for particle in ends {
+            self.separate(particle, |_, edge| crossed.contains(&edge).into(), &mut touched);
+        }
+        self.unsew(&touched)?;
+        self.finish_edit(touched);
+        Ok(())
+    }
+
+    /// The corners whose edge's middle the blade parts from their triangle's. Where only one of
+    /// an edge's two corners is among them, its triangles lie on different sides.
+    fn corners_behind(&self, blade: &Blade) -> BTreeSet<u32> {
+        let meet = |a: &Aabb, b: &Aabb| a.min.cmple(b.max).all() && b.min.cmple(a.max).all();
+        let boxed = blade.facets().map(|it| (Aabb::around(&it.0.map(|at| at.as_vec3())), it));
+        let (facets, reach) = (boxed.collect::<Vec<_>>(), blade.bounds());
+        let mut crossed = BTreeSet::new();
+        for (triangle, particles) in self.surface.live_triangles() {
+            let corners = particles.map(|at| self.current[at as usize].position);
+            let bounds = Aabb::around(&corners);
+            if !meet(&bounds, &reach) {
+                continue;
+            }
+            let [a, b, c] = corners.map(|corner| corner.as_dvec3());
+            for (_, facet) in facets.iter().filter(|(near, _)| meet(near, &bounds)) {
+                let edges = (3 * triangle..).zip([a + b, b + c, c + a]);
+                let behind = edges
+                    .filter(|(_, ends)| facet.crossing((a + b + c) / 3.0, ends / 2.0).is_some());
+                crossed.extend(behind.map(|(corner, _)| corner));
+            }
+        }
+        crossed
     }
 
     fn corners_on_edges(
@@ -113,21 +156,21 @@ impl Cloth {
         found.sort_unstable();
 
         // A tear eases the edges around it, so those wait for the next step's verdict.
-        let (mut touched, mut eased) = (Vec::new(), Vec::new());
+        let (mut touched, mut eased) = (Vec::new(), BTreeSet::new());
         let mut left = TEARS_A_STEP[0] + self.particles.len() / TEARS_A_STEP[1];
         for (_, ends) in found {
             let is_eased = ends.iter().any(|end| eased.contains(end));
             let Some(ends @ [hub, _]) = self.tearing_end(ends).filter(|_| !is_eased) else {
                 continue;
             };
-            let first = eased.len();
-            eased.extend(self.surface.neighbours(hub));
+            let around: BTreeSet<u32> = self.surface.neighbours(hub).collect();
             let side = |cloth: &Self, edge: u32| cloth.is_towards(ends, edge / 3).into();
             self.separate(hub, side, &mut touched);
             // Where the slit meets a border or another slit, it runs through.
-            for &neighbour in &eased[first..] {
+            for &neighbour in &around {
                 self.separate(neighbour, |_, _| NONE, &mut touched);
             }
+            eased.extend(around);
             left -= 1;
             if left == 0 {
                 break;

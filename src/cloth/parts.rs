@@ -36,7 +36,8 @@ impl Cloth {
     }
 
     pub(crate) fn remove_parts(&mut self, parts: Vec<Part>) {
-        self.remove(&parts.into_iter().flat_map(|part| part.triangles).collect::<Vec<_>>());
+        // Fans descend, so from the top each corner is found at once.
+        self.remove(&parts.into_iter().flat_map(|part| part.triangles).rev().collect::<Vec<_>>());
     }
 
     /// Every part but the main one, in the order of their lowest particles.

@@ -8,7 +8,7 @@ use crate::geometry::DisjointSets;
 use glam::DVec3;
 
 /// Work on a particle grows with the square of its triangles.
-const MAX_TRIANGLES_AT_WELD: usize = 1024;
+pub(super) const MAX_TRIANGLES_AT_WELD: usize = 1024;
 
 impl Cloth {
     /// Makes each pair one particle, at its centre of mass or where its held one is. The held one

@@ -5,6 +5,7 @@ use crate::Result;
 use crate::cloth::options::is_amount;
 use crate::cloth::skin::{Binding, Skin};
 use crate::cloth::surface::{Stitch, Vertex};
+use crate::cloth::weld::MAX_TRIANGLES_AT_WELD;
 use crate::cloth::{Bending, Cloth, ClothOptions, MASS_FACTORS, Material, Particle};
 use crate::limits::{MAX_ELEMENTS, check_limit};
 use crate::mesh::Winding;
@@ -113,6 +114,7 @@ impl Cloth {
                 speed: f32::from_bits(speed),
             });
         }
+        cloth.check_crowding(MAX_TRIANGLES_AT_WELD)?;
         cloth.skin = read_skin(reader, particles.len())?;
         cloth.refresh_skin_limits();
         cloth.finish_building();

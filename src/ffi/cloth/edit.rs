@@ -5,9 +5,9 @@ use super::{KerfCloth, entry, read_numbers};
 use crate::Result;
 use crate::cloth::Cloth;
 use crate::error::{ensure, error};
-use crate::ffi::KerfStatus;
 use crate::ffi::runtime::pointers::flag;
 use crate::ffi::runtime::{Handle, Out, OutArray, guard, init_desc, read_desc, versioned};
+use crate::ffi::{KerfBlade, KerfStatus};
 use crate::limits::check_limit;
 use crate::sync::Holder;
 
@@ -113,6 +113,17 @@ pub unsafe extern "C" fn kerf_cloth_split(
 ) -> KerfStatus {
     // SAFETY: the export's contract.
     guard(|| cloth.edit(|cloth| cloth.split(&unsafe { read_numbers(path, count, "path")? })))
+}
+
+/// Cuts along the edges nearest to where a blade's stroke passes through the cloth as it now
+/// lies, and through the stitches there. Record the stroke with the cloth's transform as its
+/// target. A stroke that misses is a success.
+#[unsafe(no_mangle)]
+pub extern "C" fn kerf_cloth_cut(cloth: KerfCloth, blade: KerfBlade) -> KerfStatus {
+    guard(|| {
+        let stroke = blade.stroke()?;
+        cloth.edit(|cloth| cloth.cut(&stroke))
+    })
 }
 
 /// Fills `desc` with defaults. `size` is `sizeof *desc`.

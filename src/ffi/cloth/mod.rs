@@ -12,6 +12,8 @@ mod skin;
 
 mod read;
 
+mod pick;
+
 mod edit;
 
 mod state;
@@ -21,6 +23,7 @@ mod detail;
 pub use create::*;
 pub use detail::*;
 pub use edit::*;
+pub use pick::*;
 pub use pins::*;
 pub use read::*;
 pub use settings::*;
