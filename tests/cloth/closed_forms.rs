@@ -3,22 +3,23 @@
 use crate::{assert_near, placed};
 use kerf::ffi::*;
 use kerf::glam::{DVec3, Vec3};
-use kerf_testkit::cloth::{Cloth, FRAME, Recipe};
+use kerf_testkit::cloth::{Cloth, FRAME, Recipe, race_sheet};
 use kerf_testkit::host::{Host, ok};
+use kerf_testkit::model::Model;
 
 const G: f32 = 9.81;
 
 /// A narrow strip of 1 m whose ends are brought to `span` apart. Gives how far it sags.
 pub(crate) fn sag(span: f32, frame: f32) -> f32 {
     let host = Host::default();
-    let chain = Recipe::grid(Vec3::ZERO, Vec3::X, Vec3::Z * 0.025, [41, 2]).with(|it| {
+    let chain = Recipe::grid(Vec3::ZERO, Vec3::X, Vec3::Z * 0.05, [21, 2]).with(|it| {
         (it.desc.bending, it.settings.damping) = (KERF_BENDING_NONE, 4.0);
     });
-    let chain = chain.create(&host).pin([0, 40, 41, 81]);
+    let chain = chain.create(&host).pin([0, 20, 21, 41]);
     for step in 1..=(5.0 / frame) as u32 {
         let end = 1.0 + (span - 1.0) * (step as f32 * frame).min(1.0);
-        chain.move_to(40, Vec3::new(end, 0.0, 0.0));
-        chain.move_to(81, Vec3::new(end, 0.0, 0.025));
+        chain.move_to(20, Vec3::new(end, 0.0, 0.0));
+        chain.move_to(41, Vec3::new(end, 0.0, 0.05));
         chain.step(frame);
     }
     -chain.info().bounds.min[1]
@@ -119,5 +120,78 @@ fn cloth_on_a_roundabout_leans_out() {
             flap.step(FRAME);
         }
         assert_near(lean(flap), (2.0 * inertia).powi(2) / G, 0.03);
+    }
+}
+
+#[test]
+fn a_chain_hangs_as_a_catenary() {
+    for (span, expected) in [(0.5, 0.3982), (0.8, 0.2654), (0.9, 0.1907)] {
+        assert_near(sag(span, FRAME), expected, 0.03);
+    }
+}
+
+/// A strip of 1 m and `cells` squares beyond a clamp. Gives its tip's drop over its reach.
+fn droop(bending: KerfBending, cells: u32, gamma: f32, paint: f32) -> f32 {
+    let (host, cell, columns) = (Host::default(), 1.0 / cells as f32, cells + 2);
+    let (across, down) = (Vec3::X * (1.0 + cell), Vec3::Z * 4.0 * cell);
+    let strip = Recipe::grid(Vec3::X * -cell, across, down, [columns, 5]).with(|it| {
+        let stiffness = it.material.density * G / gamma;
+        (it.desc.bending, it.settings.damping) = (bending, 6.0);
+        (it.material.stretch_compliance, it.material.bend_compliance) = (0.0, paint / stiffness);
+        // The rate that the manual asks for.
+        let rate = 12.0 * (stiffness / it.material.density).sqrt() / (cell * cell);
+        it.settings.substep_rate = rate.max(1200.0);
+    });
+    let strip = strip.create(&host).pin((0..5 * columns).filter(|at| at % columns < 2));
+    strip.paint(KERF_PAINT_BEND, |_| paint);
+    let tip = strip.run(4.0).positions()[3 * columns as usize - 1];
+    -tip.y / tip.x
+}
+
+#[test]
+fn a_clamped_strip_follows_the_elastica_at_two_resolutions() {
+    let elastica = [(1.0, 0.1246), (3.0, 0.3646), (10.0, 1.067), (30.0, 2.547), (100.0, 5.888)];
+    for bending in [KERF_BENDING_ISOMETRIC, KERF_BENDING_DIHEDRAL] {
+        for (gamma, expected) in elastica {
+            assert_near(droop(bending, 8, gamma, 1.0), expected, 0.1);
+            assert_near(droop(bending, 16, gamma, 1.0), expected, 0.1);
+        }
+        assert_near(droop(bending, 8, 10.0, 16.0), 1.067, 0.1);
+    }
+}
+
+#[test]
+fn distance_bending_holds_a_strip_up_the_more_the_stiffer_it_is() {
+    let droops = [0.1, 3.0, 100.0].map(|gamma| droop(KERF_BENDING_DISTANCE, 8, gamma, 1.0));
+    assert!(droops[0] < 1.0 && droops.is_sorted(), "{droops:?}");
+    assert!(droops[2] < droop(KERF_BENDING_NONE, 8, 100.0, 1.0).abs());
+}
+
+#[test]
+fn a_hanging_band_of_even_triangles_stretches_by_its_compliance() {
+    let (host, compliance) = (Host::default(), 0.02);
+    for (rows, paint) in [(9, 1.0), (17, 1.0), (9, 4.0)] {
+        let side = 1.0 / (rows - 1) as f32 / 0.75f32.sqrt();
+        let band = race_sheet(rows);
+        let place = |at: u32| {
+            let (row, column) = (at / rows, at % rows);
+            let x = (column as f32 + 0.5 * (row % 2) as f32) * side;
+            Vec3::new(x, -(row as f32) / (rows - 1) as f32, 0.0)
+        };
+        let quads =
+            band.triangles.chunks(2).map(|pair| [pair[0][0], pair[1][2], pair[0][1], pair[0][2]]);
+        let halves = quads.flat_map(|[a, b, c, d]| match a / rows % 2 {
+            0 => [[a, c, b], [b, c, d]],
+            _ => [[a, c, d], [a, d, b]],
+        });
+        let band = Model::new((0..rows * rows).map(place), halves.collect());
+        let sheet = Recipe::of_model(&host, &band).with(|it| {
+            (it.desc.tethers, it.material.stretch_compliance) = (0, compliance * paint);
+            (it.settings.damping, it.settings.substep_rate) = (20.0, 1200.0);
+        });
+        let sheet = sheet.create(&host).pin(0..rows);
+        sheet.paint(KERF_PAINT_STRETCH, |_| paint);
+        let hem = sheet.run(3.0).positions()[(rows * rows - rows / 2 - 1) as usize];
+        assert_near(-hem.y - 1.0, 0.15 * G * compliance / 2.0, 0.05);
     }
 }

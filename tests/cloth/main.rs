@@ -2,9 +2,19 @@
 
 #![allow(clippy::undocumented_unsafe_blocks, reason = "every block is a call of the C ABI")]
 
+mod bad_input;
+mod blades;
 mod closed_forms;
+mod cutting;
+mod drawing;
+mod frames;
 mod meshes;
 mod motion;
+mod picking;
+mod sequences;
+mod sewing;
+mod skins;
+mod states;
 
 use kerf::ffi::KerfTransform;
 use kerf::glam::{DMat3, DVec3, Vec3};

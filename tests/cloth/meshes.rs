@@ -96,3 +96,17 @@ fn awkward_meshes_hang_whole_with_every_bending() {
 pub(crate) fn live(model: &Model) -> Vec<[u32; 3]> {
     model.triangles.iter().copied().filter(|[a, b, c]| a != b && b != c && c != a).collect()
 }
+
+#[test]
+fn more_than_65535_vertices_all_move_and_hold_together() {
+    let host = Host::default();
+    let sheet = Recipe::level(260).create(&host).pin(259 * 260..260 * 260);
+    assert_eq!(sheet.info().stretch_constraint_count, 3 * 259 * 259 + 2 * 259);
+    assert_eq!(sheet.info().bend_constraint_count, 3 * 259 * 259 - 2 * 259);
+    let positions = sheet.run(0.1).positions();
+    for (at, position) in positions[..259 * 260].iter().enumerate() {
+        let reach = position.distance(positions[259 * 260 + at % 260]);
+        assert!(position.y < 0.0 && reach < (259 - at / 260) as f32 / 259.0 + 0.002);
+    }
+    assert!(sheet.model().triangles.last().unwrap().iter().all(|&vertex| vertex > 65535));
+}

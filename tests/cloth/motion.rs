@@ -109,6 +109,17 @@ fn tethers_keep_a_heavy_sheet_from_stretching() {
 }
 
 #[test]
+fn pins_that_are_pulled_apart_spread_the_strain() {
+    let (host, rest) = (Host::default(), race_sheet(16));
+    let right = (15..256).step_by(16);
+    let sheet = Recipe::of_model(&host, &rest).in_space().with(|it| it.settings.damping = 4.0);
+    let sheet = sheet.create(&host).pin((0..256).step_by(16).chain(right.clone()));
+    right.for_each(|pin| sheet.move_to(pin, rest.vertices[pin as usize].position + Vec3::X * 0.1));
+    let stretch = worst_stretch(&rest, &sheet.run(2.0).positions());
+    assert!((0.099..0.3).contains(&stretch), "{stretch}");
+}
+
+#[test]
 fn resting_cloth_is_still_without_sleep() {
     let host = Host::default();
     for bending in 0..4 {
