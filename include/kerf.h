@@ -988,6 +988,26 @@ typedef struct KerfClothInfo {
 // A table that `kerf_cloth_read_data` copies.
 typedef uint32_t KerfClothData;
 
+// Where a ray meets a cloth. After a miss all but `struct_size` is zero.
+typedef struct KerfClothHit {
+  // Set this to the struct's size.
+  uint32_t struct_size;
+  // 1 if the ray met the cloth, else 0.
+  uint32_t is_hit;
+  // How far the ray went.
+  double distance;
+  // The point, in the cloth's space.
+  float position[3];
+  // The triangle's number.
+  uint32_t triangle;
+  // The particles of its edge that is nearest to the point.
+  uint32_t edge[2];
+  // Its particle that is nearest to the point.
+  uint32_t particle;
+  // Always zero.
+  uint32_t reserved;
+} KerfClothHit;
+
 // What `kerf_cloth_remove` takes away.
 typedef uint32_t KerfClothElement;
 
@@ -2383,6 +2403,12 @@ KerfStatus kerf_cloth_read_data(struct KerfCloth cloth,
                                 KerfClothData data,
                                 const struct KerfBuffer *buffer);
 
+// Finds the nearest place, on either side of the cloth, that a ray in the world meets. It tests
+// every triangle, and allocates nothing.
+KerfStatus kerf_cloth_pick(struct KerfCloth cloth,
+                           const struct KerfRay *ray,
+                           struct KerfClothHit *hit);
+
 // Removes `count` elements; `numbers` holds one for each, or two for an edge. Triangles that are
 // left joined at a corner alone come apart there. Like every edit, it allocates.
 KerfStatus kerf_cloth_remove(struct KerfCloth cloth,
@@ -2394,6 +2420,11 @@ KerfStatus kerf_cloth_remove(struct KerfCloth cloth,
 // stays whole, so a slit in the middle of the cloth takes two edges at least. Each new particle
 // has the motion, the pin and the paint of the one that it came from.
 KerfStatus kerf_cloth_split(struct KerfCloth cloth, const uint32_t *path, uint32_t count);
+
+// Cuts along the edges nearest to where a blade's stroke passes through the cloth as it now
+// lies, and through the stitches there. Record the stroke with the cloth's transform as its
+// target. A stroke that misses is a success.
+KerfStatus kerf_cloth_cut(struct KerfCloth cloth, struct KerfBlade blade);
 
 // Fills `desc` with defaults. `size` is `sizeof *desc`.
 KerfStatus kerf_cloth_sew_desc_init(struct KerfClothSewDesc *desc, uint32_t size);
