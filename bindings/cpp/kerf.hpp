@@ -9,8 +9,10 @@
 #ifndef KERF_HPP
 #define KERF_HPP
 
+#include "kerf/blade.hpp"
 #include "kerf/cave.hpp"
 #include "kerf/cloth.hpp"
+#include "kerf/collider.hpp"
 #include "kerf/context.hpp"
 #include "kerf/hull.hpp"
 #include "kerf/level.hpp"

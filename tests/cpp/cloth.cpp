@@ -6,7 +6,8 @@ namespace {
 kerf::Cloth sheet(const kerf::Context &context, float height = 0) {
     kerf::ClothSettings settings;
     settings.damping = settings.air_density = 0;
-    kerf::ClothDesc desc(KerfClothGrid{{0, height, 0}, {1, 0, 0}, {0, 0, 1}, 3, 3, KERF_WINDING_STANDARD});
+    kerf::ClothDesc desc(
+        KerfClothGrid{{0, height, 0}, {1, 0, 0}, {0, 0, 1}, 3, 3, KERF_WINDING_STANDARD});
     desc.settings = &settings;
     return MUST(kerf::Cloth::create(context, desc));
 }
@@ -40,7 +41,7 @@ TEST(cloths_fall_and_roll_back) {
     MUST(loose.restore(state));
     MUST(loose.step(0.1f));
     CHECK(particle(loose, 4).y == fallen);
-    MUST(loose.restart());
+    MUST(loose.reset());
     CHECK(particle(loose, 4).y == 0);
     MUST(loose.drag(4, {0.5f, 0.2f, 0.5f}));
     MUST(loose.step(0.1f));
@@ -63,6 +64,7 @@ TEST(a_cloth_takes_a_fabric_settings_and_a_place) {
     CHECK(is_near(particle(cloth, 0).x, 0));
     MUST(cloth.set_transform(kerf::translation({50.25, 0, 0})));
     MUST(cloth.step(0.1f));
+    // It lags behind its space.
     CHECK(particle(cloth, 0).x < -0.01f && particle(cloth, 0).x > -0.26f);
 }
 
@@ -112,4 +114,42 @@ TEST(a_cloth_is_cut_merged_and_sewn) {
     std::vector<uint16_t> indices(MUST(pair.info()).index_count);
     MUST(pair.read_indices(indices));
     CHECK(indices[3] == indices[4] && indices[0] != indices[1]);
+}
+
+TEST(colliders_hold_a_cloth_up) {
+    kerf::Cloth cloth = sheet(context, 0.02f);
+    kerf::Collider ground =
+        MUST(kerf::Collider::create(context, kerf::ColliderDesc(KERF_COLLIDER_PLANE)));
+    MUST(cloth.set_colliders({ground}));
+    MUST(cloth.step(0.1f));
+    CHECK(is_near(particle(cloth, 4).y, 0, 0.01) && MUST(cloth.overlap()).particles_inside == 0);
+    MUST(ground.set_transform(kerf::translation({0, 0.1, 0})));
+    MUST(cloth.step(0.1f));
+    CHECK(particle(cloth, 4).y > 0.09f);
+    MUST(ground.teleport());
+    MUST(ground.set_friction(0));
+    CHECK(fails(ground.set_friction(-1), KERF_STATUS_INVALID_ARGUMENT, "friction"));
+
+    // A skinned triangle lifts the cloth: first by its vertices, then by its joint.
+    std::vector<Vec3> corners = {{-9, 0, -9}, {0, 0, 9}, {9, 0, -9}};
+    const uint8_t joints[3] = {};
+    const float weights[] = {1, 1, 1};
+    const KerfVertexStream streams[] = {{KERF_ATTRIBUTE_POSITION, 0, kerf::Stream(corners)},
+                                        {KERF_ATTRIBUTE_JOINTS, 0, kerf::Stream(joints)},
+                                        {KERF_ATTRIBUTE_WEIGHTS, 0, kerf::Stream(weights)}};
+    kerf::MeshDesc desc;
+    desc.set_streams(streams);
+    const kerf::Mesh triangle = MUST(kerf::Mesh::create(context, desc));
+    kerf::Collider lift = MUST(kerf::Collider::create(context, kerf::ColliderDesc(triangle)));
+    cloth = sheet(context, 0.02f);
+    MUST(cloth.set_colliders({lift}));
+    MUST(cloth.step(0.1f));
+    for (Vec3 &corner : corners) corner.y = 0.1f;
+    MUST(lift.set_vertices(corners));
+    MUST(cloth.step(0.1f));
+    CHECK(particle(cloth, 4).y > 0.09f);
+    const float raised[1][16] = {{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0.4f, 0, 1}};
+    MUST(lift.set_pose(raised));
+    MUST(cloth.step(0.1f));
+    CHECK(particle(cloth, 4).y > 0.39f);
 }

@@ -10,7 +10,8 @@ TEST(a_level_comes_from_the_hosts_nodes) {
     desc.space = MUST(kerf::space_preset(KERF_SPACE_UNREAL));
     const kerf::Level level = MUST(kerf::Level::create(context, nodes, desc));
     const KerfLevelColliderInfo collider = MUST(level.collider_info(0));
-    CHECK(collider.transform.translation[2] == 500 && MUST(level.collider_name(0)) == "crate-convcol");
+    CHECK(collider.transform.translation[2] == 500 &&
+          MUST(level.collider_name(0)) == "crate-convcol");
     CHECK(is_near(MUST(MUST(level.shape(collider.shape)).hull.mass()).volume, 6e6, 1));
     CHECK(!level.collider_name(1) && !level.shape(1));
 }

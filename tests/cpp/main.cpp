@@ -6,12 +6,12 @@ static size_t live_blocks = 0;
 
 static void *allocate(void *user, size_t size, size_t alignment) {
     ++*static_cast<size_t *>(user);
-    return operator new(size, std::align_val_t{alignment});
+    return operator new (size, std::align_val_t{alignment});
 }
 
 static void release(void *user, void *block, size_t, size_t alignment) {
     --*static_cast<size_t *>(user);
-    operator delete(block, std::align_val_t{alignment});
+    operator delete (block, std::align_val_t{alignment});
 }
 
 TEST(the_allocator_hook_serves_a_mesh) {

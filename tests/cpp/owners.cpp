@@ -19,14 +19,14 @@ TEST(an_owner_destroys_its_handle_once) {
     const KerfMesh plain = second.release();
     CHECK(!second && live(context) == 1);
     kerf::Mesh adopted(plain);
-    adopted.reset();
+    adopted = {};
     CHECK(!adopted && live(context) == 0);
 }
 
 TEST(an_owner_may_outlive_its_context) {
     kerf::Context other = MUST(kerf::Context::create());
     const kerf::Mesh mesh = box(other);
-    other.reset();
+    other = {};
     CHECK(mesh.info().status() == KERF_STATUS_STALE_HANDLE);
 }
 
@@ -36,7 +36,8 @@ TEST(a_result_keeps_its_own_message) {
     const auto second = first->slice(KerfPlane{{0, 1, 0}, 1});
     CHECK(fails(first, KERF_STATUS_INVALID_ARGUMENT, "indices[2] is 8"));
     CHECK(fails(second, KERF_STATUS_NULL_HANDLE, "mesh"));
-    CHECK(!*first && second->pieces().status() == KERF_STATUS_NULL_HANDLE && second->loops()->empty());
+    CHECK(!*first && second->pieces().status() == KERF_STATUS_NULL_HANDLE &&
+          second->loops()->empty());
 
     const kerf::Result<int> passed_on = first.error();
     CHECK(fails(passed_on, first.status(), first.message()) && *passed_on == 0);

@@ -21,16 +21,19 @@ TEST(a_terrain_is_picked_and_edited) {
     struct Probe {
         KerfRay ray;
         KerfHit hit;
-    } probes[] = {{kerf::ray({0.5, 20, 0.5}, {0, -1, 0}), {}}, {kerf::ray({1.5, 20, 0.5}, {0, -1, 0}), {}}};
+    } probes[] = {{kerf::ray({0.5, 20, 0.5}, {0, -1, 0}), {}},
+                  {kerf::ray({1.5, 20, 0.5}, {0, -1, 0}), {}}};
     MUST(terrain.raycast_batch({probes, &Probe::ray}, {probes, &Probe::hit}));
     CHECK(is_near(probes[0].hit.distance, 15.5) && !kerf::is_hit(probes[1].hit));
-    CHECK(terrain.raycast_batch({probes, &Probe::ray}, {}).status() == KERF_STATUS_BUFFER_TOO_SMALL);
+    CHECK(terrain.raycast_batch({probes, &Probe::ray}, {}).status() ==
+          KERF_STATUS_BUFFER_TOO_SMALL);
 }
 
 TEST(a_mesh_tree_is_picked_and_refitted) {
     kerf::MeshTree tree = MUST(kerf::MeshTree::create(box(context)));
     const KerfRay rays[] = {kerf::ray({0.3, 1.1, -1}, {0, 0, 1})};
-    CHECK(MUST(tree.info()).triangle_count == 12 && is_near(MUST(tree.raycast(rays[0])).distance, 1));
+    CHECK(MUST(tree.info()).triangle_count == 12 &&
+          is_near(MUST(tree.raycast(rays[0])).distance, 1));
     const auto through = MUST(tree.raycast_all(rays[0]));
     CHECK(through.size() == 2 && is_near(through[1].distance, 4));
     CHECK(MUST(tree.contains({0.5, 1, 1})) && !MUST(tree.contains({2, 1, 1})));
@@ -60,10 +63,12 @@ TEST(a_scene_is_picked_through_a_camera) {
     CHECK(is_near(MUST(ball.raycast(rays[0])).distance, 0.4));
     kerf::Scene scene = MUST(kerf::Scene::create(context));
     const KerfInstance first[] = {MUST(scene.add(ball, 1, 11))};
-    const KerfInstance wall = MUST(scene.add(kerf::ShapeDesc(MUST(kerf::Hull::around(context, box_corners))), 1, 22));
+    const KerfInstance wall =
+        MUST(scene.add(kerf::ShapeDesc(MUST(kerf::Hull::around(context, box_corners))), 1, 22));
     MUST(scene.set_transform(wall, kerf::translation({-0.5, -1, 0.8})));
     MUST(scene.optimize());
-    CHECK(MUST(scene.pick(camera, 50, 50)).user == 11 && MUST(scene.pick(camera, 50, 10)).user == 22);
+    CHECK(MUST(scene.pick(camera, 50, 50)).user == 11 &&
+          MUST(scene.pick(camera, 50, 10)).user == 22);
     CHECK(MUST(scene.select(camera, {0, 0, 100, 100}, KERF_SELECT_ENCLOSED)).at(0).user == 11);
 
     kerf::QueryDesc query;

@@ -11,8 +11,9 @@ TEST(a_cut_gives_pieces_with_hulls_and_a_loop) {
     for (const kerf::Float3 &point : MUST(cut.loop_points())) CHECK(point[1] == 0.5f);
 
     const auto pieces = MUST(cut.pieces());
-    cut.reset();
-    CHECK(pieces.size() == 2 && pieces[0].side == KERF_SIDE_FRONT && pieces[1].side == KERF_SIDE_BACK);
+    cut = {};
+    CHECK(pieces.size() == 2 && pieces[0].side == KERF_SIDE_FRONT &&
+          pieces[1].side == KERF_SIDE_BACK);
     CHECK(is_near(MUST(pieces[0].mesh.mass()).volume, 4.5));
     CHECK(is_near(MUST(pieces[1].hulls.at(0).mass()).volume, 1.5));
 }
@@ -33,11 +34,13 @@ TEST(a_batch_runs_through_the_hosts_jobs) {
     settings.set_parallel_for(backwards);
     const kerf::Context parallel = MUST(kerf::Context::create(settings));
     const kerf::Mesh mesh = box(parallel);
-    const kerf::SliceDesc descs[] = {kerf::SliceDesc({{0, 0, 1}, 1}), kerf::SliceDesc({{0, 0, 1}, 2})};
+    const kerf::SliceDesc descs[] = {kerf::SliceDesc({{0, 0, 1}, 1}),
+                                     kerf::SliceDesc({{0, 0, 1}, 2})};
     const auto cuts = MUST(kerf::slice_batch(parallel, {mesh, mesh}, descs));
     CHECK(tasks == 2 && is_near(MUST(MUST(cuts.at(0).piece_mesh(0)).mass()).volume, 4));
     CHECK(is_near(MUST(MUST(cuts.at(1).piece_mesh(0)).mass()).volume, 2));
-    CHECK(fails(kerf::slice_batch(parallel, {mesh}, descs), KERF_STATUS_INVALID_ARGUMENT, "length"));
+    CHECK(
+        fails(kerf::slice_batch(parallel, {mesh}, descs), KERF_STATUS_INVALID_ARGUMENT, "length"));
 }
 
 TEST(hulls_split_and_read_back) {

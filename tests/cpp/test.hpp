@@ -36,7 +36,9 @@ T must(kerf::Result<T> result, const char *file, int line) {
     if constexpr (!std::is_void_v<T>) return std::move(*result);
 }
 
-inline bool is_near(double a, double b, double tolerance = 1e-5) { return std::abs(a - b) < tolerance; }
+inline bool is_near(double a, double b, double tolerance = 1e-5) {
+    return std::abs(a - b) < tolerance;
+}
 
 inline bool fails(const kerf::Result<> &result, KerfStatus status, const char *words) {
     return !result && result.status() == status && std::strstr(result.message(), words) != nullptr;

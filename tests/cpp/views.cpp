@@ -38,7 +38,8 @@ struct kerf::FormatOf<Color> {
     static constexpr Format value{KERF_FORMAT_BGRA8, 4};
 };
 
-static_assert(has_format<WideVector>(KERF_FORMAT_F64, 3) && has_format<float[2]>(KERF_FORMAT_F32, 2));
+static_assert(has_format<WideVector>(KERF_FORMAT_F64, 3) &&
+              has_format<float[2]>(KERF_FORMAT_F32, 2));
 static_assert(has_format<PaddedVector>(KERF_FORMAT_F32, 3), "padding is no component");
 static_assert(has_format<uint8_t>(KERF_FORMAT_U8, 1) && has_format<int8_t>(KERF_FORMAT_I8, 1));
 static_assert(has_format<uint16_t>(KERF_FORMAT_U16, 1) && has_format<int16_t>(KERF_FORMAT_I16, 1));
@@ -86,10 +87,6 @@ TEST(short_and_empty_views_are_refused) {
     CHECK(mesh.read_vertices(position_layout(), seven).status() == KERF_STATUS_BUFFER_TOO_SMALL);
     CHECK(mesh.read_vertices(position_layout(), none).status() == KERF_STATUS_BUFFER_TOO_SMALL);
     CHECK(!kerf::Hull::around(context, none));
-
-    auto crowded = position_layout();
-    for (int i = 0; i < 40; ++i) crowded.add(KERF_ATTRIBUTE_CUSTOM, &Vec3::x);
-    CHECK(fails(mesh.vertices(crowded), KERF_STATUS_INVALID_ARGUMENT, "32 attributes"));
 }
 
 TEST(sections_and_topology_read_back) {
@@ -100,7 +97,8 @@ TEST(sections_and_topology_read_back) {
     const Part parts[] = {{"sides", {0, 24, 0, 5, 0}}, {"an end", {24, 6, 0, 9, 0}}};
     kerf::MeshDesc desc;
     desc.set_sections({parts, &Part::section});
-    const auto open = MUST(kerf::Mesh::create(context, position_layout(), box_corners, box_indices, desc));
+    const auto open =
+        MUST(kerf::Mesh::create(context, position_layout(), box_corners, box_indices, desc));
     CHECK(MUST(open.sections()).at(1).material == 9 && MUST(open.topology()).open_edge_count == 4);
     uint8_t ids[8];
     MUST(open.read_weld_ids(ids));

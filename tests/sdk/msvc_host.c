@@ -4,7 +4,8 @@
 
 int start(void) {
     KerfContext context;
-    return kerf_version() != KERF_VERSION || kerf_context_create(NULL, &context) != KERF_STATUS_OK ||
+    return kerf_version() != KERF_VERSION ||
+           kerf_context_create(NULL, &context) != KERF_STATUS_OK ||
            kerf_context_destroy(context) != KERF_STATUS_OK ||
            kerf_context_destroy(context) != KERF_STATUS_STALE_HANDLE;
 }

@@ -45,7 +45,8 @@ public:
         return detail::get_sized<KerfCaveInfo>(kerf_cave_get_info, handle());
     }
     Result<CaveParts> build(uint32_t chunk, KerfCavePart wanted) const {
-        const auto made = detail::get_sized<KerfCaveParts>(kerf_cave_build, handle(), chunk, wanted);
+        const auto made =
+            detail::get_sized<KerfCaveParts>(kerf_cave_build, handle(), chunk, wanted);
         if (!made) return made.error();
         return CaveParts{Mesh(made->top), Mesh(made->walls), Mesh(made->floor), Mesh(made->solid),
                          Outlines(made->outlines)};

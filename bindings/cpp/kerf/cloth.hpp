@@ -47,11 +47,11 @@ public:
     Result<> teleport(const KerfTransform &transform) {
         return Result<>(kerf_cloth_teleport(handle(), &transform));
     }
-    /// Puts the particles back where they started. `reset` is the owner's: it destroys the cloth.
-    Result<> restart() { return Result<>(kerf_cloth_reset(handle())); }
+    Result<> reset() { return Result<>(kerf_cloth_reset(handle())); }
 
     Result<> set_pinned(Span<const uint32_t> particles, bool pinned = true) {
-        return Result<>(kerf_cloth_set_pinned(handle(), particles.data(), particles.size(), pinned));
+        return Result<>(
+            kerf_cloth_set_pinned(handle(), particles.data(), particles.size(), pinned));
     }
     Result<> move(Strided<const KerfClothMove> moves) {
         return Result<>(kerf_cloth_move(handle(), moves.data(), moves.size(), moves.stride()));
@@ -74,6 +74,13 @@ public:
         return Result<>(kerf_cloth_set_pose(handle(), pose.matrices, pose.count, pose.stride));
     }
 
+    Result<> set_colliders(Handles<KerfCollider> colliders) {
+        return Result<>(kerf_cloth_set_colliders(handle(), colliders.data(), colliders.size()));
+    }
+    Result<KerfClothOverlap> overlap() const {
+        return detail::get_sized<KerfClothOverlap>(kerf_cloth_get_overlap, handle());
+    }
+
     using ReadsVertices::read_vertices;
     Result<> read_vertices(Span<const KerfVertexBuffer> buffers) const {
         return Result<>(kerf_cloth_read_vertices(handle(), buffers.data(), buffers.size()));
@@ -89,9 +96,11 @@ public:
     Result<> remove(KerfClothElement element, Span<const uint32_t> numbers) {
         const uint32_t each = element == KERF_CLOTH_ELEMENT_EDGE ? 2 : 1;
         if (numbers.size() % each != 0) {
-            return Error{KERF_STATUS_INVALID_ARGUMENT, "numbers must hold two particles for each edge"};
+            return Error{KERF_STATUS_INVALID_ARGUMENT,
+                         "numbers must hold two particles for each edge"};
         }
-        return Result<>(kerf_cloth_remove(handle(), element, numbers.data(), numbers.size() / each));
+        return Result<>(
+            kerf_cloth_remove(handle(), element, numbers.data(), numbers.size() / each));
     }
     Result<> split(Span<const uint32_t> path) {
         return Result<>(kerf_cloth_split(handle(), path.data(), path.size()));
@@ -102,7 +111,8 @@ public:
     }
     Result<> merge(KerfCloth other, uint32_t vertex_origin_offset = 0,
                    uint32_t triangle_origin_offset = 0) {
-        return Result<>(kerf_cloth_merge(handle(), other, vertex_origin_offset, triangle_origin_offset));
+        return Result<>(
+            kerf_cloth_merge(handle(), other, vertex_origin_offset, triangle_origin_offset));
     }
 
     /// Resizes `state` to fit, so one that is used again seldom allocates.

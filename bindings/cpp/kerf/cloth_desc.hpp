@@ -26,7 +26,9 @@ struct ClothDesc : KerfClothDesc {
 };
 
 struct ClothSkinDesc : KerfClothSkinDesc {
-    ClothSkinDesc() noexcept : KerfClothSkinDesc{} { kerf_cloth_skin_desc_init(this, sizeof *this); }
+    ClothSkinDesc() noexcept : KerfClothSkinDesc{} {
+        kerf_cloth_skin_desc_init(this, sizeof *this);
+    }
 };
 
 struct ClothSewDesc : KerfClothSewDesc {

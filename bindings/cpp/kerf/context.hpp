@@ -11,9 +11,9 @@ inline uint32_t version() noexcept { return kerf_version(); }
 /// Fails if the library is older than these headers.
 inline Result<> require_version() {
     if (version() >= KERF_VERSION) return {};
-    return Error{KERF_STATUS_UNSUPPORTED, "the Kerf library has version " +
-                                              std::to_string(version()) + ", and this program needs " +
-                                              std::to_string(KERF_VERSION)};
+    return Error{KERF_STATUS_UNSUPPORTED,
+                 "the Kerf library has version " + std::to_string(version()) +
+                     ", and this program needs " + std::to_string(KERF_VERSION)};
 }
 
 inline Result<> set_allocator(KerfAllocate allocate, KerfFree deallocate, void *user = nullptr) {

@@ -19,9 +19,9 @@ struct HullDesc : KerfHullDesc {
 };
 
 struct HullSplitDesc : KerfHullSplitDesc {
-    explicit HullSplitDesc(const KerfPlane &blade = {}) noexcept : KerfHullSplitDesc{} {
+    explicit HullSplitDesc(const KerfPlane &where = {}) noexcept : KerfHullSplitDesc{} {
         kerf_hull_split_desc_init(this, sizeof *this);
-        plane = blade;
+        plane = where;
     }
 };
 
@@ -58,7 +58,8 @@ public:
     Result<> read_indices(const Buffer &out, KerfWinding winding = KERF_WINDING_STANDARD) const {
         return Result<>(kerf_hull_read_indices(handle(), winding, &out));
     }
-    Result<> read_face_indices(const Buffer &out, KerfWinding winding = KERF_WINDING_STANDARD) const {
+    Result<> read_face_indices(const Buffer &out,
+                               KerfWinding winding = KERF_WINDING_STANDARD) const {
         return Result<>(kerf_hull_read_face_indices(handle(), winding, &out));
     }
 

@@ -3,6 +3,7 @@
 #define KERF_MESH_HPP
 
 #include "owner.hpp"
+#include "pose.hpp"
 #include "vertex_layout.hpp"
 
 namespace kerf {
@@ -44,6 +45,10 @@ public:
         });
     }
 
+    Result<Mesh> posed(const KerfPoseDesc &pose) const {
+        return detail::create<Mesh>(kerf_mesh_create_posed, handle(), &pose);
+    }
+
     Result<KerfMeshInfo> info() const {
         return detail::get_sized<KerfMeshInfo>(kerf_mesh_get_info, handle());
     }
@@ -58,6 +63,9 @@ public:
     }
     Result<std::vector<KerfSection>> sections() const {
         return detail::list_strided<KerfSection>(kerf_mesh_get_sections, handle());
+    }
+    Result<std::vector<KerfJointWeight>> joints() const {
+        return detail::list_strided<KerfJointWeight>(kerf_mesh_get_joints, handle());
     }
 
     using ReadsVertices::read_vertices;

@@ -9,7 +9,8 @@
 
 namespace kerf {
 
-/// Destroys its handle when it ends. It may outlive its context; calls on it then fail.
+/// Destroys its handle when it ends or is assigned `{}`. It may outlive its context; calls on it
+/// then fail.
 template <class H, class Derived>
 class Owner {
 public:
@@ -20,10 +21,10 @@ public:
     explicit Owner(Handle adopted) noexcept : handle_(adopted) {}
     Owner(Owner &&other) noexcept : handle_(other.release()) {}
     Owner &operator=(Owner &&other) noexcept {
-        reset(other.release());
+        replace(other.release());
         return *this;
     }
-    ~Owner() { reset(); }
+    ~Owner() { replace({}); }
 
     explicit operator bool() const noexcept { return handle_.id != 0; }
     Handle handle() const noexcept { return handle_; }
@@ -32,12 +33,12 @@ public:
     /// Gives up the handle without destroying it.
     [[nodiscard]] Handle release() noexcept { return std::exchange(handle_, Handle{}); }
 
-    void reset(Handle adopted = {}) noexcept {
+private:
+    void replace(Handle adopted) noexcept {
         const Handle old = std::exchange(handle_, adopted);
         if (old.id != 0) Derived::destroy(old);
     }
 
-private:
     Handle handle_{};
 };
 

@@ -1,8 +1,10 @@
-// A skeleton's matrices.
+// The poses of characters.
 #ifndef KERF_POSE_HPP
 #define KERF_POSE_HPP
 
 #include "span.hpp"
+
+#include <kerf.h>
 
 namespace kerf {
 
@@ -18,8 +20,21 @@ struct Pose {
     /// From an array of the host's own matrix type.
     template <class Range, class Matrix = detail::Element<const Range>>
     Pose(const Range &range) noexcept
-        : Pose(reinterpret_cast<const float *>(std::data(range)), detail::narrow(std::size(range))) {
+        : Pose(reinterpret_cast<const float *>(std::data(range)),
+               detail::narrow(std::size(range))) {
         static_assert(sizeof(Matrix) == 16 * sizeof(float), "a matrix is 16 floats");
+    }
+};
+
+struct PoseDesc : KerfPoseDesc {
+    explicit PoseDesc(const Pose &joints = {}, Span<const float> morphs = {}) noexcept
+        : KerfPoseDesc{} {
+        kerf_pose_desc_init(this, sizeof *this);
+        matrices = joints.matrices;
+        joint_count = joints.count;
+        matrix_stride = joints.stride;
+        morph_weights = morphs.data();
+        morph_weight_count = morphs.size();
     }
 };
 

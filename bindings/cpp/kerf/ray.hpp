@@ -54,8 +54,8 @@ Result<> raycast_batch(Function function, Handle target, Strided<const KerfRay> 
     if (hits.size() < rays.size()) {
         return Error{KERF_STATUS_BUFFER_TOO_SMALL, "hits is shorter than rays"};
     }
-    return Result<>(
-        function(target, rays.data(), rays.size(), rays.stride(), query, hits.data(), hits.stride()));
+    return Result<>(function(target, rays.data(), rays.size(), rays.stride(), query, hits.data(),
+                             hits.stride()));
 }
 
 } // namespace detail

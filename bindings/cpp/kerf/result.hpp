@@ -50,14 +50,15 @@ public:
     Result(Error failure) : Result<void>(std::move(failure)) {}
 
     /// Takes the status and the output of a C call that this thread has just made.
-    Result(KerfStatus code, T &&given) : Result<void>(code), value_(ok() ? std::move(given) : T{}) {}
+    Result(KerfStatus code, T &&given)
+        : Result<void>(code), value_(ok() ? std::move(given) : T{}) {}
 
     // A temporary gives its value away, so `for (auto x : *call())` does not dangle.
-    T &value() & noexcept { return value_; }
-    const T &value() const & noexcept { return value_; }
+    T &value() &noexcept { return value_; }
+    const T &value() const &noexcept { return value_; }
     T value() && { return std::move(value_); }
-    T &operator*() & noexcept { return value_; }
-    const T &operator*() const & noexcept { return value_; }
+    T &operator*() &noexcept { return value_; }
+    const T &operator*() const &noexcept { return value_; }
     T operator*() && { return std::move(value_); }
     T *operator->() noexcept { return &value_; }
     const T *operator->() const noexcept { return &value_; }

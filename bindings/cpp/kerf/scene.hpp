@@ -12,7 +12,9 @@ struct ShapeDesc : KerfShapeDesc {
         kind = shape;
     }
     explicit ShapeDesc(KerfHull of) noexcept : ShapeDesc(KERF_SHAPE_HULL) { hull = of; }
-    explicit ShapeDesc(KerfMeshTree of) noexcept : ShapeDesc(KERF_SHAPE_MESH_TREE) { mesh_tree = of; }
+    explicit ShapeDesc(KerfMeshTree of) noexcept : ShapeDesc(KERF_SHAPE_MESH_TREE) {
+        mesh_tree = of;
+    }
     explicit ShapeDesc(KerfTerrain of) noexcept : ShapeDesc(KERF_SHAPE_TERRAIN) { terrain = of; }
 
     Result<KerfHit> raycast(const KerfRay &cast, const KerfQueryDesc *query = nullptr) const {
@@ -37,7 +39,9 @@ public:
     Result<KerfInstance> add(const KerfShapeDesc &shape, uint32_t layers = 1, uint64_t user = 0) {
         return detail::get<KerfInstance>(kerf_scene_add, handle(), &shape, layers, user);
     }
-    Result<> remove(KerfInstance instance) { return Result<>(kerf_scene_remove(handle(), instance)); }
+    Result<> remove(KerfInstance instance) {
+        return Result<>(kerf_scene_remove(handle(), instance));
+    }
     Result<> set_transform(KerfInstance instance, const KerfTransform &transform) {
         return Result<>(kerf_scene_set_transform(handle(), instance, &transform));
     }
@@ -64,8 +68,8 @@ public:
                                              const std::array<double, 4> &corners,
                                              KerfSelectMode mode = KERF_SELECT_TOUCHING,
                                              const KerfQueryDesc *query = nullptr) const {
-        return detail::list_strided<KerfSelected>(kerf_scene_select, handle(), &camera, corners.data(),
-                                                  mode, query);
+        return detail::list_strided<KerfSelected>(kerf_scene_select, handle(), &camera,
+                                                  corners.data(), mode, query);
     }
 };
 

@@ -8,9 +8,9 @@
 namespace kerf {
 
 struct SliceDesc : KerfSliceDesc {
-    explicit SliceDesc(const KerfPlane &blade = {}) noexcept : KerfSliceDesc{} {
+    explicit SliceDesc(const KerfPlane &where = {}) noexcept : KerfSliceDesc{} {
         kerf_slice_desc_init(this, sizeof *this);
-        plane = blade;
+        plane = where;
     }
 
     void set_hulls(Handles<KerfHull> given) noexcept {
@@ -93,8 +93,9 @@ inline Result<std::vector<Cut>> slice_batch(KerfContext context, Handles<KerfMes
         return Error{KERF_STATUS_INVALID_ARGUMENT, "meshes and descs differ in length"};
     }
     std::vector<Cut> cuts(meshes.size());
-    const KerfStatus status = kerf_mesh_slice_batch(context, meshes.data(), descs.data(), descs.size(),
-                                                    descs.stride(), detail::as_handles(cuts.data()));
+    const KerfStatus status =
+        kerf_mesh_slice_batch(context, meshes.data(), descs.data(), descs.size(), descs.stride(),
+                              detail::as_handles(cuts.data()));
     return {status, std::move(cuts)};
 }
 

@@ -30,8 +30,8 @@ public:
     constexpr Span() noexcept = default;
     template <class Count, class = std::enable_if_t<std::is_integral_v<Count>>>
     constexpr Span(T *first, Count count) noexcept : data_(first), size_(detail::narrow(count)) {}
-    template <class Range,
-              class = std::enable_if_t<std::is_convertible_v<detail::Element<Range> (*)[], T (*)[]>>>
+    template <class Range, class = std::enable_if_t<
+                               std::is_convertible_v<detail::Element<Range> (*)[], T (*)[]>>>
     constexpr Span(Range &&range) noexcept : Span(std::data(range), std::size(range)) {}
     /// For arguments only: the list ends with the statement.
     constexpr Span(std::initializer_list<std::remove_const_t<T>> list) noexcept

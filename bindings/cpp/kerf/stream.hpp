@@ -38,10 +38,14 @@ struct Numbers {
     static constexpr Format value{number_format<T>(), Components};
 };
 
-template <class T> using LowerZ = decltype(T::z);
-template <class T> using LowerW = decltype(T::w);
-template <class T> using UpperZ = decltype(T::Z);
-template <class T> using UpperW = decltype(T::W);
+template <class T>
+using LowerZ = decltype(T::z);
+template <class T>
+using LowerW = decltype(T::w);
+template <class T>
+using UpperZ = decltype(T::Z);
+template <class T>
+using UpperW = decltype(T::W);
 template <template <class> class Member, class T, class = void>
 inline constexpr uint32_t one_if_has = 0;
 template <template <class> class Member, class T>
@@ -83,7 +87,8 @@ struct Stream : KerfStream {
 private:
     template <class T>
     Stream(Strided<T> items, Format stored, int) noexcept
-        : KerfStream{items.data(), items.size(), items.stride(), stored.format, stored.components} {}
+        : KerfStream{items.data(), items.size(), items.stride(), stored.format, stored.components} {
+    }
 };
 
 /// A KerfBuffer over an array, or over one member of each struct in an array.
@@ -100,7 +105,8 @@ struct Buffer : KerfBuffer {
 private:
     template <class T>
     Buffer(Strided<T> items, Format stored, int) noexcept
-        : KerfBuffer{items.data(), items.size(), items.stride(), stored.format, stored.components} {}
+        : KerfBuffer{items.data(), items.size(), items.stride(), stored.format, stored.components} {
+    }
 };
 
 } // namespace kerf

@@ -43,7 +43,8 @@ public:
     Result<KerfTerrainInfo> info() const {
         return detail::get_sized<KerfTerrainInfo>(kerf_terrain_get_info, handle());
     }
-    Result<Mesh> create_mesh(const KerfRect &cells, KerfWinding winding = KERF_WINDING_STANDARD) const {
+    Result<Mesh> create_mesh(const KerfRect &cells,
+                             KerfWinding winding = KERF_WINDING_STANDARD) const {
         return detail::create<Mesh>(kerf_terrain_create_mesh, handle(), &cells, winding);
     }
 

@@ -5,23 +5,22 @@
 #include "result.hpp"
 #include "stream.hpp"
 
+#include <vector>
+
 namespace kerf {
 
 /// Where each attribute lies in a `Vertex`.
 template <class Vertex>
 class VertexLayout {
 public:
-    /// More than a mesh can have.
-    static constexpr uint32_t max_attributes = 32;
-
     template <class Member, class Struct>
-    VertexLayout &add(KerfAttribute attribute, Member Struct::*member, uint32_t set = 0) noexcept {
+    VertexLayout &add(KerfAttribute attribute, Member Struct::*member, uint32_t set = 0) {
         return add(attribute, member, detail::format_of<Member>(), set);
     }
 
     template <class Member, class Struct>
     VertexLayout &add(KerfAttribute attribute, Member Struct::*member, Format stored,
-                      uint32_t set = 0) noexcept {
+                      uint32_t set = 0) {
         // A union gives the member's place without constructing a vertex.
         union Probe {
             Probe() {}
@@ -33,10 +32,8 @@ public:
         return add_at(attribute, static_cast<size_t>(offset), stored, set);
     }
 
-    VertexLayout &add_at(KerfAttribute attribute, size_t offset, Format stored,
-                         uint32_t set = 0) noexcept {
-        if (count_ < max_attributes) fields_[count_] = {attribute, set, offset, stored};
-        ++count_;
+    VertexLayout &add_at(KerfAttribute attribute, size_t offset, Format stored, uint32_t set = 0) {
+        fields_.push_back({attribute, set, offset, stored});
         return *this;
     }
 
@@ -50,7 +47,8 @@ public:
     /// Calls `use` with a Span of buffers over `vertices`, and returns its Result.
     template <class Use>
     auto with_buffers(Span<Vertex> vertices, Use use) const {
-        return with<KerfVertexBuffer>(reinterpret_cast<char *>(vertices.data()), vertices.size(), use);
+        return with<KerfVertexBuffer>(reinterpret_cast<char *>(vertices.data()), vertices.size(),
+                                      use);
     }
 
 private:
@@ -62,23 +60,24 @@ private:
     };
 
     template <class View, class Byte, class Use>
-    auto with(Byte *first, uint32_t size, Use use) const -> decltype(use(Span<const View>())) {
-        if (count_ > max_attributes) {
-            return Error{KERF_STATUS_INVALID_ARGUMENT, "the layout has more than 32 attributes"};
-        }
-        View views[max_attributes];
-        for (uint32_t i = 0; i < count_; ++i) {
+    auto with(Byte *first, uint32_t size, Use use) const {
+        // Only morph targets make a layout long enough to need the heap.
+        View few[32];
+        const size_t count = fields_.size();
+        std::vector<View> many(count > std::size(few) ? count : 0);
+        View *views = many.empty() ? few : many.data();
+        for (size_t i = 0; i < count; ++i) {
             const Field &field = fields_[i];
             Byte *start = first ? first + field.offset : nullptr;
-            views[i] = {field.attribute,
-                        field.set,
-                        {start, size, sizeof(Vertex), field.stored.format, field.stored.components}};
+            views[i] = {
+                field.attribute,
+                field.set,
+                {start, size, sizeof(Vertex), field.stored.format, field.stored.components}};
         }
-        return use(Span<const View>(count_ != 0 ? views : nullptr, count_));
+        return use(Span<const View>(count != 0 ? views : nullptr, count));
     }
 
-    Field fields_[max_attributes] = {};
-    uint32_t count_ = 0;
+    std::vector<Field> fields_;
 };
 
 namespace detail {
