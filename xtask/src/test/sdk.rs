@@ -27,6 +27,7 @@ pub fn run(skips: &mut Skips) -> Outcome {
         tally.record("find_package", outside.run_host(host.platform, &finds_sdk, |_| ()));
         tally.record("the examples", run_examples(&sdk, &outside.0.join("examples")));
     }
+    tally.record("the first cut in the docs", follow_docs(&host, &outside.0));
     if skips.has("pkg-config", "the pkg-config hosts") {
         tally.record("pkg-config", use_pkg_config(&host, &outside.0));
     }
@@ -63,6 +64,19 @@ fn run_examples(sdk: &Path, build: &Path) -> Outcome {
     cmake_build(&sdk.join("examples"), build, &[], |_| ())?;
     let mut tests = command("ctest");
     output(tests.args(["--no-tests=error", "--output-on-failure"]).current_dir(build)).map(drop)
+}
+
+fn follow_docs(host: &Built, folder: &Path) -> Outcome {
+    let page = files::read(&host.folder.join("docs/cpp.md"))?;
+    let program = page.split("```").find_map(|block| block.strip_prefix("cpp\n"));
+    files::write(&folder.join("game.cpp"), program.ok_or("cpp.md has no program")?)?;
+    let mut compile = command("c++");
+    compile.args(c::WARNINGS).args(["-std=c++17", "game.cpp", "-o", "game", "-I"]);
+    c::link_shared(compile.arg(host.folder.join("include")), host, folder)?;
+    shell::run(compile.current_dir(folder))?;
+    let printed = output(&mut emulators::launch(host.platform, &folder.join("game"))?)?;
+    let is_right = printed.starts_with("volume 1,") && printed.contains("\nvolume 7,");
+    is_right.then_some(()).ok_or(format!("it printed {printed:?}"))
 }
 
 fn use_pkg_config(host: &Built, folder: &Path) -> Outcome {
@@ -110,9 +124,9 @@ fn check_licenses(sdk: &Path) -> Outcome {
 }
 
 fn check_refusal(folder: &Path) -> Outcome {
-    let precious = folder.join("game/sdk/notes.txt");
+    let precious = folder.join("project/sdk/notes.txt");
     files::write(&precious, "mine")?;
-    let options = Options { out: Some(folder.join("game")), ..Options::default() };
+    let options = Options { out: Some(folder.join("project")), ..Options::default() };
     match package::run(&options) {
         Err(cause) if cause.contains("earlier package") => files::read(&precious).map(drop),
         outcome => Err(format!("package gave {outcome:?}")),
