@@ -8,6 +8,7 @@ use crate::{Error, Limits, Result};
 use std::borrow::Cow;
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
+use std::mem::MaybeUninit;
 use std::path::{Path, PathBuf};
 
 /// Reads a whole file, unless it is past `limits.max_file_bytes`.
@@ -54,6 +55,19 @@ impl Source<'_> {
             Self::Memory(bytes) => Some(bytes),
             Self::File { .. } => None,
         }
+    }
+
+    /// Fills all of `room` with the bytes from `start` on.
+    pub(crate) fn read_into(&self, start: u64, room: &mut [MaybeUninit<u8>]) -> Result<()> {
+        let Self::File { file, .. } = self else {
+            let bytes = self.read(start, room.len() as u64)?;
+            room.iter_mut().zip(&*bytes).for_each(|(to, &byte)| *to = MaybeUninit::new(byte));
+            return Ok(());
+        };
+        room.fill(MaybeUninit::new(0));
+        // SAFETY: every byte has just been set.
+        let (mut file, bytes) = (file, unsafe { &mut *(std::ptr::from_mut(room) as *mut [u8]) });
+        file.seek(SeekFrom::Start(start)).and_then(|_| file.read_exact(bytes)).map_err(io_error)
     }
 
     pub(crate) fn read(&self, start: u64, len: u64) -> Result<Cow<'_, [u8]>> {

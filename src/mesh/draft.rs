@@ -226,9 +226,14 @@ pub(crate) fn keep_used(triangles: &mut [[u32; 3]], count: u32) -> Result<Option
         return Ok(Some(used));
     }
     let mut is_used = try_filled(false, count as usize)?;
-    for &index in &*indices {
-        *is_used.get_mut(index as usize).ok_or_else(|| past(index))? = true;
-    }
+    // A fixed length unrolls, which leaves one store for each index.
+    let mut mark = |some: &[u32]| {
+        some.iter().try_for_each(|&index| {
+            is_used.get_mut(index as usize).map(|flag| *flag = true).ok_or(index)
+        })
+    };
+    let (blocks, rest) = indices.as_chunks::<8>();
+    blocks.iter().try_for_each(|block| mark(block)).and_then(|()| mark(rest)).map_err(past)?;
     if is_used.iter().fold(true, |all, &one| all & one) {
         return Ok(None);
     }

@@ -139,6 +139,9 @@ impl Document<'_> {
 
     /// An accessor of indices, in threes.
     pub(super) fn index_triples(&self, index: Whole) -> Result<Vec<[u32; 3]>> {
+        if let Some(triples) = self.verbatim(index) {
+            return Ok(triples);
+        }
         let accessor = self.accessor(index)?;
         let elements = self.elements(accessor, 1).map_err(within_accessor(index))?;
         if accessor.sparse.is_some() || elements.stride != elements.component.size() {

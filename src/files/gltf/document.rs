@@ -129,13 +129,24 @@ impl<'a> Document<'a> {
     }
 
     fn range(&self, buffer: Whole, offset: Whole, len: Whole) -> Result<Cow<'_, [u8]>> {
-        let (source, start, held) = self.buffer(buffer)?;
-        let end = offset.wide() + len.wide();
-        ensure!(end <= held, BadFile, "it ends at byte {end} of buffer {buffer}, which has {held}");
+        let (source, start) = self.locate(buffer, offset, len)?;
         if source.in_memory().is_none() {
             self.take_bytes(len.wide())?;
         }
-        source.read(start + offset.wide(), len.wide())
+        source.read(start, len.wide())
+    }
+
+    /// Where a range of a buffer is, and at which byte it starts.
+    pub(super) fn locate(
+        &self,
+        buffer: Whole,
+        offset: Whole,
+        len: Whole,
+    ) -> Result<(&Source<'a>, u64)> {
+        let (source, start, held) = self.buffer(buffer)?;
+        let end = offset.wide() + len.wide();
+        ensure!(end <= held, BadFile, "it ends at byte {end} of buffer {buffer}, which has {held}");
+        Ok((source, start + offset.wide()))
     }
 
     /// Where a buffer is, at which byte it starts and how long it is.

@@ -16,6 +16,7 @@ mod pose;
 mod primitive;
 mod schema;
 mod uri;
+mod verbatim;
 mod write;
 
 use document::Document;

@@ -118,7 +118,11 @@ impl Document<'_> {
         })?;
         let vertices = Vertices { document: self, primitive, count, used, draco };
 
-        let positions: Vec<Vec3> = vertices.attribute("POSITION")?.unwrap_or_default();
+        let is_whole = vertices.used.is_none() && vertices.draco.is_none();
+        let positions: Vec<Vec3> = match is_whole.then(|| self.verbatim(accessor)).flatten() {
+            Some(positions) => positions,
+            None => vertices.attribute("POSITION")?.unwrap_or_default(),
+        };
         if let Some(at) = first_beyond(flatten(&positions), MAX_COORDINATE) {
             let (position, rule) = (positions[at / 3], "it must be finite and within 1e12");
             return Err(error!(BadFile, "accessor {accessor}: a position is {position}; {rule}"));

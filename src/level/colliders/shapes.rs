@@ -4,7 +4,8 @@ use super::plan::{Plan, Recipe};
 use super::select::Kind;
 use super::{Collider, Hierarchy, Level, LevelOptions, Pose, Shape, clean};
 use crate::convex::{Hull, HullOptions};
-use crate::geometry::{DisjointSets, check_points};
+use crate::geometry::lanes::with_lanes;
+use crate::geometry::{DisjointSets, MAX_COORDINATE, check_points};
 use crate::limits::check_limit;
 use crate::memory::{try_collect, try_filled, try_grow, try_with_capacity};
 use crate::mesh::draft::Draft;
@@ -95,8 +96,7 @@ fn for_each_baked(
                 );
             }
             if recipe.bake.transform != DAffine3::IDENTITY {
-                draft.deform(|_| recipe.bake.transform);
-                check_points(&draft.positions, "its transformed positions")?;
+                transform(&mut draft.positions, recipe.bake.transform)?;
             }
             if recipe.bake.turns_over {
                 draft.turn_over();
@@ -106,6 +106,23 @@ fn for_each_baked(
         bake().map_err(|error| scene.blame(recipe.node, error))?;
     }
     Ok(())
+}
+
+fn transform(points: &mut [Vec3], by: DAffine3) -> Result<()> {
+    let all_fit = with_lanes!(_simd => transform_each(points, by));
+    if all_fit { Ok(()) } else { check_points(points, "its transformed positions") }
+}
+
+/// The compiler vectorises this for each instruction set.
+#[inline(always)]
+fn transform_each(points: &mut [Vec3], by: DAffine3) -> bool {
+    let fits = |part: f32| part.abs() <= MAX_COORDINATE;
+    let mut all_fit = true;
+    for point in points {
+        *point = by.transform_point3(point.as_dvec3()).as_vec3();
+        all_fit &= fits(point.x) & fits(point.y) & fits(point.z);
+    }
+    all_fit
 }
 
 fn parts(draft: Draft, kind: Kind, options: &LevelOptions) -> Result<Vec<Part>> {
