@@ -8,6 +8,7 @@ mod cleaning;
 mod files;
 mod forms;
 mod names;
+mod picking;
 mod simplifying;
 #[cfg(feature = "cli")]
 mod tool;
@@ -19,6 +20,7 @@ use kerf_testkit::gltf::Gltf;
 use kerf_testkit::host::Host;
 use kerf_testkit::level::{Level, in_memory};
 use kerf_testkit::model::Model;
+use kerf_testkit::pick::transform;
 
 #[global_allocator]
 static ALLOCATOR: CountingAllocator = CountingAllocator;
@@ -32,12 +34,7 @@ fn load(host: &Host, file: &Gltf, desc: &KerfLevelDesc) -> Level {
 }
 
 fn node(mesh: KerfMesh, place: DAffine3) -> KerfLevelNode {
-    let [x_axis, y_axis, z_axis, translation] = place.to_cols_array_2d();
-    KerfLevelNode {
-        mesh,
-        transform: KerfTransform { x_axis, y_axis, z_axis, translation },
-        ..Default::default()
-    }
+    KerfLevelNode { mesh, transform: transform(&place), ..Default::default() }
 }
 
 /// The shape of a level whose one node holds `model`.

@@ -6,9 +6,12 @@ mod desc;
 
 mod read;
 
+mod scene;
+
 pub use create::*;
 pub use desc::*;
 pub use read::*;
+pub use scene::*;
 
 use super::KerfStatus;
 use super::runtime::{Handle, Kind, guard, handle};
