@@ -3,9 +3,14 @@
 #[cfg(feature = "cloth")]
 #[path = "build/jolt.rs"]
 mod jolt;
+#[cfg(feature = "level")]
+#[path = "build/tinygltf.rs"]
+mod tinygltf;
 
 fn main() {
     println!("cargo:rerun-if-changed=build.rs");
     #[cfg(feature = "cloth")]
     jolt::build();
+    #[cfg(feature = "level")]
+    tinygltf::build();
 }

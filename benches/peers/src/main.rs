@@ -10,6 +10,8 @@ mod hull;
 mod jolt;
 #[cfg(feature = "level")]
 mod level_cave;
+#[cfg(feature = "level")]
+mod level_colliders;
 mod race;
 mod report;
 #[cfg(feature = "slice")]
@@ -29,6 +31,8 @@ const AREAS: &[Area] = &[
     ("slice", slice::run),
     #[cfg(feature = "cut")]
     ("cut", characters::run),
+    #[cfg(feature = "level")]
+    ("level", level_colliders::run),
     #[cfg(feature = "level")]
     ("level", level_cave::run),
     #[cfg(feature = "cloth")]
