@@ -12,9 +12,7 @@ mod job;
 mod output;
 mod pieces;
 mod progress;
-#[allow(dead_code, reason = "not every demo exists yet")]
 mod render;
-#[allow(dead_code, reason = "not every demo exists yet")]
 mod shapes;
 mod summary;
 

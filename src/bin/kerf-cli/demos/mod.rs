@@ -2,6 +2,7 @@
 
 mod cave;
 mod cloth;
+mod level;
 mod pick;
 mod slice;
 
@@ -24,6 +25,7 @@ pub struct Demo {
 pub const ALL: &[Demo] = &[
     slice::DEMO,
     pick::DEMO,
+    level::DEMO,
     cave::DEMO,
     cloth::DEMO,
 ];
