@@ -2669,6 +2669,18 @@ KerfStatus kerf_level_get_material_name(struct KerfLevel level,
                                         uint32_t capacity,
                                         uint32_t *count);
 
+// Adds an instance for each of a level's colliders, or none if it fails. Collider `i` gets the
+// user value `first_user + i`. A convex shape is added as its hull, and any other gets one mesh
+// tree however many colliders use it. The level may be destroyed afterwards.
+//
+// `instances` gets the instances in the colliders' order. It may be null, with no capacity.
+KerfStatus kerf_scene_add_level(struct KerfScene scene,
+                                struct KerfLevel level,
+                                uint32_t layers,
+                                uint64_t first_user,
+                                struct KerfInstance *instances,
+                                uint32_t capacity);
+
 #ifdef __cplusplus
 }  // extern "C"
 #endif  // __cplusplus
