@@ -1,5 +1,8 @@
 //! Compiles the C++ that stands between the race and its peers.
 
+#[cfg(feature = "bindings")]
+#[path = "build/bindings.rs"]
+mod bindings;
 #[cfg(feature = "cloth")]
 #[path = "build/jolt.rs"]
 mod jolt;
@@ -9,6 +12,8 @@ mod tinygltf;
 
 fn main() {
     println!("cargo:rerun-if-changed=build.rs");
+    #[cfg(feature = "bindings")]
+    bindings::build();
     #[cfg(feature = "cloth")]
     jolt::build();
     #[cfg(feature = "level")]

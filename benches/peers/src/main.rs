@@ -4,6 +4,8 @@
 mod characters;
 #[cfg(feature = "cloth")]
 mod cloth;
+#[cfg(feature = "bindings")]
+mod cpp;
 #[cfg(feature = "slice")]
 mod hull;
 #[cfg(feature = "cloth")]
@@ -37,6 +39,8 @@ const AREAS: &[Area] = &[
     ("level", level_cave::run),
     #[cfg(feature = "cloth")]
     ("cloth", cloth::run),
+    #[cfg(feature = "bindings")]
+    ("bindings", cpp::run),
 ];
 
 fn main() -> ExitCode {
@@ -54,10 +58,14 @@ fn main() -> ExitCode {
         }
     }
     let mut report = Report::new(only);
+    let mut area = "";
     for (name, run) in
         AREAS.iter().filter(|(name, _)| chosen.as_ref().is_none_or(|area| area == name))
     {
-        report.begin_area(name);
+        // An area may have several entries in a row.
+        if std::mem::replace(&mut area, name) != *name {
+            report.begin_area(name);
+        }
         run(&mut report);
     }
     if report.finish() || !check { ExitCode::SUCCESS } else { ExitCode::FAILURE }
