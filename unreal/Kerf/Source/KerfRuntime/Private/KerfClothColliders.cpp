@@ -1,0 +1,139 @@
+#include "KerfClothColliders.h"
+
+#include "Components/SkeletalMeshComponent.h"
+#include "KerfMeshes.h"
+#include "KerfTerrainComponent.h"
+#include "PhysicsEngine/BodySetup.h"
+#include "PhysicsEngine/PhysicsAsset.h"
+// Later engines have moved USkeletalBodySetup out of PhysicsAsset.h.
+#if __has_include("PhysicsEngine/SkeletalBodySetup.h")
+#include "PhysicsEngine/SkeletalBodySetup.h"
+#endif
+
+namespace Kerf
+{
+bool FClothColliders::Add(KerfColliderDesc& Desc, const FTransform& ToBone, FName Bone)
+{
+	FPlaced& Shape = Shapes.AddDefaulted_GetRef();
+	Shape.ToBone = ToBone;
+	Shape.Bone = Bone;
+	Shape.bIsYUp = Desc.kind == KERF_COLLIDER_TERRAIN;
+	return Ok(Api().collider_create(Context(), &Desc, Shape.Collider.Out()));
+}
+
+bool FClothColliders::AddHull(const TArray<FVector>& Points, const FTransform& ToBone, FName Bone)
+{
+	FOwnedHull Hull;
+	if (!CreateHull(Points, Hull))
+	{
+		return false;
+	}
+	KerfColliderDesc Desc = Defaults(Api().collider_desc_init);
+	Desc.kind = KERF_COLLIDER_HULL;
+	Desc.hull = Hull;
+	return Add(Desc, ToBone, Bone);
+}
+
+bool FClothColliders::AddBody(const FKAggregateGeom& Body, FName Bone)
+{
+	KerfColliderDesc Desc = Defaults(Api().collider_desc_init);
+	const auto AddCapsule = [&](float Top, float Bottom, float Length, const FTransform& ToBone)
+	{
+		Desc.kind = KERF_COLLIDER_CAPSULE;
+		Store(FVector(0.0, 0.0, Length / 2), Desc.ends);
+		Store(FVector(0.0, 0.0, -Length / 2), Desc.ends + 3);
+		Desc.end_radii[0] = Top;
+		Desc.end_radii[1] = Bottom;
+		return Add(Desc, ToBone, Bone);
+	};
+	bool bAreAdded = true;
+	for (const FKSphereElem& Sphere : Body.SphereElems)
+	{
+		Desc.kind = KERF_COLLIDER_SPHERE;
+		Desc.radius = Sphere.Radius;
+		bAreAdded = bAreAdded && Add(Desc, Sphere.GetTransform(), Bone);
+	}
+	for (const FKBoxElem& Box : Body.BoxElems)
+	{
+		Desc.kind = KERF_COLLIDER_BOX;
+		Store(FVector(Box.X, Box.Y, Box.Z) / 2.0, Desc.half_extents);
+		bAreAdded = bAreAdded && Add(Desc, Box.GetTransform(), Bone);
+	}
+	for (const FKSphylElem& Capsule : Body.SphylElems)
+	{
+		bAreAdded = bAreAdded && AddCapsule(Capsule.Radius, Capsule.Radius, Capsule.Length, Capsule.GetTransform());
+	}
+	for (const FKTaperedCapsuleElem& Capsule : Body.TaperedCapsuleElems)
+	{
+		bAreAdded = bAreAdded && AddCapsule(Capsule.Radius0, Capsule.Radius1, Capsule.Length, Capsule.GetTransform());
+	}
+	for (const FKConvexElem& Convex : Body.ConvexElems)
+	{
+		bAreAdded = bAreAdded && AddHull(Convex.VertexData, Convex.GetTransform(), Bone);
+	}
+	return bAreAdded;
+}
+
+bool FClothColliders::Create(UPrimitiveComponent& Component)
+{
+	Owner = &Component;
+	bool bAreAdded = true;
+	const USkeletalMeshComponent* const Skeletal = Cast<USkeletalMeshComponent>(&Component);
+	const UKerfTerrainComponent* const Terrain = Cast<UKerfTerrainComponent>(&Component);
+	if (const UPhysicsAsset* const Asset = Skeletal ? Skeletal->GetPhysicsAsset() : nullptr)
+	{
+		for (const USkeletalBodySetup* const Body : Asset->SkeletalBodySetups)
+		{
+			if (Body && Skeletal->GetBoneIndex(Body->BoneName) != INDEX_NONE)
+			{
+				bAreAdded = bAreAdded && AddBody(Body->AggGeom, Body->BoneName);
+			}
+		}
+	}
+	else if (Terrain && Terrain->GetTerrain().id != 0)
+	{
+		KerfColliderDesc Desc = Defaults(Api().collider_desc_init);
+		Desc.kind = KERF_COLLIDER_TERRAIN;
+		Desc.terrain = Terrain->GetTerrain();
+		bAreAdded = Add(Desc, FTransform::Identity, NAME_None);
+	}
+	else if (UProceduralMeshComponent* const Procedural = Cast<UProceduralMeshComponent>(&Component))
+	{
+		for (const TArray<FVector>& Points : HullsOf(*Procedural))
+		{
+			bAreAdded = bAreAdded && AddHull(Points, FTransform::Identity, NAME_None);
+		}
+	}
+	else if (const UBodySetup* const Body = Component.GetBodySetup())
+	{
+		bAreAdded = AddBody(Body->AggGeom, NAME_None);
+	}
+	return bAreAdded && (Shapes.Num() > 0 ? Follow(true) : Fail(FString::Printf(TEXT("%s has no simple collision"), *Component.GetName())));
+}
+
+bool FClothColliders::Follow(bool bTeleport)
+{
+	const UPrimitiveComponent* const Component = Owner.Get();
+	for (int32 Index = 0; Component && Index < Shapes.Num(); ++Index)
+	{
+		const FPlaced& Shape = Shapes[Index];
+		const FTransform BoneToWorld = Component->GetSocketTransform(Shape.Bone);
+		const KerfTransform Transform = Shape.bIsYUp ? ToKerfYUp(BoneToWorld) : ToKerf(Shape.ToBone, BoneToWorld);
+		// A bone that is scaled to nothing is refused, and leaves its shapes where they were.
+		Api().collider_set_transform(Shape.Collider, &Transform);
+		if (bTeleport)
+		{
+			Ok(Api().collider_teleport(Shape.Collider));
+		}
+	}
+	return Component != nullptr;
+}
+
+void FClothColliders::AppendTo(TArray<KerfCollider>& All) const
+{
+	for (const FPlaced& Shape : Shapes)
+	{
+		All.Add(Shape.Collider);
+	}
+}
+}

@@ -1,0 +1,40 @@
+// The shapes of one component that cloth stays outside of.
+#pragma once
+
+#include "Components/PrimitiveComponent.h"
+#include "CoreMinimal.h"
+#include "KerfApi.h"
+
+struct FKAggregateGeom;
+
+namespace Kerf
+{
+class FClothColliders
+{
+public:
+	bool Create(UPrimitiveComponent& Component);
+
+	/** Moves the shapes to where their bones are now. False once the component is gone. */
+	bool Follow(bool bTeleport);
+
+	bool IsOf(const UPrimitiveComponent* Component) const { return Owner.Get() == Component; }
+	void AppendTo(TArray<KerfCollider>& All) const;
+
+private:
+	struct FPlaced
+	{
+		FOwnedCollider Collider;
+		FTransform ToBone;
+		/** None for the component itself. */
+		FName Bone;
+		bool bIsYUp = false;
+	};
+
+	bool Add(KerfColliderDesc& Desc, const FTransform& ToBone, FName Bone);
+	bool AddHull(const TArray<FVector>& Points, const FTransform& ToBone, FName Bone);
+	bool AddBody(const FKAggregateGeom& Body, FName Bone);
+
+	TWeakObjectPtr<UPrimitiveComponent> Owner;
+	TArray<FPlaced> Shapes;
+};
+}

@@ -1,0 +1,249 @@
+// Starts and steps a cloth.
+
+#include "KerfClothComponent.h"
+
+#include "Engine/World.h"
+#include "KerfClothState.h"
+#include "KerfStaticMesh.h"
+
+UKerfClothComponent::UKerfClothComponent(const FObjectInitializer& ObjectInitializer) : Super(ObjectInitializer)
+{
+	PrimaryComponentTick.bCanEverTick = true;
+	// After animation and physics have placed the bodies.
+	PrimaryComponentTick.TickGroup = TG_PostPhysics;
+}
+
+void UKerfClothComponent::BeginPlay()
+{
+	if (bStartOnBeginPlay && !Running.IsValid())
+	{
+		StartCloth();
+	}
+	Super::BeginPlay();
+}
+
+void UKerfClothComponent::OnComponentDestroyed(bool bDestroyingHierarchy)
+{
+	Running.Reset();
+	Super::OnComponentDestroyed(bDestroyingHierarchy);
+}
+
+KerfCloth UKerfClothComponent::GetCloth() const
+{
+	return Running.IsValid() ? Running->Cloth : KerfCloth{};
+}
+
+bool UKerfClothComponent::Use(const TCHAR* Node, TFunctionRef<bool(Kerf::FClothState&)> Action)
+{
+	const Kerf::FCall Call(Node, this);
+	return Call.IsReady() && (Running.IsValid() ? Action(*Running) : Kerf::Fail(TEXT("the cloth has not been started")));
+}
+
+bool UKerfClothComponent::Edit(const TCHAR* Node, TFunctionRef<bool(Kerf::FClothState&)> Action)
+{
+	return Use(Node, [&](Kerf::FClothState& State) { return Action(State) && State.Show(*this); });
+}
+
+static bool KerfMakeSheet(const FVector2D& Size, const FIntPoint& Vertices, Kerf::FModel& Model)
+{
+	if (Vertices.X < 2 || Vertices.Y < 2 || Vertices.X > 2048 || Vertices.Y > 2048)
+	{
+		return Kerf::Fail(FString::Printf(TEXT("GridVertices is %d by %d; each must be 2 to 2048"), Vertices.X, Vertices.Y));
+	}
+	FProcMeshSection& Sheet = Model.Sections.AddDefaulted_GetRef();
+	for (int32 Row = 0; Row < Vertices.Y; ++Row)
+	{
+		for (int32 Column = 0; Column < Vertices.X; ++Column)
+		{
+			FProcMeshVertex& Vertex = Sheet.ProcVertexBuffer.AddDefaulted_GetRef();
+			Vertex.UV0 = FVector2D(Column / (Vertices.X - 1.0), Row / (Vertices.Y - 1.0));
+			Vertex.Position = FVector(0.0, Vertex.UV0.X * Size.X, -Vertex.UV0.Y * Size.Y);
+			Vertex.Normal = FVector(1.0, 0.0, 0.0);
+			Vertex.Color = Row == 0 ? FColor(255, 255, 255, 255) : FColor(0, 0, 0, 0);
+			if (Row > 0 && Column > 0)
+			{
+				const uint32 Last = static_cast<uint32>(Row * Vertices.X + Column), Above = Last - static_cast<uint32>(Vertices.X);
+				const uint32 Corners[] = {Above - 1, Above, Last, Above - 1, Last, Last - 1};
+				Sheet.ProcIndexBuffer.Append(Corners, 6);
+			}
+		}
+	}
+	return true;
+}
+
+static KerfClothMaterial KerfMaterialOf(EKerfFabric Fabric, const FKerfCustomFabric& Custom)
+{
+	KerfClothMaterial Material = {};
+	const KerfFabric Preset = Fabric == EKerfFabric::Custom ? KERF_FABRIC_COTTON : static_cast<KerfFabric>(Fabric);
+	Kerf::Ok(Kerf::Api().cloth_material_init(&Material, sizeof Material, Preset));
+	if (Fabric == EKerfFabric::Custom)
+	{
+		Material.density = Custom.Density;
+		Material.stretch_compliance = Custom.StretchCompliance;
+		Material.bend_compliance = Custom.BendCompliance;
+		Material.thickness = Kerf::InMeters(Custom.Thickness);
+		Material.static_friction = Material.kinetic_friction = Custom.Friction;
+	}
+	return Material;
+}
+
+static KerfClothSettings KerfSettingsOf(const FKerfClothMotion& Motion, const UWorld* World)
+{
+	KerfClothSettings Settings = Kerf::Defaults(Kerf::Api().cloth_settings_init);
+	const float Gravity = (World ? World->GetGravityZ() : -980.0f) * Motion.GravityScale;
+	Kerf::Store(Kerf::InMeters(FVector(0.0, 0.0, Gravity)), Settings.gravity);
+	Kerf::Store(Kerf::InMeters(Motion.Wind), Settings.wind);
+	Settings.damping = Motion.Damping;
+	Settings.gust_strength = Motion.GustStrength;
+	Settings.gust_frequency = Motion.GustFrequency;
+	Settings.linear_inertia = Motion.LinearInertia;
+	Settings.angular_inertia = Motion.AngularInertia;
+	Settings.substep_rate = Motion.SubstepRate;
+	Settings.tear_strain = Motion.TearStrain == 0.0f ? MAX_flt : Motion.TearStrain;
+	Settings.self_collision = Motion.bSelfCollision;
+	return Settings;
+}
+
+bool UKerfClothComponent::StartCloth()
+{
+	const Kerf::FCall Call(TEXT("Start Cloth"), this);
+	Kerf::FModel Model;
+	if (!SourceAsset && !SourceMesh)
+	{
+		Model.Sections = Kerf::GeometryOf(*this).Sections;
+	}
+	if (!Call.IsReady()
+		|| !(SourceAsset || SourceMesh ? Kerf::ReadAssetOrMesh(SourceAsset, SourceMesh, Model)
+									   : Model.Sections.Num() > 0 || KerfMakeSheet(GridSize, GridVertices, Model)))
+	{
+		return false;
+	}
+	const FTransform& ToWorld = GetComponentTransform();
+	const TSharedPtr<Kerf::FClothState> State = MakeShared<Kerf::FClothState>();
+	State->Scale = ToWorld.GetScale3D();
+	State->Material = KerfMaterialOf(Fabric, CustomFabric);
+	State->Settings = KerfSettingsOf(Motion, GetWorld());
+	Kerf::FPooledMesh Pooled;
+	Kerf::FOwnedMesh Mesh;
+	if (!Kerf::CreateScaledMesh(Model.Sections, State->Scale, Pooled, Mesh))
+	{
+		return false;
+	}
+	KerfClothDesc Desc = Kerf::Defaults(Kerf::Api().cloth_desc_init);
+	Desc.mesh = Mesh;
+	Desc.material = &State->Material;
+	Desc.settings = &State->Settings;
+	Desc.units_per_meter = Kerf::UnitsPerMeter;
+	TArray<uint32> Particles, Pinned;
+	if (!Kerf::Ok(Kerf::Api().cloth_create(Kerf::Context(), &Desc, State->Cloth.Out()))
+		|| !State->ReadNumbers(KERF_CLOTH_DATA_VERTEX_PARTICLES, Kerf::CountOf(Pooled.Vertices), Particles))
+	{
+		return false;
+	}
+	const TSharedPtr<Kerf::FClothOrigins> Origins = MakeShared<Kerf::FClothOrigins>();
+	Origins->Append(Pooled);
+	State->Origins = Origins;
+
+	for (int32 Vertex = 0; Vertex < Particles.Num(); ++Vertex)
+	{
+		if (Kerf::ChannelOf(Pooled.Vertices[Vertex].Color, PinChannel) >= 128)
+		{
+			Pinned.Add(Particles[Vertex]);
+		}
+	}
+	bool bIsReady = Kerf::Ok(Kerf::Api().cloth_set_pinned(State->Cloth, Pinned.GetData(), Kerf::CountOf(Pinned), 1));
+	for (const FKerfSocketPin& Pin : SocketPins)
+	{
+		bIsReady = bIsReady && State->PinToSocket(ToWorld, GetAttachParent(), Pin.Socket, Pin.Radius);
+	}
+	USkeletalMeshComponent* const Body = Cast<USkeletalMeshComponent>(GetAttachParent());
+	if (Body && bCollideWithParent && Body->GetPhysicsAsset())
+	{
+		bIsReady = bIsReady && State->AddColliders(*Body);
+	}
+	if (!bIsReady || !State->Follow(ToWorld) || !State->Show(*this))
+	{
+		return false;
+	}
+	Kerf::KeepMaterials(*this, Model);
+	for (int32 Index = 0; Index < Model.Materials.Num(); ++Index)
+	{
+		SetMaterial(Index, Model.Materials[Index]);
+	}
+	if (Body)
+	{
+		AddTickPrerequisiteComponent(Body);
+	}
+	Running = State;
+	return true;
+}
+
+/** Only what changed is sent, so a bad value is reported once and a sleeping cloth sleeps on. */
+void UKerfClothComponent::ApplyProperties()
+{
+	const KerfClothMaterial Material = KerfMaterialOf(Fabric, CustomFabric);
+	if (FMemory::Memcmp(&Material, &Running->Material, sizeof Material) != 0)
+	{
+		Running->Material = Material;
+		Kerf::Ok(Kerf::Api().cloth_set_material(Running->Cloth, &Material));
+	}
+	const KerfClothSettings Settings = KerfSettingsOf(Motion, GetWorld());
+	if (FMemory::Memcmp(&Settings, &Running->Settings, sizeof Settings) != 0)
+	{
+		Running->Settings = Settings;
+		Kerf::Ok(Kerf::Api().cloth_set_settings(Running->Cloth, &Settings));
+	}
+}
+
+void UKerfClothComponent::TickComponent(float DeltaTime, ELevelTick TickType, FActorComponentTickFunction* ThisTickFunction)
+{
+	Super::TickComponent(DeltaTime, TickType, ThisTickFunction);
+	if (!Running.IsValid())
+	{
+		return;
+	}
+	Use(TEXT("Stepping"), [&](Kerf::FClothState& State)
+	{
+		ApplyProperties();
+		const KerfCloth Cloth = State.Cloth;
+		State.Follow(GetComponentTransform());
+		const bool bHasStepped = Kerf::Ok(Kerf::Api().cloth_step(&Cloth, 1, DeltaTime));
+		const bool bWasAsleep = State.bWasAsleep;
+		State.bWasAsleep = State.Info().is_asleep != 0;
+		return bHasStepped && ((bWasAsleep && State.bWasAsleep) || State.Show(*this));
+	});
+}
+
+bool UKerfClothComponent::ResetCloth()
+{
+	return Edit(TEXT("Reset Cloth"), [&](Kerf::FClothState& State)
+	{
+		return State.SendPose(GetComponentTransform()) && Kerf::Ok(Kerf::Api().cloth_reset(State.Cloth));
+	});
+}
+
+bool UKerfClothComponent::TeleportCloth()
+{
+	return Use(TEXT("Teleport Cloth"), [&](Kerf::FClothState& State)
+	{
+		for (const TSharedPtr<Kerf::FClothColliders>& Set : State.Colliders)
+		{
+			Set->Follow(true);
+		}
+		const KerfTransform Transform = Kerf::ToKerf(Kerf::WithoutScale(GetComponentTransform()));
+		return Kerf::Ok(Kerf::Api().cloth_teleport(State.Cloth, &Transform));
+	});
+}
+
+bool UKerfClothComponent::AddCollider(UPrimitiveComponent* Component)
+{
+	return Use(TEXT("Add Collider"), [&](Kerf::FClothState& State)
+	{
+		return Kerf::CheckComponent(Component) && State.AddColliders(*Component);
+	});
+}
+
+bool UKerfClothComponent::RemoveCollider(UPrimitiveComponent* Component)
+{
+	return Use(TEXT("Remove Collider"), [&](Kerf::FClothState& State) { return State.RemoveColliders(Component); });
+}

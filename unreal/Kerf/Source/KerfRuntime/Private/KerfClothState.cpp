@@ -1,0 +1,203 @@
+#include "KerfClothState.h"
+
+namespace Kerf
+{
+void FClothOrigins::Append(const FPooledMesh& Mesh)
+{
+	Vertices.Append(Mesh.Vertices);
+	for (const KerfSection& Section : Mesh.Sections)
+	{
+		for (uint32 Triangle = 0; Triangle < Section.index_count / 3; ++Triangle)
+		{
+			TriangleSections.Add(SectionCount);
+		}
+		++SectionCount;
+	}
+}
+
+void FClothOrigins::Append(const FClothOrigins& Other)
+{
+	Vertices.Append(Other.Vertices);
+	for (const int32 Section : Other.TriangleSections)
+	{
+		TriangleSections.Add(SectionCount + Section);
+	}
+	SectionCount += Other.SectionCount;
+}
+
+uint8 ChannelOf(const FColor& Color, EKerfColorChannel Channel)
+{
+	const uint8 Channels[] = {0, Color.R, Color.G, Color.B, Color.A};
+	return Channel <= EKerfColorChannel::Alpha ? Channels[static_cast<int32>(Channel)] : Channels[0];
+}
+
+KerfClothInfo FClothState::Info() const
+{
+	KerfClothInfo Result = Sized<KerfClothInfo>();
+	Ok(Api().cloth_get_info(Cloth, &Result));
+	return Result;
+}
+
+bool FClothState::ReadNumbers(KerfClothData Data, uint32 Count, TArray<uint32>& Numbers) const
+{
+	const KerfBuffer Buffer = BufferOf(Numbers, Count, KERF_FORMAT_U32);
+	return Ok(Api().cloth_read_data(Cloth, Data, &Buffer));
+}
+
+bool FClothState::ReadParticles(const FTransform& ToWorld, TArray<FVector>& Locations) const
+{
+	const KerfBuffer Buffer = BufferOf(Locations, Info().particle_count);
+	if (!Ok(Api().cloth_read_data(Cloth, KERF_CLOTH_DATA_POSITIONS, &Buffer)))
+	{
+		Locations.Reset();
+		return false;
+	}
+	TransformPoints(Locations, WithoutScale(ToWorld));
+	return true;
+}
+
+bool FClothState::PinToSocket(const FTransform& ToWorld, USceneComponent* Component, FName Socket, float Radius)
+{
+	if (!IsValid(Component) || (Socket != NAME_None && !Component->DoesSocketExist(Socket)))
+	{
+		return Fail(FString::Printf(TEXT("there is no component with a socket named %s"), *Socket.ToString()));
+	}
+	TArray<FVector> Locations;
+	TArray<uint32> Particles, VertexOrigins, Pinned;
+	const uint32 VertexCount = Info().vertex_count;
+	if (!ReadParticles(ToWorld, Locations) || !ReadNumbers(KERF_CLOTH_DATA_VERTEX_PARTICLES, VertexCount, Particles)
+		|| !ReadNumbers(KERF_CLOTH_DATA_VERTEX_ORIGINS, VertexCount, VertexOrigins))
+	{
+		return false;
+	}
+	const FTransform SocketToWorld = Component->GetSocketTransform(Socket);
+	const auto DistanceOf = [&](uint32 Particle)
+	{
+		return (Locations[static_cast<int32>(Particle)] - SocketToWorld.GetTranslation()).Size();
+	};
+	double Nearest = MAX_flt;
+	for (const uint32 Particle : Particles)
+	{
+		Nearest = FMath::Min(Nearest, DistanceOf(Particle));
+	}
+	for (int32 Vertex = 0; Vertex < Particles.Num(); ++Vertex)
+	{
+		if (DistanceOf(Particles[Vertex]) <= FMath::Max<double>(Radius, Nearest))
+		{
+			const FVector Offset = SocketToWorld.InverseTransformPosition(Locations[static_cast<int32>(Particles[Vertex])]);
+			Anchors.Add(VertexOrigins[Vertex], FClothAnchor{Component, Socket, Offset});
+			Pinned.Add(Particles[Vertex]);
+		}
+	}
+	return Ok(Api().cloth_set_pinned(Cloth, Pinned.GetData(), CountOf(Pinned), 1)) && FindFollowers();
+}
+
+bool FClothState::FindFollowers()
+{
+	Followers.Reset();
+	if (Anchors.Num() == 0)
+	{
+		return true;
+	}
+	const KerfClothInfo Counts = Info();
+	TArray<uint32> Particles, VertexOrigins, Pinned;
+	if (!ReadNumbers(KERF_CLOTH_DATA_VERTEX_PARTICLES, Counts.vertex_count, Particles)
+		|| !ReadNumbers(KERF_CLOTH_DATA_VERTEX_ORIGINS, Counts.vertex_count, VertexOrigins)
+		|| !ReadNumbers(KERF_CLOTH_DATA_PINNED, Counts.particle_count, Pinned))
+	{
+		return false;
+	}
+	for (int32 Vertex = 0; Vertex < Particles.Num(); ++Vertex)
+	{
+		if (Pinned[static_cast<int32>(Particles[Vertex])] && Anchors.Contains(VertexOrigins[Vertex]))
+		{
+			Followers.Add(Particles[Vertex], VertexOrigins[Vertex]);
+		}
+	}
+	return true;
+}
+
+bool FClothState::IsHeld() const
+{
+	TArray<uint32> Pinned;
+	return Skeleton.IsValid() || (ReadNumbers(KERF_CLOTH_DATA_PINNED, Info().particle_count, Pinned) && Pinned.Contains(1u));
+}
+
+bool FClothState::AddColliders(UPrimitiveComponent& Component)
+{
+	const TSharedPtr<FClothColliders> Set = MakeShared<FClothColliders>();
+	if (!Set->Create(Component))
+	{
+		return false;
+	}
+	const TArray<TSharedPtr<FClothColliders>> Before = Colliders;
+	Colliders.RemoveAll([&](const TSharedPtr<FClothColliders>& Old) { return Old->IsOf(&Component); });
+	Colliders.Add(Set);
+	if (!SendColliders())
+	{
+		Colliders = Before;
+		return false;
+	}
+	return true;
+}
+
+bool FClothState::RemoveColliders(const UPrimitiveComponent* Component)
+{
+	Colliders.RemoveAll([Component](const TSharedPtr<FClothColliders>& Set) { return Set->IsOf(Component); });
+	return SendColliders();
+}
+
+bool FClothState::SendColliders()
+{
+	TArray<KerfCollider> All;
+	for (const TSharedPtr<FClothColliders>& Set : Colliders)
+	{
+		Set->AppendTo(All);
+	}
+	return Ok(Api().cloth_set_colliders(Cloth, All.GetData(), CountOf(All)));
+}
+
+bool FClothState::SendPose(const FTransform& ToWorld)
+{
+	const USkeletalMeshComponent* const Body = Skeleton.Get();
+	TArray<FMatrix44f> Joints;
+	if (Body)
+	{
+		Body->GetCurrentRefToLocalMatrices(Joints, 0);
+	}
+	if (Joints.Num() == 0)
+	{
+		return true;
+	}
+	const FMatrix Unscale = FTransform(FQuat::Identity, FVector::ZeroVector, FVector::OneVector / Scale).ToMatrixWithScale();
+	const FMatrix BodyToCloth = Body->GetComponentTransform().GetRelativeTransform(WithoutScale(ToWorld)).ToMatrixWithScale();
+	for (FMatrix44f& Joint : Joints)
+	{
+		Joint = FMatrix44f(Unscale * FMatrix(Joint) * BodyToCloth);
+	}
+	return Ok(Api().cloth_set_pose(Cloth, &Joints[0].M[0][0], CountOf(Joints), sizeof(FMatrix44f)));
+}
+
+bool FClothState::Follow(const FTransform& ToWorld)
+{
+	TArray<KerfClothMove> Moves;
+	for (const auto& Follower : Followers)
+	{
+		const FClothAnchor& Anchor = Anchors[Follower.Value];
+		if (const USceneComponent* const Component = Anchor.Component.Get())
+		{
+			KerfClothMove Move = {Follower.Key, {}};
+			const FVector Location = Component->GetSocketTransform(Anchor.Socket).TransformPosition(Anchor.Offset);
+			Store(ToWorld.InverseTransformPositionNoScale(Location), Move.position);
+			Moves.Add(Move);
+		}
+	}
+	if (Colliders.RemoveAll([](const TSharedPtr<FClothColliders>& Set) { return !Set->Follow(false); }) > 0)
+	{
+		SendColliders();
+	}
+	const KerfTransform Transform = ToKerf(WithoutScale(ToWorld));
+	return Ok(Api().cloth_set_transform(Cloth, &Transform)) && SendPose(ToWorld)
+		&& (Moves.Num() == 0 || Ok(Api().cloth_move(Cloth, Moves.GetData(), CountOf(Moves), 0)));
+}
+}

@@ -1,0 +1,43 @@
+#include "KerfApi.h"
+#include "UObject/Object.h"
+
+DEFINE_LOG_CATEGORY(LogKerf);
+
+namespace Kerf
+{
+static thread_local const FCall* CurrentCall = nullptr;
+// Not an FString, whose destructor would run at thread exit, when the module may be gone.
+static thread_local TCHAR LatestFailure[1024] = {};
+
+FCall::FCall(const TCHAR* InNode, const UObject* InObject) : Node(InNode), Object(InObject), Enclosing(CurrentCall)
+{
+	CurrentCall = this;
+}
+
+FCall::~FCall()
+{
+	CurrentCall = Enclosing;
+}
+
+FString FCall::Describe() const
+{
+	return Object ? FString::Printf(TEXT("%s on %s"), Node, *Object->GetPathName()) : FString(Node);
+}
+
+bool Fail(const FString& Cause)
+{
+	UE_LOG(LogKerf, Warning, TEXT("%s: %s"), CurrentCall ? *CurrentCall->Describe() : TEXT("Kerf"), *Cause);
+	FCString::Strncpy(LatestFailure, *Cause, UE_ARRAY_COUNT(LatestFailure));
+	return false;
+}
+
+bool Ok(KerfStatus Status)
+{
+	return Status == KERF_STATUS_OK || Fail(UTF8_TO_TCHAR(Api().last_error()));
+}
+
+FString LastError()
+{
+	return LatestFailure;
+}
+}

@@ -1,0 +1,99 @@
+#include "KerfSliceAsync.h"
+
+#include "KerfBackground.h"
+#include "KerfCutJob.h"
+#include "KerfSpace.h"
+#include "UObject/UObjectGlobals.h"
+
+static const TCHAR* const KerfAsyncNodeName = TEXT("Slice Into Pieces Async");
+
+UKerfSliceAsync* UKerfSliceAsync::SliceIntoPiecesAsync(UObject* WorldContextObject, UProceduralMeshComponent* Component,
+	FVector PlanePosition, FVector PlaneNormal, FKerfSliceOptions Options)
+{
+	UKerfSliceAsync* const Action = NewObject<UKerfSliceAsync>();
+	Action->RegisterWithGameInstance(WorldContextObject);
+	Action->Target = Component;
+	Action->TargetToWorld = IsValid(Component) ? Component->GetComponentTransform() : FTransform::Identity;
+	Action->CutPosition = PlanePosition;
+	Action->CutNormal = PlaneNormal;
+	Action->CutOptions = Options;
+	return Action;
+}
+
+void UKerfSliceAsync::Activate()
+{
+	Begin();
+}
+
+void UKerfSliceAsync::Begin()
+{
+	struct FWork
+	{
+		Kerf::FCutJob Job;
+		FString Error;
+	};
+	const TSharedPtr<FWork> Work = MakeShared<FWork>();
+	UProceduralMeshComponent* const Component = Target.Get();
+	const Kerf::FCall Call(KerfAsyncNodeName, Component);
+	if (!Call.IsReady() || !Kerf::CheckComponent(Component) || !Work->Job.Prepare(*Component, CutOptions, &TargetToWorld))
+	{
+		Land(Work->Job, Kerf::LastError());
+		return;
+	}
+	const auto Cut = [Work, Plane = Kerf::ToPlane(CutPosition, CutNormal)]
+	{
+		const Kerf::FCall WorkerCall(KerfAsyncNodeName);
+		if (!Work->Job.Slice(Plane) || !Work->Job.Measure())
+		{
+			Work->Error = Kerf::LastError();
+		}
+	};
+	const auto Finish = [Work, Self = TWeakObjectPtr<UKerfSliceAsync>(this)]
+	{
+		if (UKerfSliceAsync* const Action = Self.Get())
+		{
+			Action->Land(Work->Job, Work->Error);
+		}
+	};
+	// A component that changes every frame would never be caught up with.
+	if (++Attempts <= 3)
+	{
+		Kerf::RunInBackground(Cut, Finish);
+	}
+	else
+	{
+		Cut();
+		Finish();
+	}
+}
+
+void UKerfSliceAsync::Land(Kerf::FCutJob& Job, const FString& Error)
+{
+	UProceduralMeshComponent* const Component = Target.Get();
+	const Kerf::FCall Call(KerfAsyncNodeName, Component);
+	FKerfSliceResult Result;
+	if (!Error.IsEmpty())
+	{
+		Result.Error = Error;
+	}
+	else if (!Call.IsReady() || !Kerf::CheckComponent(Component))
+	{
+		Kerf::FailedWith(Result);
+	}
+	else if (Job.IsCurrent(*Component))
+	{
+		Job.ApplyPieces(*Component, CutOptions, Result);
+	}
+	else
+	{
+		Begin();
+		return;
+	}
+	End(Result);
+}
+
+void UKerfSliceAsync::End(const FKerfSliceResult& Result)
+{
+	(Result.Error.IsEmpty() ? Completed : Failed).Broadcast(Result);
+	SetReadyToDestroy();
+}

@@ -1,0 +1,25 @@
+// Reads a static mesh's render data and simple collision.
+#pragma once
+
+#include "CoreMinimal.h"
+#include "KerfGeometry.h"
+
+class UKerfMeshAsset;
+class UStaticMesh;
+class UStaticMeshComponent;
+
+namespace Kerf
+{
+/** Refuses a mesh without CPU access in the editor too, where it could be read, so that packaging brings no surprise. */
+bool ReadStaticMesh(const UStaticMesh* Mesh, int32 LOD, FModel& Model);
+
+/** With the component's own materials. */
+bool ReadStaticMeshComponent(const UStaticMeshComponent& Component, int32 LOD, FModel& Model);
+
+/** The asset if there is one, and else the mesh. */
+bool ReadAssetOrMesh(const UKerfMeshAsset* Asset, const UStaticMesh* Mesh, FModel& Model);
+
+#if WITH_EDITOR
+bool ReadStaticMeshInEditor(const UStaticMesh* Mesh, int32 LOD, FModel& Model);
+#endif
+}

@@ -1,0 +1,245 @@
+#include "KerfTerrainComponent.h"
+
+#include "Engine/Texture2D.h"
+#include "Engine/World.h"
+#include "KerfMeshes.h"
+#include "KerfPickSubsystem.h"
+#include "KerfTerrainAsset.h"
+#include "LandscapeProxy.h"
+#include "Materials/MaterialInterface.h"
+#include "TextureResource.h"
+
+UKerfTerrainComponent::UKerfTerrainComponent(const FObjectInitializer& ObjectInitializer) : Super(ObjectInitializer)
+{
+}
+
+void UKerfTerrainComponent::BeginPlay()
+{
+	if (TerrainAsset)
+	{
+		SetHeightsFromAsset(TerrainAsset);
+	}
+	UKerfPickSubsystem* const Picking = GetWorld()->GetSubsystem<UKerfPickSubsystem>();
+	if (Picking && PickLayers != 0)
+	{
+		Picking->AddPickable(this, EKerfPickShape::Triangles, PickLayers);
+	}
+	Super::BeginPlay();
+}
+
+void UKerfTerrainComponent::OnComponentDestroyed(bool bDestroyingHierarchy)
+{
+	Terrain.Reset();
+	Super::OnComponentDestroyed(bDestroyingHierarchy);
+}
+
+#if WITH_EDITOR
+void UKerfTerrainComponent::BakeLandscape()
+{
+	const Kerf::FCall Call(TEXT("Bake Landscape"), this);
+	if (TerrainAsset)
+	{
+		TerrainAsset->Bake(LandscapeToBake);
+	}
+	else
+	{
+		Kerf::Fail(TEXT("choose a Terrain Asset to bake into"));
+	}
+}
+#endif
+
+bool UKerfTerrainComponent::SetHeights(const TArray<float>& Heights, int32 Columns, float CellSize)
+{
+	const Kerf::FCall Call(TEXT("Set Heights"), this);
+	KerfGrid Grid = {};
+	return Call.IsReady() && Kerf::ToGrid(Heights, Columns, KERF_FORMAT_F32, Grid)
+		&& Create(Grid, FVector(CellSize, CellSize, 1.0), 0.0, {});
+}
+
+bool UKerfTerrainComponent::SetHeightsFromTexture(UTexture2D* Texture, float CellSize, float Height)
+{
+	const Kerf::FCall Call(TEXT("Set Heights From Texture"), this);
+	const FTexturePlatformData* const Data = IsValid(Texture) ? Texture->GetPlatformData() : nullptr;
+	if (!Data || Data->Mips.Num() == 0)
+	{
+		return Kerf::Fail(TEXT("the texture is null or has no pixels, as on a server"));
+	}
+	struct FLayout
+	{
+		EPixelFormat Pixels;
+		KerfFormat Format;
+		uint32 Stride;
+		uint32 Red;
+		double White;
+	};
+	static const FLayout Layouts[] = {
+		{PF_G8, KERF_FORMAT_U8, 1, 0, 255.0},
+		{PF_G16, KERF_FORMAT_U16, 2, 0, 65535.0},
+		{PF_B8G8R8A8, KERF_FORMAT_U8, 4, 2, 255.0},
+		{PF_R16F, KERF_FORMAT_F16, 2, 0, 1.0},
+		{PF_FloatRGBA, KERF_FORMAT_F16, 8, 0, 1.0},
+		{PF_R32_FLOAT, KERF_FORMAT_F32, 4, 0, 1.0},
+	};
+	for (const FLayout& Layout : Layouts)
+	{
+		if (Layout.Pixels != Data->PixelFormat)
+		{
+			continue;
+		}
+		const FTexture2DMipMap& Mip = Data->Mips[0];
+		const uint32 Columns = static_cast<uint32>(Mip.SizeX), Rows = static_cast<uint32>(Mip.SizeY);
+		const uint8* const Pixels = static_cast<const uint8*>(Mip.BulkData.LockReadOnly());
+		const bool bIsInMemory = Pixels && Mip.BulkData.GetBulkDataSize() >= static_cast<int64>(Columns) * Rows * Layout.Stride;
+		const bool bIsSet = bIsInMemory
+			? Call.IsReady() && Create(KerfGrid{Pixels + Layout.Red, Columns, Rows, Layout.Stride, 0, Layout.Format, 0},
+				FVector(CellSize, CellSize, Height / Layout.White), 0.0, {})
+			: Kerf::Fail(FString::Printf(TEXT("%s is not in memory: give it no mipmaps and set Never Stream"), *Texture->GetName()));
+		Mip.BulkData.Unlock();
+		return bIsSet;
+	}
+	return Kerf::Fail(FString::Printf(TEXT("%s is compressed: set its compression to Grayscale, HDR or Vector Displacementmap"),
+		*Texture->GetName()));
+}
+
+bool UKerfTerrainComponent::SetHeightsFromAsset(UKerfTerrainAsset* Asset)
+{
+	const Kerf::FCall Call(TEXT("Set Heights From Asset"), this);
+	if (!IsValid(Asset) || Asset->Samples.Num() == 0)
+	{
+		return Kerf::Fail(TEXT("the asset is null or has not been baked"));
+	}
+	// A Landscape's height is (sample - 32768) / 128, before its scale.
+	const FVector Scale = Asset->LandscapeToWorld.GetScale3D() * FVector(1.0, 1.0, 1.0 / 128);
+	KerfGrid Grid = {};
+	if (!Call.IsReady() || !Kerf::ToGrid(Asset->Samples, Asset->Columns, KERF_FORMAT_U16, Grid)
+		|| !Create(Grid, Scale, -32768 * Scale.Z, Asset->Holes))
+	{
+		return false;
+	}
+	SetWorldTransform(Kerf::WithoutScale(Asset->LandscapeToWorld));
+	return true;
+}
+
+bool UKerfTerrainComponent::Create(const KerfGrid& Heights, const FVector& Scale, double Offset, const TArray<uint8>& Holes)
+{
+	KerfTerrainDesc Desc = Kerf::Defaults(Kerf::Api().terrain_desc_init);
+	Desc.cells_x = Heights.columns - 1;
+	Desc.cells_z = Heights.rows - 1;
+	Desc.heights = Heights;
+	Desc.cell_size[0] = Scale.X;
+	Desc.cell_size[1] = Scale.Y;
+	Desc.height_scale = Scale.Z;
+	Desc.height_offset = Offset;
+	Kerf::FOwnedTerrain Made;
+	KerfGrid HoleGrid = {};
+	if (!Kerf::Ok(Kerf::Api().terrain_create(Kerf::Context(), &Desc, Made.Out()))
+		|| (Holes.Num() > 0
+			&& !(Kerf::ToGrid(Holes, static_cast<int32>(Desc.cells_x), KERF_FORMAT_U8, HoleGrid)
+				&& Kerf::Ok(Kerf::Api().terrain_set_holes(Made, 0, 0, &HoleGrid, 0)))))
+	{
+		return false;
+	}
+	Terrain = MoveTemp(Made);
+	HeightScale = Scale.Z;
+	HeightOffset = Offset;
+	if (GetNumSections() > 0)
+	{
+		ClearAllMeshSections();
+	}
+	Kerf::OnGeometryChanged().Broadcast(this, nullptr);
+	return Redraw(KerfRect{0, 0, Heights.columns, Heights.rows});
+}
+
+bool UKerfTerrainComponent::EditHeights(int32 FirstColumn, int32 FirstRow, const TArray<float>& Heights, int32 Columns)
+{
+	const Kerf::FCall Call(TEXT("Edit Heights"), this);
+	TArray<double> Samples;
+	for (const float Height : Heights)
+	{
+		Samples.Add((Height - HeightOffset) / HeightScale);
+	}
+	const uint32 X = static_cast<uint32>(FirstColumn), Y = static_cast<uint32>(FirstRow);
+	KerfGrid Grid = {};
+	return HasHeights() && Kerf::ToGrid(Samples, Columns, KERF_FORMAT_F64, Grid)
+		&& Kerf::Ok(Kerf::Api().terrain_set_heights(Terrain, X, Y, &Grid)) && Redraw(KerfRect{X, Y, Grid.columns, Grid.rows});
+}
+
+bool UKerfTerrainComponent::EditHoles(int32 FirstColumn, int32 FirstRow, const TArray<uint8>& Holes, int32 Columns)
+{
+	const Kerf::FCall Call(TEXT("Edit Holes"), this);
+	const uint32 X = static_cast<uint32>(FirstColumn), Y = static_cast<uint32>(FirstRow);
+	KerfGrid Grid = {};
+	return HasHeights() && Kerf::ToGrid(Holes, Columns, KERF_FORMAT_U8, Grid)
+		&& Kerf::Ok(Kerf::Api().terrain_set_holes(Terrain, X, Y, &Grid, 0)) && Redraw(KerfRect{X, Y, Grid.columns, Grid.rows});
+}
+
+bool UKerfTerrainComponent::HasHeights() const
+{
+	return Terrain.IsSet() || Kerf::Fail(TEXT("it has no heights yet"));
+}
+
+/** The mesh has a section for each tile, so an edit meshes only the tiles near it. */
+bool UKerfTerrainComponent::Redraw(const KerfRect& Changed)
+{
+	KerfTerrainInfo Info = Kerf::Sized<KerfTerrainInfo>();
+	if (!bShowMesh || !Kerf::Ok(Kerf::Api().terrain_get_info(Terrain, &Info)))
+	{
+		return !bShowMesh;
+	}
+	// A sample turns the normals of its neighbours, which belong to cells two away.
+	const uint32 Tile = 128, Reach = 2;
+	Kerf::FModel Model;
+	TArray<int32> Kept;
+	for (uint32 Y = 0; Y < Info.cells_z; Y += Tile)
+	{
+		for (uint32 X = 0; X < Info.cells_x; X += Tile)
+		{
+			const KerfRect Cells = {X, Y, FMath::Min(Tile, Info.cells_x - X), FMath::Min(Tile, Info.cells_z - Y)};
+			const bool bIsNear = X < Changed.x + Changed.columns + Reach && Changed.x < X + Tile + Reach
+				&& Y < Changed.z + Changed.rows + Reach && Changed.z < Y + Tile + Reach;
+			Model.Materials.Add(MeshMaterial);
+			if (!bIsNear && Model.Sections.Num() < GetNumSections())
+			{
+				Kept.Add(Model.Sections.Num());
+				Model.Sections.AddDefaulted_GetRef();
+				continue;
+			}
+			Kerf::FOwnedMesh Mesh;
+			Kerf::FPooledMesh Pooled;
+			if (!Kerf::Ok(Kerf::Api().terrain_create_mesh(Terrain, &Cells, Kerf::MirroredWinding, Mesh.Out())) || !Pooled.Read(Mesh))
+			{
+				return false;
+			}
+			for (Kerf::FPackedVertex& Vertex : Pooled.Vertices)
+			{
+				Kerf::Store(Kerf::ExchangeYZ(Kerf::ToVector(Vertex.Position)), Vertex.Position);
+				Kerf::Store(Kerf::ExchangeYZ(Kerf::ToVector(Vertex.Normal)), Vertex.Normal);
+				Kerf::Store(FVector(Vertex.Normal[2], 0.0, -Vertex.Normal[0]).GetSafeNormal(), Vertex.Tangent);
+			}
+			Pooled.Unpool(Model.Sections);
+			Model.Sections.Last().bEnableCollision = bMeshCollides;
+		}
+	}
+	for (const int32 Index : Kept)
+	{
+		Model.Sections[Index] = MoveTemp(*GetProcMeshSection(Index));
+	}
+	Kerf::InstallModel(*this, MoveTemp(Model));
+	return true;
+}
+
+bool UKerfTerrainComponent::GetGround(FVector Location, FVector& Ground, FVector& Normal) const
+{
+	const Kerf::FCall Call(TEXT("Get Ground"), this);
+	const FTransform& ToWorld = GetComponentTransform();
+	const FVector Local = ToWorld.InverseTransformPosition(Location);
+	KerfHit Hit = {};
+	if (!HasHeights() || !Kerf::Ok(Kerf::Api().terrain_get_surface(Terrain, Local.X, Local.Y, &Hit))
+		|| Hit.result != KERF_RESULT_HIT)
+	{
+		return false;
+	}
+	Ground = ToWorld.TransformPosition(Kerf::ExchangeYZ(Kerf::ToVector(Hit.point)));
+	Normal = ToWorld.TransformVectorNoScale(Kerf::ExchangeYZ(Kerf::ToVector(Hit.normal)) / ToWorld.GetScale3D()).GetSafeNormal();
+	return true;
+}

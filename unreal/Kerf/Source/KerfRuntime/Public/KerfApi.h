@@ -1,0 +1,127 @@
+// The loaded library, owners for its handles, and how failures are reported.
+#pragma once
+
+#include "CoreMinimal.h"
+#include "KerfFunctions.h"
+
+THIRD_PARTY_INCLUDES_START
+#include "kerf.h"
+THIRD_PARTY_INCLUDES_END
+
+KERFRUNTIME_API DECLARE_LOG_CATEGORY_EXTERN(LogKerf, Log, All);
+
+namespace Kerf
+{
+/** The library's functions without their prefix. They are null until it has loaded. */
+struct FApi
+{
+#define KERF_DECLARE(Name) decltype(&kerf_##Name) Name = nullptr;
+	KERF_FUNCTIONS(KERF_DECLARE)
+#undef KERF_DECLARE
+};
+
+KERFRUNTIME_API const FApi& Api();
+
+/** The module's context, or a null handle if the library did not load. */
+KERFRUNTIME_API KerfContext Context();
+
+/** Names a node and its object in the failures of this thread, for as long as it lives. */
+class KERFRUNTIME_API FCall
+{
+public:
+	explicit FCall(const TCHAR* InNode, const UObject* InObject = nullptr);
+	~FCall();
+	FCall(const FCall&) = delete;
+	FCall& operator=(const FCall&) = delete;
+
+	/** False, after reporting why, if the library did not load. */
+	bool IsReady() const;
+
+	FString Describe() const;
+
+private:
+	const TCHAR* Node;
+	const UObject* Object;
+	const FCall* Enclosing;
+};
+
+/** Logs a failure, keeps it for LastError, and returns false. */
+KERFRUNTIME_API bool Fail(const FString& Cause);
+
+/** Whether a call succeeded. If not, it fails with the library's message. */
+KERFRUNTIME_API bool Ok(KerfStatus Status);
+
+/** This thread's latest failure. */
+KERFRUNTIME_API FString LastError();
+
+/** Destroys a handle when it goes. One that outlives the context is stale, which does no harm. */
+template <typename HandleType, KerfStatus (*FApi::*Destroy)(HandleType)>
+class TOwned
+{
+public:
+	TOwned() = default;
+	explicit TOwned(HandleType InHandle) : Handle(InHandle) {}
+	TOwned(TOwned&& Other) : Handle(Other.Handle) { Other.Handle = {}; }
+	~TOwned() { Reset(); }
+
+	TOwned& operator=(TOwned&& Other)
+	{
+		Swap(Handle, Other.Handle);
+		Other.Reset();
+		return *this;
+	}
+
+	void Reset()
+	{
+		if (IsSet())
+		{
+			(Api().*Destroy)(Handle);
+			Handle = {};
+		}
+	}
+
+	/** For a call to write a new handle to. */
+	HandleType* Out()
+	{
+		Reset();
+		return &Handle;
+	}
+
+	bool IsSet() const { return Handle.id != 0; }
+	operator HandleType() const { return Handle; }
+
+private:
+	HandleType Handle = {};
+};
+
+using FOwnedCave = TOwned<KerfCave, &FApi::cave_destroy>;
+using FOwnedCloth = TOwned<KerfCloth, &FApi::cloth_destroy>;
+using FOwnedClothDetail = TOwned<KerfClothDetail, &FApi::cloth_detail_destroy>;
+using FOwnedCollider = TOwned<KerfCollider, &FApi::collider_destroy>;
+using FOwnedCut = TOwned<KerfCut, &FApi::cut_destroy>;
+using FOwnedHull = TOwned<KerfHull, &FApi::hull_destroy>;
+using FOwnedLevel = TOwned<KerfLevel, &FApi::level_destroy>;
+using FOwnedMesh = TOwned<KerfMesh, &FApi::mesh_destroy>;
+using FOwnedMeshTree = TOwned<KerfMeshTree, &FApi::mesh_tree_destroy>;
+using FOwnedOutlines = TOwned<KerfOutlines, &FApi::outlines_destroy>;
+using FOwnedScene = TOwned<KerfScene, &FApi::scene_destroy>;
+using FOwnedTerrain = TOwned<KerfTerrain, &FApi::terrain_destroy>;
+
+/** An output struct, ready for a call to fill. */
+template <typename InfoType>
+InfoType Sized()
+{
+	InfoType Info = {};
+	Info.struct_size = sizeof Info;
+	return Info;
+}
+
+/** A descriptor that holds its defaults. */
+template <typename DescType>
+DescType Defaults(KerfStatus (*Init)(DescType*, uint32_t))
+{
+	DescType Desc = {};
+	Ok(Init(&Desc, sizeof Desc));
+	return Desc;
+}
+}

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "CoreMinimal.h"
+#include "Kismet/BlueprintFunctionLibrary.h"
+#include "KerfMeshLibrary.generated.h"
+
+class UKerfMeshAsset;
+class UProceduralMeshComponent;
+class UStaticMesh;
+class UStaticMeshComponent;
+
+/** Nodes that fill a component so that it can be cut, and that report on the library. */
+UCLASS()
+class KERFRUNTIME_API UKerfMeshLibrary : public UBlueprintFunctionLibrary
+{
+	GENERATED_BODY()
+
+public:
+	/** Copies sections, materials and simple collision. Boxes, spheres and capsules become hulls. Needs CPU access. */
+	UFUNCTION(BlueprintCallable, Category = "Kerf|Meshes")
+	static bool CopyStaticMesh(UStaticMesh* Mesh, int32 LOD, UProceduralMeshComponent* Component);
+
+	/** As Copy Static Mesh, with the source's own materials. */
+	UFUNCTION(BlueprintCallable, Category = "Kerf|Meshes")
+	static bool CopyStaticMeshComponent(UStaticMeshComponent* Source, int32 LOD, UProceduralMeshComponent* Component);
+
+	/** As Copy Static Mesh, without needing render data. */
+	UFUNCTION(BlueprintCallable, Category = "Kerf|Meshes")
+	static bool CopyMeshAsset(UKerfMeshAsset* Asset, UProceduralMeshComponent* Component);
+
+	/** Why the latest Kerf node that returned false did so. */
+	UFUNCTION(BlueprintPure, Category = "Kerf")
+	static FString GetLastKerfError();
+
+	/** What the native library holds. False if it did not load. */
+	UFUNCTION(BlueprintCallable, Category = "Kerf")
+	static bool GetKerfMemory(int32& Objects, int64& Bytes);
+};

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "CoreMinimal.h"
+#include "KerfSliceTypes.h"
+#include "Kismet/BlueprintFunctionLibrary.h"
+#include "KerfSliceLibrary.generated.h"
+
+/** Nodes that cut procedural mesh components. One that returns false has logged why and changed nothing. */
+UCLASS()
+class KERFRUNTIME_API UKerfSliceLibrary : public UBlueprintFunctionLibrary
+{
+	GENERATED_BODY()
+
+public:
+	/**
+	 * Cuts a component and its convex collision by a plane, with the pins of Slice Procedural Mesh.
+	 * @param PlanePosition A point of the plane, in world space.
+	 * @param PlaneNormal Points to the side that stays in the component.
+	 * @param OutOtherHalfProcMesh If asked for, a new component with the rest. It is empty if there is no rest.
+	 * @param CapMaterial For a new cap section.
+	 */
+	UFUNCTION(BlueprintCallable, Category = "Kerf|Slicing", meta = (DisplayName = "Slice Procedural Mesh (Kerf)"))
+	static bool SliceProceduralMesh(UProceduralMeshComponent* InProcMesh, FVector PlanePosition, FVector PlaneNormal,
+		bool bCreateOtherHalf, UProceduralMeshComponent*& OutOtherHalfProcMesh, EProcMeshSliceCapOption CapOption,
+		UMaterialInterface* CapMaterial);
+
+	/** Cuts a component into islands, each with its mass and velocity, and gives the cut's outline. */
+	UFUNCTION(BlueprintCallable, Category = "Kerf|Slicing", meta = (AutoCreateRefTerm = "Options"))
+	static bool SliceIntoPieces(UProceduralMeshComponent* Component, FVector PlanePosition, FVector PlaneNormal,
+		const FKerfSliceOptions& Options, FKerfSliceResult& Result);
+};

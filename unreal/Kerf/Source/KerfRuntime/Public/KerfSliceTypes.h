@@ -1,0 +1,143 @@
+#pragma once
+
+#include "CoreMinimal.h"
+#include "KismetProceduralMeshLibrary.h"
+#include "Materials/MaterialInterface.h"
+#include "ProceduralMeshComponent.h"
+#include "KerfSliceTypes.generated.h"
+
+/** How each side of a cut is divided into pieces. A cavity always stays with its solid. */
+UENUM(BlueprintType)
+enum class EKerfIslands : uint8
+{
+	/** Each side is one piece. */
+	OnePerSide,
+	/** Shells that touch or overlap stay together, so a cake keeps its candles. */
+	Touching,
+	/** Triangles stay together only if they connect. */
+	Connected,
+};
+
+USTRUCT(BlueprintType)
+struct KERFRUNTIME_API FKerfSliceOptions
+{
+	GENERATED_BODY()
+
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Kerf")
+	EKerfIslands Islands = EKerfIslands::Touching;
+
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Kerf")
+	EProcMeshSliceCapOption CapOption = EProcMeshSliceCapOption::CreateNewSectionForCap;
+
+	/** For a new cap section. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Kerf")
+	TObjectPtr<UMaterialInterface> CapMaterial = nullptr;
+
+	/** Adds the cap to the section of an earlier one with the same material, which saves a draw call for each cut. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Kerf")
+	bool bReuseCapSection = true;
+
+	/** The size of one repeat of the cap's texture, in centimetres. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Kerf")
+	float CapTextureSize = 64.0f;
+
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Kerf")
+	FColor CapColor = FColor(255, 255, 255, 255);
+
+	/** Bridges the gaps in the outline of an open mesh, and caps it too. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Kerf")
+	bool bCapOpenOutlines = false;
+
+	/** Removes cut points that add nothing to the shape, so that debris stays small. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Kerf")
+	bool bLean = false;
+
+	/** Smaller pieces are dropped. In cubic centimetres. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Kerf")
+	float MinVolume = 0.0f;
+
+	/** A hull with more vertices is replaced by a simpler one around it. Zero is no limit. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Kerf")
+	int32 MaxHullVertices = 0;
+
+	/** In grams a cubic centimetre. At zero the pieces share the mass of a simulating component, or else weigh as water. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Kerf")
+	float Density = 0.0f;
+
+	/** If the component simulates physics, so do its pieces, with their own mass and velocity. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Kerf")
+	bool bInheritPhysics = true;
+};
+
+/** One part of what was cut. Everything is in world space. */
+USTRUCT(BlueprintType)
+struct KERFRUNTIME_API FKerfPiece
+{
+	GENERATED_BODY()
+
+	UPROPERTY(BlueprintReadOnly, Category = "Kerf")
+	TObjectPtr<UProceduralMeshComponent> Component = nullptr;
+
+	/** The same on every machine, for the pieces of a sliceable component. Otherwise -1. */
+	UPROPERTY(BlueprintReadOnly, Category = "Kerf")
+	int32 Id = -1;
+
+	UPROPERTY(BlueprintReadOnly, Category = "Kerf")
+	bool bIsOnPositiveSide = false;
+
+	/** In cubic centimetres. */
+	UPROPERTY(BlueprintReadOnly, Category = "Kerf")
+	double Volume = 0.0;
+
+	/** In kilograms. */
+	UPROPERTY(BlueprintReadOnly, Category = "Kerf")
+	double Mass = 0.0;
+
+	UPROPERTY(BlueprintReadOnly, Category = "Kerf")
+	FVector CenterOfMass = FVector::ZeroVector;
+
+	/** What the uncut body had at this centre of mass. */
+	UPROPERTY(BlueprintReadOnly, Category = "Kerf")
+	FVector LinearVelocity = FVector::ZeroVector;
+
+	/** In radians a second. */
+	UPROPERTY(BlueprintReadOnly, Category = "Kerf")
+	FVector AngularVelocity = FVector::ZeroVector;
+};
+
+/** A line of points in world space. A closed one does not repeat its first point. */
+USTRUCT(BlueprintType)
+struct KERFRUNTIME_API FKerfOutlineLoop
+{
+	GENERATED_BODY()
+
+	UPROPERTY(BlueprintReadOnly, Category = "Kerf")
+	TArray<FVector> Points;
+
+	UPROPERTY(BlueprintReadOnly, Category = "Kerf")
+	bool bIsClosed = true;
+};
+
+USTRUCT(BlueprintType)
+struct KERFRUNTIME_API FKerfSliceResult
+{
+	GENERATED_BODY()
+
+	/** False after a miss, which is no failure and changes nothing. */
+	UPROPERTY(BlueprintReadOnly, Category = "Kerf")
+	bool bWasCut = false;
+
+	/** The first stays in the component that was cut: the largest on the positive side. The others are new. */
+	UPROPERTY(BlueprintReadOnly, Category = "Kerf")
+	TArray<FKerfPiece> Pieces;
+
+	/** Where the cut met the surface. */
+	UPROPERTY(BlueprintReadOnly, Category = "Kerf")
+	TArray<FKerfOutlineLoop> Outlines;
+
+	/** Empty unless the node failed. */
+	UPROPERTY(BlueprintReadOnly, Category = "Kerf")
+	FString Error;
+};
+
+DECLARE_DYNAMIC_MULTICAST_DELEGATE_OneParam(FKerfSliceEvent, const FKerfSliceResult&, Result);

@@ -1,0 +1,89 @@
+#pragma once
+
+#include "CoreMinimal.h"
+#include "KerfApi.h"
+#include "ProceduralMeshComponent.h"
+#include "KerfTerrainComponent.generated.h"
+
+class ALandscapeProxy;
+class UKerfTerrainAsset;
+class UTexture2D;
+
+/** A grid of heights to pick and to drape cloth on. Columns run along X and rows along Y, from the component's origin. */
+UCLASS(ClassGroup = (Kerf), meta = (BlueprintSpawnableComponent))
+class KERFRUNTIME_API UKerfTerrainComponent : public UProceduralMeshComponent
+{
+	GENERATED_BODY()
+
+public:
+	UKerfTerrainComponent(const FObjectInitializer& ObjectInitializer);
+
+	/** Loaded when play begins, which moves the component to where the Landscape was. */
+	UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Kerf")
+	TObjectPtr<UKerfTerrainAsset> TerrainAsset = nullptr;
+
+	/** Draws the heights as a mesh of its own, from the next time that they are set. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Kerf")
+	bool bShowMesh = false;
+
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Kerf")
+	TObjectPtr<UMaterialInterface> MeshMaterial = nullptr;
+
+	/** Gives that mesh collision in the engine. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Kerf")
+	bool bMeshCollides = false;
+
+	/** The layers on which it joins the picking subsystem when play begins. With none it does not join. */
+	UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Kerf")
+	int32 PickLayers = 1;
+
+#if WITH_EDITORONLY_DATA
+	UPROPERTY(EditInstanceOnly, Category = "Kerf")
+	TObjectPtr<ALandscapeProxy> LandscapeToBake = nullptr;
+#endif
+
+#if WITH_EDITOR
+	/** Saves the Landscape's heights into the terrain asset. */
+	UFUNCTION(CallInEditor, Category = "Kerf")
+	void BakeLandscape();
+#endif
+
+	/** Heights and the cells' size are in centimetres. */
+	UFUNCTION(BlueprintCallable, Category = "Kerf|Terrain")
+	bool SetHeights(const TArray<float>& Heights, int32 Columns, float CellSize = 100.0f);
+
+	/** Reads the red or grey channel of an uncompressed texture without mipmaps. A value of one is Height high. */
+	UFUNCTION(BlueprintCallable, Category = "Kerf|Terrain")
+	bool SetHeightsFromTexture(UTexture2D* Texture, float CellSize = 100.0f, float Height = 10000.0f);
+
+	/** Also moves the component to where the Landscape was. */
+	UFUNCTION(BlueprintCallable, Category = "Kerf|Terrain")
+	bool SetHeightsFromAsset(UKerfTerrainAsset* Asset);
+
+	/** Replaces a rectangle of samples, in centimetres. */
+	UFUNCTION(BlueprintCallable, Category = "Kerf|Terrain")
+	bool EditHeights(int32 FirstColumn, int32 FirstRow, const TArray<float>& Heights, int32 Columns);
+
+	/** Makes each cell of a rectangle a hole where the value is not zero, and solid where it is. */
+	UFUNCTION(BlueprintCallable, Category = "Kerf|Terrain")
+	bool EditHoles(int32 FirstColumn, int32 FirstRow, const TArray<uint8>& Holes, int32 Columns);
+
+	/** The ground above or below a world point. False over a hole and beyond the border. */
+	UFUNCTION(BlueprintCallable, Category = "Kerf|Terrain")
+	bool GetGround(FVector Location, FVector& Ground, FVector& Normal) const;
+
+	/** With Y up, and null before heights are set. */
+	KerfTerrain GetTerrain() const { return Terrain; }
+
+	virtual void BeginPlay() override;
+	virtual void OnComponentDestroyed(bool bDestroyingHierarchy) override;
+
+private:
+	bool Create(const KerfGrid& Heights, const FVector& Scale, double Offset, const TArray<uint8>& Holes);
+	bool HasHeights() const;
+	bool Redraw(const KerfRect& Changed);
+
+	Kerf::FOwnedTerrain Terrain;
+	double HeightScale = 1.0;
+	double HeightOffset = 0.0;
+};
