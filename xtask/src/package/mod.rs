@@ -2,6 +2,7 @@
 
 mod notices;
 mod sdk;
+pub mod unreal;
 
 use crate::files;
 use crate::library::{self, Built, Recipe};
@@ -17,6 +18,7 @@ type Part = (&'static str, fn(&Package, &Path) -> Outcome);
 const PARTS: &[Part] = &[
     // One line a part.
     ("sdk", sdk::write),
+    ("unreal/Kerf", unreal::write),
 ];
 
 /// Lists what a run wrote, so that the next one replaces nothing else.

@@ -10,6 +10,7 @@ mod outside;
 mod sdk;
 mod source;
 mod tally;
+mod unreal;
 
 use crate::files::{self, entries};
 use crate::header;
@@ -29,6 +30,7 @@ const SUITES: &[Suite] = &[
     ("source", source::run),
     ("c", c::run),
     ("cpp", cpp::run),
+    ("unreal", unreal::run),
 ];
 const NO_SKIPS: &str = "--no-skips";
 

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "CoreMinimal.h"
+
+namespace ENamedThreads
+{
+enum Type
+{
+	GameThread,
+	AnyBackgroundThreadNormalTask,
+};
+}
+
+void AsyncTask(ENamedThreads::Type Thread, TFunction<void()> Function);

@@ -1,0 +1,7 @@
+#pragma once
+
+#include "PhysicsEngine/BodySetup.h"
+
+class USkeletalBodySetup : public UBodySetup
+{
+};

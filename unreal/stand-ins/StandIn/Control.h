@@ -1,0 +1,22 @@
+// How tests drive the stand-ins.
+#pragma once
+
+#include "CoreMinimal.h"
+
+namespace StandIn
+{
+extern TArray<FString> LogLines;
+extern FString PluginFolder, ContentFolder;
+
+/** Every object that has not been collected, oldest first. */
+TArray<UObject*> AllObjects();
+
+/** Deletes what was destroyed. Nothing is traced, and pointers to it are left as they are. */
+void CollectGarbage();
+
+/** Waits for the workers that are running, and leaves what they sent to the game thread in its queue. */
+void JoinWorkers();
+
+/** Runs workers and the game thread's queue until both are idle. */
+void FinishTasks();
+}

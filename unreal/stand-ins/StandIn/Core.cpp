@@ -1,0 +1,243 @@
+// Text, maths, files and threads.
+
+#include "Async/Async.h"
+#include "Async/ParallelFor.h"
+#include "HAL/PlatformProcess.h"
+#include "Interfaces/IPluginManager.h"
+#include "Misc/FileHelper.h"
+#include "Misc/Paths.h"
+#include "StandIn/Control.h"
+
+#include <cstdarg>
+#include <dlfcn.h>
+#include <mutex>
+#include <thread>
+#include <unistd.h>
+#include <vector>
+
+const FVector FVector::ZeroVector(0.0), FVector::OneVector(1.0);
+const FVector2D FVector2D::ZeroVector(0, 0);
+const FQuat FQuat::Identity(0, 0, 0, 1);
+const FTransform FTransform::Identity;
+TArray<FString> StandIn::LogLines;
+FString StandIn::PluginFolder, StandIn::ContentFolder;
+
+static std::mutex QueueLock;
+static std::vector<std::thread> Workers;
+static std::vector<TFunction<void()>> GameThreadQueue;
+
+FString FString::Formatted(const TCHAR* Format, ...)
+{
+	std::wstring Wide;
+	for (const TCHAR* At = Format; *At; ++At)
+	{
+		Wide += At != Format && At[-1] == L'%' && *At == L's' ? std::wstring(L"ls") : std::wstring(1, *At);
+	}
+	TCHAR Text[4096] = {};
+	va_list Arguments;
+	va_start(Arguments, Format);
+	std::vswprintf(Text, UE_ARRAY_COUNT(Text), Wide.c_str(), Arguments);
+	va_end(Arguments);
+	return Text;
+}
+
+FString FString::Join(const TArray<FString>& Parts, const TCHAR* Between)
+{
+	FString Joined;
+	for (int32 Index = 0; Index < Parts.Num(); ++Index)
+	{
+		Joined = Joined + (Index > 0 ? Between : L"") + Parts[Index];
+	}
+	return Joined;
+}
+
+FTCHARToUTF8::FTCHARToUTF8(const TCHAR* Text)
+{
+	for (; *Text; ++Text)
+	{
+		const int32 Code = *Text, Followers = (Code > 0x7F) + (Code > 0x7FF) + (Code > 0xFFFF);
+		Bytes += static_cast<char>((Followers > 0 ? 0xFF80 >> Followers : 0) | Code >> 6 * Followers);
+		for (int32 Left = Followers - 1; Left >= 0; --Left)
+		{
+			Bytes += static_cast<char>(0x80 | (Code >> 6 * Left & 0x3F));
+		}
+	}
+}
+
+FString StandIn::FromUTF8(const char* Bytes)
+{
+	std::wstring Text;
+	for (; *Bytes; ++Bytes)
+	{
+		const uint8 Byte = static_cast<uint8>(*Bytes);
+		if (Byte >> 6 == 2)
+		{
+			Text.back() = Text.back() << 6 | (Byte & 0x3F);
+		}
+		else
+		{
+			Text += static_cast<TCHAR>(Byte & (Byte < 0x80 ? 0x7F : Byte < 0xE0 ? 0x1F : Byte < 0xF0 ? 0x0F : 0x07));
+		}
+	}
+	return Text.c_str();
+}
+
+void StandIn::Log(const FString& Line)
+{
+	const std::lock_guard<std::mutex> Held(QueueLock);
+	LogLines.Add(Line);
+}
+
+FQuat::FQuat(const FVector& Axis, double Radians) : W(std::cos(Radians / 2))
+{
+	const FVector Part = Axis * std::sin(Radians / 2);
+	X = Part.X;
+	Y = Part.Y;
+	Z = Part.Z;
+}
+
+FQuat FQuat::operator*(const FQuat& First) const
+{
+	const FVector Own(X, Y, Z), Other(First.X, First.Y, First.Z);
+	const FVector Part = Other * W + Own * First.W + FVector::CrossProduct(Own, Other);
+	return {Part.X, Part.Y, Part.Z, W * First.W - FVector::DotProduct(Own, Other)};
+}
+
+FVector FQuat::RotateVector(const FVector& Vector) const
+{
+	const FQuat Turned = *this * FQuat(Vector.X, Vector.Y, Vector.Z, 0) * Inverse();
+	return {Turned.X, Turned.Y, Turned.Z};
+}
+
+FTransform FTransform::operator*(const FTransform& Then) const
+{
+	return {Then.Rotation * Rotation, Then.TransformPosition(Translation), Scale * Then.Scale};
+}
+
+FTransform FTransform::GetRelativeTransform(const FTransform& Other) const
+{
+	return {Other.Rotation.Inverse() * Rotation, Other.InverseTransformPosition(Translation), Scale / Other.Scale};
+}
+
+FMatrix FTransform::ToMatrixWithScale() const
+{
+	FMatrix Matrix;
+	for (int32 Row = 0; Row < 4; ++Row)
+	{
+		const FVector Values = Row < 3 ? TransformVector(FVector(Row == 0, Row == 1, Row == 2)) : Translation;
+		const double Parts[] = {Values.X, Values.Y, Values.Z, Row < 3 ? 0.0 : 1.0};
+		std::memcpy(Matrix.M[Row], Parts, sizeof Parts);
+	}
+	return Matrix;
+}
+
+FBox& FBox::operator+=(const FBox& Other)
+{
+	if (!IsValid || !Other.IsValid)
+	{
+		return *this = IsValid ? *this : Other;
+	}
+	Min = {FMath::Min(Min.X, Other.Min.X), FMath::Min(Min.Y, Other.Min.Y), FMath::Min(Min.Z, Other.Min.Z)};
+	Max = {FMath::Max(Max.X, Other.Max.X), FMath::Max(Max.Y, Other.Max.Y), FMath::Max(Max.Z, Other.Max.Z)};
+	return *this;
+}
+
+FString IPlugin::GetBaseDir() const
+{
+	return StandIn::PluginFolder;
+}
+
+FString FPaths::ProjectContentDir()
+{
+	return StandIn::ContentFolder;
+}
+
+FString FPaths::ConvertRelativePathToFull(const FString& Path)
+{
+	char Folder[4096];
+	return IsRelative(Path) ? Combine(StandIn::FromUTF8(getcwd(Folder, sizeof Folder)), Path) : Path;
+}
+
+FString FPaths::GetPath(const FString& Path)
+{
+	const std::wstring Text = *Path;
+	return Text.substr(0, Text.rfind(L'/')).c_str();
+}
+
+bool FPaths::FileExists(const FString& Path)
+{
+	return access(FTCHARToUTF8(*Path).Get(), F_OK) == 0;
+}
+
+bool FFileHelper::LoadFileToArray(TArray<uint8>& Bytes, const TCHAR* Path)
+{
+	std::FILE* const File = std::fopen(FTCHARToUTF8(Path).Get(), "rb");
+	Bytes.Reset();
+	uint8 Block[4096];
+	while (const size_t Size = File ? std::fread(Block, 1, sizeof Block, File) : 0)
+	{
+		Bytes.Append(Block, static_cast<int32>(Size));
+	}
+	return File && std::fclose(File) == 0;
+}
+
+void* FPlatformProcess::GetDllHandle(const TCHAR* Path)
+{
+	return dlopen(FTCHARToUTF8(Path).Get(), RTLD_NOW | RTLD_LOCAL);
+}
+
+void* FPlatformProcess::GetDllExport(void* Library, const TCHAR* Name)
+{
+	return dlsym(Library, FTCHARToUTF8(Name).Get());
+}
+
+void FPlatformProcess::Sleep(float Seconds)
+{
+	usleep(static_cast<useconds_t>(Seconds * 1e6f));
+}
+
+void AsyncTask(ENamedThreads::Type Thread, TFunction<void()> Function)
+{
+	const std::lock_guard<std::mutex> Held(QueueLock);
+	if (Thread == ENamedThreads::GameThread)
+	{
+		GameThreadQueue.push_back(MoveTemp(Function));
+	}
+	else
+	{
+		Workers.emplace_back(MoveTemp(Function));
+	}
+}
+
+void ParallelFor(int32 Count, TFunctionRef<void(int32)> Body)
+{
+	const auto EveryOther = [&](int32 First)
+	{
+		for (int32 Index = First; Index < Count; Index += 2)
+		{
+			Body(Index);
+		}
+	};
+	std::thread Helper(EveryOther, 1);
+	EveryOther(0);
+	Helper.join();
+}
+
+void StandIn::JoinWorkers()
+{
+	for (std::thread& Worker : std::exchange(Workers, {}))
+	{
+		Worker.join();
+	}
+}
+
+void StandIn::FinishTasks()
+{
+	for (JoinWorkers(); !GameThreadQueue.empty(); JoinWorkers())
+	{
+		for (const TFunction<void()>& Task : std::exchange(GameThreadQueue, {}))
+		{
+			Task();
+		}
+	}
+}

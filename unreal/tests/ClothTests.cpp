@@ -1,0 +1,254 @@
+#include "Components/SkeletalMeshComponent.h"
+#include "KerfClothComponent.h"
+#include "KerfTerrainComponent.h"
+#include "PhysicsEngine/PhysicsAsset.h"
+#include "PhysicsEngine/SkeletalBodySetup.h"
+#include "Shapes.h"
+
+static constexpr float Frame = 1.0f / 60;
+
+/** Of 11 by 11 particles, 10 cm apart, not yet started. */
+static UKerfClothComponent* NewSheet(const FStage& Stage, const FTransform& Place, bool bIsPinned)
+{
+	UKerfClothComponent* const Cloth = Stage.New<UKerfClothComponent>();
+	Cloth->GridVertices = FIntPoint(11, 11);
+	Cloth->PinChannel = bIsPinned ? EKerfColorChannel::Red : EKerfColorChannel::Unused;
+	Cloth->SetWorldTransform(Place);
+	return Cloth;
+}
+
+static FVector ParticleAt(UKerfClothComponent* Cloth, int32 Particle)
+{
+	TArray<FVector> Locations;
+	EXPECT(Cloth->GetParticles(Locations));
+	return Locations[Particle];
+}
+
+/** Level, centred over a point. */
+static FTransform LyingAt(const FVector& Center)
+{
+	return FTransform(FQuat(AxisY, M_PI / 2), Center + FVector(50, -50, 0));
+}
+
+TEST(ClothFallsInCentimetresWhateverItsTransform)
+{
+	const FTransform Place = FarPlace(FVector(1.0, -2.0, 0.5));
+	UKerfClothComponent* const Cloth = NewSheet(Stage, Place, false);
+	Cloth->Motion.Damping = 0;
+	Cloth->Fabric = EKerfFabric::Custom;
+	Cloth->CustomFabric.Density = 100;
+	Cloth->RegisterComponent();
+	KerfClothInfo Info = Kerf::Sized<KerfClothInfo>();
+	Kerf::Api().cloth_get_info(Cloth->GetCloth(), &Info);
+	EXPECT_NEAR(Info.mass, 100, 0.01);
+	Cloth->StandInRebuilds = 0;
+	Stage.World->StandInTick(Frame, 15);
+	const FVector Drop(0, 0, -980 * 0.25 * 0.25 / 2);
+	EXPECT_NEAR(ParticleAt(Cloth, 120), Place.TransformPosition(FVector(0, 100, -100)) + Drop, 0.5);
+	EXPECT(FacesFollowNormals(*Cloth) && Cloth->StandInRebuilds == 0);
+	for (const FProcMeshVertex& Vertex : Cloth->GetProcMeshSection(0)->ProcVertexBuffer)
+	{
+		const FVector Rest(0, Vertex.UV0.X * 100, Vertex.UV0.Y * -100);
+		EXPECT_NEAR(Place.TransformPosition(Vertex.Position), Place.TransformPosition(Rest) + Drop, 0.5);
+		EXPECT_NEAR(Vertex.Tangent.TangentX, AxisY, 0.01);
+		EXPECT_NEAR(FVector::CrossProduct(Vertex.Normal, AxisY) * (Vertex.Tangent.bFlipTangentY ? -1 : 1), -AxisZ, 0.01);
+	}
+}
+
+TEST(ClothHangsFromColoursAndBlowsInTheWind)
+{
+	UKerfClothComponent* const Cloth = NewSheet(Stage, FTransform::Identity, true);
+	Cloth->RegisterComponent();
+	Stage.World->StandInTick(Frame, 90);
+	EXPECT_NEAR(ParticleAt(Cloth, 115), FVector(0, 50, -100), 1);
+	const int32 Updates = Cloth->StandInUpdates;
+	Stage.World->StandInTick(Frame, 5);
+	EXPECT(Cloth->StandInUpdates == Updates);
+
+	// Half a metre a second barely stirs cotton, and eight lift it.
+	Cloth->Motion.Wind = FVector(50, 0, 0);
+	Stage.World->StandInTick(Frame, 60);
+	EXPECT_NEAR(ParticleAt(Cloth, 115).X, 12, 11);
+	Cloth->Motion.Wind = FVector(800, 0, 0);
+	Stage.World->StandInTick(Frame, 60);
+	EXPECT(ParticleAt(Cloth, 115).X > 70 && ParticleAt(Cloth, 5) == FVector(0, 50, 0));
+	EXPECT(Cloth->ResetCloth() && Cloth->StandInLocalBox.Max.X == 0);
+
+	Cloth->Motion.Wind = FVector(0.0);
+	Cloth->SetWorldLocation(FVector(0, 0, 100000));
+	EXPECT(Cloth->TeleportCloth());
+	Cloth->Motion.Damping = -1;
+	Stage.World->StandInTick(Frame, 1);
+	EXPECT_NEAR(ParticleAt(Cloth, 115), FVector(0, 50, 99900), 10);
+	Stage.World->StandInTick(Frame, 2);
+	EXPECT(WasLogged(L"damping"));
+}
+
+static USkeletalMeshComponent* AddCharacter(const FStage& Stage)
+{
+	USkeletalMeshComponent* const Body = Stage.Add<USkeletalMeshComponent>(FTransform(FVector(200000, 0, 0)));
+	Body->StandInBones = {{L"root", {}, {}}, {L"arm", FTransform(FVector(0, 0, 100)), FTransform(FVector(0, 0, 100))}};
+	return Body;
+}
+
+TEST(ClothFollowsSocketsAndAPhysicsAsset)
+{
+	// An arm of radius 15 lies along Y, and the cloth is pinned at the middle of one edge.
+	USkeletalMeshComponent* const Body = AddCharacter(Stage);
+	USkeletalBodySetup* const Arm = Stage.New<USkeletalBodySetup>();
+	Arm->BoneName = L"arm";
+	Arm->AggGeom.SphylElems.Add({{FTransform(FQuat(AxisX, M_PI / 2), FVector(0.0))}, 15, 200});
+	Body->StandInPhysics = Stage.New<UPhysicsAsset>();
+	Body->StandInPhysics->SkeletalBodySetups = {Arm, nullptr};
+	Body->StandInBones.Add({L"clasp", {}, FTransform(FVector(50, 0, 121))});
+	UKerfClothComponent* const Cloth = NewSheet(Stage, FTransform::Identity, false);
+	Cloth->SetupAttachment(Body);
+	Cloth->SetRelativeTransform(LyingAt(FVector(0, 0, 120)));
+	Cloth->SocketPins = {{L"clasp", 12}};
+	Cloth->RegisterComponent();
+	EXPECT(Cloth->StandInTicksAfter.Contains(Body));
+	for (int32 Step = 0; Step < 90; ++Step)
+	{
+		for (int32 Bone = 1; Bone < 3 && Step >= 30 && Step < 60; ++Bone)
+		{
+			Body->StandInBones[Bone].Pose = Body->StandInBones[Bone].Pose * FTransform(AxisZ);
+		}
+		Stage.World->StandInTick(Frame);
+	}
+	EXPECT_NEAR(ParticleAt(Cloth, 4), FVector(200050, -10, 150), 1e-2);
+	TArray<FVector> Locations;
+	Cloth->GetParticles(Locations);
+	double Nearest = INFINITY;
+	for (const FVector& Location : Locations)
+	{
+		Nearest = std::fmin(Nearest, std::hypot(Location.X - 200000, Location.Z - 130));
+	}
+	EXPECT_NEAR(Nearest, 16, 1);
+
+	// Both sides of a slit stay on the socket.
+	EXPECT(Cloth->SplitAlong({5, 16, 27}) && Cloth->RemoveCollider(Body));
+	Body->StandInBones[2].Pose = FTransform(FVector(50, 0, 141));
+	Stage.World->StandInTick(Frame, 90);
+	EXPECT_NEAR(FVector(ParticleAt(Cloth, 5).Z, ParticleAt(Cloth, 121).Z, 140), FVector(140.0), 1e-2);
+	EXPECT(ParticleAt(Cloth, 115).Z < 70);
+	EXPECT_FAILURE(L"socket named tail", Cloth->PinToSocket(Body, L"tail"));
+}
+
+TEST(ClothLandsOnTerrainAndOnHulls)
+{
+	UKerfTerrainComponent* const Terrain = Stage.Add<UKerfTerrainComponent>(FTransform(FVector(-1000, -500, 0)));
+	Terrain->SetHeights({0, 0, 100, 100}, 2, 2000);
+	UProceduralMeshComponent* const Bar = AddBar(Stage, FTransform(FQuat::Identity, FVector(0, 0, 50), FVector(1, 2, 1)));
+	UKerfClothComponent* const Cloth = NewSheet(Stage, LyingAt(FVector(0, 0, 110)), false);
+	Cloth->RegisterComponent();
+	EXPECT(Cloth->AddCollider(Terrain) && Cloth->AddCollider(Bar));
+	Stage.World->StandInTick(Frame, 45);
+	EXPECT_NEAR(ParticleAt(Cloth, 60), FVector(0, 0, 101), 1);
+	Bar->DestroyComponent();
+	Stage.World->StandInTick(Frame, 120);
+	EXPECT_NEAR(ParticleAt(Cloth, 60).Z, 26 + ParticleAt(Cloth, 60).Y / 20, 1.5);
+	EXPECT_FAILURE(L"no simple collision", Cloth->AddCollider(Stage.Add<UProceduralMeshComponent>()));
+}
+
+TEST(ClothRidesASkeletonAndCarriesADetailedMesh)
+{
+	USkeletalMeshComponent* const Body = AddCharacter(Stage);
+	UKerfClothComponent *const Cloth = NewSheet(Stage, Body->GetComponentTransform(), false), *const Fine = Stage.Add<UKerfClothComponent>();
+	Cloth->RegisterComponent();
+	UProceduralMeshComponent* const Detail = Stage.Add<UProceduralMeshComponent>();
+	Detail->SetProcMeshSection(1, *Fine->GetProcMeshSection(0));
+	Fine->DestroyComponent();
+	TArray<FName> Bones;
+	TArray<float> Weights;
+	Bones.Init(L"arm", 121);
+	Weights.Init(1, 121);
+	EXPECT(Cloth->BindSkin(Body, Bones, Weights) && Cloth->SetDetailMesh(Detail));
+	EXPECT(Cloth->PaintFromColors(EKerfClothPaint::MaxDistance, EKerfColorChannel::Red, 5, 0));
+	Body->StandInBones[1].Pose = FTransform(FQuat(AxisZ, 0.3), FVector(10, 0, 100));
+	Stage.World->StandInTick(Frame, 20);
+	const FVector Corner(10 - 100 * std::sin(0.3), 100 * std::cos(0.3), 0);
+	EXPECT_NEAR(ParticleAt(Cloth, 10), FVector(200000, 0, 0) + Corner, 1e-2);
+	EXPECT_NEAR(ParticleAt(Cloth, 120), FVector(200000, 0, -100) + Corner, 5.01);
+	for (const FProcMeshVertex& Vertex : Detail->GetProcMeshSection(1)->ProcVertexBuffer)
+	{
+		EXPECT(Vertex.UV0.Y > 0 || IsNear(Vertex.Position, AxisX * 10 + (Corner - AxisX * 10) * Vertex.UV0.X, 0.1));
+	}
+	Bones[3] = L"tail";
+	EXPECT_FAILURE(L"no bone named tail", Cloth->BindSkin(Body, Bones, Weights));
+	EXPECT(Cloth->BindSkin(nullptr, {}, {}) && Cloth->SetDetailMesh(nullptr));
+	Stage.World->StandInTick(Frame, 20);
+	EXPECT(ParticleAt(Cloth, 10).Z < -20 && Detail->StandInLocalBox.Max.Z > -1);
+}
+
+TEST(ClothIsPickedHeldAndRemoved)
+{
+	const FTransform Place = FarPlace(FVector(1.0));
+	UKerfClothComponent* const Cloth = NewSheet(Stage, Place, true);
+	Cloth->Motion.GravityScale = 0;
+	Cloth->RegisterComponent();
+	FVector Location;
+	int32 Particle = 0, Triangle = 0;
+	TArray<int32> Edge, Particles;
+	const FVector Aim = Place.TransformPosition(FVector(0, 53, -50.5)), Back = Place.TransformVector(AxisX);
+	REQUIRE(Cloth->PickCloth(Aim + Back * 200, -Back, Location, Particle, Edge, Triangle));
+	EXPECT_NEAR(Location, Aim, 1e-3);
+	EXPECT(Particle == 60 && Edge.Num() == 2 && Edge.Contains(60) && Edge.Contains(61) && Triangle == 110);
+	EXPECT(Cloth->GetVertexParticles(Particles) && Particles.Num() == 121 && Particles[77] == 77);
+
+	EXPECT(Cloth->RemoveElements(EKerfClothElement::Edges, Edge) && TriangleCount(*Cloth) == 198);
+	EXPECT(!Cloth->PickCloth(Aim + Back * 200, -Back, Location, Particle, Edge, Triangle));
+	EXPECT(Cloth->RemoveElements(EKerfClothElement::Particles, {24}) && Cloth->RemoveElements(EKerfClothElement::Triangles, {199}));
+	EXPECT_NEAR(MeshArea(*Cloth), 191 * 50, 0.01);
+
+	const FVector Held = Place.TransformPosition(FVector(30, 10, -80)), Pulled = Place.TransformPosition(FVector(-30, 90, -80));
+	EXPECT(Cloth->SetPinned({110}) && Cloth->MoveParticles({110}, {Held}) && Cloth->Drag(120, Pulled));
+	Stage.World->StandInTick(Frame, 30);
+	EXPECT_NEAR(ParticleAt(Cloth, 110), Held, 1e-3);
+	EXPECT_NEAR(ParticleAt(Cloth, 120), Pulled, 1);
+	EXPECT(Cloth->EndDrag(120));
+	EXPECT_FAILURE(L"4294967295", Cloth->SetPinned({-1}));
+	EXPECT_FAILURE(L"two particles", Cloth->RemoveElements(EKerfClothElement::Edges, {1}));
+	EXPECT_FAILURE(L"1 particles and 0 locations", Cloth->MoveParticles({1}, {}));
+	EXPECT_FAILURE(L"values", Cloth->Paint(EKerfClothPaint::Mass, {1}));
+	EXPECT_FAILURE(L"not been started", Stage.New<UKerfClothComponent>()->ResetCloth());
+}
+
+TEST(ClothIsCutApartMergedSewnAndRestored)
+{
+	UKerfClothComponent* const Cloth = NewSheet(Stage, FTransform::Identity, true);
+	Cloth->SetMaterial(0, Stage.New<UMaterialInterface>());
+	Cloth->RegisterComponent();
+	TArray<uint8> Whole;
+	TArray<UKerfClothComponent*> Parts;
+	EXPECT(Cloth->SaveState(Whole) && Cloth->DetachLooseParts(Parts) && Parts.Num() == 0);
+	EXPECT(Cloth->SplitAlong({77, 78, 79, 80, 81, 82, 83, 84, 85, 86, 87}));
+	REQUIRE(Cloth->DetachLooseParts(Parts) && Parts.Num() == 1);
+	UKerfClothComponent* const Hem = Parts[0];
+	EXPECT(TriangleCount(*Cloth) == 140 && TriangleCount(*Hem) == 60 && Hem->GetMaterial(0) == Cloth->GetMaterial(0));
+	for (const FProcMeshVertex& Vertex : Hem->GetProcMeshSection(0)->ProcVertexBuffer)
+	{
+		EXPECT_NEAR(Vertex.UV0.Y * -100, Vertex.Position.Z, 1e-3);
+	}
+	Stage.World->StandInTick(Frame, 20);
+	EXPECT(Hem->StandInLocalBox.Max.Z < -100 && Cloth->StandInLocalBox.Min.Z > -72);
+	EXPECT(Cloth->MergeCloth(Hem) && !IsValid(Hem) && Cloth->GetNumSections() == 1 && TriangleCount(*Cloth) == 200);
+	EXPECT(Cloth->RestoreState(Whole) && TriangleCount(*Cloth) == 200 && Cloth->StandInLocalBox.Min.Z == -100);
+
+	// Another sheet hangs 4 cm below, and is sewn on.
+	UKerfClothComponent* const Lower = NewSheet(Stage, FTransform(FVector(0, 0, -104)), false);
+	UMaterialInterface* const Lace = Stage.New<UMaterialInterface>();
+	Lower->SetMaterial(0, Lace);
+	Lower->RegisterComponent();
+	FKerfSeam Seam;
+	Seam.FirstBorder = {110, 120};
+	Seam.SecondBorder = {121, 131};
+	REQUIRE(Cloth->MergeCloth(Lower) && Cloth->Sew(Seam) && Cloth->GetNumSections() == 2 && Cloth->GetMaterial(1) == Lace);
+	Stage.World->StandInTick(Frame, 60);
+	EXPECT_NEAR(Cloth->GetProcMeshSection(1)->SectionLocalBox.Max.Z, -100, 2);
+	EXPECT(Cloth->RemoveElements(EKerfClothElement::Stitches, {110, 111, 112, 113, 114, 115, 116, 117, 118, 119, 120}));
+	Stage.World->StandInTick(Frame, 20);
+	EXPECT(Cloth->GetProcMeshSection(1)->SectionLocalBox.Max.Z < -130);
+	Whole[Whole.Num() / 2] ^= 1;
+	EXPECT_FAILURE(L"state", Cloth->RestoreState(Whole));
+	EXPECT_FAILURE(L"another component", Cloth->MergeCloth(Cloth));
+}

@@ -1,0 +1,64 @@
+//! Checks the packaged Unreal plugin without the engine.
+
+mod header_rules;
+
+use super::outside::cmake_build;
+use super::{Skips, Tally, fixture, scratch_folder};
+use crate::files;
+use crate::package::unreal::library_file;
+use crate::platform::{Platform, System};
+use crate::shell::{self, Outcome, command, root};
+use std::path::Path;
+
+pub fn run(skips: &mut Skips) -> Outcome {
+    let plugin = fixture::package()?.join("unreal/Kerf");
+    let mut tally = Tally::default();
+    tally.record("the header tool's rules", check_headers(&plugin));
+    for name in fixture::OTHERS {
+        if let Some(built) = fixture::packaged(name, skips, "the Unreal plugin's library")? {
+            let library = built.shared().ok_or(format!("{name} has no shared library"));
+            let outcome = library.and_then(|library| check_staged(&plugin, name, &library));
+            tally.record(&format!("{name}: the library is staged"), outcome);
+        }
+    }
+    let host = Platform::host()?;
+    if host.system != System::Linux {
+        skips.add("the Unreal plugin on its stand-ins", "this is not Linux");
+    } else if skips.has("cmake", "the Unreal plugin on its stand-ins") {
+        tally.record("the plugin on its stand-ins", build_and_run(&plugin, host));
+    }
+    tally.finish()
+}
+
+fn check_headers(plugin: &Path) -> Outcome {
+    header_rules::check_the_rules()?;
+    let mut faults = Vec::new();
+    for path in files::with_extension(&plugin.join("Source/KerfRuntime/Public"), "h") {
+        let name = path.file_stem().unwrap_or_default().to_string_lossy();
+        faults.extend(header_rules::faults(&name, &files::read(&path)?));
+    }
+    if faults.is_empty() { Ok(()) } else { Err(faults.join("\n")) }
+}
+
+/// The library lies where the build rules name it. For a Mac it is the last part of that file.
+fn check_staged(plugin: &Path, platform: &str, library: &Path) -> Outcome {
+    let module = plugin.join("Source/ThirdParty/KerfLibrary");
+    let rules = files::read(&module.join("KerfLibrary.Build.cs"))?;
+    let file = library_file(platform).unwrap_or_default();
+    let (folder, name) = file.split_once('/').unwrap_or_default();
+    let is_named =
+        rules.contains(&format!("UnrealTargetPlatform.{folder}")) && rules.contains(name);
+    let staged = files::read_bytes(&module.join("lib").join(file))?;
+    let is_there = staged.ends_with(&files::read_bytes(library)?);
+    (is_named && is_there).then_some(()).ok_or(format!("{file} is not as the build rules have it"))
+}
+
+fn build_and_run(plugin: &Path, host: &Platform) -> Outcome {
+    let build = scratch_folder("unreal")?;
+    let settings = [
+        format!("-DKERF_PLUGIN={}", plugin.display()),
+        format!("-DKERF_LIBRARY_FILE={}", library_file(host.name).unwrap_or_default()),
+    ];
+    cmake_build(&root().join("unreal/tests"), &build, &settings, |_| ())?;
+    shell::run(&mut command(build.join("tests")))
+}
