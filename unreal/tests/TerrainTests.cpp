@@ -54,6 +54,8 @@ TEST(ShowsAndPicksTerrainFromAnArray)
 	EXPECT_FAILURE(L"5 values do not make rows of 2", Terrain->SetHeights({1, 2, 3, 4, 5}, 2));
 	EXPECT_FAILURE(L"height at (1, 1) is NaN", Terrain->SetHeights({1, 2, 3, NAN}, 2));
 	EXPECT_FAILURE(L"", Terrain->EditHeights(-1, 0, {1}, 1));
+	Heights.SetNumZeroed(4096 * 2049);
+	EXPECT_FAILURE(L"cannot show its mesh", Terrain->SetHeights(Heights, 4096));
 	EXPECT(GroundAt(Terrain, 35, 10) == 1500 && Terrain->GetNumSections() == 2);
 }
 

@@ -122,6 +122,10 @@ bool UKerfTerrainComponent::SetHeightsFromAsset(UKerfTerrainAsset* Asset)
 
 bool UKerfTerrainComponent::Create(const KerfGrid& Heights, const FVector& Scale, double Offset, const TArray<uint8>& Holes)
 {
+	if (bShowMesh && static_cast<uint64>(Heights.columns) * Heights.rows > 1 << 23)
+	{
+		return Kerf::Fail(TEXT("a terrain of more than 2^23 samples cannot show its mesh"));
+	}
 	KerfTerrainDesc Desc = Kerf::Defaults(Kerf::Api().terrain_desc_init);
 	Desc.cells_x = Heights.columns - 1;
 	Desc.cells_z = Heights.rows - 1;
