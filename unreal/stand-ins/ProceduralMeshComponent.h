@@ -39,7 +39,10 @@ public:
 	static UClass* StaticClass();
 
 	int32 GetNumSections() const { return ProcMeshSections.Num(); }
-	FProcMeshSection* GetProcMeshSection(int32 Index) { return Index < GetNumSections() ? &ProcMeshSections[Index] : nullptr; }
+	FProcMeshSection* GetProcMeshSection(int32 Index)
+	{
+		return Index < GetNumSections() ? &ProcMeshSections[Index] : nullptr;
+	}
 	void SetProcMeshSection(int32 Index, const FProcMeshSection& Section);
 	void CreateMeshSection(int32 Index, const TArray<FVector>& Positions, const TArray<int32>& Triangles,
 		const TArray<FVector>& Normals, const TArray<FVector2D>& UV0, const TArray<FColor>& Colors,

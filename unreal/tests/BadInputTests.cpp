@@ -55,13 +55,15 @@ TEST(RefusesBadCutsAndChangesNothing)
 	const auto Cut = [Bar](UProceduralMeshComponent* Component, const FVector& Position, const FVector& Normal)
 	{
 		UProceduralMeshComponent* Other = Bar;
-		return UKerfSliceLibrary::SliceProceduralMesh(Component, Position, Normal, true, Other, NewCap, nullptr) || Other;
+		return UKerfSliceLibrary::SliceProceduralMesh(Component, Position, Normal, true, Other, NewCap, nullptr)
+			|| Other;
 	};
 	const FVector Zero(0.0);
 	EXPECT_FAILURE(L"null", Cut(nullptr, Zero, AxisX));
 	EXPECT_FAILURE(L"destroyed", Cut(Gone, Zero, AxisX));
 	EXPECT(!Cut(Bar, Zero, Zero));
-	EXPECT(StandIn::LogLines[0].Contains(L"Slice Procedural Mesh (Kerf) on World.") && StandIn::LogLines[0].Contains(L"Bar%s%n: "));
+	EXPECT(StandIn::LogLines[0].Contains(L"Slice Procedural Mesh (Kerf) on World.")
+		&& StandIn::LogLines[0].Contains(L"Bar%s%n: "));
 	EXPECT(WasLogged(L"normal"));
 	EXPECT_FAILURE(L"plane", Cut(Bar, FVector(NAN), AxisX));
 	Bar->SetWorldTransform(FarPlace(FVector(1, 0, 1)));

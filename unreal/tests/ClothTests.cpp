@@ -51,7 +51,8 @@ TEST(ClothFallsInCentimetresWhateverItsTransform)
 		const FVector Rest(0, Vertex.UV0.X * 100, Vertex.UV0.Y * -100);
 		EXPECT_NEAR(Place.TransformPosition(Vertex.Position), Place.TransformPosition(Rest) + Drop, 0.5);
 		EXPECT_NEAR(Vertex.Tangent.TangentX, AxisY, 0.01);
-		EXPECT_NEAR(FVector::CrossProduct(Vertex.Normal, AxisY) * (Vertex.Tangent.bFlipTangentY ? -1 : 1), -AxisZ, 0.01);
+		EXPECT_NEAR(
+			FVector::CrossProduct(Vertex.Normal, AxisY) * (Vertex.Tangent.bFlipTangentY ? -1 : 1), -AxisZ, 0.01);
 	}
 }
 
@@ -138,7 +139,8 @@ TEST(ClothLandsOnTerrainAndOnHulls)
 {
 	UKerfTerrainComponent* const Terrain = Stage.Add<UKerfTerrainComponent>(FTransform(FVector(-1000, -500, 0)));
 	Terrain->SetHeights({0, 0, 100, 100}, 2, 2000);
-	UProceduralMeshComponent* const Bar = AddBar(Stage, FTransform(FQuat::Identity, FVector(0, 0, 50), FVector(1, 2, 1)));
+	UProceduralMeshComponent* const Bar =
+		AddBar(Stage, FTransform(FQuat::Identity, FVector(0, 0, 50), FVector(1, 2, 1)));
 	UKerfClothComponent* const Cloth = NewSheet(Stage, LyingAt(FVector(0, 0, 110)), false);
 	Cloth->RegisterComponent();
 	EXPECT(Cloth->AddCollider(Terrain) && Cloth->AddCollider(Bar));
@@ -153,7 +155,8 @@ TEST(ClothLandsOnTerrainAndOnHulls)
 TEST(ClothRidesASkeletonAndCarriesADetailedMesh)
 {
 	USkeletalMeshComponent* const Body = AddCharacter(Stage);
-	UKerfClothComponent *const Cloth = NewSheet(Stage, Body->GetComponentTransform(), false), *const Fine = Stage.Add<UKerfClothComponent>();
+	UKerfClothComponent *const Cloth = NewSheet(Stage, Body->GetComponentTransform(), false),
+							   *const Fine = Stage.Add<UKerfClothComponent>();
 	Cloth->RegisterComponent();
 	UProceduralMeshComponent* const Detail = Stage.Add<UProceduralMeshComponent>();
 	Detail->SetProcMeshSection(1, *Fine->GetProcMeshSection(0));
@@ -197,10 +200,12 @@ TEST(ClothIsPickedHeldAndRemoved)
 
 	EXPECT(Cloth->RemoveElements(EKerfClothElement::Edges, Edge) && TriangleCount(*Cloth) == 198);
 	EXPECT(!Cloth->PickCloth(Aim + Back * 200, -Back, Location, Particle, Edge, Triangle));
-	EXPECT(Cloth->RemoveElements(EKerfClothElement::Particles, {24}) && Cloth->RemoveElements(EKerfClothElement::Triangles, {199}));
+	EXPECT(Cloth->RemoveElements(EKerfClothElement::Particles, {24})
+		&& Cloth->RemoveElements(EKerfClothElement::Triangles, {199}));
 	EXPECT_NEAR(MeshArea(*Cloth), 191 * 50, 0.01);
 
-	const FVector Held = Place.TransformPosition(FVector(30, 10, -80)), Pulled = Place.TransformPosition(FVector(-30, 90, -80));
+	const FVector Held = Place.TransformPosition(FVector(30, 10, -80)),
+				  Pulled = Place.TransformPosition(FVector(-30, 90, -80));
 	EXPECT(Cloth->SetPinned({110}) && Cloth->MoveParticles({110}, {Held}) && Cloth->Drag(120, Pulled));
 	Stage.World->StandInTick(Frame, 30);
 	EXPECT_NEAR(ParticleAt(Cloth, 110), Held, 1e-3);
@@ -242,7 +247,8 @@ TEST(ClothIsCutApartMergedSewnAndRestored)
 	FKerfSeam Seam;
 	Seam.FirstBorder = {110, 120};
 	Seam.SecondBorder = {121, 131};
-	REQUIRE(Cloth->MergeCloth(Lower) && Cloth->Sew(Seam) && Cloth->GetNumSections() == 2 && Cloth->GetMaterial(1) == Lace);
+	REQUIRE(
+		Cloth->MergeCloth(Lower) && Cloth->Sew(Seam) && Cloth->GetNumSections() == 2 && Cloth->GetMaterial(1) == Lace);
 	Stage.World->StandInTick(Frame, 60);
 	EXPECT_NEAR(Cloth->GetProcMeshSection(1)->SectionLocalBox.Max.Z, -100, 2);
 	EXPECT(Cloth->RemoveElements(EKerfClothElement::Stitches, {110, 111, 112, 113, 114, 115, 116, 117, 118, 119, 120}));

@@ -40,8 +40,10 @@ TEST(DigsACave)
 	EXPECT_NEAR(SectionArea(Cave, 2) / (M_PI * 500 * 500), 1, 0.02);
 	EXPECT_NEAR(SectionArea(Cave, 1) / 300, 9600 + 1000 * M_PI, 30);
 	EXPECT(FacesFollowNormals(*Near) && Near->GetMaterial(1) == Cave->WallMaterial && Near->GetAttachParent() == Cave);
-	EXPECT(Near->IsRegistered() && Near->bUseComplexAsSimpleCollision && Near->GetCollisionProfileName() == L"BlockAll");
-	EXPECT(Near->StandInLocalBox.Min.Z == 0 && Near->StandInLocalBox.Max.Z == 300 && Near->GetProcMeshSection(2)->bEnableCollision);
+	EXPECT(
+		Near->IsRegistered() && Near->bUseComplexAsSimpleCollision && Near->GetCollisionProfileName() == L"BlockAll");
+	EXPECT(Near->StandInLocalBox.Min.Z == 0 && Near->StandInLocalBox.Max.Z == 300
+		&& Near->GetProcMeshSection(2)->bEnableCollision);
 
 	// The tangent follows U, and the bitangent V.
 	for (const FProcMeshSection& Section : Near->ProcMeshSections)
@@ -50,7 +52,8 @@ TEST(DigsACave)
 		{
 			const FProcMeshVertex& A = Section.ProcVertexBuffer[Section.ProcIndexBuffer[At]];
 			const FProcMeshVertex& B = Section.ProcVertexBuffer[Section.ProcIndexBuffer[At / 3 * 3 + (At + 1) % 3]];
-			const FVector Bitangent = FVector::CrossProduct(A.Normal, A.Tangent.TangentX) * (A.Tangent.bFlipTangentY ? -1 : 1);
+			const FVector Bitangent =
+				FVector::CrossProduct(A.Normal, A.Tangent.TangentX) * (A.Tangent.bFlipTangentY ? -1 : 1);
 			EXPECT(FVector::DotProduct(B.Position - A.Position, Bitangent) * (B.UV0.Y - A.UV0.Y) >= -1e-3);
 			EXPECT(FVector::DotProduct(B.Position - A.Position, A.Tangent.TangentX) * (B.UV0.X - A.UV0.X) >= -1);
 		}
@@ -70,7 +73,8 @@ TEST(DigsACave)
 
 	int32 Columns = 0;
 	EXPECT(Cave->GetMap(Map, Columns) && Columns == 33 && Map[8 * 33 + 8] == 0 && Map[8 * 33 + 20] == 1);
-	EXPECT(Cave->Dig(FVector(1e12), 10) && Cave->Dig(Place.TransformPosition(Center), 1e30f, true) && SectionArea(Cave, 2) == 0);
+	EXPECT(Cave->Dig(FVector(1e12), 10) && Cave->Dig(Place.TransformPosition(Center), 1e30f, true)
+		&& SectionArea(Cave, 2) == 0);
 	EXPECT_FAILURE(L"radius", Cave->Dig(Center, NAN));
 	EXPECT_FAILURE(L"do not make rows", Cave->SetMap(Map, 0));
 	Cave->Recipe.Columns = Cave->Recipe.Rows = 1 << 20;
@@ -111,7 +115,8 @@ TEST(LoadsCollidersFromGltf)
 	REQUIRE(UKerfLevelLibrary::LoadColliders(Parent, L"Höhle.gltf", Options, Parts) && Parts.Num() == 2);
 	UProceduralMeshComponent *const Pillar = Parts[0].Component, *const Rock = Parts[1].Component;
 	EXPECT(Parts[0].NodeName == L"Säule" && Parts[0].MaterialNames[0] == L"Stone" && LiveHandles() == 0);
-	EXPECT(Pillar->IsRegistered() && !Pillar->IsVisible() && Pillar->bUseComplexAsSimpleCollision && Pillar->StandInCookedTriangles == 4);
+	EXPECT(Pillar->IsRegistered() && !Pillar->IsVisible() && Pillar->bUseComplexAsSimpleCollision
+		&& Pillar->StandInCookedTriangles == 4);
 	EXPECT_NEAR(MeshVolume(*Pillar), 1e6, 1);
 	// In glTF the corners are at (10, 20, 30), (10, 20, 29), (10, 22, 30) and (13, 20, 30).
 	FBox Around;

@@ -52,7 +52,8 @@ bool IsNear(double Value, double Wanted, double Tolerance)
 
 bool IsNear(const FVector& Value, const FVector& Wanted, double Tolerance)
 {
-	return IsNear(Value.X, Wanted.X, Tolerance) && IsNear(Value.Y, Wanted.Y, Tolerance) && IsNear(Value.Z, Wanted.Z, Tolerance);
+	return IsNear(Value.X, Wanted.X, Tolerance) && IsNear(Value.Y, Wanted.Y, Tolerance)
+		&& IsNear(Value.Z, Wanted.Z, Tolerance);
 }
 
 bool WasLogged(const TCHAR* Text)
@@ -105,14 +106,15 @@ int main(int ArgumentCount, char** Arguments)
 	};
 	for (const auto& Fault : Faults)
 	{
-		Failures += !RunOne(FTCHARToUTF8(Fault[1]).Get(), false, [&Fault](FStage& Stage)
-		{
-			StandIn::PluginFolder = FString(KERF_SCRATCH) + Fault[0];
-			StandInModule().StartupModule();
-			EXPECT(WasLogged(Fault[1]));
-			ExpectEveryNodeToFail(Stage, Fault[1]);
-			StandInModule().ShutdownModule();
-		});
+		Failures += !RunOne(FTCHARToUTF8(Fault[1]).Get(), false,
+			[&Fault](FStage& Stage)
+			{
+				StandIn::PluginFolder = FString(KERF_SCRATCH) + Fault[0];
+				StandInModule().StartupModule();
+				EXPECT(WasLogged(Fault[1]));
+				ExpectEveryNodeToFail(Stage, Fault[1]);
+				StandInModule().ShutdownModule();
+			});
 	}
 
 	StandIn::PluginFolder = KERF_PLUGIN;
@@ -124,18 +126,20 @@ int main(int ArgumentCount, char** Arguments)
 	}
 	for (const auto& Test : AllTests())
 	{
-		Failures += (ArgumentCount < 2 || std::strstr(Test.first, Arguments[1])) && !RunOne(Test.first, true, Test.second);
+		Failures +=
+			(ArgumentCount < 2 || std::strstr(Test.first, Arguments[1])) && !RunOne(Test.first, true, Test.second);
 	}
 	for (FAutomationTestBase* const Test : FAutomationTestBase::StandInAll())
 	{
-		Failures += !RunOne(Test->StandInName, true, [Test](FStage&)
-		{
-			EXPECT(Test->RunTest(FString()));
-			for (const FString& Failure : Test->StandInFailures)
+		Failures += !RunOne(Test->StandInName, true,
+			[Test](FStage&)
 			{
-				Expect(false, FTCHARToUTF8(*Failure).Get(), __FILE__, __LINE__);
-			}
-		});
+				EXPECT(Test->RunTest(FString()));
+				for (const FString& Failure : Test->StandInFailures)
+				{
+					Expect(false, FTCHARToUTF8(*Failure).Get(), __FILE__, __LINE__);
+				}
+			});
 	}
 	StandInModule().ShutdownModule();
 	Failures += !RunOne("after shutdown", false, [](FStage& Stage) { ExpectEveryNodeToFail(Stage, L"not running"); });

@@ -9,7 +9,8 @@ TEST(PicksAStretchedBarFarAway)
 	const FTransform Place = FarPlace();
 	UProceduralMeshComponent* const Bar = AddBar(Stage, Place);
 	EXPECT(Picking->AddPickable(Bar));
-	const FVector Eye = Place.TransformPosition(FVector(0, 0, 400)), Target = Place.TransformPosition(FVector(32, 16, 50));
+	const FVector Eye = Place.TransformPosition(FVector(0, 0, 400)),
+				  Target = Place.TransformPosition(FVector(32, 16, 50));
 	FKerfPickHit Hit;
 	REQUIRE(Picking->Raycast(Eye, Target - Eye, {}, Hit) && Hit.Component == Bar);
 	EXPECT_NEAR(Hit.Location, Target, 1e-3);
@@ -74,7 +75,8 @@ TEST(PicksStaticMeshesAndSimpleCollisionInABatch)
 	{
 		Bars.Add(Stage.Add<UStaticMeshComponent>(FTransform(FVector(0, Index * 200, 0))));
 		Bars.Last()->StandInMesh = Mesh;
-		EXPECT(Picking->AddPickable(Bars.Last(), Index < 2 ? EKerfPickShape::Triangles : EKerfPickShape::SimpleCollision));
+		EXPECT(
+			Picking->AddPickable(Bars.Last(), Index < 2 ? EKerfPickShape::Triangles : EKerfPickShape::SimpleCollision));
 	}
 	// The scene, and one tree.
 	EXPECT(LiveHandles() == 2);

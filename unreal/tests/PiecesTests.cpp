@@ -22,9 +22,11 @@ TEST(GivesIslandsWithMassAndVelocity)
 	Posts->SetPhysicsAngularVelocityInRadians(Angular);
 
 	FKerfSliceResult Result;
-	EXPECT(UKerfSliceLibrary::SliceIntoPieces(Posts, Place.TransformPosition(FVector(0, 0, 20)), WorldNormal(Place, AxisZ), {}, Result));
+	EXPECT(UKerfSliceLibrary::SliceIntoPieces(
+		Posts, Place.TransformPosition(FVector(0, 0, 20)), WorldNormal(Place, AxisZ), {}, Result));
 	REQUIRE(Result.bWasCut && Result.Pieces.Num() == 4 && Result.Outlines.Num() == 2);
-	EXPECT(Result.Pieces[0].Component == Posts && Result.Pieces[0].bIsOnPositiveSide && Result.Pieces[1].bIsOnPositiveSide);
+	EXPECT(Result.Pieces[0].Component == Posts && Result.Pieces[0].bIsOnPositiveSide
+		&& Result.Pieces[1].bIsOnPositiveSide);
 	EXPECT_NEAR(MeshVolume(*Posts), 40 * 40 * 30, 0.1);
 	for (const FKerfPiece& Piece : Result.Pieces)
 	{
@@ -34,7 +36,8 @@ TEST(GivesIslandsWithMassAndVelocity)
 		EXPECT(IsClosed(*Piece.Component) && Piece.Component->IsSimulatingPhysics() && Piece.Id == -1);
 		EXPECT_NEAR(HullsVolume(*Piece.Component), Volume, 0.1);
 		EXPECT_NEAR(Piece.Volume, Volume * 1.5, 0.1);
-		EXPECT_NEAR(FVector(Piece.Mass, Piece.Component->GetMass(), 0), FVector(1, 1, 0) * (50 * Volume / 200000), 1e-4);
+		EXPECT_NEAR(
+			FVector(Piece.Mass, Piece.Component->GetMass(), 0), FVector(1, 1, 0) * (50 * Volume / 200000), 1e-4);
 		EXPECT_NEAR(Piece.CenterOfMass, Place.GetTranslation() + Arm, 1e-3);
 		EXPECT_NEAR(Piece.Component->GetPhysicsLinearVelocity(), Linear + FVector::CrossProduct(Angular, Arm), 1e-2);
 		EXPECT(Piece.Component->GetPhysicsAngularVelocityInRadians() == Angular);
@@ -118,7 +121,8 @@ TEST(CopesWithTheComponentGoingMeanwhile)
 			StandIn::CollectGarbage();
 		}
 		StandIn::FinishTasks();
-		EXPECT(Cut.Failures == 1 && Cut.Completions == 0 && Cut.Result.Error.Contains(L"destroyed") && WasLogged(L"destroyed"));
+		EXPECT(Cut.Failures == 1 && Cut.Completions == 0 && Cut.Result.Error.Contains(L"destroyed")
+			&& WasLogged(L"destroyed"));
 	}
 	// At the end of a game the action goes too.
 	UProceduralMeshComponent* const Bar = AddBar(Stage);

@@ -44,7 +44,8 @@ TEST(LaggingClientsAndLateJoinersGetTheSamePieces)
 
 	FKerfSliceResult Result;
 	const FTransform Place = FarPlace();
-	EXPECT(Server->SlicePiece(Server, Place.TransformPosition(FVector(20, 0, 0)), WorldNormal(Place, FVector(1, 0.2, 0.1)), Result));
+	EXPECT(Server->SlicePiece(
+		Server, Place.TransformPosition(FVector(20, 0, 0)), WorldNormal(Place, FVector(1, 0.2, 0.1)), Result));
 	EXPECT_NEAR(MeshVolume(*Server), 1.3e6, 1);
 	for (int32 Cut = 1; Cut < 12; ++Cut)
 	{
@@ -53,7 +54,8 @@ TEST(LaggingClientsAndLateJoinersGetTheSamePieces)
 		const FVector Center = Target.Component->GetComponentTransform().InverseTransformPosition(Target.CenterOfMass);
 		const FTransform Flown(FQuat(AxisY, Cut), FVector(Cut * 1e4, 0, 0), Place.GetScale3D());
 		Target.Component->SetWorldTransform(Flown);
-		EXPECT(Server->SlicePiece(Target.Component, Flown.TransformPosition(Center), FVector(std::sin(Cut), 0.4, std::cos(3 * Cut)), Result));
+		EXPECT(Server->SlicePiece(
+			Target.Component, Flown.TransformPosition(Center), FVector(std::sin(Cut), 0.4, std::cos(3 * Cut)), Result));
 		REQUIRE(Result.Pieces.Num() == 2 && Result.Pieces[0].Id == Target.Id && Result.Pieces[1].Id == Cut + 1);
 		Replicate(Server, Lagging);
 	}

@@ -99,7 +99,8 @@ UStaticMesh* NewBarMesh(const FStage& Stage)
 		const auto Widen = [](const FVector& P, float W) { return FVector4f{float(P.X), float(P.Y), float(P.Z), W}; };
 		Buffers.PositionVertexBuffer.StandInData.Add({float(V.Position.X), float(V.Position.Y), float(V.Position.Z)});
 		Buffers.ColorVertexBuffer.StandInData.Add(V.Color);
-		Buffers.StaticMeshVertexBuffer.StandInTangents.Append({Widen(V.Tangent.TangentX, 1), Widen(V.Normal, V.Tangent.bFlipTangentY ? -1 : 1)});
+		Buffers.StaticMeshVertexBuffer.StandInTangents.Append(
+			{Widen(V.Tangent.TangentX, 1), Widen(V.Normal, V.Tangent.bFlipTangentY ? -1 : 1)});
 		for (const FVector2D& UV : {V.UV0, V.UV1, V.UV2, V.UV3, FVector2D(9, 9)})
 		{
 			Buffers.StaticMeshVertexBuffer.StandInUVs.Add({float(UV.X), float(UV.Y)});
@@ -118,7 +119,8 @@ static const FProcMeshVertex& CornerOf(const FProcMeshSection& Section, int32 Tr
 	return Section.ProcVertexBuffer[Section.ProcIndexBuffer[Triangle * 3 + Corner % 3]];
 }
 
-static void ForEachTriangle(UProceduralMeshComponent& Component, TFunctionRef<void(const FProcMeshSection&, int32)> Visit)
+static void ForEachTriangle(
+	UProceduralMeshComponent& Component, TFunctionRef<void(const FProcMeshSection&, int32)> Visit)
 {
 	for (const FProcMeshSection& Section : Component.ProcMeshSections)
 	{
@@ -132,7 +134,8 @@ static void ForEachTriangle(UProceduralMeshComponent& Component, TFunctionRef<vo
 FVector FaceNormal(const FProcMeshSection& Section, int32 Triangle)
 {
 	const FVector A = CornerOf(Section, Triangle, 0).Position;
-	return FVector::CrossProduct(CornerOf(Section, Triangle, 2).Position - A, CornerOf(Section, Triangle, 1).Position - A);
+	return FVector::CrossProduct(
+		CornerOf(Section, Triangle, 2).Position - A, CornerOf(Section, Triangle, 1).Position - A);
 }
 
 int32 TriangleCount(UProceduralMeshComponent& Component)
@@ -145,43 +148,46 @@ int32 TriangleCount(UProceduralMeshComponent& Component)
 double MeshArea(UProceduralMeshComponent& Component)
 {
 	double Area = 0;
-	ForEachTriangle(Component, [&](const FProcMeshSection& Section, int32 At) { Area += FaceNormal(Section, At).Size() / 2; });
+	ForEachTriangle(
+		Component, [&](const FProcMeshSection& Section, int32 At) { Area += FaceNormal(Section, At).Size() / 2; });
 	return Area;
 }
 
 double MeshVolume(UProceduralMeshComponent& Component)
 {
 	double Volume = 0;
-	ForEachTriangle(Component, [&](const FProcMeshSection& Section, int32 At)
-	{
-		Volume += FVector::DotProduct(CornerOf(Section, At, 0).Position, FaceNormal(Section, At)) / 6;
-	});
+	ForEachTriangle(Component,
+		[&](const FProcMeshSection& Section, int32 At)
+		{ Volume += FVector::DotProduct(CornerOf(Section, At, 0).Position, FaceNormal(Section, At)) / 6; });
 	return Volume;
 }
 
 bool IsClosed(UProceduralMeshComponent& Component)
 {
 	std::map<std::array<double, 6>, int32> Balance;
-	ForEachTriangle(Component, [&](const FProcMeshSection& Section, int32 At)
-	{
-		for (int32 Corner = 0; Corner < 3; ++Corner)
+	ForEachTriangle(Component,
+		[&](const FProcMeshSection& Section, int32 At)
 		{
-			const FVector A = CornerOf(Section, At, Corner).Position, B = CornerOf(Section, At, Corner + 1).Position;
-			++Balance[{A.X, A.Y, A.Z, B.X, B.Y, B.Z}];
-			--Balance[{B.X, B.Y, B.Z, A.X, A.Y, A.Z}];
-		}
-	});
+			for (int32 Corner = 0; Corner < 3; ++Corner)
+			{
+				const FVector A = CornerOf(Section, At, Corner).Position,
+							  B = CornerOf(Section, At, Corner + 1).Position;
+				++Balance[{A.X, A.Y, A.Z, B.X, B.Y, B.Z}];
+				--Balance[{B.X, B.Y, B.Z, A.X, A.Y, A.Z}];
+			}
+		});
 	return std::all_of(Balance.begin(), Balance.end(), [](const auto& Edge) { return Edge.second == 0; });
 }
 
 bool FacesFollowNormals(UProceduralMeshComponent& Component)
 {
 	bool bFollow = TriangleCount(Component) > 0;
-	ForEachTriangle(Component, [&](const FProcMeshSection& Section, int32 At)
-	{
-		// Slivers have no direction to speak of.
-		bFollow = bFollow && FVector::DotProduct(FaceNormal(Section, At), CornerOf(Section, At, 0).Normal) > -0.01;
-	});
+	ForEachTriangle(Component,
+		[&](const FProcMeshSection& Section, int32 At)
+		{
+			// Slivers have no direction to speak of.
+			bFollow = bFollow && FVector::DotProduct(FaceNormal(Section, At), CornerOf(Section, At, 0).Normal) > -0.01;
+		});
 	return bFollow;
 }
 
@@ -200,8 +206,10 @@ double HullVolume(const TArray<FVector>& Points)
 		FVector Normal = FVector::CrossProduct(B - A, C - A).GetSafeNormal();
 		Normal = FVector::DotProduct(Normal, A - Center) < 0 ? -Normal : Normal;
 		const auto Height = [&](const FVector& Point) { return FVector::DotProduct(Point - A, Normal); };
-		if (Normal.Size() == 0 || std::any_of(Points.begin(), Points.end(), [&](const FVector& P) { return Height(P) > 1e-3; })
-			|| std::any_of(Normals.begin(), Normals.end(), [&](const FVector& Old) { return (Old - Normal).Size() < 1e-3; }))
+		if (Normal.Size() == 0
+			|| std::any_of(Points.begin(), Points.end(), [&](const FVector& P) { return Height(P) > 1e-3; })
+			|| std::any_of(
+				Normals.begin(), Normals.end(), [&](const FVector& Old) { return (Old - Normal).Size() < 1e-3; }))
 		{
 			return;
 		}
@@ -218,7 +226,8 @@ double HullVolume(const TArray<FVector>& Points)
 		FVector Previous = Around.rbegin()->second;
 		for (const auto& Next : Around)
 		{
-			Volume -= FVector::CrossProduct(std::exchange(Previous, Next.second), Next.second).Size() * Height(Center) / 6;
+			Volume -=
+				FVector::CrossProduct(std::exchange(Previous, Next.second), Next.second).Size() * Height(Center) / 6;
 		}
 	};
 	for (int32 A = 0; A < Points.Num(); ++A)
@@ -247,19 +256,21 @@ double HullsVolume(UProceduralMeshComponent& Component)
 static TArray<double> ValuesOf(UProceduralMeshComponent& Component)
 {
 	TArray<double> Values;
-	ForEachTriangle(Component, [&](const FProcMeshSection& Section, int32 At)
-	{
-		for (int32 Corner = 0; Corner < 3; ++Corner)
+	ForEachTriangle(Component,
+		[&](const FProcMeshSection& Section, int32 At)
 		{
-			const FProcMeshVertex& V = CornerOf(Section, At, Corner);
-			for (const FVector& Part : {V.Position, V.Normal, V.Tangent.TangentX, FVector(V.UV0.X, V.UV0.Y, V.UV1.X),
-					 FVector(V.UV1.Y, V.UV2.X, V.UV2.Y), FVector(V.UV3.X, V.UV3.Y, V.Tangent.bFlipTangentY),
-					 FVector(V.Color.R, V.Color.G, V.Color.B), FVector(V.Color.A, &Section - Component.GetProcMeshSection(0), 0)})
+			for (int32 Corner = 0; Corner < 3; ++Corner)
 			{
-				Values.Append({Part.X, Part.Y, Part.Z});
+				const FProcMeshVertex& V = CornerOf(Section, At, Corner);
+				for (const FVector& Part : {V.Position, V.Normal, V.Tangent.TangentX,
+						 FVector(V.UV0.X, V.UV0.Y, V.UV1.X), FVector(V.UV1.Y, V.UV2.X, V.UV2.Y),
+						 FVector(V.UV3.X, V.UV3.Y, V.Tangent.bFlipTangentY), FVector(V.Color.R, V.Color.G, V.Color.B),
+						 FVector(V.Color.A, &Section - Component.GetProcMeshSection(0), 0)})
+				{
+					Values.Append({Part.X, Part.Y, Part.Z});
+				}
 			}
-		}
-	});
+		});
 	for (const FKConvexElem& Hull : Component.CollisionConvexElems)
 	{
 		Values.Append(&Hull.VertexData[0].X, Hull.VertexData.Num() * 3);

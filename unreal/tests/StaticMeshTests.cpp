@@ -11,7 +11,8 @@ TEST(CopiesAStaticMeshWithItsCollision)
 	UProceduralMeshComponent *const Copy = AddBar(Stage), *const Bar = AddBar(Stage);
 	Copy->SetProcMeshSection(4, FProcMeshSection());
 	Bar->SetCollisionConvexMeshes({});
-	EXPECT(UKerfMeshLibrary::CopyStaticMesh(Mesh, 0, Copy) && HoldTheSame(*Copy, *Bar) && Copy->bUseComplexAsSimpleCollision);
+	EXPECT(UKerfMeshLibrary::CopyStaticMesh(Mesh, 0, Copy) && HoldTheSame(*Copy, *Bar)
+		&& Copy->bUseComplexAsSimpleCollision);
 	EXPECT(Copy->GetMaterial(0) == Mesh->GetMaterial(1) && Copy->GetMaterial(1) == Mesh->GetMaterial(0));
 	EXPECT(Copy->GetProcMeshSection(0)->bEnableCollision && !Copy->GetProcMeshSection(1)->bEnableCollision);
 

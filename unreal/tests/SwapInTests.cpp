@@ -8,13 +8,14 @@
 #include <set>
 
 /** Cuts by a plane that is given in the component's space. */
-static UProceduralMeshComponent* Halve(UProceduralMeshComponent* Component, const FVector& Position, const FVector& Normal,
-	EProcMeshSliceCapOption Cap = NewCap, UMaterialInterface* Material = nullptr, bool bWantsOther = true)
+static UProceduralMeshComponent* Halve(UProceduralMeshComponent* Component, const FVector& Position,
+	const FVector& Normal, EProcMeshSliceCapOption Cap = NewCap, UMaterialInterface* Material = nullptr,
+	bool bWantsOther = true)
 {
 	const FTransform Place = Component->GetComponentTransform();
 	UProceduralMeshComponent* Other = Component;
-	EXPECT(UKerfSliceLibrary::SliceProceduralMesh(Component, Place.TransformPosition(Position), WorldNormal(Place, Normal),
-		bWantsOther, Other, Cap, Material));
+	EXPECT(UKerfSliceLibrary::SliceProceduralMesh(
+		Component, Place.TransformPosition(Position), WorldNormal(Place, Normal), bWantsOther, Other, Cap, Material));
 	EXPECT((Other != nullptr) == bWantsOther);
 	return Other;
 }
@@ -24,12 +25,14 @@ static void ExpectPaintToSurvive(const FProcMeshSection& Section)
 	EXPECT(Section.ProcVertexBuffer.Num() > 0);
 	for (const FProcMeshVertex& V : Section.ProcVertexBuffer)
 	{
-		const FProcMeshVertex Wanted = PaintedVertex(V.Position, V.Normal, FVector(V.Normal.Z, V.Normal.X, V.Normal.Y).GetAbs());
+		const FProcMeshVertex Wanted =
+			PaintedVertex(V.Position, V.Normal, FVector(V.Normal.Z, V.Normal.X, V.Normal.Y).GetAbs());
 		EXPECT_NEAR(V.Normal.Size(), 1, 1e-6);
 		EXPECT_NEAR(V.Tangent.TangentX, Wanted.Tangent.TangentX, 1e-6);
 		EXPECT(V.Tangent.bFlipTangentY == Wanted.Tangent.bFlipTangentY && V.Color.G == 20 && V.Color.A == 77);
 		EXPECT_NEAR(FVector(V.Color.R, V.Color.B, 0), FVector(Wanted.Color.R, Wanted.Color.B, 0), 1);
-		for (const auto Set : {&FProcMeshVertex::UV0, &FProcMeshVertex::UV1, &FProcMeshVertex::UV2, &FProcMeshVertex::UV3})
+		for (const auto Set :
+			{&FProcMeshVertex::UV0, &FProcMeshVertex::UV1, &FProcMeshVertex::UV2, &FProcMeshVertex::UV3})
 		{
 			EXPECT_NEAR(FVector((V.*Set).X, (V.*Set).Y, 0), FVector((Wanted.*Set).X, (Wanted.*Set).Y, 0), 1e-5);
 		}
@@ -88,9 +91,11 @@ static void CutTheBarAt(FStage& Stage, const FTransform& Place)
 	}
 
 	EXPECT(Other->IsRegistered() && Other->GetOuter() == Bar->GetOuter() && !Other->bUseComplexAsSimpleCollision);
-	EXPECT(Other->GetComponentTransform().TransformPosition(FVector(1, 2, 3)) == Place.TransformPosition(FVector(1, 2, 3)));
+	EXPECT(Other->GetComponentTransform().TransformPosition(FVector(1, 2, 3))
+		== Place.TransformPosition(FVector(1, 2, 3)));
 	EXPECT(Other->GetMaterial(0) == Bar->GetMaterial(0) && Other->GetMaterial(1) == Bar->GetMaterial(1));
-	EXPECT(Other->GetCollisionProfileName() == L"Trigger" && Other->GetCollisionEnabled() == ECollisionEnabled::QueryOnly);
+	EXPECT(
+		Other->GetCollisionProfileName() == L"Trigger" && Other->GetCollisionEnabled() == ECollisionEnabled::QueryOnly);
 	EXPECT(LiveHandles() == 6);
 	Other->DestroyComponent();
 	StandIn::CollectGarbage();
@@ -124,7 +129,8 @@ TEST(FollowsEachCapOption)
 	UProceduralMeshComponent* const Bar = AddBar(Stage);
 	UMaterialInterface* const Inside = Stage.New<UMaterialInterface>();
 	UMaterialInterface* const Last = Bar->GetMaterial(1);
-	UProceduralMeshComponent* const End = Halve(Bar, FVector(-120, 0, 0), AxisX, EProcMeshSliceCapOption::UseLastSectionForCap, Inside);
+	UProceduralMeshComponent* const End =
+		Halve(Bar, FVector(-120, 0, 0), AxisX, EProcMeshSliceCapOption::UseLastSectionForCap, Inside);
 	for (UProceduralMeshComponent* const Half : {Bar, End})
 	{
 		EXPECT(Half->GetNumSections() == 2 && IsClosed(*Half) && Half->GetMaterial(1) == Last);
@@ -169,7 +175,8 @@ TEST(GivesAnOtherHalfWhenThePlaneMisses)
 	UProceduralMeshComponent *const Bar = AddBar(Stage, FarPlace()), *const Whole = AddBar(Stage);
 	UProceduralMeshComponent* const Nothing = Halve(Bar, FVector(-151, 0, 0), AxisX);
 	EXPECT(HoldTheSame(*Bar, *Whole) && Bar->StandInRebuilds == 0);
-	EXPECT(Nothing->IsRegistered() && Nothing->GetNumSections() == 2 && TriangleCount(*Nothing) == 0 && HullsVolume(*Nothing) == 0);
+	EXPECT(Nothing->IsRegistered() && Nothing->GetNumSections() == 2 && TriangleCount(*Nothing) == 0
+		&& HullsVolume(*Nothing) == 0);
 
 	UProceduralMeshComponent* const Everything = Halve(Bar, FVector(151, 0, 0), AxisX);
 	EXPECT(HoldTheSame(*Everything, *Whole) && Everything->GetMaterial(1) == Bar->GetMaterial(1));

@@ -30,7 +30,8 @@ TEST(ShowsAndPicksTerrainFromAnArray)
 	EXPECT_NEAR(MeshArea(*Terrain), 1390 * 30 / Up.Z, 0.1);
 	for (const FProcMeshVertex& Vertex : Terrain->GetProcMeshSection(1)->ProcVertexBuffer)
 	{
-		EXPECT_NEAR(Vertex.Position, FVector(Vertex.UV0.X * 1390, Vertex.UV0.Y * 30, Vertex.Position.X / 2 + Vertex.Position.Y / 4), 1e-3);
+		EXPECT_NEAR(Vertex.Position,
+			FVector(Vertex.UV0.X * 1390, Vertex.UV0.Y * 30, Vertex.Position.X / 2 + Vertex.Position.Y / 4), 1e-3);
 		EXPECT_NEAR(Vertex.Normal, Up, 1e-5);
 		EXPECT_NEAR(Vertex.Tangent.TangentX, FVector(1, 0, 0.5).GetSafeNormal(), 1e-5);
 	}
@@ -49,7 +50,8 @@ TEST(ShowsAndPicksTerrainFromAnArray)
 	const FProcMeshVertex* const Untouched = Terrain->GetProcMeshSection(1)->ProcVertexBuffer.GetData();
 	EXPECT(Terrain->EditHeights(3, 1, {2000, 1000}, 2) && Terrain->EditHoles(10, 0, {1, 0, 1}, 1));
 	EXPECT(GroundAt(Terrain, 35, 10) == 1500 && Terrain->StandInLocalBox.Max.Z == 2000);
-	EXPECT(GroundAt(Terrain, 105, 25) == INFINITY && GroundAt(Terrain, 105, 15) < INFINITY && TriangleCount(*Terrain) == 139 * 6 - 4);
+	EXPECT(GroundAt(Terrain, 105, 25) == INFINITY && GroundAt(Terrain, 105, 15) < INFINITY
+		&& TriangleCount(*Terrain) == 139 * 6 - 4);
 	EXPECT(Terrain->GetProcMeshSection(1)->ProcVertexBuffer.GetData() == Untouched);
 	EXPECT_FAILURE(L"5 values do not make rows of 2", Terrain->SetHeights({1, 2, 3, 4, 5}, 2));
 	EXPECT_FAILURE(L"height at (1, 1) is NaN", Terrain->SetHeights({1, 2, 3, NAN}, 2));
@@ -65,8 +67,9 @@ TEST(ReadsTerrainFromTextures)
 	UTexture2D* const Texture = Stage.New<UTexture2D>();
 	FTexturePlatformData& Data = Texture->StandInData;
 	// Each pixel stands for a fifth, or for a quarter in floating point.
-	const std::pair<EPixelFormat, TArray<uint8>> Pixels[] = {{PF_G8, {51}}, {PF_G16, {51, 51}}, {PF_B8G8R8A8, {1, 2, 51, 255}},
-		{PF_R16F, {0, 0x34}}, {PF_FloatRGBA, {0, 0x34, 0, 1, 0, 2, 0, 3}}, {PF_R32_FLOAT, {0, 0, 0x80, 0x3E}}};
+	const std::pair<EPixelFormat, TArray<uint8>> Pixels[] = {{PF_G8, {51}}, {PF_G16, {51, 51}},
+		{PF_B8G8R8A8, {1, 2, 51, 255}}, {PF_R16F, {0, 0x34}}, {PF_FloatRGBA, {0, 0x34, 0, 1, 0, 2, 0, 3}},
+		{PF_R32_FLOAT, {0, 0, 0x80, 0x3E}}};
 	for (const auto& Pixel : Pixels)
 	{
 		Data.PixelFormat = Pixel.first;
@@ -92,12 +95,14 @@ TEST(BakesALandscape)
 	Landscape->StandInInfo = Stage.New<ULandscapeInfo>();
 	for (const FIntPoint& Key : {FIntPoint(-1, 2), FIntPoint(0, 2), FIntPoint(0, 3)})
 	{
-		ULandscapeComponent* const Part = Landscape->StandInInfo->XYtoComponentMap.Add(Key, Stage.New<ULandscapeComponent>());
+		ULandscapeComponent* const Part =
+			Landscape->StandInInfo->XYtoComponentMap.Add(Key, Stage.New<ULandscapeComponent>());
 		Part->ComponentSizeQuads = 7;
 		Part->StandInBase = FIntPoint(Key.X * 7, Key.Y * 7);
 		for (int32 At = 0; At < 64; ++At)
 		{
-			Part->StandInHeights.Add(static_cast<uint16>(32768 + 128 * (Key.X * 7 + At % 8 + 2 * (Key.Y * 7 + At / 8))));
+			Part->StandInHeights.Add(
+				static_cast<uint16>(32768 + 128 * (Key.X * 7 + At % 8 + 2 * (Key.Y * 7 + At / 8))));
 		}
 	}
 	UKerfTerrainComponent* const Terrain = Stage.New<UKerfTerrainComponent>();

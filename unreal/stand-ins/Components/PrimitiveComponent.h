@@ -51,7 +51,10 @@ public:
 	FVector GetPhysicsLinearVelocity() { return StandInLinear; }
 	FVector GetPhysicsAngularVelocityInRadians() const { return StandInAngular; }
 	void SetPhysicsLinearVelocity(FVector Velocity) { StandInLinear = bStandInSimulates ? Velocity : StandInLinear; }
-	void SetPhysicsAngularVelocityInRadians(FVector Velocity) { StandInAngular = bStandInSimulates ? Velocity : StandInAngular; }
+	void SetPhysicsAngularVelocityInRadians(FVector Velocity)
+	{
+		StandInAngular = bStandInSimulates ? Velocity : StandInAngular;
+	}
 
 	/** The centre of mass is the component's origin. */
 	FVector GetPhysicsLinearVelocityAtPoint(FVector Point)

@@ -261,7 +261,9 @@ public:
 	TSharedPtr(std::nullptr_t) {}
 	explicit TSharedPtr(std::shared_ptr<T> InShared) : Shared(MoveTemp(InShared)) {}
 	template <typename U, typename = std::enable_if_t<std::is_convertible_v<U*, T*>>>
-	TSharedPtr(const TSharedPtr<U>& Other) : Shared(Other.Shared) {}
+	TSharedPtr(const TSharedPtr<U>& Other) : Shared(Other.Shared)
+	{
+	}
 
 	bool IsValid() const { return Shared != nullptr; }
 	explicit operator bool() const { return IsValid(); }

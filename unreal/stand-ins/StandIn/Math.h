@@ -6,13 +6,25 @@
 struct FMath
 {
 	template <typename T>
-	static T Min(T First, T Second) { return First < Second ? First : Second; }
+	static T Min(T First, T Second)
+	{
+		return First < Second ? First : Second;
+	}
 	template <typename T>
-	static T Max(T First, T Second) { return First > Second ? First : Second; }
+	static T Max(T First, T Second)
+	{
+		return First > Second ? First : Second;
+	}
 	template <typename T>
-	static T Clamp(T Value, T Low, T High) { return Min(Max(Value, Low), High); }
+	static T Clamp(T Value, T Low, T High)
+	{
+		return Min(Max(Value, Low), High);
+	}
 	template <typename T>
-	static T Abs(T Value) { return Value < 0 ? -Value : Value; }
+	static T Abs(T Value)
+	{
+		return Value < 0 ? -Value : Value;
+	}
 };
 
 struct FVector2f
@@ -149,7 +161,10 @@ public:
 	FVector TransformVector(const FVector& V) const { return TransformVectorNoScale(V * Scale); }
 	FVector TransformPosition(const FVector& P) const { return TransformVector(P) + Translation; }
 	FVector InverseTransformVectorNoScale(const FVector& V) const { return Rotation.Inverse().RotateVector(V); }
-	FVector InverseTransformPositionNoScale(const FVector& P) const { return InverseTransformVectorNoScale(P - Translation); }
+	FVector InverseTransformPositionNoScale(const FVector& P) const
+	{
+		return InverseTransformVectorNoScale(P - Translation);
+	}
 	FVector InverseTransformPosition(const FVector& P) const { return InverseTransformPositionNoScale(P) / Scale; }
 
 	/** The left factor applies first. */

@@ -142,7 +142,8 @@ void USceneComponent::SetRelativeTransform(const FTransform& Transform)
 	StandInRelative = Transform;
 	ComponentToWorld = GetAttachParent() ? Transform * GetAttachParent()->ComponentToWorld : Transform;
 	TransformUpdated.Broadcast(this, EUpdateTransformFlags::None, ETeleportType::None);
-	for (USceneComponent* const Child : IsRegistered() ? ValidObjects<USceneComponent>(GetWorld()) : TArray<USceneComponent*>())
+	for (USceneComponent* const Child :
+		IsRegistered() ? ValidObjects<USceneComponent>(GetWorld()) : TArray<USceneComponent*>())
 	{
 		if (Child->GetAttachParent() == this)
 		{
@@ -153,7 +154,8 @@ void USceneComponent::SetRelativeTransform(const FTransform& Transform)
 
 void USceneComponent::SetWorldTransform(const FTransform& Transform)
 {
-	SetRelativeTransform(GetAttachParent() ? Transform.GetRelativeTransform(GetAttachParent()->ComponentToWorld) : Transform);
+	SetRelativeTransform(
+		GetAttachParent() ? Transform.GetRelativeTransform(GetAttachParent()->ComponentToWorld) : Transform);
 }
 
 void USceneComponent::SetWorldLocation(FVector Location)
@@ -216,7 +218,8 @@ int32 USkeletalMeshComponent::GetBoneIndex(FName Name) const
 
 FTransform USkeletalMeshComponent::GetSocketTransform(FName Name) const
 {
-	return DoesSocketExist(Name) ? StandInBones[GetBoneIndex(Name)].Pose * GetComponentTransform() : GetComponentTransform();
+	return DoesSocketExist(Name) ? StandInBones[GetBoneIndex(Name)].Pose * GetComponentTransform()
+								 : GetComponentTransform();
 }
 
 void USkeletalMeshComponent::GetCurrentRefToLocalMatrices(TArray<FMatrix44f>& Matrices, int32) const
@@ -224,7 +227,8 @@ void USkeletalMeshComponent::GetCurrentRefToLocalMatrices(TArray<FMatrix44f>& Ma
 	Matrices.Reset();
 	for (const FStandInBone& Bone : StandInBones)
 	{
-		Matrices.Add(FMatrix44f((FTransform::Identity.GetRelativeTransform(Bone.Reference) * Bone.Pose).ToMatrixWithScale()));
+		Matrices.Add(
+			FMatrix44f((FTransform::Identity.GetRelativeTransform(Bone.Reference) * Bone.Pose).ToMatrixWithScale()));
 	}
 }
 

@@ -3,8 +3,9 @@
 
 UClass* UProceduralMeshComponent::StaticClass()
 {
-	static UClass Class{{{L"CollisionConvexElems",
-		[](UObject* Object) -> void* { return &static_cast<UProceduralMeshComponent*>(Object)->CollisionConvexElems; }}}};
+	static UClass Class{{{L"CollisionConvexElems", [](UObject* Object) -> void* {
+							  return &static_cast<UProceduralMeshComponent*>(Object)->CollisionConvexElems;
+						  }}}};
 	return &Class;
 }
 

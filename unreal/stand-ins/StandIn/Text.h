@@ -23,7 +23,7 @@ public:
 	template <size_t Size, typename... Arguments>
 	static FString Printf(const TCHAR (&Format)[Size], Arguments... Given)
 	{
-		static_assert(((std::is_arithmetic_v<Arguments> || std::is_same_v<Arguments, const TCHAR*>) && ...));
+		static_assert(((std::is_arithmetic_v<Arguments> || std::is_same_v<Arguments, const TCHAR*>)&&...));
 		return Formatted(Format, Given...);
 	}
 

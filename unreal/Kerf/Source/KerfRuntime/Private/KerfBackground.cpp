@@ -12,13 +12,14 @@ static std::atomic<int32> RunningWork{0};
 void RunInBackground(TFunction<void()> Work, TFunction<void()> Finish)
 {
 	++RunningWork;
-	AsyncTask(ENamedThreads::AnyBackgroundThreadNormalTask, [First = MoveTemp(Work), Then = MoveTemp(Finish)]() mutable
-	{
-		First();
-		First = nullptr;
-		AsyncTask(ENamedThreads::GameThread, MoveTemp(Then));
-		--RunningWork;
-	});
+	AsyncTask(ENamedThreads::AnyBackgroundThreadNormalTask,
+		[First = MoveTemp(Work), Then = MoveTemp(Finish)]() mutable
+		{
+			First();
+			First = nullptr;
+			AsyncTask(ENamedThreads::GameThread, MoveTemp(Then));
+			--RunningWork;
+		});
 }
 
 void WaitForBackgroundWork()

@@ -55,7 +55,8 @@ bool UKerfCaveComponent::Generate()
 	// A size past the limit gets no room, and the library's own message.
 	const uint64 Count = static_cast<uint64>(Desc.columns) * Desc.rows;
 	TArray<uint8> Cells;
-	Cells.SetNumZeroed(Count <= Kerf::Defaults(Kerf::Api().context_desc_init).max_cells ? static_cast<int32>(Count) : 0);
+	Cells.SetNumZeroed(
+		Count <= Kerf::Defaults(Kerf::Api().context_desc_init).max_cells ? static_cast<int32>(Count) : 0);
 	return Kerf::Ok(Kerf::Api().map_generate(Kerf::Context(), &Desc, Cells.GetData(), Kerf::CountOf(Cells)))
 		&& Create(Kerf::StreamOf(Cells, KERF_FORMAT_U8), Desc.columns);
 }
@@ -86,7 +87,8 @@ bool UKerfCaveComponent::Create(const KerfStream& Samples, uint32 Columns)
 	Desc.winding = Kerf::EngineWinding;
 	Kerf::FOwnedCave Made;
 	KerfCaveInfo Info = Kerf::Sized<KerfCaveInfo>();
-	if (!Kerf::Ok(Kerf::Api().cave_create(Kerf::Context(), &Desc, Made.Out())) || !Kerf::Ok(Kerf::Api().cave_get_info(Made, &Info)))
+	if (!Kerf::Ok(Kerf::Api().cave_create(Kerf::Context(), &Desc, Made.Out()))
+		|| !Kerf::Ok(Kerf::Api().cave_get_info(Made, &Info)))
 	{
 		return false;
 	}
@@ -107,7 +109,8 @@ bool UKerfCaveComponent::RebuildChangedChunks()
 	TArray<uint32> Changed;
 	Changed.SetNumZeroed(Chunks.Num());
 	uint32_t Count = 0;
-	bool bAreBuilt = Kerf::Ok(Kerf::Api().cave_take_changed_chunks(Cave, Changed.GetData(), Kerf::CountOf(Changed), &Count));
+	bool bAreBuilt =
+		Kerf::Ok(Kerf::Api().cave_take_changed_chunks(Cave, Changed.GetData(), Kerf::CountOf(Changed), &Count));
 	for (int32 At = 0; At < static_cast<int32>(Count) && bAreBuilt; ++At)
 	{
 		KerfCaveParts Parts = Kerf::Sized<KerfCaveParts>();
@@ -129,7 +132,8 @@ bool UKerfCaveComponent::RebuildChangedChunks()
 			Section.bEnableCollision = true;
 			for (FProcMeshVertex& Vertex : Section.ProcVertexBuffer)
 			{
-				// Caves come without tangents. The default suits all but walls, whose U is X + 0.414 Y and whose V runs down.
+				// Caves come without tangents. The default suits all but walls, whose U is X + 0.414 Y and whose V runs
+				// down.
 				if (FMath::Abs(Vertex.Normal.Z) < 0.5)
 				{
 					const FVector Along(Vertex.Normal.Y, -Vertex.Normal.X, 0.0);
@@ -173,7 +177,8 @@ bool UKerfCaveComponent::Dig(FVector Location, float Radius, bool bFill)
 	{
 		return Kerf::Fail(TEXT("the location must be finite, and the radius and the component's scale above zero"));
 	}
-	const auto Within = [](double Sample, uint32 Count) { return static_cast<uint32>(FMath::Clamp<double>(Sample, 0.0, Count)); };
+	const auto Within = [](double Sample, uint32 Count)
+	{ return static_cast<uint32>(FMath::Clamp<double>(Sample, 0.0, Count)); };
 	KerfMapRect Rect = {};
 	Rect.column = Within(Center.X - Radius / Cell.X - 1, Layout.columns);
 	Rect.row = Within(Center.Y - Radius / Cell.Y - 1, Layout.rows);
@@ -228,7 +233,8 @@ bool UKerfCaveComponent::GetOutlines(TArray<FKerfOutlineLoop>& Outlines)
 		Kerf::TransformPoints(Points, GetComponentTransform());
 		for (const KerfOutline& Loop : Loops)
 		{
-			Outlines.AddDefaulted_GetRef().Points.Append(Points.GetData() + Loop.first_point, static_cast<int32>(Loop.point_count));
+			Outlines.AddDefaulted_GetRef().Points.Append(
+				Points.GetData() + Loop.first_point, static_cast<int32>(Loop.point_count));
 		}
 	}
 	return HasMap();

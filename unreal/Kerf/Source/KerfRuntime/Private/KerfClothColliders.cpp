@@ -108,7 +108,9 @@ bool FClothColliders::Create(UPrimitiveComponent& Component)
 	{
 		bAreAdded = AddBody(Body->AggGeom, NAME_None);
 	}
-	return bAreAdded && (Shapes.Num() > 0 ? Follow(true) : Fail(FString::Printf(TEXT("%s has no simple collision"), *Component.GetName())));
+	return bAreAdded
+		&& (Shapes.Num() > 0 ? Follow(true)
+							 : Fail(FString::Printf(TEXT("%s has no simple collision"), *Component.GetName())));
 }
 
 bool FClothColliders::Follow(bool bTeleport)

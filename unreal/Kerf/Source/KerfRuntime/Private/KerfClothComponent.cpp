@@ -36,7 +36,8 @@ KerfCloth UKerfClothComponent::GetCloth() const
 bool UKerfClothComponent::Use(const TCHAR* Node, TFunctionRef<bool(Kerf::FClothState&)> Action)
 {
 	const Kerf::FCall Call(Node, this);
-	return Call.IsReady() && (Running.IsValid() ? Action(*Running) : Kerf::Fail(TEXT("the cloth has not been started")));
+	return Call.IsReady()
+		&& (Running.IsValid() ? Action(*Running) : Kerf::Fail(TEXT("the cloth has not been started")));
 }
 
 bool UKerfClothComponent::Edit(const TCHAR* Node, TFunctionRef<bool(Kerf::FClothState&)> Action)
@@ -48,7 +49,8 @@ static bool KerfMakeSheet(const FVector2D& Size, const FIntPoint& Vertices, Kerf
 {
 	if (Vertices.X < 2 || Vertices.Y < 2 || Vertices.X > 2048 || Vertices.Y > 2048)
 	{
-		return Kerf::Fail(FString::Printf(TEXT("GridVertices is %d by %d; each must be 2 to 2048"), Vertices.X, Vertices.Y));
+		return Kerf::Fail(
+			FString::Printf(TEXT("GridVertices is %d by %d; each must be 2 to 2048"), Vertices.X, Vertices.Y));
 	}
 	FProcMeshSection& Sheet = Model.Sections.AddDefaulted_GetRef();
 	for (int32 Row = 0; Row < Vertices.Y; ++Row)
@@ -62,7 +64,8 @@ static bool KerfMakeSheet(const FVector2D& Size, const FIntPoint& Vertices, Kerf
 			Vertex.Color = Row == 0 ? FColor(255, 255, 255, 255) : FColor(0, 0, 0, 0);
 			if (Row > 0 && Column > 0)
 			{
-				const uint32 Last = static_cast<uint32>(Row * Vertices.X + Column), Above = Last - static_cast<uint32>(Vertices.X);
+				const uint32 Last = static_cast<uint32>(Row * Vertices.X + Column),
+							 Above = Last - static_cast<uint32>(Vertices.X);
 				const uint32 Corners[] = {Above - 1, Above, Last, Above - 1, Last, Last - 1};
 				Sheet.ProcIndexBuffer.Append(Corners, 6);
 			}
@@ -195,52 +198,52 @@ void UKerfClothComponent::ApplyProperties()
 	}
 }
 
-void UKerfClothComponent::TickComponent(float DeltaTime, ELevelTick TickType, FActorComponentTickFunction* ThisTickFunction)
+void UKerfClothComponent::TickComponent(
+	float DeltaTime, ELevelTick TickType, FActorComponentTickFunction* ThisTickFunction)
 {
 	Super::TickComponent(DeltaTime, TickType, ThisTickFunction);
 	if (!Running.IsValid())
 	{
 		return;
 	}
-	Use(TEXT("Stepping"), [&](Kerf::FClothState& State)
-	{
-		ApplyProperties();
-		const KerfCloth Cloth = State.Cloth;
-		State.Follow(GetComponentTransform());
-		const bool bHasStepped = Kerf::Ok(Kerf::Api().cloth_step(&Cloth, 1, DeltaTime));
-		const bool bWasAsleep = State.bWasAsleep;
-		State.bWasAsleep = State.Info().is_asleep != 0;
-		return bHasStepped && ((bWasAsleep && State.bWasAsleep) || State.Show(*this));
-	});
+	Use(TEXT("Stepping"),
+		[&](Kerf::FClothState& State)
+		{
+			ApplyProperties();
+			const KerfCloth Cloth = State.Cloth;
+			State.Follow(GetComponentTransform());
+			const bool bHasStepped = Kerf::Ok(Kerf::Api().cloth_step(&Cloth, 1, DeltaTime));
+			const bool bWasAsleep = State.bWasAsleep;
+			State.bWasAsleep = State.Info().is_asleep != 0;
+			return bHasStepped && ((bWasAsleep && State.bWasAsleep) || State.Show(*this));
+		});
 }
 
 bool UKerfClothComponent::ResetCloth()
 {
-	return Edit(TEXT("Reset Cloth"), [&](Kerf::FClothState& State)
-	{
-		return State.SendPose(GetComponentTransform()) && Kerf::Ok(Kerf::Api().cloth_reset(State.Cloth));
-	});
+	return Edit(TEXT("Reset Cloth"),
+		[&](Kerf::FClothState& State)
+		{ return State.SendPose(GetComponentTransform()) && Kerf::Ok(Kerf::Api().cloth_reset(State.Cloth)); });
 }
 
 bool UKerfClothComponent::TeleportCloth()
 {
-	return Use(TEXT("Teleport Cloth"), [&](Kerf::FClothState& State)
-	{
-		for (const TSharedPtr<Kerf::FClothColliders>& Set : State.Colliders)
+	return Use(TEXT("Teleport Cloth"),
+		[&](Kerf::FClothState& State)
 		{
-			Set->Follow(true);
-		}
-		const KerfTransform Transform = Kerf::ToKerf(Kerf::WithoutScale(GetComponentTransform()));
-		return Kerf::Ok(Kerf::Api().cloth_teleport(State.Cloth, &Transform));
-	});
+			for (const TSharedPtr<Kerf::FClothColliders>& Set : State.Colliders)
+			{
+				Set->Follow(true);
+			}
+			const KerfTransform Transform = Kerf::ToKerf(Kerf::WithoutScale(GetComponentTransform()));
+			return Kerf::Ok(Kerf::Api().cloth_teleport(State.Cloth, &Transform));
+		});
 }
 
 bool UKerfClothComponent::AddCollider(UPrimitiveComponent* Component)
 {
-	return Use(TEXT("Add Collider"), [&](Kerf::FClothState& State)
-	{
-		return Kerf::CheckComponent(Component) && State.AddColliders(*Component);
-	});
+	return Use(TEXT("Add Collider"),
+		[&](Kerf::FClothState& State) { return Kerf::CheckComponent(Component) && State.AddColliders(*Component); });
 }
 
 bool UKerfClothComponent::RemoveCollider(UPrimitiveComponent* Component)

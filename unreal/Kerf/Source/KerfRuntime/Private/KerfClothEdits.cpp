@@ -8,323 +8,341 @@
 bool UKerfClothComponent::GetParticles(TArray<FVector>& Locations)
 {
 	Locations.Reset();
-	return Use(TEXT("Get Particles"), [&](Kerf::FClothState& State) { return State.ReadParticles(GetComponentTransform(), Locations); });
+	return Use(TEXT("Get Particles"),
+		[&](Kerf::FClothState& State) { return State.ReadParticles(GetComponentTransform(), Locations); });
 }
 
 bool UKerfClothComponent::GetVertexParticles(TArray<int32>& Particles)
 {
 	Particles.Reset();
-	return Use(TEXT("Get Vertex Particles"), [&](Kerf::FClothState& State)
-	{
-		const KerfBuffer Buffer = Kerf::BufferOf(Particles, State.Info().vertex_count, KERF_FORMAT_I32);
-		return Kerf::Ok(Kerf::Api().cloth_read_data(State.Cloth, KERF_CLOTH_DATA_VERTEX_PARTICLES, &Buffer));
-	});
+	return Use(TEXT("Get Vertex Particles"),
+		[&](Kerf::FClothState& State)
+		{
+			const KerfBuffer Buffer = Kerf::BufferOf(Particles, State.Info().vertex_count, KERF_FORMAT_I32);
+			return Kerf::Ok(Kerf::Api().cloth_read_data(State.Cloth, KERF_CLOTH_DATA_VERTEX_PARTICLES, &Buffer));
+		});
 }
 
-bool UKerfClothComponent::PickCloth(FVector Origin, FVector Direction, FVector& Location, int32& Particle, TArray<int32>& Edge,
-	int32& Triangle)
+bool UKerfClothComponent::PickCloth(
+	FVector Origin, FVector Direction, FVector& Location, int32& Particle, TArray<int32>& Edge, int32& Triangle)
 {
-	return Use(TEXT("Pick Cloth"), [&](Kerf::FClothState& State)
-	{
-		const KerfRay Ray = Kerf::ToRay(Origin, Direction, 1.0e12, 0.0);
-		KerfClothHit Hit = Kerf::Sized<KerfClothHit>();
-		if (!Kerf::Ok(Kerf::Api().cloth_pick(State.Cloth, &Ray, &Hit)) || !Hit.is_hit)
+	return Use(TEXT("Pick Cloth"),
+		[&](Kerf::FClothState& State)
 		{
-			return false;
-		}
-		Location = Kerf::WithoutScale(GetComponentTransform()).TransformPosition(Kerf::ToVector(Hit.position));
-		Particle = static_cast<int32>(Hit.particle);
-		Edge = {static_cast<int32>(Hit.edge[0]), static_cast<int32>(Hit.edge[1])};
-		Triangle = static_cast<int32>(Hit.triangle);
-		return true;
-	});
+			const KerfRay Ray = Kerf::ToRay(Origin, Direction, 1.0e12, 0.0);
+			KerfClothHit Hit = Kerf::Sized<KerfClothHit>();
+			if (!Kerf::Ok(Kerf::Api().cloth_pick(State.Cloth, &Ray, &Hit)) || !Hit.is_hit)
+			{
+				return false;
+			}
+			Location = Kerf::WithoutScale(GetComponentTransform()).TransformPosition(Kerf::ToVector(Hit.position));
+			Particle = static_cast<int32>(Hit.particle);
+			Edge = {static_cast<int32>(Hit.edge[0]), static_cast<int32>(Hit.edge[1])};
+			Triangle = static_cast<int32>(Hit.triangle);
+			return true;
+		});
 }
 
 bool UKerfClothComponent::SetPinned(const TArray<int32>& Particles, bool bPinned)
 {
-	return Use(TEXT("Set Pinned"), [&](Kerf::FClothState& State)
-	{
-		return Kerf::Ok(Kerf::Api().cloth_set_pinned(State.Cloth, Kerf::AsUnsigned(Particles), Kerf::CountOf(Particles), bPinned))
-			&& State.FindFollowers();
-	});
+	return Use(TEXT("Set Pinned"),
+		[&](Kerf::FClothState& State)
+		{
+			return Kerf::Ok(Kerf::Api().cloth_set_pinned(
+					   State.Cloth, Kerf::AsUnsigned(Particles), Kerf::CountOf(Particles), bPinned))
+				&& State.FindFollowers();
+		});
 }
 
 bool UKerfClothComponent::PinToSocket(USceneComponent* Component, FName Socket, float Radius)
 {
-	return Use(TEXT("Pin To Socket"), [&](Kerf::FClothState& State)
-	{
-		return State.PinToSocket(GetComponentTransform(), Component, Socket, Radius);
-	});
+	return Use(TEXT("Pin To Socket"),
+		[&](Kerf::FClothState& State)
+		{ return State.PinToSocket(GetComponentTransform(), Component, Socket, Radius); });
 }
 
 bool UKerfClothComponent::MoveParticles(const TArray<int32>& Particles, const TArray<FVector>& Locations)
 {
-	return Edit(TEXT("Move Particles"), [&](Kerf::FClothState& State)
-	{
-		if (Particles.Num() != Locations.Num())
+	return Edit(TEXT("Move Particles"),
+		[&](Kerf::FClothState& State)
 		{
-			return Kerf::Fail(FString::Printf(TEXT("there are %d particles and %d locations"), Particles.Num(), Locations.Num()));
-		}
-		TArray<KerfClothMove> Moves;
-		for (int32 Index = 0; Index < Particles.Num(); ++Index)
-		{
-			Moves.Add(KerfClothMove{static_cast<uint32>(Particles[Index]), {}});
-			Kerf::Store(GetComponentTransform().InverseTransformPositionNoScale(Locations[Index]), Moves.Last().position);
-		}
-		return Kerf::Ok(Kerf::Api().cloth_move(State.Cloth, Moves.GetData(), Kerf::CountOf(Moves), 0));
-	});
+			if (Particles.Num() != Locations.Num())
+			{
+				return Kerf::Fail(
+					FString::Printf(TEXT("there are %d particles and %d locations"), Particles.Num(), Locations.Num()));
+			}
+			TArray<KerfClothMove> Moves;
+			for (int32 Index = 0; Index < Particles.Num(); ++Index)
+			{
+				Moves.Add(KerfClothMove{static_cast<uint32>(Particles[Index]), {}});
+				Kerf::Store(
+					GetComponentTransform().InverseTransformPositionNoScale(Locations[Index]), Moves.Last().position);
+			}
+			return Kerf::Ok(Kerf::Api().cloth_move(State.Cloth, Moves.GetData(), Kerf::CountOf(Moves), 0));
+		});
 }
 
 bool UKerfClothComponent::Drag(int32 Particle, FVector Location, float Compliance)
 {
-	return Use(TEXT("Drag"), [&](Kerf::FClothState& State)
-	{
-		float Target[3];
-		Kerf::Store(GetComponentTransform().InverseTransformPositionNoScale(Location), Target);
-		return Kerf::Ok(Kerf::Api().cloth_drag(State.Cloth, static_cast<uint32>(Particle), Target, Compliance));
-	});
+	return Use(TEXT("Drag"),
+		[&](Kerf::FClothState& State)
+		{
+			float Target[3];
+			Kerf::Store(GetComponentTransform().InverseTransformPositionNoScale(Location), Target);
+			return Kerf::Ok(Kerf::Api().cloth_drag(State.Cloth, static_cast<uint32>(Particle), Target, Compliance));
+		});
 }
 
 bool UKerfClothComponent::EndDrag(int32 Particle)
 {
-	return Use(TEXT("End Drag"), [&](Kerf::FClothState& State)
-	{
-		return Kerf::Ok(Kerf::Api().cloth_drag(State.Cloth, static_cast<uint32>(Particle), nullptr, 0.0f));
-	});
+	return Use(TEXT("End Drag"),
+		[&](Kerf::FClothState& State)
+		{ return Kerf::Ok(Kerf::Api().cloth_drag(State.Cloth, static_cast<uint32>(Particle), nullptr, 0.0f)); });
 }
 
 bool UKerfClothComponent::Paint(EKerfClothPaint Property, const TArray<float>& VertexValues)
 {
-	return Use(TEXT("Paint"), [&](Kerf::FClothState& State)
-	{
-		const KerfStream Values = Kerf::StreamOf(VertexValues, KERF_FORMAT_F32);
-		return Kerf::Ok(Kerf::Api().cloth_paint(State.Cloth, static_cast<KerfPaint>(Property), &Values));
-	});
+	return Use(TEXT("Paint"),
+		[&](Kerf::FClothState& State)
+		{
+			const KerfStream Values = Kerf::StreamOf(VertexValues, KERF_FORMAT_F32);
+			return Kerf::Ok(Kerf::Api().cloth_paint(State.Cloth, static_cast<KerfPaint>(Property), &Values));
+		});
 }
 
 bool UKerfClothComponent::PaintFromColors(EKerfClothPaint Property, EKerfColorChannel Channel, float Low, float High)
 {
-	return Use(TEXT("Paint From Colors"), [&](Kerf::FClothState& State)
-	{
-		TArray<float> Values;
-		for (const Kerf::FPackedVertex& Vertex : State.Vertices)
+	return Use(TEXT("Paint From Colors"),
+		[&](Kerf::FClothState& State)
 		{
-			const float Share = static_cast<float>(Kerf::ChannelOf(Vertex.Color, Channel)) / 255.0f;
-			Values.Add(Low * (1.0f - Share) + High * Share);
-		}
-		return Paint(Property, Values);
-	});
+			TArray<float> Values;
+			for (const Kerf::FPackedVertex& Vertex : State.Vertices)
+			{
+				const float Share = static_cast<float>(Kerf::ChannelOf(Vertex.Color, Channel)) / 255.0f;
+				Values.Add(Low * (1.0f - Share) + High * Share);
+			}
+			return Paint(Property, Values);
+		});
 }
 
-bool UKerfClothComponent::BindSkin(USkeletalMeshComponent* Skeleton, const TArray<FName>& Bones, const TArray<float>& Weights)
+bool UKerfClothComponent::BindSkin(
+	USkeletalMeshComponent* Skeleton, const TArray<FName>& Bones, const TArray<float>& Weights)
 {
-	return Use(TEXT("Bind Skin"), [&](Kerf::FClothState& State)
-	{
-		if (!Skeleton)
+	return Use(TEXT("Bind Skin"),
+		[&](Kerf::FClothState& State)
 		{
-			State.Skeleton.Reset();
-			return Kerf::Ok(Kerf::Api().cloth_bind_skin(State.Cloth, nullptr));
-		}
-		const uint32 Vertices = State.Info().vertex_count, Each = Kerf::CountOf(Bones) / Vertices;
-		if (Bones.Num() != Weights.Num() || Each * Vertices != Kerf::CountOf(Bones))
-		{
-			return Kerf::Fail(FString::Printf(TEXT("%d bones and %d weights do not divide among %u vertices"), Bones.Num(),
-				Weights.Num(), Vertices));
-		}
-		TArray<int32> Joints;
-		for (const FName& Bone : Bones)
-		{
-			Joints.Add(Skeleton->GetBoneIndex(Bone));
-			if (Joints.Last() == INDEX_NONE)
+			if (!Skeleton)
 			{
-				return Kerf::Fail(FString::Printf(TEXT("the skeleton has no bone named %s"), *Bone.ToString()));
+				State.Skeleton.Reset();
+				return Kerf::Ok(Kerf::Api().cloth_bind_skin(State.Cloth, nullptr));
 			}
-		}
-		KerfClothSkinDesc Desc = Kerf::Defaults(Kerf::Api().cloth_skin_desc_init);
-		Desc.joint_count = static_cast<uint32>(Skeleton->GetNumBones());
-		Desc.joints = {Joints.GetData(), Vertices, 0, KERF_FORMAT_I32, Each};
-		Desc.weights = {Weights.GetData(), Vertices, 0, KERF_FORMAT_F32, Each};
-		if (!Kerf::Ok(Kerf::Api().cloth_bind_skin(State.Cloth, &Desc)))
-		{
-			return false;
-		}
-		State.Skeleton = Skeleton;
-		AddTickPrerequisiteComponent(Skeleton);
-		return true;
-	});
+			const uint32 Vertices = State.Info().vertex_count, Each = Kerf::CountOf(Bones) / Vertices;
+			if (Bones.Num() != Weights.Num() || Each * Vertices != Kerf::CountOf(Bones))
+			{
+				return Kerf::Fail(FString::Printf(TEXT("%d bones and %d weights do not divide among %u vertices"),
+					Bones.Num(), Weights.Num(), Vertices));
+			}
+			TArray<int32> Joints;
+			for (const FName& Bone : Bones)
+			{
+				Joints.Add(Skeleton->GetBoneIndex(Bone));
+				if (Joints.Last() == INDEX_NONE)
+				{
+					return Kerf::Fail(FString::Printf(TEXT("the skeleton has no bone named %s"), *Bone.ToString()));
+				}
+			}
+			KerfClothSkinDesc Desc = Kerf::Defaults(Kerf::Api().cloth_skin_desc_init);
+			Desc.joint_count = static_cast<uint32>(Skeleton->GetNumBones());
+			Desc.joints = {Joints.GetData(), Vertices, 0, KERF_FORMAT_I32, Each};
+			Desc.weights = {Weights.GetData(), Vertices, 0, KERF_FORMAT_F32, Each};
+			if (!Kerf::Ok(Kerf::Api().cloth_bind_skin(State.Cloth, &Desc)))
+			{
+				return false;
+			}
+			State.Skeleton = Skeleton;
+			AddTickPrerequisiteComponent(Skeleton);
+			return true;
+		});
 }
 
 bool UKerfClothComponent::SetDetailMesh(UProceduralMeshComponent* Detail)
 {
-	return Edit(TEXT("Set Detail Mesh"), [&](Kerf::FClothState& State)
-	{
-		Kerf::FPooledMesh Pooled;
-		Kerf::FOwnedMesh Mesh;
-		Kerf::FOwnedClothDetail Bound;
-		const Kerf::FGeometry Geometry = Detail ? Kerf::GeometryOf(*Detail) : Kerf::FGeometry();
-		if (Detail
-			&& !(Kerf::CreateScaledMesh(Geometry.Sections, State.Scale, Pooled, Mesh)
-				&& Kerf::Ok(Kerf::Api().cloth_detail_create(State.Cloth, Mesh, Bound.Out()))))
+	return Edit(TEXT("Set Detail Mesh"),
+		[&](Kerf::FClothState& State)
 		{
-			return false;
-		}
-		State.Detail = MoveTemp(Bound);
-		State.DetailComponent = Detail;
-		State.DetailVertices = MoveTemp(Pooled.Vertices);
-		State.DetailSources.Reset();
-		uint32 Next = 0;
-		for (const FProcMeshSection& Section : Geometry.Sections)
-		{
-			TArray<uint32>& Sources = State.DetailSources.AddDefaulted_GetRef();
-			while (Sources.Num() < Section.ProcVertexBuffer.Num())
+			Kerf::FPooledMesh Pooled;
+			Kerf::FOwnedMesh Mesh;
+			Kerf::FOwnedClothDetail Bound;
+			const Kerf::FGeometry Geometry = Detail ? Kerf::GeometryOf(*Detail) : Kerf::FGeometry();
+			if (Detail
+				&& !(Kerf::CreateScaledMesh(Geometry.Sections, State.Scale, Pooled, Mesh)
+					&& Kerf::Ok(Kerf::Api().cloth_detail_create(State.Cloth, Mesh, Bound.Out()))))
 			{
-				Sources.Add(Next++);
+				return false;
 			}
-		}
-		return true;
-	});
+			State.Detail = MoveTemp(Bound);
+			State.DetailComponent = Detail;
+			State.DetailVertices = MoveTemp(Pooled.Vertices);
+			State.DetailSources.Reset();
+			uint32 Next = 0;
+			for (const FProcMeshSection& Section : Geometry.Sections)
+			{
+				TArray<uint32>& Sources = State.DetailSources.AddDefaulted_GetRef();
+				while (Sources.Num() < Section.ProcVertexBuffer.Num())
+				{
+					Sources.Add(Next++);
+				}
+			}
+			return true;
+		});
 }
 
 bool UKerfClothComponent::RemoveElements(EKerfClothElement Kind, const TArray<int32>& Numbers)
 {
-	return Edit(TEXT("Remove Elements"), [&](Kerf::FClothState& State)
-	{
-		const uint32 Each = Kind == EKerfClothElement::Edges ? 2 : 1, Count = Kerf::CountOf(Numbers);
-		return Count % Each != 0
-			? Kerf::Fail(TEXT("each edge takes two particles"))
-			: Kerf::Ok(Kerf::Api().cloth_remove(State.Cloth, static_cast<KerfClothElement>(Kind), Kerf::AsUnsigned(Numbers), Count / Each));
-	});
+	return Edit(TEXT("Remove Elements"),
+		[&](Kerf::FClothState& State)
+		{
+			const uint32 Each = Kind == EKerfClothElement::Edges ? 2 : 1, Count = Kerf::CountOf(Numbers);
+			return Count % Each != 0 ? Kerf::Fail(TEXT("each edge takes two particles"))
+									 : Kerf::Ok(Kerf::Api().cloth_remove(State.Cloth,
+										 static_cast<KerfClothElement>(Kind), Kerf::AsUnsigned(Numbers), Count / Each));
+		});
 }
 
 bool UKerfClothComponent::SplitAlong(const TArray<int32>& Path)
 {
-	return Edit(TEXT("Split Along"), [&](Kerf::FClothState& State)
-	{
-		return Kerf::Ok(Kerf::Api().cloth_split(State.Cloth, Kerf::AsUnsigned(Path), Kerf::CountOf(Path)));
-	});
+	return Edit(TEXT("Split Along"),
+		[&](Kerf::FClothState& State)
+		{ return Kerf::Ok(Kerf::Api().cloth_split(State.Cloth, Kerf::AsUnsigned(Path), Kerf::CountOf(Path))); });
 }
 
 bool UKerfClothComponent::Sew(const FKerfSeam& Seam)
 {
-	return Edit(TEXT("Sew"), [&](Kerf::FClothState& State)
-	{
-		KerfClothSewDesc Desc = Kerf::Defaults(Kerf::Api().cloth_sew_desc_init);
-		Desc.pairs = Kerf::AsUnsigned(Seam.Pairs);
-		Desc.pair_count = Kerf::CountOf(Seam.Pairs) / 2;
-		Desc.first_border = Kerf::AsUnsigned(Seam.FirstBorder);
-		Desc.first_border_count = Kerf::CountOf(Seam.FirstBorder);
-		Desc.second_border = Kerf::AsUnsigned(Seam.SecondBorder);
-		Desc.second_border_count = Kerf::CountOf(Seam.SecondBorder);
-		Desc.max_gap = Seam.MaxGap < 0.0f ? -1.0f : Seam.MaxGap;
-		Desc.speed = Kerf::InMeters(Seam.Speed);
-		Desc.weld = Seam.bWeld;
-		return Seam.Pairs.Num() % 2 != 0 ? Kerf::Fail(TEXT("each pair takes two particles"))
-										 : Kerf::Ok(Kerf::Api().cloth_sew(State.Cloth, &Desc));
-	});
+	return Edit(TEXT("Sew"),
+		[&](Kerf::FClothState& State)
+		{
+			KerfClothSewDesc Desc = Kerf::Defaults(Kerf::Api().cloth_sew_desc_init);
+			Desc.pairs = Kerf::AsUnsigned(Seam.Pairs);
+			Desc.pair_count = Kerf::CountOf(Seam.Pairs) / 2;
+			Desc.first_border = Kerf::AsUnsigned(Seam.FirstBorder);
+			Desc.first_border_count = Kerf::CountOf(Seam.FirstBorder);
+			Desc.second_border = Kerf::AsUnsigned(Seam.SecondBorder);
+			Desc.second_border_count = Kerf::CountOf(Seam.SecondBorder);
+			Desc.max_gap = Seam.MaxGap < 0.0f ? -1.0f : Seam.MaxGap;
+			Desc.speed = Kerf::InMeters(Seam.Speed);
+			Desc.weld = Seam.bWeld;
+			return Seam.Pairs.Num() % 2 != 0 ? Kerf::Fail(TEXT("each pair takes two particles"))
+											 : Kerf::Ok(Kerf::Api().cloth_sew(State.Cloth, &Desc));
+		});
 }
 
 bool UKerfClothComponent::DetachLooseParts(TArray<UKerfClothComponent*>& Parts)
 {
 	Parts.Reset();
-	return Edit(TEXT("Detach Loose Parts"), [&](Kerf::FClothState& State)
-	{
-		uint32_t Count = 0;
-		TArray<KerfCloth> Loose;
-		Kerf::Ok(Kerf::Api().cloth_detach(State.Cloth, nullptr, 0, &Count));
-		Loose.SetNumZeroed(static_cast<int32>(Count));
-		if (!Kerf::Ok(Kerf::Api().cloth_detach(State.Cloth, Loose.GetData(), Count, &Count)))
+	return Edit(TEXT("Detach Loose Parts"),
+		[&](Kerf::FClothState& State)
 		{
-			return false;
-		}
-		for (const KerfCloth Cloth : Loose)
-		{
-			UKerfClothComponent* const Part = NewObject<UKerfClothComponent>(GetOuter());
-			Part->Fabric = Fabric;
-			Part->CustomFabric = CustomFabric;
-			Part->Motion = Motion;
-			Part->Running = MakeShared<Kerf::FClothState>();
-			Kerf::FClothState& Own = *Part->Running;
-			Own.Cloth = Kerf::FOwnedCloth(Cloth);
-			Own.Origins = State.Origins;
-			Own.Scale = State.Scale;
-			Own.Material = State.Material;
-			Own.Settings = State.Settings;
-			Own.Anchors = State.Anchors;
-			Own.Colliders = State.Colliders;
-			Own.Skeleton = State.Skeleton;
-			Kerf::CopySettings(*this, *Part);
-			Kerf::CopyMaterials(*this, *Part);
-			Own.Show(*Part);
-			Kerf::RegisterBeside(*this, *Part);
-			// A part that is pinned or skinned goes on moving with this component. Any other stays behind in the world.
-			if (Own.IsHeld())
+			uint32_t Count = 0;
+			TArray<KerfCloth> Loose;
+			Kerf::Ok(Kerf::Api().cloth_detach(State.Cloth, nullptr, 0, &Count));
+			Loose.SetNumZeroed(static_cast<int32>(Count));
+			if (!Kerf::Ok(Kerf::Api().cloth_detach(State.Cloth, Loose.GetData(), Count, &Count)))
 			{
-				Part->AttachToComponent(this, FAttachmentTransformRules::KeepWorldTransform);
+				return false;
 			}
-			Parts.Add(Part);
-		}
-		return true;
-	});
+			for (const KerfCloth Cloth : Loose)
+			{
+				UKerfClothComponent* const Part = NewObject<UKerfClothComponent>(GetOuter());
+				Part->Fabric = Fabric;
+				Part->CustomFabric = CustomFabric;
+				Part->Motion = Motion;
+				Part->Running = MakeShared<Kerf::FClothState>();
+				Kerf::FClothState& Own = *Part->Running;
+				Own.Cloth = Kerf::FOwnedCloth(Cloth);
+				Own.Origins = State.Origins;
+				Own.Scale = State.Scale;
+				Own.Material = State.Material;
+				Own.Settings = State.Settings;
+				Own.Anchors = State.Anchors;
+				Own.Colliders = State.Colliders;
+				Own.Skeleton = State.Skeleton;
+				Kerf::CopySettings(*this, *Part);
+				Kerf::CopyMaterials(*this, *Part);
+				Own.Show(*Part);
+				Kerf::RegisterBeside(*this, *Part);
+				// A part that is pinned or skinned goes on moving with this component. Any other stays behind in the
+				// world.
+				if (Own.IsHeld())
+				{
+					Part->AttachToComponent(this, FAttachmentTransformRules::KeepWorldTransform);
+				}
+				Parts.Add(Part);
+			}
+			return true;
+		});
 }
 
 bool UKerfClothComponent::MergeCloth(UKerfClothComponent* Other)
 {
-	return Edit(TEXT("Merge Cloth"), [&](Kerf::FClothState& State)
-	{
-		if (!IsValid(Other) || Other == this || !Other->Running.IsValid())
+	return Edit(TEXT("Merge Cloth"),
+		[&](Kerf::FClothState& State)
 		{
-			return Kerf::Fail(TEXT("the other cloth must be another component that is running"));
-		}
-		const Kerf::FClothState& Guest = *Other->Running;
-		const bool bIsOwnPart = Guest.Origins == State.Origins;
-		const uint32 VertexOffset = bIsOwnPart ? 0 : Kerf::CountOf(State.Origins->Vertices);
-		const uint32 TriangleOffset = bIsOwnPart ? 0 : Kerf::CountOf(State.Origins->TriangleSections);
-		if (!Kerf::Ok(Kerf::Api().cloth_merge(State.Cloth, Guest.Cloth, VertexOffset, TriangleOffset)))
-		{
-			return false;
-		}
-		if (!bIsOwnPart)
-		{
-			for (int32 Section = 0; Section < Guest.Origins->SectionCount; ++Section)
+			if (!IsValid(Other) || Other == this || !Other->Running.IsValid())
 			{
-				SetMaterial(State.Origins->SectionCount + Section, Other->GetMaterial(Section));
+				return Kerf::Fail(TEXT("the other cloth must be another component that is running"));
 			}
-			const TSharedPtr<Kerf::FClothOrigins> Both = MakeShared<Kerf::FClothOrigins>(*State.Origins);
-			Both->Append(*Guest.Origins);
-			State.Origins = Both;
-		}
-		for (const auto& Anchor : Guest.Anchors)
-		{
-			State.Anchors.Add(Anchor.Key + VertexOffset, Anchor.Value);
-		}
-		Other->DestroyComponent();
-		return true;
-	});
+			const Kerf::FClothState& Guest = *Other->Running;
+			const bool bIsOwnPart = Guest.Origins == State.Origins;
+			const uint32 VertexOffset = bIsOwnPart ? 0 : Kerf::CountOf(State.Origins->Vertices);
+			const uint32 TriangleOffset = bIsOwnPart ? 0 : Kerf::CountOf(State.Origins->TriangleSections);
+			if (!Kerf::Ok(Kerf::Api().cloth_merge(State.Cloth, Guest.Cloth, VertexOffset, TriangleOffset)))
+			{
+				return false;
+			}
+			if (!bIsOwnPart)
+			{
+				for (int32 Section = 0; Section < Guest.Origins->SectionCount; ++Section)
+				{
+					SetMaterial(State.Origins->SectionCount + Section, Other->GetMaterial(Section));
+				}
+				const TSharedPtr<Kerf::FClothOrigins> Both = MakeShared<Kerf::FClothOrigins>(*State.Origins);
+				Both->Append(*Guest.Origins);
+				State.Origins = Both;
+			}
+			for (const auto& Anchor : Guest.Anchors)
+			{
+				State.Anchors.Add(Anchor.Key + VertexOffset, Anchor.Value);
+			}
+			Other->DestroyComponent();
+			return true;
+		});
 }
 
 bool UKerfClothComponent::SaveState(TArray<uint8>& State)
 {
 	State.Reset();
-	return Use(TEXT("Save State"), [&](Kerf::FClothState& Own)
-	{
-		uint64_t Size = 0;
-		Kerf::Ok(Kerf::Api().cloth_save(Own.Cloth, nullptr, 0, &Size));
-		State.SetNumZeroed(Size <= static_cast<uint64>(MAX_int32) ? static_cast<int32>(Size) : 1);
-		return Kerf::Ok(Kerf::Api().cloth_save(Own.Cloth, State.GetData(), Kerf::CountOf(State), &Size));
-	});
+	return Use(TEXT("Save State"),
+		[&](Kerf::FClothState& Own)
+		{
+			uint64_t Size = 0;
+			Kerf::Ok(Kerf::Api().cloth_save(Own.Cloth, nullptr, 0, &Size));
+			State.SetNumZeroed(Size <= static_cast<uint64>(MAX_int32) ? static_cast<int32>(Size) : 1);
+			return Kerf::Ok(Kerf::Api().cloth_save(Own.Cloth, State.GetData(), Kerf::CountOf(State), &Size));
+		});
 }
 
 bool UKerfClothComponent::RestoreState(const TArray<uint8>& State)
 {
-	return Edit(TEXT("Restore State"), [&](Kerf::FClothState& Own)
-	{
-		if (!Kerf::Ok(Kerf::Api().cloth_restore(Own.Cloth, State.GetData(), Kerf::CountOf(State))))
+	return Edit(TEXT("Restore State"),
+		[&](Kerf::FClothState& Own)
 		{
-			return false;
-		}
-		// The state brought its own fabric and settings; the component's properties are to hold from the next step.
-		Own.bIsShown = false;
-		return Kerf::Ok(Kerf::Api().cloth_get_material(Own.Cloth, &Own.Material))
-			&& Kerf::Ok(Kerf::Api().cloth_get_settings(Own.Cloth, &Own.Settings));
-	});
+			if (!Kerf::Ok(Kerf::Api().cloth_restore(Own.Cloth, State.GetData(), Kerf::CountOf(State))))
+			{
+				return false;
+			}
+			// The state brought its own fabric and settings; the component's properties are to hold from the next step.
+			Own.bIsShown = false;
+			return Kerf::Ok(Kerf::Api().cloth_get_material(Own.Cloth, &Own.Material))
+				&& Kerf::Ok(Kerf::Api().cloth_get_settings(Own.Cloth, &Own.Settings));
+		});
 }

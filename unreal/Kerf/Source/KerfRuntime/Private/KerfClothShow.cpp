@@ -19,7 +19,8 @@ void ScaleVertices(TArray<FPackedVertex>& Vertices, const FVector& Scale)
 	}
 }
 
-bool CreateScaledMesh(const TArray<FProcMeshSection>& Sections, const FVector& Scale, FPooledMesh& Pooled, FOwnedMesh& Mesh)
+bool CreateScaledMesh(
+	const TArray<FProcMeshSection>& Sections, const FVector& Scale, FPooledMesh& Pooled, FOwnedMesh& Mesh)
 {
 	if (Scale.X * Scale.Y * Scale.Z == 0.0)
 	{

@@ -72,9 +72,7 @@ bool FClothState::PinToSocket(const FTransform& ToWorld, USceneComponent* Compon
 	}
 	const FTransform SocketToWorld = Component->GetSocketTransform(Socket);
 	const auto DistanceOf = [&](uint32 Particle)
-	{
-		return (Locations[static_cast<int32>(Particle)] - SocketToWorld.GetTranslation()).Size();
-	};
+	{ return (Locations[static_cast<int32>(Particle)] - SocketToWorld.GetTranslation()).Size(); };
 	double Nearest = MAX_flt;
 	for (const uint32 Particle : Particles)
 	{
@@ -84,7 +82,8 @@ bool FClothState::PinToSocket(const FTransform& ToWorld, USceneComponent* Compon
 	{
 		if (DistanceOf(Particles[Vertex]) <= FMath::Max<double>(Radius, Nearest))
 		{
-			const FVector Offset = SocketToWorld.InverseTransformPosition(Locations[static_cast<int32>(Particles[Vertex])]);
+			const FVector Offset =
+				SocketToWorld.InverseTransformPosition(Locations[static_cast<int32>(Particles[Vertex])]);
 			Anchors.Add(VertexOrigins[Vertex], FClothAnchor{Component, Socket, Offset});
 			Pinned.Add(Particles[Vertex]);
 		}
@@ -120,7 +119,8 @@ bool FClothState::FindFollowers()
 bool FClothState::IsHeld() const
 {
 	TArray<uint32> Pinned;
-	return Skeleton.IsValid() || (ReadNumbers(KERF_CLOTH_DATA_PINNED, Info().particle_count, Pinned) && Pinned.Contains(1u));
+	return Skeleton.IsValid()
+		|| (ReadNumbers(KERF_CLOTH_DATA_PINNED, Info().particle_count, Pinned) && Pinned.Contains(1u));
 }
 
 bool FClothState::AddColliders(UPrimitiveComponent& Component)
@@ -169,8 +169,10 @@ bool FClothState::SendPose(const FTransform& ToWorld)
 	{
 		return true;
 	}
-	const FMatrix Unscale = FTransform(FQuat::Identity, FVector::ZeroVector, FVector::OneVector / Scale).ToMatrixWithScale();
-	const FMatrix BodyToCloth = Body->GetComponentTransform().GetRelativeTransform(WithoutScale(ToWorld)).ToMatrixWithScale();
+	const FMatrix Unscale =
+		FTransform(FQuat::Identity, FVector::ZeroVector, FVector::OneVector / Scale).ToMatrixWithScale();
+	const FMatrix BodyToCloth =
+		Body->GetComponentTransform().GetRelativeTransform(WithoutScale(ToWorld)).ToMatrixWithScale();
 	for (FMatrix44f& Joint : Joints)
 	{
 		Joint = FMatrix44f(Unscale * FMatrix(Joint) * BodyToCloth);

@@ -78,7 +78,8 @@ struct FClothState
 void ScaleVertices(TArray<FPackedVertex>& Vertices, const FVector& Scale);
 
 /** Makes a mesh of sections as they are after this scale. */
-bool CreateScaledMesh(const TArray<FProcMeshSection>& Sections, const FVector& Scale, FPooledMesh& Pooled, FOwnedMesh& Mesh);
+bool CreateScaledMesh(
+	const TArray<FProcMeshSection>& Sections, const FVector& Scale, FPooledMesh& Pooled, FOwnedMesh& Mesh);
 
 uint8 ChannelOf(const FColor& Color, EKerfColorChannel Channel);
 }

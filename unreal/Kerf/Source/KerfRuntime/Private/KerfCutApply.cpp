@@ -28,7 +28,8 @@ void FCutJob::Dress(UProceduralMeshComponent& Original, UProceduralMeshComponent
 	}
 }
 
-UProceduralMeshComponent* FCutJob::Spawn(UProceduralMeshComponent& Original, FPart& Part, UMaterialInterface* CapMaterial) const
+UProceduralMeshComponent* FCutJob::Spawn(
+	UProceduralMeshComponent& Original, FPart& Part, UMaterialInterface* CapMaterial) const
 {
 	UProceduralMeshComponent* const New = NewObject<UProceduralMeshComponent>(Original.GetOuter());
 	CopySettings(Original, *New);
@@ -60,8 +61,8 @@ void FCutJob::Replace(UProceduralMeshComponent& Original, FPart& Part, UMaterial
 	}
 }
 
-UProceduralMeshComponent* FCutJob::ApplyHalves(UProceduralMeshComponent& Component, UMaterialInterface* CapMaterial,
-	bool bCreateOtherHalf)
+UProceduralMeshComponent* FCutJob::ApplyHalves(
+	UProceduralMeshComponent& Component, UMaterialInterface* CapMaterial, bool bCreateOtherHalf)
 {
 	FPart Front, Back;
 	for (FPart& Part : Parts)
@@ -81,7 +82,8 @@ UProceduralMeshComponent* FCutJob::ApplyHalves(UProceduralMeshComponent& Compone
 	return OtherHalf;
 }
 
-void FCutJob::ApplyPieces(UProceduralMeshComponent& Component, const FKerfSliceOptions& Options, FKerfSliceResult& Result)
+void FCutJob::ApplyPieces(
+	UProceduralMeshComponent& Component, const FKerfSliceOptions& Options, FKerfSliceResult& Result)
 {
 	Result = FKerfSliceResult();
 	Result.bWasCut = Info.side == KERF_SIDE_BOTH;
@@ -113,8 +115,8 @@ void FCutJob::ApplyPieces(UProceduralMeshComponent& Component, const FKerfSliceO
 		Piece.Volume = Part.Mass.volume * Scale;
 		Piece.Mass = Piece.Volume * Density;
 		Piece.CenterOfMass = ToWorld.TransformPosition(ToVector(Part.Mass.center));
-		Piece.LinearVelocity =
-			bSimulates ? Component.GetPhysicsLinearVelocityAtPoint(Piece.CenterOfMass) : Component.GetComponentVelocity();
+		Piece.LinearVelocity = bSimulates ? Component.GetPhysicsLinearVelocityAtPoint(Piece.CenterOfMass)
+										  : Component.GetComponentVelocity();
 		Piece.AngularVelocity = bSimulates ? Component.GetPhysicsAngularVelocityInRadians() : FVector::ZeroVector;
 	}
 	Result.Outlines = MoveTemp(LocalOutlines);

@@ -12,7 +12,8 @@ bool FailedWith(FKerfSliceResult& Result)
 }
 
 /** The last section that a cut made with this material, or INDEX_NONE. */
-static int32 FindCapSection(KerfMesh Mesh, const UProceduralMeshComponent& Component, const UMaterialInterface* Material)
+static int32 FindCapSection(
+	KerfMesh Mesh, const UProceduralMeshComponent& Component, const UMaterialInterface* Material)
 {
 	TArray<KerfSection> Sections;
 	Sections.SetNumZeroed(FMath::Max(Component.GetNumSections(), 1));
@@ -28,7 +29,8 @@ static int32 FindCapSection(KerfMesh Mesh, const UProceduralMeshComponent& Compo
 	return INDEX_NONE;
 }
 
-bool FCutJob::Prepare(UProceduralMeshComponent& Component, const FKerfSliceOptions& Options, const FTransform* Transform)
+bool FCutJob::Prepare(
+	UProceduralMeshComponent& Component, const FKerfSliceOptions& Options, const FTransform* Transform)
 {
 	if (!(Options.CapTextureSize > 0.0f) || !(Options.Density >= 0.0f && Options.Density <= MAX_flt)
 		|| Options.MaxHullVertices < 0)
@@ -112,8 +114,8 @@ bool FCutJob::ReadPieces()
 		FPart& Part = Parts.AddDefaulted_GetRef();
 		const TSharedPtr<FShape> Shape = MakeShared<FShape>();
 		KerfPieceInfo Piece = Sized<KerfPieceInfo>();
-		if (!Ok(Api().cut_get_piece_info(Cut, Index, &Piece)) || !Ok(Api().cut_get_piece_mesh(Cut, Index, Shape->Mesh.Out()))
-			|| !Pooled.Read(Shape->Mesh))
+		if (!Ok(Api().cut_get_piece_info(Cut, Index, &Piece))
+			|| !Ok(Api().cut_get_piece_mesh(Cut, Index, Shape->Mesh.Out())) || !Pooled.Read(Shape->Mesh))
 		{
 			return false;
 		}

@@ -10,7 +10,8 @@ namespace Kerf
 class FCutJob
 {
 public:
-	/** Takes the component's shape. With a transform the cut is given in the world, and else in the component's space. */
+	/** Takes the component's shape. With a transform the cut is given in the world, and else in the component's space.
+	 */
 	bool Prepare(UProceduralMeshComponent& Component, const FKerfSliceOptions& Options, const FTransform* Transform);
 
 	/** Cuts, and converts the pieces. It touches no UObject. */
@@ -23,8 +24,8 @@ public:
 	bool IsCurrent(UProceduralMeshComponent& Component) const;
 
 	/** As the engine's node does: the positive side stays. Gives the other half if one is wanted. */
-	UProceduralMeshComponent* ApplyHalves(UProceduralMeshComponent& Component, UMaterialInterface* CapMaterial,
-		bool bCreateOtherHalf);
+	UProceduralMeshComponent* ApplyHalves(
+		UProceduralMeshComponent& Component, UMaterialInterface* CapMaterial, bool bCreateOtherHalf);
 
 	void ApplyPieces(UProceduralMeshComponent& Component, const FKerfSliceOptions& Options, FKerfSliceResult& Result);
 
@@ -40,7 +41,8 @@ private:
 	bool ReadPieces();
 	void Dress(UProceduralMeshComponent& Original, UProceduralMeshComponent& Target, FPart& Part,
 		UMaterialInterface* CapMaterial) const;
-	UProceduralMeshComponent* Spawn(UProceduralMeshComponent& Original, FPart& Part, UMaterialInterface* CapMaterial) const;
+	UProceduralMeshComponent* Spawn(
+		UProceduralMeshComponent& Original, FPart& Part, UMaterialInterface* CapMaterial) const;
 	void Replace(UProceduralMeshComponent& Original, FPart& Part, UMaterialInterface* CapMaterial) const;
 
 	FShapePtr Source;

@@ -68,7 +68,8 @@ FHullPoints HullsOf(const FKAggregateGeom& Shapes)
 		TArray<FVector> Corners;
 		for (int32 Corner = 0; Corner < 8; ++Corner)
 		{
-			Corners.Add(FVector(Corner & 1 ? Box.X : -Box.X, Corner & 2 ? Box.Y : -Box.Y, Corner & 4 ? Box.Z : -Box.Z) / 2.0);
+			Corners.Add(
+				FVector(Corner & 1 ? Box.X : -Box.X, Corner & 2 ? Box.Y : -Box.Y, Corner & 4 ? Box.Z : -Box.Z) / 2.0);
 		}
 		AddPlaced(Hulls, MoveTemp(Corners), Box.GetTransform());
 	}
@@ -89,7 +90,8 @@ FHullPoints HullsOf(const FKAggregateGeom& Shapes)
 
 FHullPoints HullsOf(UProceduralMeshComponent& Component)
 {
-	// The component's own list has no getter. Its body setup has a copy, but one that lags while it cooks asynchronously.
+	// The component's own list has no getter. Its body setup has a copy, but one that lags while it cooks
+	// asynchronously.
 	if (const FArrayProperty* const Own =
 			FindFProperty<FArrayProperty>(UProceduralMeshComponent::StaticClass(), TEXT("CollisionConvexElems")))
 	{
@@ -171,10 +173,11 @@ void InstallModel(UProceduralMeshComponent& Component, FModel&& Model)
 	Install(Component, MoveTemp(Model));
 }
 
-UProceduralMeshComponent* AttachModel(USceneComponent& Parent, const FTransform& Placement, FName CollisionProfile,
-	bool bIsDrawn, FModel&& Model)
+UProceduralMeshComponent* AttachModel(
+	USceneComponent& Parent, const FTransform& Placement, FName CollisionProfile, bool bIsDrawn, FModel&& Model)
 {
-	UProceduralMeshComponent* const Component = NewObject<UProceduralMeshComponent>(Parent.GetOuter(), NAME_None, RF_Transient);
+	UProceduralMeshComponent* const Component =
+		NewObject<UProceduralMeshComponent>(Parent.GetOuter(), NAME_None, RF_Transient);
 	Component->SetupAttachment(&Parent);
 	Component->SetRelativeTransform(Placement);
 	Component->SetCollisionProfileName(CollisionProfile);

@@ -43,8 +43,8 @@ void Install(UProceduralMeshComponent& Component, FGeometry&& Geometry);
 void InstallModel(UProceduralMeshComponent& Component, FModel&& Model);
 
 /** Makes a registered component that holds the model. */
-UProceduralMeshComponent* AttachModel(USceneComponent& Parent, const FTransform& Placement, FName CollisionProfile,
-	bool bIsDrawn, FModel&& Model);
+UProceduralMeshComponent* AttachModel(
+	USceneComponent& Parent, const FTransform& Placement, FName CollisionProfile, bool bIsDrawn, FModel&& Model);
 
 /** Puts the materials that were chosen on a component in place of the model's own. */
 void KeepMaterials(const UProceduralMeshComponent& Component, FModel& Model);

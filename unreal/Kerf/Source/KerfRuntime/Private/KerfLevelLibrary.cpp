@@ -30,7 +30,8 @@ static bool LoadLevel(const FString& Path, const FKerfLevelOptions& Options, FOw
 		return Fail(FString::Printf(TEXT("%s cannot be read, or is empty"), *Path));
 	}
 	FString Folder = FPaths::GetPath(Path);
-	const FString Includes = FString::Join(Options.Include, TEXT("\n")), Excludes = FString::Join(Options.Exclude, TEXT("\n"));
+	const FString Includes = FString::Join(Options.Include, TEXT("\n")),
+				  Excludes = FString::Join(Options.Exclude, TEXT("\n"));
 	const FTCHARToUTF8 Name(*Path), Include(*Includes), Exclude(*Excludes);
 
 	KerfLevelFileDesc File = Defaults(Api().level_file_desc_init);
@@ -47,7 +48,8 @@ static bool LoadLevel(const FString& Path, const FKerfLevelOptions& Options, FOw
 	Desc.simplify_error = Options.SimplifyError;
 	Desc.include = Includes.IsEmpty() ? nullptr : Include.Get();
 	Desc.exclude = Excludes.IsEmpty() ? nullptr : Exclude.Get();
-	return Ok(Api().space_get_preset(KERF_SPACE_UNREAL, &Desc.space)) && Ok(Api().level_load(Context(), &File, &Desc, Level.Out()));
+	return Ok(Api().space_get_preset(KERF_SPACE_UNREAL, &Desc.space))
+		&& Ok(Api().level_load(Context(), &File, &Desc, Level.Out()));
 }
 
 static FString LevelName(decltype(FApi::level_get_collider_name) Get, KerfLevel Level, uint32 Index)
@@ -87,15 +89,16 @@ static bool ReadLevelShape(KerfLevel Level, uint32 Index, FLevelShape& Shape)
 }
 }
 
-bool UKerfLevelLibrary::LoadColliders(USceneComponent* Parent, const FString& Path, const FKerfLevelOptions& Options,
-	TArray<FKerfLevelPart>& Colliders)
+bool UKerfLevelLibrary::LoadColliders(
+	USceneComponent* Parent, const FString& Path, const FKerfLevelOptions& Options, TArray<FKerfLevelPart>& Colliders)
 {
 	const Kerf::FCall Call(TEXT("Load Colliders"), Parent);
 	Colliders.Reset();
 	Kerf::FOwnedLevel Level;
 	KerfLevelInfo Info = Kerf::Sized<KerfLevelInfo>();
 	if (!Call.IsReady() || !Kerf::CheckComponent(Parent)
-		|| !Kerf::LoadLevel(FPaths::IsRelative(Path) ? FPaths::Combine(FPaths::ProjectContentDir(), Path) : Path, Options, Level)
+		|| !Kerf::LoadLevel(
+			FPaths::IsRelative(Path) ? FPaths::Combine(FPaths::ProjectContentDir(), Path) : Path, Options, Level)
 		|| !Kerf::Ok(Kerf::Api().level_get_info(Level, &Info)))
 	{
 		return false;
@@ -122,7 +125,8 @@ bool UKerfLevelLibrary::LoadColliders(USceneComponent* Parent, const FString& Pa
 		const FQuat Rotation(Collider.rotation[0], Collider.rotation[1], Collider.rotation[2], Collider.rotation[3]);
 		const FTransform Placement(Rotation, Kerf::ToVector(Collider.transform.translation));
 		FKerfLevelPart& Part = Colliders.AddDefaulted_GetRef();
-		Part.Component = Kerf::AttachModel(*Parent, Placement, Options.CollisionProfile, false, Kerf::FModel(Shape.Model));
+		Part.Component =
+			Kerf::AttachModel(*Parent, Placement, Options.CollisionProfile, false, Kerf::FModel(Shape.Model));
 		Part.NodeName = Kerf::LevelName(Kerf::Api().level_get_collider_name, Level, Index);
 		Part.MaterialNames = Shape.MaterialNames;
 	}

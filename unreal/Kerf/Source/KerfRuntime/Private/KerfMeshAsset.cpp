@@ -53,11 +53,13 @@ bool UKerfMeshAsset::Load(Kerf::FModel& Model) const
 	Pooled.Vertices.SetNumUninitialized(VertexBytes.Num() / static_cast<int32>(sizeof(Kerf::FPackedVertex)));
 	if (Pooled.Vertices.Num() > 0)
 	{
-		FMemory::Memcpy(Pooled.Vertices.GetData(), VertexBytes.GetData(), Pooled.Vertices.Num() * sizeof(Kerf::FPackedVertex));
+		FMemory::Memcpy(
+			Pooled.Vertices.GetData(), VertexBytes.GetData(), Pooled.Vertices.Num() * sizeof(Kerf::FPackedVertex));
 	}
 	for (const FKerfBakedSection& Section : Sections)
 	{
-		const uint32 First = Pooled.Sections.Num() > 0 ? Pooled.Sections.Last().first_index + Pooled.Sections.Last().index_count : 0;
+		const uint32 First =
+			Pooled.Sections.Num() > 0 ? Pooled.Sections.Last().first_index + Pooled.Sections.Last().index_count : 0;
 		Pooled.Sections.Add(KerfSection{First, static_cast<uint32>(Section.TriangleCount) * 3, 0, 0, 0});
 		Model.Materials.Add(Section.Material);
 	}

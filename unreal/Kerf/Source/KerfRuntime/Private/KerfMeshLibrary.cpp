@@ -5,7 +5,8 @@
 #include "KerfMeshAsset.h"
 #include "KerfStaticMesh.h"
 
-static bool KerfFillComponent(const TCHAR* Node, UProceduralMeshComponent* Component, TFunctionRef<bool(Kerf::FModel&)> Read)
+static bool KerfFillComponent(
+	const TCHAR* Node, UProceduralMeshComponent* Component, TFunctionRef<bool(Kerf::FModel&)> Read)
 {
 	const Kerf::FCall Call(Node, Component);
 	Kerf::FModel Model;
@@ -23,16 +24,19 @@ bool UKerfMeshLibrary::CopyStaticMesh(UStaticMesh* Mesh, int32 LOD, UProceduralM
 		[=](Kerf::FModel& Model) { return Kerf::ReadStaticMesh(Mesh, LOD, Model); });
 }
 
-bool UKerfMeshLibrary::CopyStaticMeshComponent(UStaticMeshComponent* Source, int32 LOD, UProceduralMeshComponent* Component)
+bool UKerfMeshLibrary::CopyStaticMeshComponent(
+	UStaticMeshComponent* Source, int32 LOD, UProceduralMeshComponent* Component)
 {
 	return KerfFillComponent(TEXT("Copy Static Mesh Component"), Component,
-		[=](Kerf::FModel& Model) { return Kerf::CheckComponent(Source) && Kerf::ReadStaticMeshComponent(*Source, LOD, Model); });
+		[=](Kerf::FModel& Model)
+		{ return Kerf::CheckComponent(Source) && Kerf::ReadStaticMeshComponent(*Source, LOD, Model); });
 }
 
 bool UKerfMeshLibrary::CopyMeshAsset(UKerfMeshAsset* Asset, UProceduralMeshComponent* Component)
 {
 	return KerfFillComponent(TEXT("Copy Mesh Asset"), Component,
-		[=](Kerf::FModel& Model) { return IsValid(Asset) ? Asset->Load(Model) : Kerf::Fail(TEXT("the asset is null")); });
+		[=](Kerf::FModel& Model)
+		{ return IsValid(Asset) ? Asset->Load(Model) : Kerf::Fail(TEXT("the asset is null")); });
 }
 
 FString UKerfMeshLibrary::GetLastKerfError()

@@ -32,7 +32,8 @@ KerfVertexBuffer PackedBuffer(TArray<FPackedVertex>& Vertices, KerfAttribute Att
 	{
 		if (Field.Attribute == Attribute && Field.Set == Set)
 		{
-			uint8* const First = Vertices.Num() > 0 ? reinterpret_cast<uint8*>(Vertices.GetData()) + Field.Offset : nullptr;
+			uint8* const First =
+				Vertices.Num() > 0 ? reinterpret_cast<uint8*>(Vertices.GetData()) + Field.Offset : nullptr;
 			const uint32 Count = CountOf(Vertices);
 			return {Attribute, Set, {First, Count, sizeof(FPackedVertex), Field.Format, Field.Components}};
 		}
@@ -50,8 +51,8 @@ bool FPooledMesh::Append(const FProcMeshSection& Section)
 		const uint32 Index = Section.ProcIndexBuffer[At];
 		if (Index >= Count)
 		{
-			return Fail(FString::Printf(TEXT("index %d of section %d is %u, out of range for %u vertices"), At,
-				Sections.Num(), Index, Count));
+			return Fail(FString::Printf(
+				TEXT("index %d of section %d is %u, out of range for %u vertices"), At, Sections.Num(), Index, Count));
 		}
 		Indices[First + At] = Base + Index;
 	}
@@ -84,9 +85,10 @@ bool FPooledMesh::Create(FOwnedMesh& Mesh, KerfWinding Winding) const
 	TArray<KerfVertexStream> Streams;
 	for (const FPackedField& Field : PackedFields)
 	{
-		const uint8* const First = Count > 0 ? reinterpret_cast<const uint8*>(Vertices.GetData()) + Field.Offset : nullptr;
-		Streams.Add(KerfVertexStream{Field.Attribute, Field.Set,
-			{First, Count, sizeof(FPackedVertex), Field.Format, Field.Components}});
+		const uint8* const First =
+			Count > 0 ? reinterpret_cast<const uint8*>(Vertices.GetData()) + Field.Offset : nullptr;
+		Streams.Add(KerfVertexStream{
+			Field.Attribute, Field.Set, {First, Count, sizeof(FPackedVertex), Field.Format, Field.Components}});
 	}
 	KerfMeshDesc Desc = Defaults(Api().mesh_desc_init);
 	Desc.streams = Streams.GetData();
@@ -177,7 +179,8 @@ void FPooledMesh::Unpool(TArray<FProcMeshSection>& OutSections, TArray<TArray<ui
 	{
 		FProcMeshSection& Section = OutSections.AddDefaulted_GetRef();
 		Section.ProcIndexBuffer.SetNumUninitialized(static_cast<int32>(Range.index_count));
-		const uint32 Count = Renumberer.Run(Indices.GetData() + Range.first_index, Range.index_count, Section.ProcIndexBuffer.GetData());
+		const uint32 Count =
+			Renumberer.Run(Indices.GetData() + Range.first_index, Range.index_count, Section.ProcIndexBuffer.GetData());
 		const uint32* const Used = Renumberer.Used();
 		UnpackAll(Vertices.GetData(), Used, Count, Section);
 		if (Sources)
@@ -187,8 +190,8 @@ void FPooledMesh::Unpool(TArray<FProcMeshSection>& OutSections, TArray<TArray<ui
 	}
 }
 
-void MoveSections(UProceduralMeshComponent& Component, const TArray<FPackedVertex>& Vertices,
-	const TArray<TArray<uint32>>& Sources)
+void MoveSections(
+	UProceduralMeshComponent& Component, const TArray<FPackedVertex>& Vertices, const TArray<TArray<uint32>>& Sources)
 {
 	TArray<FVector> Positions, Normals;
 	TArray<FProcMeshTangent> Tangents;
@@ -207,7 +210,8 @@ void MoveSections(UProceduralMeshComponent& Component, const TArray<FPackedVerte
 		}
 		if (Positions.Num() > 0)
 		{
-			Component.UpdateMeshSection(Index, Positions, Normals, SameUVs, SameUVs, SameUVs, SameUVs, TArray<FColor>(), Tangents);
+			Component.UpdateMeshSection(
+				Index, Positions, Normals, SameUVs, SameUVs, SameUVs, SameUVs, TArray<FColor>(), Tangents);
 		}
 	}
 }

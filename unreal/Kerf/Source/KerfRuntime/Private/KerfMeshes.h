@@ -37,8 +37,8 @@ struct FPooledMesh
 KerfVertexBuffer PackedBuffer(TArray<FPackedVertex>& Vertices, KerfAttribute Attribute, uint32 Set = 0);
 
 /** Gives sections new positions, normals and tangents. Sources is as from Unpool. */
-void MoveSections(UProceduralMeshComponent& Component, const TArray<FPackedVertex>& Vertices,
-	const TArray<TArray<uint32>>& Sources);
+void MoveSections(
+	UProceduralMeshComponent& Component, const TArray<FPackedVertex>& Vertices, const TArray<TArray<uint32>>& Sources);
 
 /** Appends a mesh's sections. */
 bool ReadSections(KerfMesh Mesh, TArray<FProcMeshSection>& OutSections);

@@ -28,7 +28,8 @@ KerfContext Context()
 
 bool FCall::IsReady() const
 {
-	return ModuleContext.id != 0 || Fail(LoadFailure.IsEmpty() ? FString(TEXT("the module is not running")) : LoadFailure);
+	return ModuleContext.id != 0
+		|| Fail(LoadFailure.IsEmpty() ? FString(TEXT("the module is not running")) : LoadFailure);
 }
 
 static FString VersionText(uint32 Version)
@@ -49,8 +50,8 @@ static FString FindFunctions(FApi& Found)
 	{
 		return TEXT("the engine knows no plugin named Kerf, so its library cannot be found");
 	}
-	const FString Path = FPaths::ConvertRelativePathToFull(FPaths::Combine(
-		Plugin->GetBaseDir(), TEXT("Source/ThirdParty/KerfLibrary/lib"), FString(KERF_LIBRARY_FILE)));
+	const FString Path = FPaths::ConvertRelativePathToFull(
+		FPaths::Combine(Plugin->GetBaseDir(), TEXT("Source/ThirdParty/KerfLibrary/lib"), FString(KERF_LIBRARY_FILE)));
 	if (!FPaths::FileExists(Path))
 	{
 		return FString::Printf(TEXT("the library %s is missing"), *Path);
@@ -86,11 +87,12 @@ static FString FindFunctions(FApi& Found)
 static void RunRanges(void*, uint32_t Count, uint32_t MinRange, KerfTask Task, void* TaskData)
 {
 	const uint32 Range = FMath::Max<uint32>(MinRange, 1);
-	ParallelFor(static_cast<int32>((static_cast<uint64>(Count) + Range - 1) / Range), [=](int32 Index)
-	{
-		const uint32 Begin = static_cast<uint32>(Index) * Range;
-		Task(TaskData, Begin, Begin + FMath::Min<uint32>(Range, Count - Begin));
-	});
+	ParallelFor(static_cast<int32>((static_cast<uint64>(Count) + Range - 1) / Range),
+		[=](int32 Index)
+		{
+			const uint32 Begin = static_cast<uint32>(Index) * Range;
+			Task(TaskData, Begin, Begin + FMath::Min<uint32>(Range, Count - Begin));
+		});
 }
 }
 

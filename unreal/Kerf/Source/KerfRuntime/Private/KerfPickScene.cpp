@@ -99,7 +99,8 @@ TSharedPtr<FOwnedMeshTree> FPickScene::TreeOf(UPrimitiveComponent& Component)
 	const UStaticMeshComponent* const Static = Cast<UStaticMeshComponent>(&Component);
 	if (!Static)
 	{
-		Fail(TEXT("only procedural meshes, static meshes and Kerf terrains have triangles to pick: use Simple Collision"));
+		Fail(TEXT(
+			"only procedural meshes, static meshes and Kerf terrains have triangles to pick: use Simple Collision"));
 		return nullptr;
 	}
 	const UStaticMesh* const Asset = Static->GetStaticMesh();

@@ -51,7 +51,8 @@ bool UKerfPickSubsystem::RaycastMany(const TArray<FVector>& Origins, const TArra
 	Hits.Reset();
 	if (Origins.Num() != Directions.Num())
 	{
-		return Kerf::Fail(FString::Printf(TEXT("there are %d origins and %d directions"), Origins.Num(), Directions.Num()));
+		return Kerf::Fail(
+			FString::Printf(TEXT("there are %d origins and %d directions"), Origins.Num(), Directions.Num()));
 	}
 	TArray<KerfRay> Rays;
 	for (int32 Index = 0; Index < Origins.Num(); ++Index)
@@ -66,8 +67,8 @@ bool UKerfPickSubsystem::RaycastMany(const TArray<FVector>& Origins, const TArra
 	return false;
 }
 
-bool UKerfPickSubsystem::PickAtScreenPosition(APlayerController* Player, FVector2D Position, const FKerfPickQuery& Query,
-	FKerfPickHit& Hit)
+bool UKerfPickSubsystem::PickAtScreenPosition(
+	APlayerController* Player, FVector2D Position, const FKerfPickQuery& Query, FKerfPickHit& Hit)
 {
 	const Kerf::FCall Call(TEXT("Pick"), Player);
 	Hit = FKerfPickHit();
@@ -78,7 +79,8 @@ bool UKerfPickSubsystem::PickAtScreenPosition(APlayerController* Player, FVector
 		return Kerf::Fail(TEXT("the player controller is null or in no world"));
 	}
 	FVector Origin = FVector::ZeroVector, Direction = FVector::ZeroVector;
-	return Player->DeprojectScreenPositionToWorld(static_cast<float>(Position.X), static_cast<float>(Position.Y), Origin, Direction)
+	return Player->DeprojectScreenPositionToWorld(
+			   static_cast<float>(Position.X), static_cast<float>(Position.Y), Origin, Direction)
 		&& Picking->Raycast(Origin, Direction, Query, Hit);
 }
 

@@ -11,11 +11,13 @@ inline bool ReadRenderVertices(const FStaticMeshVertexBuffers& Buffers, TArray<F
 {
 	const FStaticMeshVertexBuffer& Frames = Buffers.StaticMeshVertexBuffer;
 	const uint32 Count = Buffers.PositionVertexBuffer.GetNumVertices();
-	if (Count == 0 || !Buffers.PositionVertexBuffer.GetVertexData() || !Frames.GetTangentData() || !Frames.GetTexCoordData())
+	if (Count == 0 || !Buffers.PositionVertexBuffer.GetVertexData() || !Frames.GetTangentData()
+		|| !Frames.GetTexCoordData())
 	{
 		return false;
 	}
-	const bool bHasColors = Buffers.ColorVertexBuffer.GetNumVertices() == Count && Buffers.ColorVertexBuffer.GetVertexData();
+	const bool bHasColors =
+		Buffers.ColorVertexBuffer.GetNumVertices() == Count && Buffers.ColorVertexBuffer.GetVertexData();
 	Vertices.Init(Pack(FProcMeshVertex()), static_cast<int32>(Count));
 	for (uint32 Index = 0; Index < Count; ++Index)
 	{

@@ -11,10 +11,8 @@ class FRenumberer
 {
 public:
 	explicit FRenumberer(uint32_t InPoolSize)
-		: PoolSize(InPoolSize)
-		, Marks(new uint8_t[PoolSize + Block]())
-		, Numbers(new uint32_t[PoolSize + Block])
-		, Order(new uint32_t[PoolSize + Block])
+		: PoolSize(InPoolSize), Marks(new uint8_t[PoolSize + Block]()), Numbers(new uint32_t[PoolSize + Block]),
+		  Order(new uint32_t[PoolSize + Block])
 	{
 	}
 

@@ -35,7 +35,8 @@ void UKerfSliceAsync::Begin()
 	const TSharedPtr<FWork> Work = MakeShared<FWork>();
 	UProceduralMeshComponent* const Component = Target.Get();
 	const Kerf::FCall Call(KerfAsyncNodeName, Component);
-	if (!Call.IsReady() || !Kerf::CheckComponent(Component) || !Work->Job.Prepare(*Component, CutOptions, &TargetToWorld))
+	if (!Call.IsReady() || !Kerf::CheckComponent(Component)
+		|| !Work->Job.Prepare(*Component, CutOptions, &TargetToWorld))
 	{
 		Land(Work->Job, Kerf::LastError());
 		return;

@@ -69,8 +69,8 @@ int32 UKerfSliceableComponent::GetPieceId(const UProceduralMeshComponent* Piece)
 	return Piece == this ? 0 : INDEX_NONE;
 }
 
-bool UKerfSliceableComponent::SlicePiece(UProceduralMeshComponent* Piece, FVector PlanePosition, FVector PlaneNormal,
-	FKerfSliceResult& Result)
+bool UKerfSliceableComponent::SlicePiece(
+	UProceduralMeshComponent* Piece, FVector PlanePosition, FVector PlaneNormal, FKerfSliceResult& Result)
 {
 	const Kerf::FCall Call(TEXT("Slice Piece"), this);
 	if (!Kerf::CheckComponent(Piece))
@@ -97,7 +97,8 @@ bool UKerfSliceableComponent::RemovePiece(UProceduralMeshComponent* Piece)
 }
 
 /** The server performs the very record that it sends. */
-bool UKerfSliceableComponent::Commit(FKerfCutRecord Record, const UProceduralMeshComponent* Piece, FKerfSliceResult& Result)
+bool UKerfSliceableComponent::Commit(
+	FKerfCutRecord Record, const UProceduralMeshComponent* Piece, FKerfSliceResult& Result)
 {
 	Record.PieceId = GetPieceId(Piece);
 	Record.FirstNewId = NextId;

@@ -10,8 +10,8 @@
 
 namespace Kerf
 {
-static bool ReadRenderData(const UStaticMesh* Mesh, int32 LOD, bool bNeedsAccess, const UStaticMeshComponent* Component,
-	FModel& Model)
+static bool ReadRenderData(
+	const UStaticMesh* Mesh, int32 LOD, bool bNeedsAccess, const UStaticMeshComponent* Component, FModel& Model)
 {
 	if (!IsValid(Mesh))
 	{
@@ -20,7 +20,8 @@ static bool ReadRenderData(const UStaticMesh* Mesh, int32 LOD, bool bNeedsAccess
 	const FString Name = Mesh->GetName();
 	if (bNeedsAccess && !Mesh->bAllowCPUAccess)
 	{
-		return Fail(FString::Printf(TEXT("%s has no CPU access: turn on Allow CPUAccess in it, or bake a Kerf Mesh Asset"), *Name));
+		return Fail(FString::Printf(
+			TEXT("%s has no CPU access: turn on Allow CPUAccess in it, or bake a Kerf Mesh Asset"), *Name));
 	}
 	const FStaticMeshRenderData* const Data = Mesh->GetRenderData();
 	if (!Data || Data->LODResources.Num() == 0)
@@ -42,7 +43,8 @@ static bool ReadRenderData(const UStaticMesh* Mesh, int32 LOD, bool bNeedsAccess
 	for (const FStaticMeshSection& Section : Level.Sections)
 	{
 		Pooled.Sections.Add(KerfSection{Section.FirstIndex, Section.NumTriangles * 3, 0, 0, 0});
-		Model.Materials.Add(Component ? Component->GetMaterial(Section.MaterialIndex) : Mesh->GetMaterial(Section.MaterialIndex));
+		Model.Materials.Add(
+			Component ? Component->GetMaterial(Section.MaterialIndex) : Mesh->GetMaterial(Section.MaterialIndex));
 	}
 	if (!bHasVertices || !Pooled.IsInRange())
 	{

@@ -10,7 +10,8 @@ class UStaticMeshComponent;
 
 namespace Kerf
 {
-/** Refuses a mesh without CPU access in the editor too, where it could be read, so that packaging brings no surprise. */
+/** Refuses a mesh without CPU access in the editor too, where it could be read, so that packaging brings no surprise.
+ */
 bool ReadStaticMesh(const UStaticMesh* Mesh, int32 LOD, FModel& Model);
 
 /** With the component's own materials. */

@@ -9,9 +9,7 @@
 #include "Materials/MaterialInterface.h"
 #include "TextureResource.h"
 
-UKerfTerrainComponent::UKerfTerrainComponent(const FObjectInitializer& ObjectInitializer) : Super(ObjectInitializer)
-{
-}
+UKerfTerrainComponent::UKerfTerrainComponent(const FObjectInitializer& ObjectInitializer) : Super(ObjectInitializer) {}
 
 void UKerfTerrainComponent::BeginPlay()
 {
@@ -89,16 +87,20 @@ bool UKerfTerrainComponent::SetHeightsFromTexture(UTexture2D* Texture, float Cel
 		const FTexture2DMipMap& Mip = Data->Mips[0];
 		const uint32 Columns = static_cast<uint32>(Mip.SizeX), Rows = static_cast<uint32>(Mip.SizeY);
 		const uint8* const Pixels = static_cast<const uint8*>(Mip.BulkData.LockReadOnly());
-		const bool bIsInMemory = Pixels && Mip.BulkData.GetBulkDataSize() >= static_cast<int64>(Columns) * Rows * Layout.Stride;
+		const bool bIsInMemory =
+			Pixels && Mip.BulkData.GetBulkDataSize() >= static_cast<int64>(Columns) * Rows * Layout.Stride;
 		const bool bIsSet = bIsInMemory
-			? Call.IsReady() && Create(KerfGrid{Pixels + Layout.Red, Columns, Rows, Layout.Stride, 0, Layout.Format, 0},
-				FVector(CellSize, CellSize, Height / Layout.White), 0.0, {})
-			: Kerf::Fail(FString::Printf(TEXT("%s is not in memory: give it no mipmaps and set Never Stream"), *Texture->GetName()));
+			? Call.IsReady()
+				&& Create(KerfGrid{Pixels + Layout.Red, Columns, Rows, Layout.Stride, 0, Layout.Format, 0},
+					FVector(CellSize, CellSize, Height / Layout.White), 0.0, {})
+			: Kerf::Fail(FString::Printf(
+				TEXT("%s is not in memory: give it no mipmaps and set Never Stream"), *Texture->GetName()));
 		Mip.BulkData.Unlock();
 		return bIsSet;
 	}
-	return Kerf::Fail(FString::Printf(TEXT("%s is compressed: set its compression to Grayscale, HDR or Vector Displacementmap"),
-		*Texture->GetName()));
+	return Kerf::Fail(
+		FString::Printf(TEXT("%s is compressed: set its compression to Grayscale, HDR or Vector Displacementmap"),
+			*Texture->GetName()));
 }
 
 bool UKerfTerrainComponent::SetHeightsFromAsset(UKerfTerrainAsset* Asset)
@@ -120,7 +122,8 @@ bool UKerfTerrainComponent::SetHeightsFromAsset(UKerfTerrainAsset* Asset)
 	return true;
 }
 
-bool UKerfTerrainComponent::Create(const KerfGrid& Heights, const FVector& Scale, double Offset, const TArray<uint8>& Holes)
+bool UKerfTerrainComponent::Create(
+	const KerfGrid& Heights, const FVector& Scale, double Offset, const TArray<uint8>& Holes)
 {
 	if (bShowMesh && static_cast<uint64>(Heights.columns) * Heights.rows > 1 << 23)
 	{
@@ -165,7 +168,8 @@ bool UKerfTerrainComponent::EditHeights(int32 FirstColumn, int32 FirstRow, const
 	const uint32 X = static_cast<uint32>(FirstColumn), Y = static_cast<uint32>(FirstRow);
 	KerfGrid Grid = {};
 	return HasHeights() && Kerf::ToGrid(Samples, Columns, KERF_FORMAT_F64, Grid)
-		&& Kerf::Ok(Kerf::Api().terrain_set_heights(Terrain, X, Y, &Grid)) && Redraw(KerfRect{X, Y, Grid.columns, Grid.rows});
+		&& Kerf::Ok(Kerf::Api().terrain_set_heights(Terrain, X, Y, &Grid))
+		&& Redraw(KerfRect{X, Y, Grid.columns, Grid.rows});
 }
 
 bool UKerfTerrainComponent::EditHoles(int32 FirstColumn, int32 FirstRow, const TArray<uint8>& Holes, int32 Columns)
@@ -174,7 +178,8 @@ bool UKerfTerrainComponent::EditHoles(int32 FirstColumn, int32 FirstRow, const T
 	const uint32 X = static_cast<uint32>(FirstColumn), Y = static_cast<uint32>(FirstRow);
 	KerfGrid Grid = {};
 	return HasHeights() && Kerf::ToGrid(Holes, Columns, KERF_FORMAT_U8, Grid)
-		&& Kerf::Ok(Kerf::Api().terrain_set_holes(Terrain, X, Y, &Grid, 0)) && Redraw(KerfRect{X, Y, Grid.columns, Grid.rows});
+		&& Kerf::Ok(Kerf::Api().terrain_set_holes(Terrain, X, Y, &Grid, 0))
+		&& Redraw(KerfRect{X, Y, Grid.columns, Grid.rows});
 }
 
 bool UKerfTerrainComponent::HasHeights() const
@@ -210,7 +215,8 @@ bool UKerfTerrainComponent::Redraw(const KerfRect& Changed)
 			}
 			Kerf::FOwnedMesh Mesh;
 			Kerf::FPooledMesh Pooled;
-			if (!Kerf::Ok(Kerf::Api().terrain_create_mesh(Terrain, &Cells, Kerf::MirroredWinding, Mesh.Out())) || !Pooled.Read(Mesh))
+			if (!Kerf::Ok(Kerf::Api().terrain_create_mesh(Terrain, &Cells, Kerf::MirroredWinding, Mesh.Out()))
+				|| !Pooled.Read(Mesh))
 			{
 				return false;
 			}
@@ -244,6 +250,7 @@ bool UKerfTerrainComponent::GetGround(FVector Location, FVector& Ground, FVector
 		return false;
 	}
 	Ground = ToWorld.TransformPosition(Kerf::ExchangeYZ(Kerf::ToVector(Hit.point)));
-	Normal = ToWorld.TransformVectorNoScale(Kerf::ExchangeYZ(Kerf::ToVector(Hit.normal)) / ToWorld.GetScale3D()).GetSafeNormal();
+	Normal = ToWorld.TransformVectorNoScale(Kerf::ExchangeYZ(Kerf::ToVector(Hit.normal)) / ToWorld.GetScale3D())
+				 .GetSafeNormal();
 	return true;
 }

@@ -60,7 +60,8 @@ public:
 	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Kerf")
 	EKerfFabric Fabric = EKerfFabric::Cotton;
 
-	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Kerf", meta = (EditCondition = "Fabric == EKerfFabric::Custom"))
+	UPROPERTY(
+		EditAnywhere, BlueprintReadWrite, Category = "Kerf", meta = (EditCondition = "Fabric == EKerfFabric::Custom"))
 	FKerfCustomFabric CustomFabric;
 
 	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Kerf")
@@ -94,7 +95,8 @@ public:
 
 	/** True if the ray hit the cloth. Gives the particle and the edge nearest to the hit. */
 	UFUNCTION(BlueprintCallable, Category = "Kerf|Cloth")
-	bool PickCloth(FVector Origin, FVector Direction, FVector& Location, int32& Particle, TArray<int32>& Edge, int32& Triangle);
+	bool PickCloth(
+		FVector Origin, FVector Direction, FVector& Location, int32& Particle, TArray<int32>& Edge, int32& Triangle);
 
 	UFUNCTION(BlueprintCallable, Category = "Kerf|Cloth")
 	bool SetPinned(const TArray<int32>& Particles, bool bPinned = true);
@@ -122,8 +124,8 @@ public:
 	bool PaintFromColors(EKerfClothPaint Property, EKerfColorChannel Channel, float Low, float High);
 
 	/**
-	 * Makes a skeleton carry the cloth, as far as the painted Max Distance says; null frees it. Each vertex has the same
-	 * number of bones and weights, up to eight. The cloth's rest shape must fit the skeleton's reference pose.
+	 * Makes a skeleton carry the cloth, as far as the painted Max Distance says; null frees it. Each vertex has the
+	 * same number of bones and weights, up to eight. The cloth's rest shape must fit the skeleton's reference pose.
 	 */
 	UFUNCTION(BlueprintCallable, Category = "Kerf|Cloth", meta = (AutoCreateRefTerm = "Bones,Weights"))
 	bool BindSkin(USkeletalMeshComponent* Skeleton, const TArray<FName>& Bones, const TArray<float>& Weights);
@@ -146,7 +148,8 @@ public:
 	UFUNCTION(BlueprintCallable, Category = "Kerf|Cloth")
 	bool DetachLooseParts(TArray<UKerfClothComponent*>& Parts);
 
-	/** Takes in another cloth, so that the two can be sewn, and destroys its component. Its particles come after ours. */
+	/** Takes in another cloth, so that the two can be sewn, and destroys its component. Its particles come after ours.
+	 */
 	UFUNCTION(BlueprintCallable, Category = "Kerf|Cloth")
 	bool MergeCloth(UKerfClothComponent* Other);
 
@@ -162,7 +165,8 @@ public:
 
 	virtual void BeginPlay() override;
 	virtual void OnComponentDestroyed(bool bDestroyingHierarchy) override;
-	virtual void TickComponent(float DeltaTime, ELevelTick TickType, FActorComponentTickFunction* ThisTickFunction) override;
+	virtual void TickComponent(
+		float DeltaTime, ELevelTick TickType, FActorComponentTickFunction* ThisTickFunction) override;
 
 private:
 	/** Runs a node on the cloth, if that is running. */

@@ -82,7 +82,8 @@ struct KERFRUNTIME_API FKerfPickHit
 	bool bIsBackFace = false;
 };
 
-/** Finds what a ray meets among the components that were added. It follows them as they move, are cut or are destroyed. */
+/** Finds what a ray meets among the components that were added. It follows them as they move, are cut or are destroyed.
+ */
 UCLASS()
 class KERFRUNTIME_API UKerfPickSubsystem : public UWorldSubsystem
 {
@@ -91,7 +92,8 @@ class KERFRUNTIME_API UKerfPickSubsystem : public UWorldSubsystem
 public:
 	/** Pieces cut from it are added too. Add it again after changing its mesh by other means than Kerf's. */
 	UFUNCTION(BlueprintCallable, Category = "Kerf|Picking")
-	bool AddPickable(UPrimitiveComponent* Component, EKerfPickShape Shape = EKerfPickShape::Triangles, int32 Layers = 1);
+	bool AddPickable(
+		UPrimitiveComponent* Component, EKerfPickShape Shape = EKerfPickShape::Triangles, int32 Layers = 1);
 
 	UFUNCTION(BlueprintCallable, Category = "Kerf|Picking")
 	void RemovePickable(UPrimitiveComponent* Component);
@@ -107,8 +109,8 @@ public:
 
 	/** True if something is at this pixel of the player's viewport. */
 	UFUNCTION(BlueprintCallable, Category = "Kerf|Picking", meta = (AutoCreateRefTerm = "Query"))
-	static bool PickAtScreenPosition(APlayerController* Player, FVector2D Position, const FKerfPickQuery& Query,
-		FKerfPickHit& Hit);
+	static bool PickAtScreenPosition(
+		APlayerController* Player, FVector2D Position, const FKerfPickQuery& Query, FKerfPickHit& Hit);
 
 	/** True if something is under the player's cursor. */
 	UFUNCTION(BlueprintCallable, Category = "Kerf|Picking", meta = (AutoCreateRefTerm = "Query"))

@@ -60,7 +60,8 @@ struct KERFRUNTIME_API FKerfSliceOptions
 	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Kerf")
 	int32 MaxHullVertices = 0;
 
-	/** In grams a cubic centimetre. At zero the pieces share the mass of a simulating component, or else weigh as water. */
+	/** In grams a cubic centimetre. At zero the pieces share the mass of a simulating component, or else weigh as
+	 * water. */
 	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Kerf")
 	float Density = 0.0f;
 

@@ -75,7 +75,8 @@ public:
 
 	/** Cuts this component, or a piece of it, by a world plane. */
 	UFUNCTION(BlueprintCallable, BlueprintAuthorityOnly, Category = "Kerf|Slicing")
-	bool SlicePiece(UProceduralMeshComponent* Piece, FVector PlanePosition, FVector PlaneNormal, FKerfSliceResult& Result);
+	bool SlicePiece(
+		UProceduralMeshComponent* Piece, FVector PlanePosition, FVector PlaneNormal, FKerfSliceResult& Result);
 
 	/** Destroys a piece on every machine. This component itself is emptied instead. */
 	UFUNCTION(BlueprintCallable, BlueprintAuthorityOnly, Category = "Kerf|Slicing")

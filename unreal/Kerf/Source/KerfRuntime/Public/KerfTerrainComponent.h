@@ -9,7 +9,8 @@ class ALandscapeProxy;
 class UKerfTerrainAsset;
 class UTexture2D;
 
-/** A grid of heights to pick and to drape cloth on. Columns run along X and rows along Y, from the component's origin. */
+/** A grid of heights to pick and to drape cloth on. Columns run along X and rows along Y, from the component's origin.
+ */
 UCLASS(ClassGroup = (Kerf), meta = (BlueprintSpawnableComponent))
 class KERFRUNTIME_API UKerfTerrainComponent : public UProceduralMeshComponent
 {
@@ -73,7 +74,10 @@ public:
 	bool GetGround(FVector Location, FVector& Ground, FVector& Normal) const;
 
 	/** With Y up, and null before heights are set. */
-	KerfTerrain GetTerrain() const { return Terrain; }
+	KerfTerrain GetTerrain() const
+	{
+		return Terrain;
+	}
 
 	virtual void BeginPlay() override;
 	virtual void OnComponentDestroyed(bool bDestroyingHierarchy) override;

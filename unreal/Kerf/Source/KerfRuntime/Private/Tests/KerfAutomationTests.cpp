@@ -70,7 +70,8 @@ bool FKerfLibraryTest::RunTest(const FString&)
 	int64 Bytes = 0;
 	TestTrue(TEXT("The library has loaded"), UKerfMeshLibrary::GetKerfMemory(Objects, Bytes));
 	TestTrue(TEXT("A procedural mesh keeps its hulls in CollisionConvexElems"),
-		FindFProperty<FArrayProperty>(UProceduralMeshComponent::StaticClass(), TEXT("CollisionConvexElems")) != nullptr);
+		FindFProperty<FArrayProperty>(UProceduralMeshComponent::StaticClass(), TEXT("CollisionConvexElems"))
+			!= nullptr);
 	return true;
 }
 
@@ -81,8 +82,9 @@ bool FKerfHalvesTest::RunTest(const FString&)
 	Kerf::FTestWorld Test;
 	UProceduralMeshComponent* const Top = Test.AddBox();
 	UProceduralMeshComponent* Bottom = nullptr;
-	if (!TestTrue(TEXT("The cut succeeds"), UKerfSliceLibrary::SliceProceduralMesh(Top, FVector(0.0, 0.0, 10.0),
-			FVector(0.0, 0.0, 1.0), true, Bottom, EProcMeshSliceCapOption::CreateNewSectionForCap, nullptr)))
+	if (!TestTrue(TEXT("The cut succeeds"),
+			UKerfSliceLibrary::SliceProceduralMesh(Top, FVector(0.0, 0.0, 10.0), FVector(0.0, 0.0, 1.0), true, Bottom,
+				EProcMeshSliceCapOption::CreateNewSectionForCap, nullptr)))
 	{
 		return false;
 	}
