@@ -9,6 +9,9 @@ mod jolt;
 #[cfg(feature = "level")]
 #[path = "build/tinygltf.rs"]
 mod tinygltf;
+#[cfg(feature = "bindings")]
+#[path = "build/unreal.rs"]
+mod unreal;
 
 fn main() {
     println!("cargo:rerun-if-changed=build.rs");
@@ -18,4 +21,6 @@ fn main() {
     jolt::build();
     #[cfg(feature = "level")]
     tinygltf::build();
+    #[cfg(feature = "bindings")]
+    unreal::build();
 }

@@ -18,6 +18,8 @@ mod race;
 mod report;
 #[cfg(feature = "slice")]
 mod slice;
+#[cfg(feature = "bindings")]
+mod unreal;
 
 use kerf_testkit::allocations::CountingAllocator;
 use report::Report;
@@ -41,6 +43,8 @@ const AREAS: &[Area] = &[
     ("cloth", cloth::run),
     #[cfg(feature = "bindings")]
     ("bindings", cpp::run),
+    #[cfg(feature = "bindings")]
+    ("bindings", unreal::run),
 ];
 
 fn main() -> ExitCode {

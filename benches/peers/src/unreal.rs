@@ -1,0 +1,53 @@
+//! A second cut through the Unreal node against the C call and three copies of its result.
+
+use crate::report::{Figure::Seconds, Report, Target::AtMost};
+use kerf_testkit::model::Vertex;
+use kerf_testkit::slice::Workload;
+
+unsafe extern "C" {
+    fn time_second_cut(
+        vertices: *const Vertex,
+        vertex_count: i32,
+        indices: *const u32,
+        index_count: i32,
+        planes: *const [[f32; 3]; 4],
+        seconds: *mut [f64; 3],
+    ) -> i32;
+}
+
+const ROUNDS: usize = 21;
+
+pub fn run(report: &mut Report) {
+    for Workload { name, model, planes } in [3, 5, 7].map(Workload::sphere) {
+        let name = format!("Unreal node, second cut: {name}");
+        if !report.wants(&name) {
+            continue;
+        }
+        // Each cut needs a component in the same state, so `race` cannot time this.
+        let rounds: [[f64; 3]; ROUNDS] = std::array::from_fn(|round| {
+            let [first, second] = [round, round + 1].map(|index| planes[index % planes.len()]);
+            let pair = [first.0, first.1, second.0, second.1].map(Into::into);
+            let (indices, mut seconds) = (model.triangles.as_flattened(), [0.0; 3]);
+            // SAFETY: each count is its array's.
+            let vertex_count = unsafe {
+                time_second_cut(
+                    model.vertices.as_ptr(),
+                    model.vertices.len() as i32,
+                    indices.as_ptr(),
+                    indices.len() as i32,
+                    &pair,
+                    &mut seconds,
+                )
+            };
+            assert!(vertex_count as usize > model.vertices.len() / 3, "{name} failed");
+            seconds
+        });
+        let [node, call, copy] = std::array::from_fn(|column| {
+            let mut times = rounds.map(|round| round[column]);
+            times.sort_by(f64::total_cmp);
+            times[ROUNDS / 2]
+        });
+        let budget = ("the C call + 3 copies", Seconds(call + 3.0 * copy));
+        report.row(&name, Seconds(node), budget, AtMost(1.0));
+    }
+}
