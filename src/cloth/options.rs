@@ -50,50 +50,17 @@ impl Material {
         }
     }
 
-    pub(super) fn to_array(self) -> [f32; 8] {
-        let Self {
-            density,
-            stretch_compliance,
-            bend_compliance,
-            thickness,
-            static_friction,
-            kinetic_friction,
-            drag,
-            lift,
-        } = self;
+    pub(super) fn floats(&mut self) -> [&mut f32; 8] {
         [
-            density,
-            stretch_compliance,
-            bend_compliance,
-            thickness,
-            static_friction,
-            kinetic_friction,
-            drag,
-            lift,
+            &mut self.density,
+            &mut self.stretch_compliance,
+            &mut self.bend_compliance,
+            &mut self.thickness,
+            &mut self.static_friction,
+            &mut self.kinetic_friction,
+            &mut self.drag,
+            &mut self.lift,
         ]
-    }
-
-    pub(super) fn from_array(numbers: [f32; 8]) -> Self {
-        let [
-            density,
-            stretch_compliance,
-            bend_compliance,
-            thickness,
-            static_friction,
-            kinetic_friction,
-            drag,
-            lift,
-        ] = numbers;
-        Self {
-            density,
-            stretch_compliance,
-            bend_compliance,
-            thickness,
-            static_friction,
-            kinetic_friction,
-            drag,
-            lift,
-        }
     }
 
     pub(super) fn check(&self) -> Result<()> {
@@ -197,8 +164,8 @@ impl Settings {
     }
 
     /// All the fields that are floats.
-    pub(super) fn to_array(self) -> [f32; 18] {
-        let ([a, b, c], [x, y, z]) = (self.gravity.to_array(), self.wind.to_array());
+    pub(super) fn floats(&mut self) -> [&mut f32; 18] {
+        let ([a, b, c], [x, y, z]) = (self.gravity.as_mut(), self.wind.as_mut());
         [
             a,
             b,
@@ -206,61 +173,19 @@ impl Settings {
             x,
             y,
             z,
-            self.damping,
-            self.max_speed,
-            self.air_density,
-            self.gust_strength,
-            self.gust_frequency,
-            self.linear_inertia,
-            self.angular_inertia,
-            self.substep_rate,
-            self.max_step,
-            self.sleep_speed,
-            self.tether_scale,
-            self.tear_strain,
+            &mut self.damping,
+            &mut self.max_speed,
+            &mut self.air_density,
+            &mut self.gust_strength,
+            &mut self.gust_frequency,
+            &mut self.linear_inertia,
+            &mut self.angular_inertia,
+            &mut self.substep_rate,
+            &mut self.max_step,
+            &mut self.sleep_speed,
+            &mut self.tether_scale,
+            &mut self.tear_strain,
         ]
-    }
-
-    pub(super) fn from_array(numbers: [f32; 18], gust_seed: u32, self_collision: bool) -> Self {
-        let [
-            a,
-            b,
-            c,
-            x,
-            y,
-            z,
-            damping,
-            max_speed,
-            air_density,
-            gust_strength,
-            gust_frequency,
-            linear_inertia,
-            angular_inertia,
-            substep_rate,
-            max_step,
-            sleep_speed,
-            tether_scale,
-            tear_strain,
-        ] = numbers;
-        let (gravity, wind) = (Vec3::new(a, b, c), Vec3::new(x, y, z));
-        Self {
-            gravity,
-            wind,
-            gust_seed,
-            self_collision,
-            damping,
-            max_speed,
-            air_density,
-            gust_strength,
-            gust_frequency,
-            linear_inertia,
-            angular_inertia,
-            substep_rate,
-            max_step,
-            sleep_speed,
-            tether_scale,
-            tear_strain,
-        }
     }
 
     /// Seconds in a substep.

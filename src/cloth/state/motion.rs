@@ -17,9 +17,9 @@ use std::cmp::Reverse;
 
 impl Cloth {
     pub(super) fn write_motion(&self, writer: &mut Writer) {
-        let (settings, clock) = (&self.options.settings, &self.clock);
-        writer.floats(settings.to_array());
+        let (mut settings, clock) = (self.options.settings, &self.clock);
         writer.words(&[settings.gust_seed, settings.self_collision.into(), clock.calm.to_bits()]);
+        writer.floats(settings.floats());
         writer.wide([clock.substeps, clock.seconds.to_bits(), clock.owed.to_bits()]);
         write_space(&self.space, writer);
         let skin = self.skin.as_ref().map(|skin| [&skin.from[..], &skin.to, &skin.normals]);
@@ -52,8 +52,10 @@ impl Cloth {
     /// Takes on the motion and the contacts after it, or changes nothing.
     pub(super) fn read_motion(&mut self, mut reader: Reader) -> Result<()> {
         let (count, padded) = (self.particles.len() as u32, self.current.len());
-        let (numbers, [gust_seed, self_collision, calm]) = (reader.floats()?, reader.words()?);
-        let settings = Settings::from_array(numbers, gust_seed, self_collision != 0);
+        let [gust_seed, self_collision, calm] = reader.words()?;
+        let mut settings =
+            Settings { gust_seed, self_collision: self_collision != 0, ..Settings::default() };
+        reader.floats(settings.floats())?;
         settings.check()?;
         let [substeps, seconds, owed] = reader.wide()?;
         let [seconds, owed] = [seconds, owed].map(f64::from_bits);

@@ -6,7 +6,7 @@ use crate::cloth::options::is_amount;
 use crate::cloth::skin::{Binding, Skin};
 use crate::cloth::surface::{Stitch, Vertex};
 use crate::cloth::weld::MAX_TRIANGLES_AT_WELD;
-use crate::cloth::{Bending, Cloth, ClothOptions, MASS_FACTORS, Material, Particle};
+use crate::cloth::{Bending, Cloth, ClothOptions, MASS_FACTORS, Particle};
 use crate::limits::{MAX_ELEMENTS, check_limit};
 use crate::mesh::Winding;
 use glam::{Vec2, Vec3};
@@ -26,18 +26,11 @@ impl Cloth {
     }
 
     pub(super) fn write_makeup(&self, writer: &mut Writer) {
-        let ClothOptions {
-            material,
-            settings,
-            bending,
-            rest_flat,
-            tethers,
-            brace_quads,
-            units_per_meter,
-        } = self.options;
-        writer.floats(material.to_array());
-        writer.floats([settings.substep_rate, units_per_meter]);
-        writer.words(&[bending as u32, rest_flat.into(), tethers.into(), brace_quads.into()]);
+        let mut options = self.options;
+        writer.floats(options.material.floats());
+        writer.floats([&mut options.settings.substep_rate, &mut options.units_per_meter]);
+        writer.words(&[options.bending as u32]);
+        writer.words(&[options.rest_flat, options.tethers, options.brace_quads].map(u32::from));
         writer.list(&self.particles, |particle| {
             let ([x, y, z], [a, b, c, d, e]) =
                 (bits(particle.start), particle.paints.map(f32::to_bits));
@@ -128,21 +121,12 @@ impl Cloth {
 }
 
 fn read_options(reader: &mut Reader) -> Result<ClothOptions> {
-    let material = Material::from_array(reader.floats()?);
-    let [substep_rate, units_per_meter] = reader.floats()?;
+    let mut options = ClothOptions::default();
+    reader.floats(options.material.floats())?;
+    reader.floats([&mut options.settings.substep_rate, &mut options.units_per_meter])?;
     let [bending, flags @ ..] = reader.words::<4>()?;
-    let [rest_flat, tethers, brace_quads] = flags.map(|flag| flag != 0);
-    let bending = *Bending::ALL.get(bending as usize).ok_or_else(damaged)?;
-    let settings = crate::cloth::Settings { substep_rate, ..Default::default() };
-    let options = ClothOptions {
-        material,
-        settings,
-        bending,
-        rest_flat,
-        tethers,
-        brace_quads,
-        units_per_meter,
-    };
+    [options.rest_flat, options.tethers, options.brace_quads] = flags.map(|flag| flag != 0);
+    options.bending = *Bending::ALL.get(bending as usize).ok_or_else(damaged)?;
     options.check().map(|()| options)
 }
 

@@ -21,8 +21,8 @@ impl Writer<'_> {
         }
     }
 
-    pub(super) fn floats<const N: usize>(&mut self, values: [f32; N]) {
-        self.words(&values.map(f32::to_bits));
+    pub(super) fn floats<const N: usize>(&mut self, fields: [&mut f32; N]) {
+        self.words(&fields.map(|field| field.to_bits()));
     }
 
     pub(super) fn wide(&mut self, values: impl IntoIterator<Item = u64>) {
@@ -54,8 +54,10 @@ impl<'a> Reader<'a> {
         Ok(self.take(N)?.as_chunks().0[0])
     }
 
-    pub(super) fn floats<const N: usize>(&mut self) -> Result<[f32; N]> {
-        Ok(self.words()?.map(f32::from_bits))
+    pub(super) fn floats<const N: usize>(&mut self, fields: [&mut f32; N]) -> Result<()> {
+        let words = self.words::<N>()?;
+        fields.into_iter().zip(words).for_each(|(field, word)| *field = f32::from_bits(word));
+        Ok(())
     }
 
     pub(super) fn wide<const N: usize>(&mut self) -> Result<[u64; N]> {
