@@ -11,6 +11,10 @@ use glam::Vec3;
 /// How much farther apart along a border than through space two of its particles must be, to lie
 /// on two sides of a seam.
 const DETOUR: f32 = 3.0;
+/// A search for seams gives up after comparing this many pairs, which takes about a second.
+const MAX_COMPARISONS: usize = 1 << 28;
+/// A step along a border costs as much as this many comparisons.
+const STEP_COST: usize = 32;
 
 impl Cloth {
     /// The two particles of each stitch.
@@ -192,11 +196,19 @@ impl Cloth {
         let depth = |particle: u32| position(particle).dot(Vec3::new(0.48, 0.64, 0.6));
         border.sort_by(|&a, &b| depth(a).total_cmp(&depth(b)));
         let (mut pairs, mut along) = (Vec::new(), vec![(NONE, 0.0); self.particles.len()]);
+        let mut work = 0;
         for &particle in &border {
-            self.walk_border(particle, DETOUR * distance, &mut along);
+            work += STEP_COST * self.walk_border(particle, DETOUR * distance, &mut along);
             let first = border.partition_point(|&other| depth(other) < depth(particle) - distance);
-            let near =
-                border[first..].iter().take_while(|&&at| depth(at) <= depth(particle) + distance);
+            let end = border.partition_point(|&other| depth(other) <= depth(particle) + distance);
+            work += end - first;
+            ensure!(
+                work <= MAX_COMPARISONS,
+                LimitExceeded,
+                "too many of the {} border particles lie within {distance} of each other",
+                border.len()
+            );
+            let near = border[first..end].iter();
             let across =
                 near.map(|&other| (self.gap([particle, other]), other)).filter(|&(gap, other)| {
                     let (walker, way) = along[other as usize];
@@ -214,15 +226,19 @@ impl Cloth {
     }
 
     /// Marks the particles within `reach` along the border with `start` and their distance.
-    fn walk_border(&self, start: u32, reach: f32, along: &mut [(u32, f32)]) {
+    /// Gives the steps that it took.
+    fn walk_border(&self, start: u32, reach: f32, along: &mut [(u32, f32)]) -> usize {
+        let mut steps = 0;
         let mut front = std::collections::VecDeque::from([(start, 0.0)]);
         while let Some((particle, way)) = front.pop_front() {
             let (walker, known) = along[particle as usize];
             if way <= reach && (walker != start || way < known) {
                 along[particle as usize] = (start, way);
+                steps += 1;
                 let onward = self.border_neighbours(particle);
                 front.extend(onward.map(|next| (next, way + self.gap([particle, next]))));
             }
         }
+        steps
     }
 }

@@ -278,3 +278,20 @@ fn no_accepted_extreme_makes_anything_non_finite() {
         }
     }
 }
+
+#[test]
+fn seams_that_would_take_minutes_are_refused() {
+    let host = Host::default();
+    let ribbon = Recipe::grid(Vec3::ZERO, Vec3::X * 100.0, Vec3::Z, [6000, 2]).create(&host);
+    let everything = KerfClothSewDesc { max_gap: 1e9, ..Default::default() };
+    refused(
+        unsafe { kerf_cloth_sew(ribbon.0, &everything) },
+        KERF_STATUS_LIMIT_EXCEEDED,
+        "max_gap",
+    );
+    let pairs = Vec::from_iter((1..6000).flat_map(|at| [0, at]));
+    let knot =
+        KerfClothSewDesc { pairs: pairs.as_ptr(), pair_count: 5999, weld: 1, ..Default::default() };
+    refused(unsafe { kerf_cloth_sew(ribbon.0, &knot) }, KERF_STATUS_LIMIT_EXCEEDED, "triangles");
+    assert_eq!(ribbon.info().topology_version, 0);
+}

@@ -157,3 +157,24 @@ fn a_skin_carries_only_its_own_part_of_a_merged_cloth() {
         }
     }
 }
+
+#[test]
+fn a_real_dress_comes_apart_into_its_panels_and_is_sewn_whole_again() {
+    let Some(model) = kerf_testkit::assets::load("cloth/cipc_dress.obj") else { return };
+    let host = Host::default();
+    let dress = Recipe::of_model(&host, &model).in_space().create(&host);
+    let (whole, panels) = (dress.info(), dress.detach());
+    assert_near(whole.mass, 0.15 * 0.680174, 1e-4);
+    assert_eq!(panels.len(), 13);
+    panels.into_iter().for_each(|panel| dress.absorb(panel));
+    assert_near(dress.info().mass, whole.mass, 1e-6);
+    assert_eq!(dress.info().bend_constraint_count, whole.bend_constraint_count);
+    ok(unsafe {
+        kerf_cloth_sew(dress.0, &KerfClothSewDesc { max_gap: 0.003, ..Default::default() })
+    });
+    assert_eq!(dress.run(0.2).loose_parts(), 0);
+    let (seen, origins) = (dress.model(), dress.vertex_origins());
+    let rest =
+        Vec::from_iter(origins.iter().map(|&origin| model.vertices[origin as usize].position));
+    assert!(farthest(&seen.positions(), &rest) < 0.05, "{}", farthest(&seen.positions(), &rest));
+}
