@@ -153,3 +153,14 @@ TEST(colliders_hold_a_cloth_up) {
     MUST(cloth.step(0.1f));
     CHECK(particle(cloth, 4).y > 0.39f);
 }
+
+TEST(a_cloth_is_picked_and_slashed) {
+    kerf::Cloth cloth = sheet(context);
+    const KerfClothHit hit = MUST(cloth.pick(kerf::ray({0.45, 2, 0.52}, {0, -1, 0})));
+    CHECK(hit.is_hit && hit.particle == 4 && is_near(hit.distance, 2));
+    kerf::Blade blade = MUST(kerf::Blade::create(context));
+    MUST(blade.move({-1, -1, 0.49}, {-1, 1, 0.49}));
+    MUST(blade.move({2, -1, 0.49}, {2, 1, 0.49}));
+    MUST(cloth.cut(blade));
+    CHECK(MUST(cloth.detach()).size() == 1);
+}

@@ -14,6 +14,11 @@ TEST(a_level_comes_from_the_hosts_nodes) {
           MUST(level.collider_name(0)) == "crate-convcol");
     CHECK(is_near(MUST(MUST(level.shape(collider.shape)).hull.mass()).volume, 6e6, 1));
     CHECK(!level.collider_name(1) && !level.shape(1));
+
+    kerf::Scene scene = MUST(kerf::Scene::create(context));
+    const KerfInstance crate = MUST(scene.add_level(level, 1, 40)).at(0);
+    const KerfHit hit = MUST(scene.raycast(kerf::ray({50, 50, 0}, {0, 0, 1})));
+    CHECK(hit.instance.id == crate.id && hit.user == 40 && is_near(hit.distance, 500, 1e-3));
 }
 
 TEST(a_level_comes_from_a_file_in_memory) {

@@ -74,6 +74,10 @@ public:
         return Result<>(kerf_cloth_set_pose(handle(), pose.matrices, pose.count, pose.stride));
     }
 
+    Result<KerfClothHit> pick(const KerfRay &cast) const {
+        return detail::get_sized<KerfClothHit>(kerf_cloth_pick, handle(), &cast);
+    }
+
     Result<> set_colliders(Handles<KerfCollider> colliders) {
         return Result<>(kerf_cloth_set_colliders(handle(), colliders.data(), colliders.size()));
     }
@@ -105,6 +109,7 @@ public:
     Result<> split(Span<const uint32_t> path) {
         return Result<>(kerf_cloth_split(handle(), path.data(), path.size()));
     }
+    Result<> cut(KerfBlade blade) { return Result<>(kerf_cloth_cut(handle(), blade)); }
     Result<> sew(const KerfClothSewDesc &desc) { return Result<>(kerf_cloth_sew(handle(), &desc)); }
     Result<std::vector<Cloth>> detach() {
         return detail::list_owners<Cloth>(kerf_cloth_detach, handle());

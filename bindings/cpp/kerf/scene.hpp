@@ -39,6 +39,16 @@ public:
     Result<KerfInstance> add(const KerfShapeDesc &shape, uint32_t layers = 1, uint64_t user = 0) {
         return detail::get<KerfInstance>(kerf_scene_add, handle(), &shape, layers, user);
     }
+    /// Gives the instances in the order of the level's colliders.
+    Result<std::vector<KerfInstance>> add_level(KerfLevel level, uint32_t layers = 1,
+                                                uint64_t first_user = 0) {
+        const auto counts = detail::get_sized<KerfLevelInfo>(kerf_level_get_info, level);
+        return detail::collect<KerfInstance>(
+            counts, &KerfLevelInfo::collider_count, [&](Span<KerfInstance> out) {
+                return Result<>(kerf_scene_add_level(handle(), level, layers, first_user,
+                                                     out.data(), out.size()));
+            });
+    }
     Result<> remove(KerfInstance instance) {
         return Result<>(kerf_scene_remove(handle(), instance));
     }
