@@ -37,6 +37,8 @@ pub enum ErrorKind {
     Internal,
     /// An earlier fault left the object half edited.
     Interrupted,
+    /// The caller's progress hook asked to stop.
+    Cancelled,
 }
 
 /// A failure, with a one-line message that names the argument, the element and the rule.

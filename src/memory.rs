@@ -53,3 +53,15 @@ pub(crate) fn probe_room(bytes: u64) -> Result<()> {
     drop(std::hint::black_box(block));
     Ok(())
 }
+
+/// Appends the values that come with `true`, without a branch. `vector` has room for them all.
+#[inline(always)]
+pub(crate) fn extend_where<T: Copy>(vector: &mut Vec<T>, values: impl Iterator<Item = (T, bool)>) {
+    let (room, mut count) = (vector.spare_capacity_mut(), 0);
+    for (value, is_wanted) in values {
+        room[count].write(value);
+        count += usize::from(is_wanted);
+    }
+    // SAFETY: each of the first `count` places was written before the count passed it.
+    unsafe { vector.set_len(vector.len() + count) };
+}

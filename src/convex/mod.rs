@@ -1,4 +1,5 @@
-//! Convex hulls for rigid bodies: building them, capping their size, and splitting them.
+//! Convex hulls for rigid bodies: building, capping and splitting them, and covering a concave
+//! mesh with several.
 //!
 //! ```
 //! use kerf::convex::{Hull, HullOptions};
@@ -14,6 +15,7 @@
 
 mod build;
 mod clip;
+mod decompose;
 mod half_spaces;
 mod hull;
 mod merge;
@@ -25,6 +27,7 @@ mod span;
 mod split;
 mod trim;
 
+pub use decompose::{DecomposeOptions, Decomposition, decompose};
 pub use hull::{Face, Hull};
 pub use options::HullOptions;
 pub(crate) use pieces::{PieceShape, colliders_for_pieces};

@@ -46,6 +46,15 @@ impl Surface {
     /// The hull, less points within `tolerance` of it, or `None` if the points are flat. The
     /// first `preferred` points, at least one, are added before the others.
     pub(super) fn around(given: &[Vec3], preferred: usize, tolerance: f64) -> Result<Option<Self>> {
+        Self::grow(given, preferred, tolerance, 0.0)
+    }
+
+    /// A quick stand-in for the hull, which leaves out points within `slack` of a facet's plane.
+    pub(super) fn roughly_around(given: &[Vec3], slack: f64) -> Result<Option<Self>> {
+        Self::grow(given, given.len(), 0.0, slack)
+    }
+
+    fn grow(given: &[Vec3], preferred: usize, tolerance: f64, slack: f64) -> Result<Option<Self>> {
         let bounds = Aabb::around(given);
         let origin = bounds.min.as_dvec3();
         // A power of two keeps most coordinates exact.
@@ -62,13 +71,16 @@ impl Surface {
             1 => [a, c, b, d],
             _ => [a, b, c, d],
         };
-        Growth::new(surface, preferred as u32)?.run(tetrahedron).map(Some)
+        Growth::new(surface, preferred as u32, slack * scale)?.run(tetrahedron).map(Some)
     }
 
+    #[inline]
     fn offset(&self, from: u32, to: u32) -> [i64; 3] {
-        (self.points[to as usize] - self.points[from as usize]).to_array().map(|part| part as i64)
+        let DVec3 { x, y, z } = self.points[to as usize] - self.points[from as usize];
+        [x as i64, y as i64, z as i64]
     }
 
+    #[inline]
     fn exact_normal(&self, [a, b, c]: [u32; 3]) -> [i64; 3] {
         let (u, v) = (self.offset(a, b), self.offset(a, c));
         [u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2], u[0] * v[1] - u[1] * v[0]]
@@ -115,6 +127,7 @@ impl Surface {
 struct Growth {
     surface: Surface,
     preferred: u32,
+    slack: f64,
     /// Links the lists of outside points.
     next_outside: Vec<u32>,
     /// For each vertex of the horizon, the new facet whose base starts there.
@@ -127,21 +140,25 @@ struct Growth {
     /// Each edge around the visible facets, and the facet beyond it.
     horizon: Vec<[u32; 3]>,
     created: Vec<u32>,
+    /// The same facets, each with its normal and its distance from the origin.
+    planes: Vec<(u32, DVec3, f64)>,
 }
 
 impl Growth {
-    fn new(surface: Surface, preferred: u32) -> Result<Self> {
+    fn new(surface: Surface, preferred: u32, slack: f64) -> Result<Self> {
         Ok(Self {
             next_outside: try_filled(NONE, surface.points.len())?,
             facet_from: try_filled(NONE, surface.points.len())?,
             surface,
             preferred,
+            slack,
             queue: BinaryHeap::new(),
             vacant: Vec::new(),
             search: 0,
             visible: Vec::new(),
             horizon: Vec::new(),
             created: Vec::new(),
+            planes: Vec::new(),
         })
     }
 
@@ -183,15 +200,21 @@ impl Growth {
             facets.push(facet);
         }
         self.created.push(index);
+        self.planes.push((index, normal, normal.dot(self.surface.points[corners[0] as usize])));
         Ok(index)
     }
 
     /// Lists the point with the first new facet that it is above, if there is one.
     #[inline]
     fn assign(&mut self, point: u32) {
-        let above = |&facet: &u32| Some((facet, self.surface.height_above(facet, point)?));
-        if let Some((facet, height)) = self.created.iter().find_map(above) {
-            self.list(facet, point, height);
+        let (surface, at) = (&self.surface, self.surface.points[point as usize]);
+        let least = if self.slack > SURE_HEIGHT { self.slack } else { -SURE_HEIGHT };
+        for &(facet, normal, level) in &self.planes {
+            if normal.dot(at) - level >= least
+                && let Some(height) = surface.height_above(facet, point)
+            {
+                return self.list(facet, point, height);
+            }
         }
     }
 
@@ -213,9 +236,12 @@ impl Growth {
     fn enqueue_created(&mut self) -> Result<()> {
         let room = self.queue.try_reserve(self.created.len());
         room.map_err(|_| error!(OutOfMemory, "the allocator refused room for a hull's faces"))?;
+        self.planes.clear();
         for facet in self.created.drain(..) {
             let (point, score) = self.surface.facets[facet as usize].best;
-            self.queue.extend((point != NONE).then_some((score.to_bits(), facet, point)));
+            if point != NONE {
+                self.queue.push((score.to_bits(), facet, point));
+            }
         }
         Ok(())
     }

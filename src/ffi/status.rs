@@ -37,6 +37,8 @@ pub const KERF_STATUS_UNSUPPORTED: KerfStatus = 12;
 pub const KERF_STATUS_INTERNAL: KerfStatus = 13;
 /// An earlier fault left the object half edited. It can only be destroyed.
 pub const KERF_STATUS_INTERRUPTED: KerfStatus = 14;
+/// The host's progress hook asked to stop.
+pub const KERF_STATUS_CANCELLED: KerfStatus = 15;
 
 pub(crate) fn status_of(kind: ErrorKind) -> KerfStatus {
     match kind {
@@ -54,6 +56,7 @@ pub(crate) fn status_of(kind: ErrorKind) -> KerfStatus {
         ErrorKind::Unsupported => KERF_STATUS_UNSUPPORTED,
         ErrorKind::Internal => KERF_STATUS_INTERNAL,
         ErrorKind::Interrupted => KERF_STATUS_INTERRUPTED,
+        ErrorKind::Cancelled => KERF_STATUS_CANCELLED,
     }
 }
 

@@ -6,6 +6,7 @@ mod disjoint_sets;
 pub(crate) mod lanes;
 mod mass;
 mod plane;
+mod random;
 mod transform;
 
 pub use aabb::Aabb;
@@ -15,6 +16,7 @@ pub(crate) use disjoint_sets::DisjointSets;
 pub use lanes::InstructionSet;
 pub use mass::MassProperties;
 pub use plane::{Plane, Side};
+pub(crate) use random::Random;
 pub use transform::Transform;
 
 use crate::Result;

@@ -5,5 +5,7 @@ pub(crate) mod colliders;
 mod outline;
 
 pub use cave::{Cave, CaveChunk, CaveMap, CaveOptions, GeneratorOptions, MapRect};
-pub use colliders::{Collider, Form, Level, LevelOptions, Marks, Node, Pose, Shape, Space};
+pub use colliders::{
+    Collider, Decompose, Form, Level, LevelOptions, Marks, Node, Pose, Shape, Space,
+};
 pub use outline::{Outline, Outlines};

@@ -7,6 +7,7 @@ pub(crate) mod draft;
 mod pose;
 mod topology;
 pub(crate) mod weld;
+pub(crate) mod wireframe;
 
 pub use attribute::Attribute;
 pub(crate) use attribute::Layout;

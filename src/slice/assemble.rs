@@ -3,7 +3,6 @@
 //! The vertices are the old ones in their old order, then for each side the rim's and the cap's.
 //! Each section holds the untouched triangles, then for each side the split ones and any cap.
 
-use super::CapSection;
 use super::classify::NUMBER_MASK;
 use super::deal::copy_members;
 use super::incision::Incision;
@@ -12,7 +11,7 @@ use crate::Result;
 use crate::geometry::{Aabb, Side};
 use crate::limits::check_limit;
 use crate::memory::try_with_capacity;
-use crate::mesh::{Mesh, Section};
+use crate::mesh::Mesh;
 use glam::Vec3;
 
 /// What goes into a mesh unchanged.
@@ -49,8 +48,11 @@ impl Incision<'_> {
         let mut rows = try_with_capacity(count * mesh.layout.width())?;
         copy_members(&mesh.rows, mesh.layout.width(), untouched.members, &mut rows);
 
-        let mut sections = mesh.sections.clone();
-        let cap_section = self.cap_section(&mut sections);
+        let (mut sections, mut cache) = (mesh.sections.clone(), mesh.cache.for_a_piece());
+        let cap_section = match self.cap.triangles.is_empty() {
+            true => None,
+            false => self.task.options.cap.section.place(&mut sections, &mut cache.capped_sections),
+        };
         let mut additions = Vec::with_capacity(2 * N);
         for (side, mut split) in parts {
             let (old, shift) = (untouched.count as u32, (positions.len() - untouched.count) as u32);
@@ -72,10 +74,6 @@ impl Incision<'_> {
                 .extend(cap_section.map(|section| Sectioned::in_section(cap.collect(), section)));
         }
 
-        let mut cache = mesh.cache.for_a_piece();
-        let own = cap_section.filter(|&index| !sections[index].is_cap).map(|index| index as u32);
-        let newly_capped = own.filter(|index| !cache.capped_sections.contains(index));
-        cache.capped_sections.extend(newly_capped);
         // A weld id may name a vertex that is unused, or that a pose has taken elsewhere.
         let is_weld_sound = mesh.unused.is_empty() && subject.skinner.is_none();
         if let Some(weld) = mesh.cache.weld.get().filter(|_| is_weld_sound) {
@@ -151,24 +149,6 @@ impl Incision<'_> {
             };
             if index >= first_of_cap {
                 skinner.motion(row).undone().turn(layout, row);
-            }
-        }
-    }
-
-    /// The section that takes the cap, added if need be.
-    fn cap_section(&self, sections: &mut Vec<Section>) -> Option<usize> {
-        match self.task.options.cap.section {
-            _ if self.cap.triangles.is_empty() => None,
-            CapSection::None => None,
-            CapSection::Index(index) => Some(index as usize),
-            CapSection::Material(material) => {
-                let existing = sections
-                    .iter()
-                    .position(|section| section.is_cap && section.material == material);
-                existing.or_else(|| {
-                    sections.push(Section { triangles: 0..0, material, is_cap: true });
-                    Some(sections.len() - 1)
-                })
             }
         }
     }

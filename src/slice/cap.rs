@@ -74,7 +74,7 @@ impl Cap {
 
 /// Two unit axes that make a right-handed frame with `normal`, turned by the angle whose cosine
 /// and sine are `turn`. Unturned, the second is as near to Y as it can be, or else to -Z.
-fn axes_in(normal: DVec3, turn: DVec2) -> [DVec3; 2] {
+pub(super) fn axes_in(normal: DVec3, turn: DVec2) -> [DVec3; 2] {
     let upward = if normal.y.abs() < 0.999 { DVec3::Y } else { DVec3::NEG_Z };
     let across = upward.cross(normal).normalize();
     let up = normal.cross(across);

@@ -9,6 +9,7 @@ mod blade;
 mod cap;
 mod classify;
 mod deal;
+mod fracture;
 mod halves;
 mod incision;
 mod islands;
@@ -21,6 +22,7 @@ mod sectioned;
 mod subject;
 mod triangulate;
 
+pub use fracture::{Contact, FractureOptions, Impact, Scatter, Sites, fracture};
 pub use options::{CapOptions, CapSection, Islands, SliceOptions};
 
 use crate::Result;
@@ -47,6 +49,8 @@ pub struct Cut {
     pub dropped_pieces: u32,
     /// Remnants of hulls that were flat or too small.
     pub dropped_hulls: u32,
+    /// Which pieces of a fracture touch.
+    pub contacts: Vec<Contact>,
 }
 
 /// One part of a mesh that was cut.
@@ -59,6 +63,8 @@ pub struct Piece {
     pub side: Option<Side>,
     /// Its colliders.
     pub hulls: Vec<Arc<Hull>>,
+    /// In a fracture, the number of the point whose cell it lies in. Otherwise zero.
+    pub cell: u32,
 }
 
 /// A line along which the plane met the surface.

@@ -3,7 +3,7 @@
 use crate::convex::{Hull, HullOptions};
 use crate::error::ensure;
 use crate::geometry::{Side, Transform};
-use crate::mesh::{Mesh, Pose};
+use crate::mesh::{Mesh, Pose, Section};
 use crate::{Limits, Result};
 use glam::{Vec2, Vec4};
 use std::sync::Arc;
@@ -18,6 +18,28 @@ pub enum CapSection {
     Material(u32),
     /// Into the section at this index.
     Index(u32),
+}
+
+impl CapSection {
+    /// The section that takes a cap, added if need be. One of the host's own is noted in `capped`.
+    pub(super) fn place(self, sections: &mut Vec<Section>, capped: &mut Vec<u32>) -> Option<usize> {
+        match self {
+            Self::None => None,
+            Self::Index(index) => {
+                if !sections[index as usize].is_cap && !capped.contains(&index) {
+                    capped.push(index);
+                }
+                Some(index as usize)
+            }
+            Self::Material(material) => {
+                let is_its = |section: &Section| section.is_cap && section.material == material;
+                sections.iter().position(is_its).or_else(|| {
+                    sections.push(Section { triangles: 0..0, material, is_cap: true });
+                    Some(sections.len() - 1)
+                })
+            }
+        }
+    }
 }
 
 /// How the cut is closed. A cap gets those attributes that its mesh has.

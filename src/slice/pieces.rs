@@ -42,7 +42,7 @@ pub(super) fn finish(
             cut.dropped_pieces += 1;
             continue;
         }
-        cut.pieces.push(Piece { mesh: Arc::new(mesh), side, hulls: Vec::new() });
+        cut.pieces.push(Piece { mesh: Arc::new(mesh), side, hulls: Vec::new(), cell: 0 });
         places.extend((!options.hulls.is_empty()).then_some(lies_on));
     }
     check_limit(cut.pieces.len() as u64, "pieces", options.limits.max_pieces, "max_pieces")?;

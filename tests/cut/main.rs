@@ -3,4 +3,7 @@
 #![allow(clippy::undocumented_unsafe_blocks, reason = "every block is one call of an export")]
 
 mod blades;
+mod decomposition;
+mod fracture;
+mod fracture_input;
 mod poses;

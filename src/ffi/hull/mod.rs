@@ -1,12 +1,14 @@
 //! Convex hulls: their handle and their caps.
 
 mod create;
+mod decompose;
 
 mod read;
 
 mod split;
 
 pub use create::*;
+pub use decompose::*;
 pub use read::*;
 pub use split::*;
 

@@ -2,11 +2,12 @@
 
 use super::read_text;
 use crate::Result;
+use crate::convex::DecomposeOptions;
 use crate::error::ensure;
 use crate::ffi::runtime::pointers::{choice, flag};
 use crate::ffi::runtime::{Out, guard, init_desc, read_desc, versioned};
 use crate::ffi::{KerfHullCaps, KerfStatus, KerfWinding, read_winding};
-use crate::level::{Form, LevelOptions, Marks, Space};
+use crate::level::{Decompose, Form, LevelOptions, Marks, Space};
 use glam::{DMat3, DVec3};
 use libc::c_char;
 
@@ -129,6 +130,11 @@ pub struct KerfLevelDesc {
     pub convex: u32,
     /// Caps on hulls. Default none.
     pub hull_caps: KerfHullCaps,
+    /// With `convex`, a number above 1 decomposes the node into at most that many hulls, a
+    /// collider each. Default 1.
+    pub max_hulls: u32,
+    /// As `max_error` in `KerfDecomposeDesc`.
+    pub max_hull_error: f32,
     /// 1 joins the vertices of a shape that lie within `weld_distance`. Default 0.
     pub weld: u32,
     /// Default 0, which joins vertices at equal positions.
@@ -158,6 +164,8 @@ impl Default for KerfLevelDesc {
             marks: KERF_MARKS_HONOR,
             convex: 0,
             hull_caps: KerfHullCaps::default(),
+            max_hulls: 1,
+            max_hull_error: DecomposeOptions::default().max_error,
             weld: 0,
             weld_distance: 0.0,
             drop_degenerate: 0,
@@ -208,6 +216,10 @@ pub(super) unsafe fn read_options(desc: *const KerfLevelDesc) -> Result<LevelOpt
             "KERF_MARKS_",
         )?,
         convex: flag(desc.convex, "convex")?,
+        decomposition: Some(Decompose {
+            max_hulls: desc.max_hulls,
+            max_error: desc.max_hull_error,
+        }),
         hull_options: desc.hull_caps.into(),
         weld: weld.then_some(distance),
         drop_degenerate: flag(desc.drop_degenerate, "drop_degenerate")?,

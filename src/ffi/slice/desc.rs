@@ -127,6 +127,15 @@ pub(super) enum Cutter {
 
 impl KerfSliceDesc {
     pub(super) unsafe fn checked(&self, limits: Limits) -> Result<(Cutter, SliceOptions)> {
+        // SAFETY: the export's contract.
+        let options = unsafe { self.options(limits)? };
+        match self.blade.id {
+            0 => Ok((Cutter::Plane(self.plane.to_local(None)?), options)),
+            _ => Ok((Cutter::Blade(self.blade.stroke()?), options)),
+        }
+    }
+
+    pub(super) unsafe fn options(&self, limits: Limits) -> Result<SliceOptions> {
         ensure!(
             (1..=KERF_SIDE_BOTH).contains(&self.keep),
             "keep is {}, which is no KERF_SIDE_ constant",
@@ -146,7 +155,7 @@ impl KerfSliceDesc {
         // SAFETY: the export's contract.
         let pose =
             (!self.pose.is_null()).then(|| unsafe { KerfPoseDesc::read(self.pose, &limits) });
-        let options = SliceOptions {
+        Ok(SliceOptions {
             transform,
             pose: pose.transpose()?,
             keep: [Some(Side::Front), Some(Side::Back), None][self.keep as usize - 1],
@@ -163,11 +172,7 @@ impl KerfSliceDesc {
             hulls: hulls.iter().enumerate().map(look_up).collect::<Result<_>>()?,
             hull_options: HullOptions { min_size: self.hull_min_size, ..self.hull_caps.into() },
             limits,
-        };
-        match self.blade.id {
-            0 => Ok((Cutter::Plane(self.plane.to_local(None)?), options)),
-            _ => Ok((Cutter::Blade(self.blade.stroke()?), options)),
-        }
+        })
     }
 
     fn cap_options(&self) -> Result<CapOptions> {

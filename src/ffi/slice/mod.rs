@@ -1,10 +1,12 @@
 //! Cuts meshes and their colliders by planes.
 
 mod desc;
+mod fracture;
 
 mod result;
 
 pub use desc::*;
+pub use fracture::*;
 pub use result::*;
 
 use super::runtime::pointers::check_array;

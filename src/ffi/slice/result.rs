@@ -9,7 +9,7 @@ use crate::ffi::runtime::{
 use crate::ffi::{KERF_SIDE_BOTH, KerfBuffer, KerfHull, KerfMesh, KerfSide, KerfStatus, side_code};
 use crate::geometry::flatten;
 use crate::memory::heap_bytes;
-use crate::slice::{Cut, Piece};
+use crate::slice::{Contact, Cut, Piece};
 use std::sync::Arc;
 
 /// The immutable result of a cut. Meshes and hulls taken from it outlive it.
@@ -27,7 +27,8 @@ impl KerfCut {
             piece.mesh.bytes() + piece.hulls.iter().map(|hull| hull.bytes()).sum::<usize>()
         };
         let of_loops: usize = cut.loops.iter().map(|line| heap_bytes(&line.points)).sum();
-        let bytes = size_of::<Cut>() + cut.pieces.iter().map(of_piece).sum::<usize>() + of_loops;
+        let of_pieces: usize = cut.pieces.iter().map(of_piece).sum();
+        let bytes = size_of::<Cut>() + of_pieces + of_loops + heap_bytes(&cut.contacts);
         Self::register(context, cut, bytes)
     }
 }
@@ -38,8 +39,8 @@ impl KerfCut {
 pub struct KerfCutInfo {
     /// Set this to the struct's size.
     pub struct_size: u32,
-    /// Where the mesh lies: `KERF_SIDE_BOTH` if it was cut, and always for a blade. One that lies
-    /// in the plane is in front.
+    /// Where the mesh lies: `KERF_SIDE_BOTH` if it was cut, and always for a blade or a
+    /// fracture. One that lies in the plane is in front.
     pub side: KerfSide,
     /// The front's pieces come first, then the back's. There are none if nothing was cut.
     pub piece_count: u32,
@@ -53,8 +54,10 @@ pub struct KerfCutInfo {
     pub dropped_piece_count: u32,
     /// Remnants of hulls that were flat or too small.
     pub dropped_hull_count: u32,
+    /// Pairs of a fracture's pieces that touch.
+    pub contact_count: u32,
 }
-versioned!(KerfCutInfo, dropped_hull_count);
+versioned!(KerfCutInfo, contact_count);
 
 /// One piece of a cut.
 #[repr(C)]
@@ -62,12 +65,29 @@ versioned!(KerfCutInfo, dropped_hull_count);
 pub struct KerfPieceInfo {
     /// Set this to the struct's size.
     pub struct_size: u32,
-    /// The side of the cut that it is on; `KERF_SIDE_BOTH` if a blade left it on both or neither.
+    /// The side of the cut that it is on; `KERF_SIDE_BOTH` in a fracture, or if a blade left it
+    /// on both or neither.
     pub side: KerfSide,
     /// How many colliders it has.
     pub hull_count: u32,
+    /// In a fracture, the number of the point whose cell it lies in. Otherwise zero.
+    pub cell: u32,
 }
-versioned!(KerfPieceInfo, hull_count);
+versioned!(KerfPieceInfo, cell);
+
+/// Where two pieces of a fracture lie against each other, in the mesh's own space.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct KerfCutContact {
+    /// The lower number first.
+    pub pieces: [u32; 2],
+    /// The area of the faces that they share.
+    pub area: f64,
+    /// The middle of that area.
+    pub center: [f32; 3],
+    /// A unit vector from the first piece to the second.
+    pub normal: [f32; 3],
+}
 
 /// A line along which the plane met the surface, for blood, sparks and decals. An outer loop
 /// turns about the plane's normal as a `KERF_WINDING_STANDARD` triangle does about its own, and
@@ -109,6 +129,7 @@ pub unsafe extern "C" fn kerf_cut_get_info(cut: KerfCut, info: *mut KerfCutInfo)
             loop_point_count: loop_point_count(&cut) as u32,
             dropped_piece_count: cut.dropped_pieces,
             dropped_hull_count: cut.dropped_hulls,
+            contact_count: cut.contacts.len() as u32,
         })
     })
 }
@@ -129,6 +150,7 @@ pub unsafe extern "C" fn kerf_cut_get_piece_info(
             struct_size: 0,
             side: piece.side.map_or(KERF_SIDE_BOTH, side_code),
             hull_count: piece.hulls.len() as u32,
+            cell: piece.cell,
         })
     })
 }
@@ -172,6 +194,31 @@ pub unsafe extern "C" fn kerf_cut_get_piece_hulls(
             handles.into_iter().enumerate().for_each(|(index, handle)| out.set(index, handle));
         }
         Ok(())
+    })
+}
+
+/// Lists the pairs of a fracture's pieces that touch, each once and in ascending order.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn kerf_cut_get_contacts(
+    cut: KerfCut,
+    contacts: *mut KerfCutContact,
+    capacity: u32,
+    stride: u32,
+    count: *mut u32,
+) -> KerfStatus {
+    guard(|| {
+        let cut = cut.borrow()?;
+        // SAFETY: the export's contract.
+        let (out, count) = unsafe {
+            (OutArray::new(contacts, capacity, stride, "contacts")?, Out::new(count, "count")?)
+        };
+        let described = |&Contact { pieces, area, center, normal }: &Contact| KerfCutContact {
+            pieces,
+            area,
+            center: center.into(),
+            normal: normal.into(),
+        };
+        out.fill(cut.contacts.iter().map(described), &count)
     })
 }
 

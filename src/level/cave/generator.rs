@@ -6,6 +6,7 @@
 use super::rooms::{Grid, OPEN, ROCK};
 use super::{CaveMap, check_map_size};
 use crate::error::ensure;
+use crate::geometry::Random;
 use crate::limits::check_limit;
 use crate::memory::try_filled;
 use crate::{Limits, Result};
@@ -107,14 +108,11 @@ pub(crate) fn generate_cells(
 
 /// Gives each cell within the border the next number of SplitMix64.
 fn scatter(grid: &mut Grid, seed: u64, fill: f32) {
-    let (mut state, rock_below) = (seed, (f64::from(fill) * (1u64 << 32) as f64) as u64);
+    let (mut random, rock_below) = (Random(seed), (f64::from(fill) * (1u64 << 32) as f64) as u64);
     for row in grid.inner_rows() {
         let columns = grid.inner_columns();
         for cell in &mut grid.cells[row * grid.columns..][columns] {
-            state = state.wrapping_add(0x9E37_79B9_7F4A_7C15);
-            let mixed = (state ^ state >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-            let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
-            *cell = if (mixed ^ mixed >> 31) >> 32 < rock_below { ROCK } else { OPEN };
+            *cell = if random.bits() >> 32 < rock_below { ROCK } else { OPEN };
         }
     }
 }

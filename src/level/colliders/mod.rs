@@ -14,7 +14,7 @@ mod simplify;
 
 pub use form::{Form, Pose, Space};
 pub use nodes::Node;
-pub use options::{LevelOptions, Marks};
+pub use options::{Decompose, LevelOptions, Marks};
 
 use crate::convex::Hull;
 use crate::memory::heap_bytes;

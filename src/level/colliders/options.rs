@@ -1,8 +1,9 @@
 //! What a host can ask of a level.
 
+use super::select::Kind;
 use super::{Form, Space};
 use crate::Result;
-use crate::convex::HullOptions;
+use crate::convex::{DecomposeOptions, HullOptions};
 use crate::error::ensure;
 
 /// What the marks in nodes' names mean: the prefixes `UCX_`, `UBX_`, `USP_` and `UCP_`, and the
@@ -18,6 +19,15 @@ pub enum Marks {
     Require,
     /// They mean nothing.
     Ignore,
+}
+
+/// How far a node is decomposed; see [`DecomposeOptions`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Decompose {
+    /// The most hulls for one node.
+    pub max_hulls: u32,
+    /// The share of their volume that may lie outside it.
+    pub max_error: f32,
 }
 
 /// How nodes become colliders. Lengths are in the host's world.
@@ -37,6 +47,8 @@ pub struct LevelOptions {
     pub marks: Marks,
     /// Whether a node without a mark gives its convex hull.
     pub convex: bool,
+    /// Gives such a node several hulls in place of one, a collider each.
+    pub decomposition: Option<Decompose>,
     /// The caps on hulls. Flat geometry always gets a thin one.
     pub hull_options: HullOptions,
     /// Joins vertices that lie within this distance. Zero joins those at equal positions.
@@ -58,6 +70,21 @@ impl LevelOptions {
                 "{name} is {length}; it must be finite and not negative"
             );
         }
-        self.hull_options.check()
+        self.decompose_options().check()
+    }
+
+    pub(super) fn decompose_options(&self) -> DecomposeOptions {
+        let Decompose { max_hulls, max_error } =
+            self.decomposition.unwrap_or(Decompose { max_hulls: 1, max_error: 0.0 });
+        DecomposeOptions { max_hulls, max_error, hull_options: self.hull_options }
+    }
+
+    /// What a node without a mark gives.
+    pub(super) fn unmarked_kind(&self) -> Kind {
+        match self.decompose_options().max_hulls {
+            _ if !self.convex => Kind::Triangles,
+            1 => Kind::Hull,
+            _ => Kind::Decomposition,
+        }
     }
 }

@@ -11,6 +11,7 @@ pub(super) enum Kind {
     Hull,
     /// Artists put several convex parts in one `UCX_` mesh.
     HullForEachShell,
+    Decomposition,
 }
 
 #[derive(Clone, Copy)]
@@ -88,7 +89,7 @@ pub(super) fn roles(scene: &dyn Hierarchy, options: &LevelOptions) -> Result<Vec
     let excluded = inherited_matches(scene, &options.exclude)?;
     let mark = |node| mark_in(scene.name(node)).filter(|_| options.marks != Marks::Ignore);
     let marks = try_collect(nodes.len(), nodes.map(mark))?;
-    let kind = if options.convex { Kind::Hull } else { Kind::Triangles };
+    let kind = options.unmarked_kind();
     let unmarked =
         (options.marks != Marks::Require).then_some(Role { kind, is_collision_only: false });
     let role = |at: usize| {

@@ -3,13 +3,14 @@
 use super::plan::{Plan, Recipe};
 use super::select::Kind;
 use super::{Collider, Hierarchy, Level, LevelOptions, Pose, Shape, clean};
-use crate::convex::{Hull, HullOptions};
+use crate::convex::{Hull, HullOptions, decompose};
 use crate::geometry::lanes::with_lanes;
 use crate::geometry::{DisjointSets, MAX_COORDINATE, check_points};
 use crate::limits::check_limit;
 use crate::memory::{try_collect, try_filled, try_grow, try_with_capacity};
 use crate::mesh::draft::Draft;
 use crate::mesh::weld::try_weld_ids;
+use crate::mesh::{Section, Winding};
 use crate::{Limits, Result};
 use glam::{DAffine3, Vec3};
 use std::collections::BTreeMap;
@@ -47,7 +48,7 @@ pub(super) fn apart(
     Ok(Level { colliders: try_collect(count as usize, colliders)?, shapes, ..Level::default() })
 }
 
-/// One collider for all the nodes.
+/// One collider for all the nodes, or one for each hull of their decomposition.
 pub(super) fn merged(scene: &dyn Hierarchy, plan: Plan, options: &LevelOptions) -> Result<Level> {
     let mut whole = Draft {
         positions: try_with_capacity(plan.total.vertices as usize)?,
@@ -58,17 +59,15 @@ pub(super) fn merged(scene: &dyn Hierarchy, plan: Plan, options: &LevelOptions) 
         let kind = if options.convex { Kind::Triangles } else { recipe.kind };
         parts(draft, kind, options)?.into_iter().try_for_each(|(part, _)| whole.append(part))
     })?;
-    let kind = if options.convex { Kind::Hull } else { Kind::Triangles };
     let mut level = Level::default();
-    if let Some(part) = parts(whole, kind, options)?.pop()
-        && let Some(shape) = finish(part, 1.0, options)?
-    {
+    for part in parts(whole, options.unmarked_kind(), options)? {
+        let Some(shape) = finish(part, 1.0, options)? else { continue };
         level.shapes.push(shape);
         level.colliders.push(Collider {
             name: "".into(),
             node: None,
             instance: 0,
-            shape: 0,
+            shape: level.shapes.len() as u32 - 1,
             pose: Pose::IDENTITY,
             is_collision_only: false,
         });
@@ -126,19 +125,24 @@ fn transform_each(points: &mut [Vec3], by: DAffine3) -> bool {
 }
 
 fn parts(draft: Draft, kind: Kind, options: &LevelOptions) -> Result<Vec<Part>> {
-    let Some(section) = draft.sections.first() else { return Ok(Vec::new()) };
-    let wrap = |points: &[Vec3]| {
-        let hull =
-            Hull::from_points(points, &HullOptions { thicken_flat: true, ..options.hull_options })?;
+    let Some(&Section { material, .. }) = draft.sections.first() else { return Ok(Vec::new()) };
+    let part_of = |hull: Hull| {
         let triangles = try_collect(hull.triangle_count(), hull.triangles())?;
         let mut part = Draft { triangles, ..Draft::bare(hull.vertices(), &[], &[])? };
-        part.end_section(hull.triangle_count() as u32, section.material);
+        part.end_section(hull.triangle_count() as u32, material);
         Ok((part, Some(hull)))
     };
+    let thickening = HullOptions { thicken_flat: true, ..options.hull_options };
+    let wrap = |points: &[Vec3]| part_of(Hull::from_points(points, &thickening)?);
     match kind {
         Kind::Triangles => Ok(vec![(draft, None)]),
         Kind::Hull => Ok(vec![wrap(&draft.positions)?]),
         Kind::HullForEachShell => shells(&draft)?.iter().map(|points| wrap(points)).collect(),
+        Kind::Decomposition => {
+            let mesh = draft.into_bare_mesh(Winding::Standard);
+            let hulls = decompose(&mesh, &options.decompose_options(), &mut |_| true)?.hulls;
+            hulls.into_iter().map(part_of).collect()
+        }
     }
 }
 

@@ -65,7 +65,12 @@ pub(super) fn separate(task: Task<'_>, opened: Mesh, marks: &[Mark]) -> Result<V
 }
 
 /// Each island, with all its vertices' marks. Without marks, the mesh is the half on `side`.
-fn islands_of(task: Task<'_>, mesh: Mesh, side: Side, marks: &[Mark]) -> Result<Vec<(Mesh, Mark)>> {
+pub(super) fn islands_of(
+    task: Task<'_>,
+    mesh: Mesh,
+    side: Side,
+    marks: &[Mark],
+) -> Result<Vec<(Mesh, Mark)>> {
     let (options, labels) = (task.options, Labels::of(&mesh)?);
     let whole =
         |mesh| Ok(vec![(mesh, marks.iter().fold(Mark::default(), |all, &mark| all | mark))]);

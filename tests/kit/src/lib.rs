@@ -8,6 +8,7 @@ pub mod character;
 pub mod character_cuts;
 pub mod cloth;
 pub mod cloth_race;
+pub mod fracture;
 pub mod gltf;
 pub mod host;
 pub mod hull;

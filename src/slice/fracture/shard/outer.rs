@@ -1,0 +1,109 @@
+//! The parts of the mesh's own triangles, and the attributes of their new corners.
+
+use super::Mason;
+use crate::Result;
+use crate::memory::try_with_capacity;
+use crate::mesh::wireframe::{HalfEdge, NONE, Point, Wireframe};
+use crate::slice::sectioned::Sectioned;
+use glam::{DVec3, Vec3};
+
+impl Mason<'_> {
+    /// What is left of a triangle is convex, so a fan fills it. Leaves room for `extra` more.
+    pub(super) fn outer_triangles(&mut self, frame: &Wireframe, extra: usize) -> Result<Sectioned> {
+        let (mesh, mut edges) = (self.mesh, std::mem::take(&mut self.outer_edges));
+        let section_of = |half: &HalfEdge| {
+            mesh.sections.partition_point(|section| section.triangles.end <= half.face)
+        };
+        if mesh.sections.len() > 1 {
+            edges.sort_by_cached_key(section_of);
+        }
+        let mut triangles = try_with_capacity(edges.len() + extra)?;
+        for &HalfEdge { face, ends: [from, to] } in &edges {
+            let (corners, hub) = (mesh.triangles[face as usize], self.hubs[face as usize]);
+            let welded = corners.map(|vertex| self.weld[vertex as usize]);
+            triangles.push([
+                self.outer_vertex(frame, hub, corners, welded),
+                self.outer_vertex(frame, from, corners, welded),
+                self.outer_vertex(frame, to, corners, welded),
+            ]);
+        }
+        let end_of = |section: usize| edges.partition_point(|half| section_of(half) <= section);
+        let ends = (0..mesh.sections.len()).map(end_of).collect();
+        self.outer_edges = edges;
+        Ok(Sectioned::new(triangles, ends))
+    }
+
+    /// The piece's vertex at a point on the triangle `corners`.
+    #[inline(always)]
+    fn outer_vertex(
+        &mut self,
+        frame: &Wireframe,
+        point: u32,
+        corners: [u32; 3],
+        welded: [u32; 3],
+    ) -> u32 {
+        let source = &frame.points[point as usize];
+        let corner_at = |vertex: u32| {
+            let pick = std::hint::select_unpredictable;
+            let last = pick(welded[2] == vertex, corners[2], NONE);
+            pick(welded[0] == vertex, corners[0], pick(welded[1] == vertex, corners[1], last))
+        };
+        let ends = [corner_at(source.between[0]), corner_at(source.between[1])];
+        let made = &self.made[point as usize].outer[0];
+        if made.0 == ends && made.1 != NONE {
+            return made.1;
+        }
+        self.find_or_add_vertex(source, point, ends, corners)
+    }
+
+    fn find_or_add_vertex(
+        &mut self,
+        source: &Point,
+        point: u32,
+        ends: [u32; 2],
+        corners: [u32; 3],
+    ) -> u32 {
+        let [latest, earlier] = self.made[point as usize].outer;
+        let is_own = ends[0] == ends[1] && ends[0] != NONE;
+        let mut number = match is_own {
+            true => self.numbers[ends[0] as usize],
+            false if earlier.0 == ends => earlier.1,
+            false => NONE,
+        };
+        if number == NONE {
+            number = self.positions.len() as u32;
+            self.positions.push(source.position.as_vec3());
+            if is_own {
+                self.rows.extend_from_slice(self.mesh.row(ends[0]));
+                self.numbers[ends[0] as usize] = number;
+                self.numbered.push(ends[0]);
+            } else {
+                self.add_blended_row(source.position, ends, corners);
+            }
+        }
+        self.made[point as usize].outer = [(ends, number), latest];
+        number
+    }
+
+    /// Blends along the edge `ends`, or across the triangle if that is no edge.
+    fn add_blended_row(&mut self, position: DVec3, ends: [u32; 2], corners: [u32; 3]) {
+        let (mesh, start) = (self.mesh, self.rows.len());
+        if mesh.layout.width() == 0 {
+            return;
+        }
+        self.rows.resize(start + mesh.layout.width(), 0.0);
+        let row = &mut self.rows[start..];
+        let share =
+            |part: f64, whole: f64| if part < whole { (part / whole).max(0.0) } else { 1.0 };
+        if !ends.contains(&NONE) {
+            let [from, to] = ends.map(|vertex| mesh.positions[vertex as usize].as_dvec3());
+            let t = share((position - from).dot(to - from), from.distance_squared(to));
+            return mesh.layout.blend(mesh.row(ends[0]), mesh.row(ends[1]), t as f32, row);
+        }
+        let [a, b, c] = mesh.corners(corners).map(Vec3::as_dvec3).map(|corner| corner - position);
+        let [u, v, w] = [b.cross(c), c.cross(a), a.cross(b)].map(DVec3::length);
+        let [first, second, third] = corners.map(|vertex| mesh.row(vertex));
+        mesh.layout.blend(first, second, share(v, u + v) as f32, &mut self.spare_row);
+        mesh.layout.blend(&self.spare_row, third, share(w, u + v + w) as f32, row);
+    }
+}

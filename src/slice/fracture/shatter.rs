@@ -1,0 +1,165 @@
+//! Clips the mesh to each cell, by way of boxes around ever fewer cells.
+
+use super::contacts::Patch;
+use super::diagram::{Diagram, Extent};
+use super::shard::{Mason, Wall};
+use crate::Result;
+use crate::geometry::{Plane, Side};
+use crate::limits::check_limit;
+use crate::mesh::Mesh;
+use crate::mesh::wireframe::{Clipper, Faces, Slab, Wireframe};
+use crate::slice::incision::Task;
+use crate::slice::islands::islands_of;
+use glam::DVec3;
+use std::ops::Range;
+
+/// A side of a box that takes less than this share of the extent is not worth a clip.
+const WORTHWHILE: f64 = 0.15;
+/// With no more points than this, cells are clipped from the wireframe as it is.
+const FEW_POINTS: usize = 150;
+
+/// What lies in one cell.
+pub(super) struct Cell {
+    pub(super) site: u32,
+    pub(super) islands: Vec<Mesh>,
+    /// Their pieces are numbers of `islands`.
+    pub(super) patches: Vec<Patch>,
+}
+
+/// The cells that hold anything, in the order in which their sites were given.
+pub(super) fn shatter(
+    task: Task<'_>,
+    diagram: &Diagram,
+    (whole, faces): (Wireframe, Faces),
+) -> Result<Vec<Cell>> {
+    let mesh = task.subject.mesh;
+    let mut shattering = Shattering {
+        task,
+        diagram,
+        mason: Mason::new(mesh, task.options)?,
+        clipper: Clipper::new(faces),
+        walls: Vec::new(),
+        slabs: Vec::new(),
+        idle: Vec::new(),
+        cells: Vec::new(),
+        bytes: 0,
+    };
+    let extent = [mesh.bounds.min, mesh.bounds.max].map(|corner| corner.as_dvec3());
+    shattering.descend(0..diagram.len(), &whole, extent)?;
+    shattering.cells.sort_by_cached_key(|cell| diagram.given_number(cell.site));
+    Ok(shattering.cells)
+}
+
+struct Shattering<'a> {
+    task: Task<'a>,
+    diagram: &'a Diagram,
+    mason: Mason<'a>,
+    clipper: Clipper,
+    /// The plane of each cap that the current wireframe may have.
+    walls: Vec<Wall>,
+    slabs: Vec<Slab>,
+    /// Wireframes that are kept for their memory.
+    idle: Vec<Wireframe>,
+    cells: Vec<Cell>,
+    bytes: u64,
+}
+
+impl Shattering<'_> {
+    /// `frame` lies within `extent`, and holds all that the cells of `sites` do. The recursion
+    /// is as deep as the logarithm of their count.
+    fn descend(
+        &mut self,
+        sites: Range<usize>,
+        frame: &Wireframe,
+        mut extent: Extent,
+    ) -> Result<()> {
+        let (first_wall, diagram) = (self.walls.len(), self.diagram);
+        let Some(wanted) = diagram.extent(sites.clone()) else { return Ok(()) };
+        if sites.len() == 1 {
+            for &other in diagram.neighbours(sites.start) {
+                let plane = diagram.bisector(sites.start, other as usize)?;
+                let cells = [sites.start as u32, other].map(|site| diagram.given_number(site));
+                self.walls.push(Wall { plane, cells: Some(cells) });
+            }
+        } else if frame.points.len() > FEW_POINTS {
+            self.add_box(wanted, &mut extent)?;
+        }
+        let clipped = self.clip(frame, first_wall)?;
+        let frame = clipped.as_ref().unwrap_or(frame);
+        if frame.edges.is_empty() {
+        } else if sites.len() == 1 {
+            self.add_cell(sites.start as u32, frame)?;
+        } else {
+            let middle = sites.start + sites.len() / 2;
+            self.descend(sites.start..middle, frame, extent)?;
+            self.descend(middle..sites.end, frame, extent)?;
+        }
+        self.idle.extend(clipped);
+        self.walls.truncate(first_wall);
+        Ok(())
+    }
+
+    /// Adds the sides of the box around the cells, the one that takes the most first.
+    fn add_box(&mut self, wanted: Extent, extent: &mut Extent) -> Result<()> {
+        let size = extent[1] - extent[0];
+        let shares = [wanted[0] - extent[0], extent[1] - wanted[1]].map(|taken| taken / size);
+        let mut sides = [0, 1, 2, 3, 4, 5].map(|side| (side % 2, side / 2));
+        let is_worthwhile = |&(end, axis): &(usize, usize)| shares[end][axis] > WORTHWHILE;
+        sides.sort_by_key(|side @ &(end, axis)| {
+            std::cmp::Reverse(if is_worthwhile(side) { shares[end][axis].to_bits() } else { 0 })
+        });
+        for (end, axis) in sides.into_iter().filter(is_worthwhile) {
+            let (outward, level) = ([-1.0, 1.0][end], wanted[end][axis]);
+            let plane = Plane::new(DVec3::AXES[axis] * outward, level * outward)?;
+            self.walls.push(Wall { plane, cells: None });
+            extent[end][axis] = level;
+        }
+        Ok(())
+    }
+
+    /// What lies behind the walls from `first` on, if there are any.
+    fn clip(&mut self, frame: &Wireframe, first: usize) -> Result<Option<Wireframe>> {
+        if first == self.walls.len() {
+            return Ok(None);
+        }
+        // The wireframe is exact, so only the rounding of the mesh's own points is allowed for.
+        let slab =
+            |wall: &Wall| (wall.plane, wall.plane.thickness(&self.task.subject.bounds) / 4.0);
+        self.slabs.clear();
+        self.slabs.extend(self.walls[first..].iter().map(slab));
+        let mut clipped = self.idle.pop().unwrap_or_default();
+        self.clipper.clip(frame, &self.slabs, first as u32, &mut clipped)?;
+        Ok(Some(clipped))
+    }
+
+    fn add_cell(&mut self, site: u32, frame: &Wireframe) -> Result<()> {
+        let (mesh, mut patches) = self.mason.build(frame, &self.clipper.faces, &self.walls)?;
+        if mesh.triangles.is_empty() {
+            return Ok(());
+        }
+        self.bytes += mesh.bytes() as u64;
+        check_limit(
+            self.bytes,
+            "bytes of pieces",
+            self.task.options.limits.max_bytes,
+            "max_bytes",
+        )?;
+        let islands = match frame.groups().1 {
+            1 => vec![mesh],
+            _ => {
+                islands_of(self.task, mesh, Side::Front, &[])?.into_iter().map(|it| it.0).collect()
+            }
+        };
+        if islands.len() > 1 {
+            for patch in &mut patches {
+                let holds = |island: &Mesh| {
+                    island.bounds.including(patch.corner) == island.bounds
+                        && island.positions.contains(&patch.corner)
+                };
+                patch.piece = islands.iter().position(holds).map(|island| island as u32);
+            }
+        }
+        self.cells.push(Cell { site, islands, patches });
+        Ok(())
+    }
+}
