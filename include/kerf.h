@@ -352,6 +352,28 @@ typedef struct KerfHullDesc {
   uint32_t reserved;
 } KerfHullDesc;
 
+// Is told how much of a long call is done, from 0 to 1, on the thread that made the call. It
+// returns 0 to go on, or anything else to end the call with `KERF_STATUS_CANCELLED`. It may call
+// Kerf.
+typedef uint32_t (*KerfProgress)(void *user, float done);
+
+// How to decompose a mesh.
+typedef struct KerfDecomposeDesc {
+  // Set by `kerf_decompose_desc_init`.
+  uint32_t struct_size;
+  // From 1 to 1024. Default 16.
+  uint32_t max_hulls;
+  // The share of the hulls' volume that may lie outside the mesh, from 0 to 1. No more hulls
+  // are used than that takes. Default 0.02.
+  float max_error;
+  // Caps on each hull. Default none.
+  struct KerfHullCaps caps;
+  // Default null.
+  KerfProgress progress;
+  // Handed to `progress`.
+  void *user;
+} KerfDecomposeDesc;
+
 // A hull's counts and bounds.
 typedef struct KerfHullInfo {
   // Set this to the struct's size.
@@ -494,12 +516,39 @@ typedef struct KerfCut {
   uint64_t id;
 } KerfCut;
 
+// How to fracture. Give `cell_count` or `points`. Places and lengths are in the mesh's own space.
+typedef struct KerfFractureDesc {
+  // Set by `kerf_fracture_desc_init`.
+  uint32_t struct_size;
+  // How many points to scatter within the mesh, up to the context's `max_pieces`.
+  uint32_t cell_count;
+  // Picks those points, the same in every release. Default 0.
+  uint64_t seed;
+  // The host's own points, of three components. Repeated ones count once.
+  struct KerfStream points;
+  // Where the scattered points crowd, if there is a radius.
+  float impact[3];
+  // Three of every four scattered points lie within this distance of `impact`. Default 0:
+  // there is no impact, and all are spread evenly.
+  float impact_radius;
+  // The most colliders for each piece. Default 1, its convex hull; 0 makes none, and a higher
+  // number decomposes it.
+  uint32_t max_hulls;
+  // Must be zero.
+  uint32_t reserved;
+  // Gives the inner faces their section and attributes, and sets `islands`, `min_volume` and
+  // `hull_caps`. With its `transform` the cells are not stretched in the world, and with its
+  // `pose` the pieces are frozen in that. `KERF_ISLANDS_NONE` acts as `KERF_ISLANDS_TOUCHING`.
+  // Its `plane`, `blade`, `keep`, `lean` and `hulls` are not used. Default null: the defaults.
+  const struct KerfSliceDesc *slice;
+} KerfFractureDesc;
+
 // A cut's counts.
 typedef struct KerfCutInfo {
   // Set this to the struct's size.
   uint32_t struct_size;
-  // Where the mesh lies: `KERF_SIDE_BOTH` if it was cut, and always for a blade. One that lies
-  // in the plane is in front.
+  // Where the mesh lies: `KERF_SIDE_BOTH` if it was cut, and always for a blade or a
+  // fracture. One that lies in the plane is in front.
   KerfSide side;
   // The front's pieces come first, then the back's. There are none if nothing was cut.
   uint32_t piece_count;
@@ -513,17 +562,34 @@ typedef struct KerfCutInfo {
   uint32_t dropped_piece_count;
   // Remnants of hulls that were flat or too small.
   uint32_t dropped_hull_count;
+  // Pairs of a fracture's pieces that touch.
+  uint32_t contact_count;
 } KerfCutInfo;
 
 // One piece of a cut.
 typedef struct KerfPieceInfo {
   // Set this to the struct's size.
   uint32_t struct_size;
-  // The side of the cut that it is on; `KERF_SIDE_BOTH` if a blade left it on both or neither.
+  // The side of the cut that it is on; `KERF_SIDE_BOTH` in a fracture, or if a blade left it
+  // on both or neither.
   KerfSide side;
   // How many colliders it has.
   uint32_t hull_count;
+  // In a fracture, the number of the point whose cell it lies in. Otherwise zero.
+  uint32_t cell;
 } KerfPieceInfo;
+
+// Where two pieces of a fracture lie against each other, in the mesh's own space.
+typedef struct KerfCutContact {
+  // The lower number first.
+  uint32_t pieces[2];
+  // The area of the faces that they share.
+  double area;
+  // The middle of that area.
+  float center[3];
+  // A unit vector from the first piece to the second.
+  float normal[3];
+} KerfCutContact;
 
 // A line along which the plane met the surface, for blood, sparks and decals. An outer loop
 // turns about the plane's normal as a `KERF_WINDING_STANDARD` triangle does about its own, and
@@ -1320,6 +1386,11 @@ typedef struct KerfLevelDesc {
   uint32_t convex;
   // Caps on hulls. Default none.
   struct KerfHullCaps hull_caps;
+  // With `convex`, a number above 1 decomposes the node into at most that many hulls, a
+  // collider each. Default 1.
+  uint32_t max_hulls;
+  // As `max_error` in `KerfDecomposeDesc`.
+  float max_hull_error;
   // 1 joins the vertices of a shape that lie within `weld_distance`. Default 0.
   uint32_t weld;
   // Default 0, which joins vertices at equal positions.
@@ -1439,6 +1510,9 @@ typedef struct KerfLevelColliderInfo {
 
 // An earlier fault left the object half edited. It can only be destroyed.
 #define KERF_STATUS_INTERRUPTED 14
+
+// The host's progress hook asked to stop.
+#define KERF_STATUS_CANCELLED 15
 
 // The fastest that the CPU has. This is the default.
 #define KERF_SIMD_BEST 0
@@ -1927,6 +2001,22 @@ KerfStatus kerf_hull_create(struct KerfContext context,
                             const struct KerfHullDesc *desc,
                             struct KerfHull *hull);
 
+// Fills `desc` with defaults. `size` is `sizeof *desc`.
+KerfStatus kerf_decompose_desc_init(struct KerfDecomposeDesc *desc, uint32_t size);
+
+// Covers a mesh, open or closed, with convex hulls in its context, the largest first. It takes
+// milliseconds, so it belongs in an editor or on a worker.
+//
+// `hulls` needs room for `max_hulls`; if it is null or short, `count` gets that number and no
+// work is done. `error`, which may be null, gets the share of the hulls' volume that the mesh
+// does not fill. That is above `max_error` if `max_hulls` or the caps did not allow less.
+KerfStatus kerf_mesh_decompose(struct KerfMesh mesh,
+                               const struct KerfDecomposeDesc *desc,
+                               struct KerfHull *hulls,
+                               uint32_t capacity,
+                               uint32_t *count,
+                               float *error);
+
 // Reports a hull's counts and bounds.
 KerfStatus kerf_hull_get_info(struct KerfHull hull, struct KerfHullInfo *info);
 
@@ -2017,6 +2107,16 @@ KerfStatus kerf_mesh_slice_batch(struct KerfContext context,
 // Fills `desc` with defaults. `size` is `sizeof *desc`.
 KerfStatus kerf_slice_desc_init(struct KerfSliceDesc *desc, uint32_t size);
 
+// Fills `desc` with defaults. `size` is `sizeof *desc`.
+KerfStatus kerf_fracture_desc_init(struct KerfFractureDesc *desc, uint32_t size);
+
+// Breaks a mesh into the Voronoi cells of some points. The mesh is left as it is. The result
+// has a piece for each island in each cell, in the order of the points, and the contacts
+// between them; it has no loops. A closed mesh gives closed pieces, which can be broken again.
+KerfStatus kerf_mesh_fracture(struct KerfMesh mesh,
+                              const struct KerfFractureDesc *desc,
+                              struct KerfCut *cut);
+
 // Reports a cut's counts.
 KerfStatus kerf_cut_get_info(struct KerfCut cut, struct KerfCutInfo *info);
 
@@ -2033,6 +2133,13 @@ KerfStatus kerf_cut_get_piece_hulls(struct KerfCut cut,
                                     struct KerfHull *hulls,
                                     uint32_t capacity,
                                     uint32_t *count);
+
+// Lists the pairs of a fracture's pieces that touch, each once and in ascending order.
+KerfStatus kerf_cut_get_contacts(struct KerfCut cut,
+                                 struct KerfCutContact *contacts,
+                                 uint32_t capacity,
+                                 uint32_t stride,
+                                 uint32_t *count);
 
 // Lists the cut's loops: the closed ones, then the open ones.
 KerfStatus kerf_cut_get_loops(struct KerfCut cut,
