@@ -32,16 +32,27 @@ pub struct Model {
 
 /// Reads an OBJ, glTF or GLB file.
 pub fn read_model(path: &Path, options: &ReadOptions) -> Result<Model> {
-    read(path, options).map_err(|error| error.within(quote_path(path)))
+    read(path, options, None).map_err(|error| error.within(quote_path(path)))
 }
 
-fn read(path: &Path, options: &ReadOptions) -> Result<Model> {
+/// Reads a glTF or GLB file as it stands `seconds` into the animation of this name or number.
+pub fn read_model_in_pose(
+    path: &Path,
+    options: &ReadOptions,
+    animation: &str,
+    seconds: f64,
+) -> Result<Model> {
+    read(path, options, Some((animation, seconds))).map_err(|error| error.within(quote_path(path)))
+}
+
+fn read(path: &Path, options: &ReadOptions, moment: Option<(&str, f64)>) -> Result<Model> {
     let source = Source::open(path, &options.limits)?;
     ensure!(source.len() > 0, BadFile, "it is empty");
     let surroundings = Surroundings::of(path, options.allow_outside_paths);
     if is_gltf(&source, path)? {
-        gltf::read_model(source, surroundings, &options.limits)
+        gltf::read_model(source, surroundings, moment, &options.limits)
     } else {
+        ensure!(moment.is_none(), "an OBJ file has no animations");
         obj::read_model(&source.read(0, source.len())?, surroundings, &options.limits)
     }
 }

@@ -16,6 +16,8 @@ fn bad_usage_is_status_2() {
         ("inspect cube.obj --png --json", "--png needs a value"),
         ("inspect cube.obj --simd mmx", "--simd takes scalar or"),
         ("slice cube.obj --out o", "--plane NX,NY,NZ,D is required"),
+        ("slice cube.obj --blade 0,0,0,1,0,0 --out o", "twice or more"),
+        ("slice cube.obj --plane 0,1,0,0 --time 1 --out o", "--animation NAME is required"),
         ("slice gone.obj --plane 0,1,0,0", "--out DIR is required"),
         ("slice cube.obj --plane 0,1,0 --out o", "4 finite numbers"),
         ("slice cube.obj --plane 0,1,0,nan --out o", "4 finite numbers"),
@@ -44,6 +46,7 @@ fn bad_input_is_status_1() {
         ("inspect cube.fbx", ".glb, .gltf or .obj"),
         ("inspect short.glb --json", "short.glb: it is cut short"),
         ("slice short.obj --plane 0,1,0,0 --out o", "short.obj: line 15"),
+        ("slice cube.obj --plane 0,1,0,0 --animation Run --out o", "has no animations"),
         ("slice cube.obj --plane 0,0,0,1 --out o", "normal is zero"),
     ] {
         tool.fails(words(line), 1, message);

@@ -47,6 +47,45 @@ fn flags_choose_sides_islands_and_caps() {
 }
 
 #[test]
+fn a_blade_cuts_only_what_it_passes_through() {
+    let tool = tool();
+    let horseshoe = blocks(&[[0, 0, 0], [1, 0, 0], [2, 0, 0], [0, 1, 0], [2, 1, 0]]);
+    tool.write("u.glb", Gltf::of(&horseshoe).glb());
+    for (last_z, expected) in [(2.0, &[0.5, 4.5][..]), (0.5, &[5.0])] {
+        let stroke =
+            format!("--blade -1,1.5,-1,1.5,1.5,-1 --blade -1,1.5,{last_z},1.5,1.5,{last_z}");
+        let pieces = summary(&tool, &format!("slice u.glb {stroke} --out o"))["pieces"].take();
+        let volumes = pieces.as_array().unwrap().iter().map(|it| it["volume"].as_f64().unwrap());
+        let mut volumes: Vec<_> = volumes.map(|volume| (volume * 1e3).round() / 1e3).collect();
+        volumes.sort_by(f64::total_cmp);
+        assert_eq!(volumes, expected);
+    }
+}
+
+#[test]
+fn a_lean_cut_leaves_out_the_points_on_diagonals() {
+    let tool = tool();
+    let triangles = |flags| {
+        summary(&tool, &format!("slice cube.obj --plane 0,1,0,0.3 --out o {flags}"))["pieces"][0]["triangles"].take()
+    };
+    assert_eq!([triangles(""), triangles("--lean")], [20, 12]);
+}
+
+#[test]
+fn a_character_is_cut_in_its_pose() {
+    let Some(path) = asset("meshes/Fox.glb") else { return };
+    let (tool, rig) = (tool(), kerf_testkit::rig::Rig::read(&path));
+    let flags = words("--animation Run --time 0.4 --plane 0,0,1,0 --out o");
+    tool.run(["slice", path.to_str().unwrap()].into_iter().chain(flags));
+    let posed = rig.skinned(&rig.matrices(&rig.sample(2, 0.4)));
+    let whole = kerf_testkit::model::Model::new(posed, rig.triangles.clone());
+    let [front, back] = ["o/piece-0.glb", "o/piece-1.glb"].map(|name| model(&tool, name));
+    assert!(front.is_closed() && back.is_closed() && front.bounds().0.z.abs() < 1e-4);
+    assert!(((front.volume() + back.volume()) / whole.volume() - 1.0).abs() < 1e-4);
+    assert!((back.bounds().0.z - whole.bounds().0.z).abs() < 0.01);
+}
+
+#[test]
 fn the_picture_shows_caps_and_hulls() {
     let tool = tool();
     let is_blue = |[red, _, blue]: [i32; 3]| blue > red + 80;

@@ -1,5 +1,6 @@
 //! The model readers and writers.
 
+mod animation;
 mod assets;
 mod damage;
 mod gltf;

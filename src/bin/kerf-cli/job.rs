@@ -23,6 +23,8 @@ pub struct Job {
     pub text: Option<String>,
     pub read_options: ReadOptions,
     pub format: Format,
+    /// The animation and the time in which models are read, for commands that have those flags.
+    moment: Option<(String, f64)>,
     output: Output,
     warnings: Vec<String>,
     png: Option<PathBuf>,
@@ -38,7 +40,14 @@ impl Job {
         let format = args.choice("format", &[("glb", Format::Glb), ("obj", Format::Obj)])?;
         let mut read_options = ReadOptions::default();
         read_options.allow_outside_paths = args.has("allow-outside");
+        let animation =
+            args.parsed("animation", "a name in UTF-8", |name| Some(name.to_owned()))?.pop();
+        let seconds = args.number("time")?;
+        if animation.is_none() && seconds.is_some() {
+            return Err(args.missing("animation"));
+        }
         Ok(Self {
+            moment: animation.map(|name| (name, seconds.unwrap_or(0.0))),
             summary: Record::default(),
             text: None,
             read_options,
@@ -52,7 +61,12 @@ impl Job {
 
     pub fn read_model(&mut self, path: &Path) -> Result<Model> {
         self.protect(path);
-        let model = files::read_model(path, &self.read_options)?;
+        let model = match &self.moment {
+            Some((name, seconds)) => {
+                files::read_model_in_pose(path, &self.read_options, name, *seconds)?
+            }
+            None => files::read_model(path, &self.read_options)?,
+        };
         model.warnings.iter().for_each(|it| self.warn(format!("{}: {it}", path.display())));
         Ok(model)
     }

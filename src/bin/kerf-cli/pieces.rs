@@ -7,10 +7,10 @@ use crate::render::{BLUE, Picture, RED};
 use crate::summary::Record;
 use kerf::convex::Hull;
 use kerf::files::Materials;
-use kerf::geometry::{Plane, Side};
+use kerf::geometry::{Blade, Plane, Side};
 use kerf::glam::Vec3;
 use kerf::mesh::{Mesh, MeshBuilder};
-use kerf::slice::{SliceOptions, slice};
+use kerf::slice::{Cut, SliceOptions, sever, slice};
 use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
@@ -55,16 +55,37 @@ impl Pieces {
 
     /// Cuts every piece, each with its own hulls, and says whether the plane met any.
     pub fn cut(&mut self, plane: &Plane, options: &SliceOptions) -> Result<bool> {
-        let normal = plane.normal().as_vec3();
+        self.divide(plane.normal().as_vec3(), options, |mesh, options| slice(mesh, plane, options))
+    }
+
+    /// Cuts what the blade has passed right through, and says whether there was any.
+    pub fn sever(&mut self, blade: &Blade, options: &SliceOptions) -> Result<bool> {
+        let across = |pair: &[[Vec3; 2]]| (pair[1][1] - pair[0][0]).cross(pair[1][0] - pair[0][1]);
+        let normal = blade.positions().windows(2).map(across).sum::<Vec3>().normalize_or(Vec3::Y);
+        self.divide(normal, options, |mesh, options| sever(mesh, blade, options))
+    }
+
+    fn divide(
+        &mut self,
+        normal: Vec3,
+        options: &SliceOptions,
+        cut: impl Fn(&Mesh, &SliceOptions) -> kerf::Result<Cut>,
+    ) -> Result<bool> {
         let bounds = self.parts.iter().map(|part| part.mesh.bounds().size().length());
         let push = normal * GAP / 2.0 * bounds.fold(0.0, f32::max);
-        let offset = |side| if side == Some(Side::Front) { push } else { -push };
+        let offset = |side| match side {
+            Some(Side::Front) => push,
+            Some(Side::Back) => -push,
+            None => Vec3::ZERO,
+        };
         let (mut options, mut has_met) = (options.clone(), false);
         self.first_normal.get_or_insert(normal);
         for part in std::mem::take(&mut self.parts) {
             options.hulls.clone_from(&part.hulls);
-            let cut = slice(&part.mesh, plane, &options)?;
-            has_met |= cut.missed.is_none();
+            let cut = cut(&part.mesh, &options)?;
+            let is_untouched =
+                cut.pieces.is_empty() && cut.loops.is_empty() && cut.dropped_pieces == 0;
+            has_met |= !is_untouched;
             self.closed_loops += cut.loops.iter().filter(|outline| outline.is_closed).count();
             self.open_loops += cut.loops.iter().filter(|outline| !outline.is_closed).count();
             self.dropped_pieces += cut.dropped_pieces;
@@ -74,9 +95,9 @@ impl Pieces {
                 hulls: piece.hulls,
                 offset: part.offset + offset(piece.side),
             }));
-            if let Some(side) = cut.missed.filter(|&side| options.keep.is_none_or(|it| it == side))
-            {
-                self.parts.push(Part { offset: part.offset + offset(Some(side)), ..part });
+            let is_kept = cut.missed.zip(options.keep).is_none_or(|(side, kept)| side == kept);
+            if is_untouched && is_kept {
+                self.parts.push(Part { offset: part.offset + offset(cut.missed), ..part });
             }
             let limit = options.limits.max_pieces as usize;
             if self.parts.len() > limit {

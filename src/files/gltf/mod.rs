@@ -4,6 +4,7 @@
 //! something asks for them, so a caller that wants positions pays for positions.
 
 mod accessor;
+mod animation;
 mod appearance;
 mod container;
 mod document;

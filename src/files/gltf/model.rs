@@ -13,9 +13,11 @@ use crate::{Limits, Result};
 pub(in crate::files) fn read_model(
     source: Source,
     surroundings: Surroundings,
+    moment: Option<(&str, f64)>,
     limits: &Limits,
 ) -> Result<Model> {
-    let document = Document::open(source, surroundings, None, limits)?;
+    let mut document = Document::open(source, surroundings, None, limits)?;
+    moment.map_or(Ok(()), |(animation, seconds)| document.animate(animation, seconds))?;
     let visits = document.walk()?;
     let skipped = document.check_size(&visits)?;
     let skeleton = Skeleton::new(&document, &visits);

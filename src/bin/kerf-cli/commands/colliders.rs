@@ -112,7 +112,7 @@ fn row(level: &Level, collider: &Collider) -> Record {
 /// Each collider of a level in world space has its own colour.
 pub fn draw(level: &Level, cutaway: bool) -> Picture {
     let mut picture = Picture::default();
-    picture.cutaway = cutaway;
+    (picture.cutaway, picture.is_faceted) = (cutaway, true);
     for (at, shape) in level.shapes.iter().enumerate() {
         picture.mesh(&shape.mesh, if level.shapes.len() == 1 { CLAY } else { distinct(at) });
         shape.hull.iter().for_each(|hull| draw_hull(&mut picture, hull, Vec3::ZERO));

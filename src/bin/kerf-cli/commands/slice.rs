@@ -8,8 +8,8 @@ use crate::pieces::{Pieces, cap_material};
 use crate::progress::Progress;
 use kerf::convex::Hull;
 use kerf::files::Model;
-use kerf::geometry::{InstructionSet, Plane, Side};
-use kerf::glam::DVec3;
+use kerf::geometry::{Blade, InstructionSet, Plane, Side};
+use kerf::glam::{DVec3, Vec3};
 use kerf::slice::{CapSection, Islands, SliceOptions};
 use std::num::NonZeroU32;
 use std::time::Instant;
@@ -25,6 +25,13 @@ pub const COMMAND: Command = Command {
             "NX,NY,NZ,D",
             "where dot(N, p) = D; each further one cuts every piece",
         ),
+        Flag::repeated(
+            "blade",
+            "HX,HY,HZ,TX,TY,TZ",
+            "a position of hilt and tip; two or more make a stroke",
+        ),
+        Flag::value("animation", "NAME", "cut a glTF model in this animation's pose"),
+        Flag::value("time", "T", "seconds into the animation (default 0)"),
         Flag::value("out", "DIR", "the folder for piece-N.glb and piece-N.hull-M.obj"),
         Flag::switch("islands", "split each side into pieces; shells that touch stay together"),
         Flag::switch("connected", "split each side by connectivity alone"),
@@ -34,6 +41,7 @@ pub const COMMAND: Command = Command {
         Flag::value("keep", "front|back", "keep one side of each plane"),
         Flag::value("caps", "closed|all|none", "which outlines get a cap (default closed)"),
         Flag::value("min-volume", "V", "drop smaller pieces"),
+        Flag::switch("lean", "remove the cut points that add nothing"),
         FORMAT,
     ],
     run,
@@ -41,7 +49,7 @@ pub const COMMAND: Command = Command {
 
 fn run(args: &Args, job: &mut Job) -> Result<()> {
     let (file, folder) = (args.file()?, args.required_path("out")?);
-    let (mut options, planes) = (options(args)?, planes(args)?);
+    let (mut options, planes, blade) = (options(args)?, planes(args)?, blade(args)?);
     let max_hulls = args.number::<NonZeroU32>("max-hulls")?;
     if max_hulls.is_some_and(|count| count.get() > 1) {
         job.warn("this version has no convex decomposition, and starts from one hull".into());
@@ -60,6 +68,11 @@ fn run(args: &Args, job: &mut Job) -> Result<()> {
 
     let mut pieces = Pieces::whole(mesh, hull);
     let (progress, start) = (Progress::new("Cutting", planes.len()), Instant::now());
+    if let Some(blade) = &blade
+        && !pieces.sever(blade, &options)?
+    {
+        job.warn("the blade passes right through nothing".into());
+    }
     for (number, plane) in (1..).zip(&planes) {
         if !pieces.cut(plane, &options)? {
             let (min, max) = (bounds.min, bounds.max);
@@ -86,7 +99,7 @@ fn run(args: &Args, job: &mut Job) -> Result<()> {
 
 fn planes(args: &Args) -> Result<Vec<Plane>> {
     let given = args.lists("plane")?;
-    if given.is_empty() {
+    if given.is_empty() && !args.has("blade") {
         return Err(args.missing("plane"));
     }
     let plane = |[x, y, z, distance]: [f64; 4]| {
@@ -94,6 +107,19 @@ fn planes(args: &Args) -> Result<Vec<Plane>> {
         Plane::new(DVec3::new(x, y, z), distance).map_err(refusal)
     };
     given.into_iter().map(plane).collect()
+}
+
+fn blade(args: &Args) -> Result<Option<Blade>> {
+    let (given, mut blade) = (args.lists::<6>("blade")?, Blade::default());
+    if given.len() == 1 {
+        return Err(Failure::Usage(
+            "--blade is needed twice or more, once for each position".into(),
+        ));
+    }
+    for ends in given.iter().map(|ends| ends.map(|part| part as f32)) {
+        blade.move_to(Vec3::from_slice(&ends), Vec3::from_slice(&ends[3..]))?;
+    }
+    Ok((!given.is_empty()).then_some(blade))
 }
 
 fn options(args: &Args) -> Result<SliceOptions> {
@@ -109,6 +135,7 @@ fn options(args: &Args) -> Result<SliceOptions> {
         Some(None) => options.cap.section = CapSection::None,
         None => {}
     }
+    options.lean = args.has("lean");
     options.min_volume = args.number("min-volume")?.unwrap_or(0.0);
     options.hull_options.thicken_flat = true;
     options.hull_options.max_triangles = args.number("hull-triangles")?.unwrap_or(u32::MAX);

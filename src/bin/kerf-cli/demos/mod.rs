@@ -1,6 +1,7 @@
 //! What `demo` runs, a file for each feature.
 
 mod cave;
+mod character;
 mod cloth;
 mod level;
 mod pick;
@@ -24,6 +25,7 @@ pub struct Demo {
 #[rustfmt::skip]
 pub const ALL: &[Demo] = &[
     slice::DEMO,
+    character::DEMO,
     pick::DEMO,
     level::DEMO,
     cave::DEMO,

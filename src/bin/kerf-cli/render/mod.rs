@@ -43,6 +43,8 @@ pub struct Picture {
     pub eye: Vec3,
     /// Leaves out faces seen from behind, and shadows, to look into a closed room.
     pub cutaway: bool,
+    /// Shades meshes that are added without normals flat, as physics sees them.
+    pub is_faceted: bool,
     triangles: Vec<Triangle>,
     lines: Vec<Line>,
     textures: Vec<Texture>,
@@ -54,7 +56,7 @@ impl Default for Picture {
     fn default() -> Self {
         let eye = Vec3::new(0.6, 0.55, 1.0);
         let (triangles, lines, textures) = Default::default();
-        Self { eye, cutaway: false, triangles, lines, textures, pixels: None }
+        Self { eye, cutaway: false, is_faceted: false, triangles, lines, textures, pixels: None }
     }
 }
 
@@ -97,7 +99,8 @@ impl Picture {
                 let corners = triangle.map(|vertex| vertex as usize).map(|vertex| Corner {
                     position: mesh.positions()[vertex] + offset,
                     normal: given.get(vertex).copied().unwrap_or_else(|| {
-                        let is_smooth = smooth[vertex].dot(normal) > CREASE_COSINE;
+                        let is_smooth =
+                            !self.is_faceted && smooth[vertex].dot(normal) > CREASE_COSINE;
                         if is_smooth && !section.is_cap { smooth[vertex] } else { normal }
                     }),
                     color: color * colors.get(vertex).copied().unwrap_or(Vec3::ONE),
