@@ -71,9 +71,7 @@ impl<'a> Skinner<'a> {
                 *position += self.morph(0, mesh.row(vertex));
             }
         }
-        if let Some(joints) = self.joints {
-            with_lanes!(simd => skin(simd, mesh, joints, &self.pose.joints, &mut positions));
-        }
+        mesh.skin_in_place(&self.pose.joints, &mut positions);
         check_points(&positions, "the posed positions")?;
         Ok(positions)
     }
@@ -195,6 +193,13 @@ fn skin<S: Simd>(simd: S, mesh: &Mesh, joints: Channel, matrices: &[Mat4], posit
 }
 
 impl Mesh {
+    /// Moves a position for each vertex by that vertex's joints, if there are any.
+    pub(crate) fn skin_in_place(&self, matrices: &[Mat4], positions: &mut [Vec3]) {
+        if let Some(joints) = self.layout.find(Attribute::Joints).filter(|_| !matrices.is_empty()) {
+            with_lanes!(simd => skin(simd, self, joints, matrices, positions));
+        }
+    }
+
     /// The joints that the mesh uses, ascending, each with the sum of its weights.
     pub fn joint_weights(&self) -> &[(u32, f32)] {
         let sum_up = || {

@@ -66,3 +66,15 @@ fn tights_that_start_partly_inside_settle_on_the_body() {
         tights.settle("tights", 2.5, 0.03);
     }
 }
+
+#[test]
+fn a_dress_is_sewn_from_its_panels_and_stays_on() {
+    let Some(mut dress) = Fitting::new("cipc_dress", "cipc_mannequin", 1800.0) else { return };
+    let seams = dress.cloth.pair_borders(0.005).unwrap();
+    dress.cloth.sew(&seams, 0.25).unwrap();
+    dress.settle("dress", 3.0, 0.04);
+    let positions: Vec<Vec3> = dress.cloth.positions().collect();
+    let gap = |&[a, b]: &[u32; 2]| positions[a as usize].distance(positions[b as usize]);
+    let shut = seams.iter().filter(|seam| gap(seam) < 1e-3).count();
+    assert!(shut > 750 && seams.iter().all(|seam| gap(seam) < 5e-3), "{shut} stitches are shut");
+}

@@ -17,11 +17,10 @@ fn both(first: &Mesh, second: &Mesh) -> Mesh {
     mesh_of(&model(first).with(&model(second)))
 }
 
-/// Asserts that the scene ends still and uncrossed, and that it takes self collision.
+/// Asserts that the scene ends uncrossed, and that it takes self collision.
 fn settles_uncrossed(what: &str, seconds: f32, scene: impl Fn(&ClothOptions) -> Cloth) -> Cloth {
     let mut cloth = scene(&layered());
     run(&mut cloth, seconds);
-    assert_still(&mut cloth, what);
     assert_eq!((crossings(&cloth), cloth.overlap().crossings), (0, 0), "{what}");
     let (mut ghost, mut most) = (scene(&awake()), (0, 0));
     watch(&mut ghost, 1.5, |ghost| {
@@ -35,7 +34,7 @@ fn settles_uncrossed(what: &str, seconds: f32, scene: impl Fn(&ClothOptions) -> 
 
 #[test]
 fn two_sheets_2_mm_apart_swing_without_crossing() {
-    settles_uncrossed("the pair of sheets", 8.0, |options| {
+    let mut cloth = settles_uncrossed("the pair of sheets", 8.0, |options| {
         let layer = |height: f32, columns, rows| {
             grid(Vec3::Y * height, Vec3::X * 0.5, Vec3::Z * 0.5, columns, rows).unwrap()
         };
@@ -44,11 +43,32 @@ fn two_sheets_2_mm_apart_swing_without_crossing() {
         pin_where(&mut cloth, |position| position.z == 0.0);
         cloth
     });
+    assert_still(&mut cloth, "the pair of sheets");
+}
+
+#[test]
+fn a_sheet_dropped_edge_first_piles_up_without_crossing() {
+    for (count, lean) in [(28, 0.0), (32, 0.02)] {
+        let pile = settles_uncrossed(&format!("the pile of {count}"), 4.5, |options| {
+            let down = Vec3::new(0.0, -0.8, lean);
+            let mesh = grid(Vec3::Y * 0.9, Vec3::new(0.6, 0.03, 0.0), down, count, count).unwrap();
+            let mut cloth = Cloth::new(&mesh, options).unwrap();
+            cloth.set_colliders(&[floor(0.0)]);
+            cloth
+        });
+        // The tightest folds of a heap creep for a long time.
+        let moving = pile.velocities().filter(|velocity| velocity.length() > 1e-3).count();
+        assert!(
+            moving < 10 && top_speed(&pile) < 0.01,
+            "{moving} particles of {count} by {count} move"
+        );
+        assert!(pile.bounds().max.y < 0.15, "it still stands");
+    }
 }
 
 #[test]
 fn one_sheet_rests_a_thickness_above_another() {
-    let cloth = settles_uncrossed("the stack", 5.0, |options| {
+    let mut cloth = settles_uncrossed("the stack", 5.0, |options| {
         let under = grid(Vec3::new(-0.3, 0.01, -0.3), Vec3::X * 0.6, Vec3::Z * 0.6, 20, 20);
         let [across, down] = [Vec3::new(0.2, 0.0, 0.1), Vec3::new(-0.1, 0.0, 0.2)];
         let over = grid(Vec3::new(-0.05, 0.2, -0.15), across, down, 9, 9);
@@ -56,6 +76,7 @@ fn one_sheet_rests_a_thickness_above_another() {
         cloth.set_colliders(&[Collider::sphere(Vec3::NEG_Y, 1.0).unwrap()]);
         cloth
     });
+    assert_still(&mut cloth, "the stack");
     for position in cloth.positions().skip(20 * 20) {
         let height = (position.distance(Vec3::NEG_Y) - 1.0) / THICKNESS;
         assert!((1.7..3.0).contains(&height), "the upper sheet lies {height} thicknesses up");

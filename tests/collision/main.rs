@@ -2,6 +2,7 @@
 
 #![allow(clippy::undocumented_unsafe_blocks, reason = "these are calls of the C ABI")]
 
+mod cape;
 mod friction;
 mod garments;
 mod host;

@@ -44,10 +44,10 @@ impl Surface {
         Self { center, radius, flux, parts }
     }
 
-    /// The solid angle over 4π. Distant groups count as dipoles, which is right to about 0.05.
+    /// The solid angle over 4π. Distant groups count as dipoles, which is right to about 0.1.
     pub fn winding_number(&self, point: DVec3) -> f64 {
         let way = self.center - point;
-        if way.length() > 3.0 * self.radius {
+        if way.length() > 2.0 * self.radius {
             return self.flux.dot(way) / (4.0 * PI * way.length().powi(3));
         }
         match &self.parts {
@@ -89,6 +89,24 @@ impl Surface {
             least = least.min(distance(triangle, point))
         });
         least
+    }
+
+    /// Whether two surfaces within `radius` of the point face each other, or have passed through
+    /// each other.
+    pub fn pinches(&self, point: Vec3, radius: f64) -> bool {
+        let (point, mut near) = (point.as_dvec3(), Vec::new());
+        self.for_each_near(point, radius, &mut |triangle @ [a, b, c], _| {
+            if distance(triangle, point) < radius {
+                near.push(((b - a).cross(c - a).normalize_or_zero(), (a + b + c) / 3.0));
+            }
+        });
+        near.iter().any(|(normal, center)| {
+            near.iter().any(|(other, there)| {
+                let beyond = center + normal * 1e-3;
+                normal.dot(*other) < -0.3
+                    && (normal.dot(there - center) > 0.0 || self.winding_number(beyond) > 0.5)
+            })
+        })
     }
 
     /// How deep the deepest point of any edge lies, sampled every `spacing`.

@@ -117,6 +117,21 @@ fn a_sheet_rests_on_a_terrain() {
 }
 
 #[test]
+fn a_sleeping_sheet_follows_an_edit_of_its_terrain() {
+    let terrain =
+        Shared::new(Terrain::new([2, 2], &[0.0f32; 9], &TerrainOptions::default()).unwrap());
+    let mut cloth = sheet(Vec3::new(1.0, 0.01, 1.0), 0.3, 6, &Default::default());
+    cloth.set_colliders(&[Collider::terrain(terrain.clone())]);
+    for height in [0.1, -0.1] {
+        run(&mut cloth, 1.0);
+        assert!(cloth.is_asleep());
+        terrain.edit(|it| it.set_heights(&Rect { x: 0..3, z: 0..3 }, &[height; 9])).unwrap();
+        run(&mut cloth, 1.0);
+        assert!((center(&cloth).y - height - THICKNESS).abs() < 1e-3, "{}", center(&cloth));
+    }
+}
+
+#[test]
 fn boxes_do_not_draw_in_a_sheet_that_falls_between_them() {
     let boxes = [-1.0, 1.0].map(|side| table().mapped(|at| at + Vec3::new(0.36 * side, 0.4, 0.0)));
     let [mut between, mut alone] = [(); 2].map(|()| sheet(Vec3::Y * 0.5, 0.3, 10, &in_vacuum()));

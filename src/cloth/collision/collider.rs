@@ -118,7 +118,7 @@ impl Collider {
     /// can be [posed](Self::set_pose).
     pub fn mesh(mesh: &Mesh) -> Result<Self> {
         let triangles = Triangles::new(mesh.positions(), mesh.triangles())?;
-        Ok(Self::new(Shape::Triangles(Arc::new(triangles)), Skin::of(mesh)?))
+        Ok(Self::new(Shape::Triangles(Arc::new(triangles)), Skin::of(mesh)))
     }
 
     /// A terrain, which is solid below its surface. The collider follows its edits.
@@ -164,12 +164,7 @@ impl Collider {
             "there are {count} positions, but the collider has {expected} vertices"
         );
         fill(sized(&mut state.staged, count)?);
-        check_points(&state.staged, "positions")?;
-        let State { vertices, staged, .. } = &mut *state;
-        for (vertex, position) in sized(vertices, count)?.iter_mut().zip(staged) {
-            vertex.position = *position;
-        }
-        Ok(())
+        state.commit("positions")
     }
 
     /// Skins a mesh. Each joint's matrix takes the mesh's bind pose to the collider's own space.
@@ -179,13 +174,11 @@ impl Collider {
 
     pub(crate) fn set_pose_from(&self, count: usize, matrix: impl Fn(usize) -> Mat4) -> Result<()> {
         let mut state = self.0.write();
-        let triangles = state.triangles()?.clone();
+        let vertex_count = state.triangles()?.vertices.len();
         let no_skin = || error!(InvalidArgument, "the collider's mesh has no joints and weights");
-        state.skin.as_mut().ok_or_else(no_skin)?.read_pose(count, matrix)?;
-        sized(&mut state.vertices, triangles.vertices.len())?;
-        let State { skin, vertices, .. } = &mut *state;
-        skin.iter().for_each(|skin| skin.apply(&triangles.vertices, vertices));
-        Ok(())
+        let State { skin, staged, .. } = &mut *state;
+        skin.as_mut().ok_or_else(no_skin)?.apply(count, matrix, sized(staged, vertex_count)?)?;
+        state.commit("the posed positions")
     }
 
     pub(super) fn state(&self) -> RwLockReadGuard<'_, State> {
@@ -212,6 +205,17 @@ impl Collider {
 }
 
 impl State {
+    /// Makes the staged vertices the mesh's own, if they are all fit to be.
+    fn commit(&mut self, name: &str) -> Result<()> {
+        check_points(&self.staged, name)?;
+        for (vertex, position) in
+            sized(&mut self.vertices, self.staged.len())?.iter_mut().zip(&self.staged)
+        {
+            vertex.position = *position;
+        }
+        Ok(())
+    }
+
     fn triangles(&self) -> Result<&Arc<Triangles>> {
         match &self.shape {
             Shape::Triangles(triangles) => Ok(triangles),

@@ -8,7 +8,7 @@ use super::body::{Body, survey};
 use super::fabric::Fabric;
 use super::findings::{Findings, Probe};
 use super::record::{Reader, Writer, record};
-use super::response::{FINISH, Law};
+use super::response::{FINISH, Law, TILT};
 use super::wide::{Row, TINY, Vectors, bits, lanes_of, least, most, row};
 use crate::Result;
 use crate::cloth::points::{LANES, Point, Wide, load_block, store_block};
@@ -235,13 +235,19 @@ impl Contacts {
         let has_jumped = start.distance_squared(block.anchors.get(lane)) > expected * expected;
         // Seeing as far as the guard spares the edges and faces their own searches.
         let sees_spans = scene.is_first_substep && guard < 8.0 * thickness;
+        // Near a fast surface the answer is soon spent, so looking far ahead would be wasted.
+        let lifetime = if status.has(CLOSE) {
+            (2.0 * thickness / block.decays[lane]).ceil()
+        } else {
+            f32::MAX
+        };
         let probe = Probe {
             start,
             travel,
             thickness,
             near: (2.0 * thickness).max(if sees_spans { guard } else { 0.0 }),
             horizon: guard + 3.0 * thickness,
-            substeps: scene.substeps_left,
+            substeps: scene.substeps_left.min(lifetime),
             is_doubtful: has_jumped || !status.has(SURE),
         };
         let mut found = survey(scene.bodies, &probe);
@@ -253,8 +259,13 @@ impl Contacts {
         block.remember(lane, scene, &found, drift);
         block.anchors.set(lane, start + drift);
         let room = (found.clear - thickness).max(SETTLING * thickness);
-        block.budgets[lane] =
-            if is_close { room.min(thickness) } else { nearest - guard - block.decays[lane] };
+        // A plane is true only nearby, unless the particle cannot reach it.
+        let trust = (nearest - thickness - block.decays[lane]).max(thickness);
+        let budget = if is_close { room.min(trust) } else { nearest - guard - block.decays[lane] };
+        block.budgets[lane] = budget;
+        if found.is_moving && probe.substeps < scene.substeps_left {
+            block.decays[lane] = block.decays[lane].max(1.01 * budget / probe.substeps);
+        }
 
         let mut flags = status.flags & (PENDING | URGENT);
         let mut raise = |flag: u32, holds: bool| flags |= if holds { flag } else { 0 };
@@ -429,11 +440,14 @@ impl Block {
 
             let moved = positions - starts - motions;
             let slip = moved - normals * normals.dot(moved);
-            let (length, load) = (slip.dot(slip).sqrt(), push * row(simd, &planes.frictions));
+            let (length, blow) = (slip.dot(slip).sqrt(), least(push * law.per_blow, zero + 10.0));
+            let load = push * row(simd, &planes.frictions) * (blow * blow + 1.0);
             let braked = least(load * law.kinetic_friction / (length + TINY), one);
-            let sticks = length.simd_lt(load * law.static_friction) | push.simd_gt(law.blow);
+            let sticks = length.simd_lt(load * law.static_friction);
             let taken = sticks.select(one, braked);
-            positions = positions + normals * push - slip * taken;
+            let is_struck = before.simd_lt(-0.1 * law.thickness);
+            let aside = Wide::splat(simd, TILT) * is_struck.select(push, zero);
+            positions = positions + normals * push - slip * taken + aside;
             largest = largest.max(push);
         }
         (positions, largest)

@@ -30,7 +30,7 @@ pub(super) fn survey_terrain(
         found.clear = 0.0;
         return;
     }
-    let mut sweep = Sweep::new(probe, place, body, found);
+    let mut sweep = Sweep::new(probe, place, false, body, found);
     let around = Aabb { min: sweep.center(), max: sweep.center() }.grown(sweep.local_radius());
     terrain.for_each_in_box(&around, |_, corners| {
         sweep.push(corners.map(|position| Point { position, inverse_mass: 0.0 }));

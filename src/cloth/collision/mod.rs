@@ -160,7 +160,7 @@ impl Collision {
             layers.advance(&self.fabric, &self.law, frame, current);
         }
         // Each round solves what is known, and then checks that knowledge against the result.
-        for _ in 0..MAX_ROUNDS {
+        for round in 0..MAX_ROUNDS {
             let mut push = self
                 .layers
                 .as_mut()
@@ -173,7 +173,7 @@ impl Collision {
                 is_unsettled = self.spans.refresh(&scene, &mut self.contacts, current, previous);
             }
             if let Some(layers) = &mut self.layers {
-                is_unsettled |= layers.refresh(&self.fabric, push, current, previous);
+                is_unsettled |= layers.refresh(&self.fabric, round, push, current, previous);
             }
             if !is_unsettled {
                 break;

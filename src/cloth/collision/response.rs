@@ -11,6 +11,12 @@ const EASING_SPEED: f32 = 0.25;
 /// The share of that speed at which the last of an overlap goes.
 pub(super) const FINISH: f32 = 0.02;
 
+/// The share of an edge that a push must reach to count as a blow.
+const BLOW: f32 = 0.2;
+
+/// Turns a push a little aside, so that a sheet that is pressed exactly within its plane buckles.
+pub(super) const TILT: Vec3 = Vec3::new(3e-4, 5e-4, 7e-4);
+
 /// The numbers that all of a cloth's contacts share during one step.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(super) struct Law {
@@ -20,9 +26,9 @@ pub(super) struct Law {
     pub(super) easing: f32,
     /// The share that it undoes of an overlap of less than the thickness.
     pub(super) fading: f32,
-    /// A push so hard that the cloth cannot follow. Its particle sticks, or the weave would part
-    /// around the collider.
-    pub(super) blow: f32,
+    /// One over the push that doubles friction. Under a blow that the cloth cannot follow, its
+    /// particles must stick, or the weave would part around the collider.
+    pub(super) per_blow: f32,
     pub(super) static_friction: f32,
     pub(super) kinetic_friction: f32,
 }
@@ -35,7 +41,7 @@ impl Law {
             thickness,
             easing,
             fading: easing / thickness,
-            blow: (0.5 * fabric.spacing).max(2.0 * thickness),
+            per_blow: 1.0 / (BLOW * fabric.spacing).max(2.0 * thickness),
             static_friction: frame.static_friction,
             kinetic_friction: frame.kinetic_friction,
         }

@@ -4,7 +4,9 @@ use super::findings::{Findings, Probe, Touch};
 use super::pose::Placement;
 use super::wide::{Row, TINY, Vectors, bits, lanes_of, nearest_on_triangles};
 use crate::cloth::points::{LANES, Point, Wide, load_block};
+use crate::geometry::Aabb;
 use crate::geometry::lanes::with_lanes;
+use crate::pick::tree::Passage;
 use fearless_simd::{f32x8, prelude::*};
 use glam::{Mat3, Vec3};
 
@@ -60,12 +62,14 @@ impl<'a> Sweep<'a> {
     pub(super) fn new(
         probe: &'a Probe,
         place: &'a Placement,
+        deforms: bool,
         body: u32,
         found: &'a mut Findings,
     ) -> Self {
         let local = place.local_point(probe.start);
         let travel = probe.travel - place.motion_at(probe.start);
-        let speed = travel.length();
+        // A deforming mesh is searched along the probe's way, and may well be going the same.
+        let speed = if deforms { 0.0 } else { travel.length() };
         found.closing = found.closing.max(speed);
         Self {
             probe,
@@ -92,6 +96,19 @@ impl<'a> Sweep<'a> {
     /// The probe's start, in the collider's space.
     pub(super) fn center(&self) -> Vec3 {
         self.local[0]
+    }
+
+    /// The probe's way through a deforming mesh, for as long as the answer should last.
+    pub(super) fn passage(&self) -> Passage {
+        let Placement { progress, pace, .. } = *self.place;
+        let substeps = if self.seeks_exit { 0.0 } else { self.probe.substeps };
+        let end = self.place.local_point(self.probe.start + self.travel * substeps).as_vec3();
+        let region = Aabb { min: self.center(), max: self.center() };
+        Passage {
+            region,
+            travel: end - self.center(),
+            shares: [progress, progress + pace * substeps],
+        }
     }
 
     /// How far from there triangles still matter.
@@ -132,7 +149,8 @@ impl<'a> Sweep<'a> {
     #[inline(never)]
     fn flush(&mut self) {
         let measures = with_lanes!(simd => self.measure(simd));
-        let mut lanes = (1 << std::mem::take(&mut self.count)) - 1;
+        let count = std::mem::take(&mut self.count);
+        let mut lanes = (1 << count) - 1;
         if self.seeks_exit {
             lanes &= measures.facing_away;
         }
@@ -160,7 +178,7 @@ impl<'a> Sweep<'a> {
             }
         }
         if self.ends.is_some() {
-            for (range, speed) in measures.ranges.into_iter().zip(measures.speeds) {
+            for (range, speed) in measures.ranges.into_iter().zip(measures.speeds).take(count) {
                 if range - speed * self.probe.substeps < self.radius {
                     self.found.closing = self.found.closing.max(speed);
                 }

@@ -11,7 +11,7 @@ use crate::error::ensure;
 use crate::geometry::Aabb;
 use crate::geometry::lanes::with_lanes;
 use crate::memory::{heap_bytes, try_collect};
-use crate::pick::tree::Tree;
+use crate::pick::tree::{Passage, Tree};
 use fearless_simd::{f32x4, prelude::*};
 use glam::Vec3;
 
@@ -44,6 +44,10 @@ impl Triangles {
         })
     }
 
+    fn refit(&self, tree: &mut Tree, vertices: &[Point]) {
+        tree.refit(|leaf| with_lanes!(simd => around(simd, self.corners[leaf.clone()].as_flattened(), vertices)));
+    }
+
     pub(super) fn bounds(&self) -> Aabb {
         self.tree.bounds()
     }
@@ -58,36 +62,47 @@ impl Triangles {
 pub(super) struct Deformed {
     from: Vec<Point>,
     to: Vec<Point>,
-    /// Its boxes hold each triangle all through the step.
-    tree: Tree,
+    /// Around `from`, and around `to`.
+    trees: [Tree; 2],
     /// Whether `from` and `to` may differ.
     pub(super) is_changing: bool,
+    /// Whether `to` was replaced behind its tree's back.
+    is_restored: bool,
 }
 
 impl Deformed {
     pub(super) fn new(mesh: &Triangles) -> Self {
         let (from, to) = (mesh.vertices.clone(), mesh.vertices.clone());
-        Self { from, to, tree: mesh.tree.clone(), is_changing: false }
+        Self {
+            from,
+            to,
+            trees: [mesh.tree.clone(), mesh.tree.clone()],
+            is_changing: false,
+            is_restored: false,
+        }
     }
 
     /// Makes `vertices` the end of the next step.
     pub(super) fn follow(&mut self, mesh: &Triangles, vertices: &[Point], has_jumped: bool) {
         let has_moved = self.to != vertices;
-        if !has_moved && !self.is_changing {
+        if !has_moved && !self.is_changing && !self.is_restored {
             return;
         }
         std::mem::swap(&mut self.from, &mut self.to);
+        self.trees.swap(0, 1);
         self.to.copy_from_slice(vertices);
+        mesh.refit(&mut self.trees[1], vertices);
         if has_jumped {
             self.from.copy_from_slice(vertices);
         }
+        if std::mem::take(&mut self.is_restored) || has_jumped {
+            mesh.refit(&mut self.trees[0], &self.from);
+        }
         self.is_changing = has_moved && !has_jumped;
-        let Self { from, to, tree, .. } = self;
-        tree.refit(|leaf| with_lanes!(simd => swept(simd, mesh.corners[leaf.clone()].as_flattened(), from, to)));
     }
 
     pub(super) fn bounds(&self) -> Aabb {
-        self.tree.bounds()
+        self.trees[0].bounds().union(self.trees[1].bounds())
     }
 
     pub(super) fn save(&self, writer: &mut Writer) {
@@ -96,22 +111,21 @@ impl Deformed {
 
     pub(super) fn restore(&mut self, reader: &mut Reader) -> Result<()> {
         let count = reader.list_into(&mut self.to, |_| true)?;
-        // The tree is refitted by the next step.
-        self.is_changing |= reader.commits;
+        self.is_restored |= reader.commits;
         reader.require(count == self.from.len())
     }
 
     pub(super) fn bytes(&self) -> usize {
-        heap_bytes(&self.from) + heap_bytes(&self.to) + self.tree.bytes()
+        heap_bytes(&self.from) + heap_bytes(&self.to) + 2 * self.trees[0].bytes()
     }
 }
 
 #[inline(always)]
-fn swept<S: Simd>(simd: S, vertices: &[u32], from: &[Point], to: &[Point]) -> Aabb {
+fn around<S: Simd>(simd: S, corners: &[u32], vertices: &[Point]) -> Aabb {
     let (mut low, mut high) = (f32x4::splat(simd, f32::MAX), f32x4::splat(simd, f32::MIN));
-    for &vertex in vertices {
-        let (from, to) = (from[vertex as usize].load(simd), to[vertex as usize].load(simd));
-        (low, high) = (low.min(from.min(to)), high.max(from.max(to)));
+    for &corner in corners {
+        let vertex = vertices[corner as usize].load(simd);
+        (low, high) = (low.min(vertex), high.max(vertex));
     }
     Aabb { min: Vec3::from_slice(&*low), max: Vec3::from_slice(&*high) }
 }
@@ -121,7 +135,8 @@ pub(super) struct View<'a> {
     corners: &'a [[u32; 3]],
     tree: &'a Tree,
     from: &'a [Point],
-    to: Option<&'a [Point]>,
+    /// The end of the step, if the mesh is deforming.
+    to: Option<(&'a Tree, &'a [Point])>,
     place: &'a Placement,
 }
 
@@ -135,8 +150,10 @@ impl<'a> View<'a> {
         deformed: Option<&'a Deformed>,
         place: &'a Placement,
     ) -> Self {
-        let (tree, from) = deformed.map_or((&mesh.tree, &mesh.vertices), |it| (&it.tree, &it.from));
-        let to = deformed.filter(|deformed| deformed.is_changing).map(|deformed| &deformed.to[..]);
+        let (tree, from) =
+            deformed.map_or((&mesh.tree, &mesh.vertices), |it| (&it.trees[0], &it.from));
+        let to =
+            deformed.filter(|deformed| deformed.is_changing).map(|it| (&it.trees[1], &it.to[..]));
         Self { corners: &mesh.corners, tree, from, to, place }
     }
 
@@ -144,31 +161,39 @@ impl<'a> View<'a> {
     pub(super) fn for_each_in(&self, region: &Aabb, mut visit: impl FnMut([Vec3; 3])) {
         let position = |vertex: u32| {
             let from = self.from[vertex as usize].position;
-            self.to.map_or(from, |to| {
+            self.to.map_or(from, |(_, to)| {
                 from + (to[vertex as usize].position - from) * self.place.progress
             })
         };
-        self.tree.visit_overlapping(region, |leaf| {
+        let (passage, later) = (
+            Passage { region: *region, travel: Vec3::ZERO, shares: [self.place.progress; 2] },
+            self.to.map_or(self.tree, |to| to.0),
+        );
+        self.tree.visit_passing(later, &passage, 0.0, &mut |leaf| {
             self.corners[leaf].iter().for_each(|corners| visit(corners.map(position)));
+            0.0
         });
     }
 
     fn feed(&self, sweep: &mut Sweep) {
-        self.tree.visit_near(sweep.center(), sweep.local_radius(), |leaf| {
+        let Some((later, to)) = self.to else {
+            return self.tree.visit_near(sweep.center(), sweep.local_radius(), |leaf| {
+                self.corners[leaf]
+                    .iter()
+                    .for_each(|&corners| sweep.push(corners_in(self.from, corners)));
+                sweep.local_radius()
+            });
+        };
+        self.tree.visit_passing(later, &sweep.passage(), sweep.local_radius(), &mut |leaf| {
             for &corners in &self.corners[leaf] {
-                match self.to {
-                    Some(to) => {
-                        sweep.push_moving(corners_in(self.from, corners), corners_in(to, corners))
-                    }
-                    None => sweep.push(corners_in(self.from, corners)),
-                }
+                sweep.push_moving(corners_in(self.from, corners), corners_in(to, corners));
             }
             sweep.local_radius()
         });
     }
 
     pub(super) fn survey(&self, probe: &Probe, body: u32, found: &mut Findings) {
-        let mut sweep = Sweep::new(probe, self.place, body, found);
+        let mut sweep = Sweep::new(probe, self.place, self.to.is_some(), body, found);
         self.feed(&mut sweep);
         let (nearest, center) = (sweep.finish(), sweep.center());
         let is_on_surface = nearest.is_some_and(|it| it.touch.range <= 1e-4 * probe.thickness);

@@ -2,7 +2,10 @@
 
 mod build;
 mod dynamic;
+mod moving;
 mod walk;
+
+pub(crate) use moving::Passage;
 
 pub(super) use dynamic::DynamicTree;
 

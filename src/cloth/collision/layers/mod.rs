@@ -2,7 +2,8 @@
 //!
 //! Three levels each last until the cloth strays from what they assumed. A search lists the pairs
 //! that may meet if every particle keeps its velocity. Those that are nearly touching become
-//! contacts, with fixed normals. Every substep solves the contacts.
+//! contacts, with fixed normals. Every substep solves the contacts, and [`zones`] stop what they
+//! cannot hold.
 
 mod boxes;
 mod exemptions;
@@ -14,7 +15,7 @@ mod zones;
 
 use super::fabric::Fabric;
 use super::record::{Reader, Writer, record};
-use super::response::{Law, blend, displace};
+use super::response::{Law, TILT, blend, displace};
 use super::wide::TINY;
 use crate::Result;
 use crate::cloth::frame::Frame;
@@ -39,7 +40,19 @@ const CONTACT_SLACK: f32 = 0.06;
 
 /// The share of its slip that a contact takes back at once. Several hold each particle, and if
 /// each took all, they would overshoot together.
-const GRIP: f32 = 0.5;
+const GRIP: f32 = 0.25;
+
+/// A push of this share of the easing is a heavy load.
+const HEAVY: f32 = 0.4;
+
+/// The share of the easing by which a contact gives way under such a load, in a substep.
+const GIVING: f32 = 0.1;
+
+/// The share of its separation that a contact never gives up.
+const CORE: f32 = 0.4;
+
+/// A contact that a round leaves with less than this share of its separation needs another.
+const SQUEEZED: f32 = 0.25;
 
 /// How often a substep lets the impact zones grow.
 const MAX_MERGES: u32 = 12;
@@ -48,10 +61,7 @@ const MAX_MERGES: u32 = 12;
 const PATIENCE: f32 = 0.4;
 
 /// Room that the contacts start with, for each particle.
-const RESERVED_CONTACTS: usize = 10;
-
-/// Tilts every normal a little, so that a sheet pressed exactly within its plane buckles.
-const TILT: Vec3 = Vec3::new(3e-4, 5e-4, 7e-4);
+const RESERVED_CONTACTS: usize = 16;
 
 /// Two features that touch, or nearly.
 #[derive(Clone, Copy, Default)]
@@ -84,8 +94,11 @@ struct Forecast {
     /// The fewest crossings since the cloth was last lively, and the seconds since that fell.
     fewest: u32,
     stalled: f32,
+    /// The most rounds beyond the first that a substep has needed since the search. Later ones
+    /// take as many, since cloth whose stiffness changes from one to the next never rests.
+    extra_rounds: u32,
 }
-record!(Forecast: horizon, age, fewest, stalled);
+record!(Forecast: horizon, age, fewest, stalled, extra_rounds);
 
 #[derive(Clone, Default)]
 pub(super) struct Layers {
@@ -125,7 +138,7 @@ impl Layers {
             zones: Zones::new(count),
             origins: zeros.clone(),
             motions: zeros.clone(),
-            contacts: Vec::with_capacity(count * RESERVED_CONTACTS),
+            contacts: Vec::with_capacity(count.max(search::LEAST_ROOM) * RESERVED_CONTACTS),
             made_at: [zeros.clone(), zeros],
             ..Self::default()
         };
@@ -185,6 +198,7 @@ impl Layers {
     pub(super) fn refresh(
         &mut self,
         fabric: &Fabric,
+        round: u32,
         push: f32,
         current: &[Point],
         previous: &[Point],
@@ -201,7 +215,10 @@ impl Layers {
             && self.contacts.iter().any(|contact| contact.is_squeezed(current, previous));
         self.is_remade |= is_remade;
         self.is_squeezed = is_squeezed;
-        is_squeezed
+        if is_squeezed && !self.is_remade {
+            self.forecast.extra_rounds = self.forecast.extra_rounds.max(round + 1);
+        }
+        is_squeezed || round < self.forecast.extra_rounds
     }
 
     /// What the contacts could not hold apart moves as one. `keep_outside` gives
@@ -252,7 +269,7 @@ impl Layers {
         self.make_forecast(current, previous);
         self.search(fabric);
         let crossings = self.search.found.crossings.len() as u32;
-        let is_lively = is_wrong && 2 * age <= self.substeps;
+        let is_lively = is_wrong && age <= self.substeps / 2;
         if is_lively || crossings < self.forecast.fewest {
             (self.forecast.fewest, self.forecast.stalled) = (crossings, 0.0);
         }
@@ -262,7 +279,7 @@ impl Layers {
     fn make_forecast(&mut self, current: &[Point], previous: &[Point]) {
         // Looking farther ahead than forecasts have been holding only lists more pairs.
         let horizon = self.forecast.age.saturating_mul(2).min(2 * self.substeps);
-        (self.forecast.horizon, self.forecast.age) = (horizon, 1);
+        self.forecast = Forecast { horizon, age: 1, extra_rounds: 0, ..self.forecast };
         self.origins.copy_from_slice(previous);
         for ((motion, now), before) in self.motions.iter_mut().zip(current).zip(previous) {
             motion.position = (now.position - before.position) * horizon as f32;
@@ -396,15 +413,14 @@ impl Contact {
     #[inline]
     fn is_squeezed(&self, current: &[Point], previous: &[Point]) -> bool {
         let gap = self.normal.dot(self.way(current));
-        gap < 0.5 * self.separation && gap < 0.9 * self.normal.dot(self.way(previous))
+        gap < SQUEEZED * self.separation && gap < 0.9 * self.normal.dot(self.way(previous))
     }
 
     #[inline]
     fn solve(&mut self, law: &Law, current: &mut [Point], previous: &[Point]) -> f32 {
         let way = self.way(current);
         let overlap = self.separation - self.normal.dot(way);
-        let before = || self.separation - self.normal.dot(self.way(previous));
-        let push = if overlap > 0.0 { law.push(overlap, before()) } else { 0.0 };
+        let push = if overlap > 0.0 { self.push(law, overlap, previous) } else { 0.0 };
         if push <= 0.0 {
             self.grip = way;
             return 0.0;
@@ -414,6 +430,15 @@ impl Contact {
         self.hold = if self.grip == grip { Hold::Stuck } else { Hold::Slid };
         self.displace(current, self.normal * push - friction);
         push
+    }
+
+    /// Under a heavy load it slowly gives way, down to its core. In a tight fold there is no room
+    /// for the whole separation, and contacts that insisted on it would fight the edges for ever.
+    #[inline]
+    fn push(&self, law: &Law, overlap: f32, previous: &[Point]) -> f32 {
+        let before = self.separation - self.normal.dot(self.way(previous));
+        let given = ((1.0 - CORE) * self.separation - before).min(GIVING * law.easing);
+        law.push(overlap, before).min((overlap - before - given).max(HEAVY * law.easing))
     }
 
     /// Takes away the speed that the contact forbids. Left in, it makes a stack of contacts chatter.

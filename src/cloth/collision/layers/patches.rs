@@ -4,6 +4,7 @@ use super::super::fabric::Fabric;
 use crate::cloth::points::LANES;
 use crate::geometry::Aabb;
 use glam::Vec3;
+use std::mem::replace;
 
 /// How many neighbours a patch knows, and how much of a fan is looked at. Missing one costs only
 /// time.
@@ -65,12 +66,20 @@ pub(super) fn make_patches(fabric: &Fabric) -> Vec<Patch> {
     for (index, group) in groups.iter().enumerate() {
         group.faces[..group.count].iter().for_each(|&face| homes[face as usize] = index as u32);
     }
-    groups.iter().map(|group| make_patch(fabric, group, &homes)).collect()
+    let mut reached = vec![UNASSIGNED; fabric.rest.len()];
+    groups.iter().map(|group| make_patch(fabric, group, &homes, &mut reached)).collect()
 }
 
-fn faces_around(fabric: &Fabric, face: u32) -> impl Iterator<Item = u32> {
-    let corners = fabric.faces[face as usize].corners;
-    corners.into_iter().flat_map(|corner| fabric.fan(corner).iter().take(MAX_NEIGHBOURS).copied())
+/// The faces around those corners of `face` that do not yet have `mark` in `reached`.
+fn new_faces_around(
+    fabric: &Fabric,
+    face: u32,
+    reached: &mut [u32],
+    mark: u32,
+) -> impl Iterator<Item = u32> {
+    let corners = fabric.faces[face as usize].corners.into_iter();
+    let new = corners.filter(move |&corner| replace(&mut reached[corner as usize], mark) != mark);
+    new.flat_map(|corner| fabric.fan(corner).iter().take(MAX_NEIGHBOURS).copied())
 }
 
 /// Grows each group from a seed, always by the free face nearest to its middle.
@@ -80,6 +89,9 @@ fn group_faces(fabric: &Fabric, homes: &mut [u32]) -> Vec<Group> {
     };
     let centers: Vec<Vec3> = fabric.faces.iter().map(|face| center(face.corners)).collect();
     let (mut groups, mut border) = (Vec::new(), Vec::new());
+    // The latest seed on whose border each face lay, and whose group took in each particle.
+    let (mut bordered, mut reached) =
+        (vec![UNASSIGNED; homes.len()], vec![UNASSIGNED; fabric.rest.len()]);
     for seed in 0..homes.len() as u32 {
         if homes[seed as usize] != UNASSIGNED {
             continue;
@@ -95,8 +107,10 @@ fn group_faces(fabric: &Fabric, homes: &mut [u32]) -> Vec<Group> {
             group.faces[group.count] = face;
             group.count += 1;
             group.center += (centers[face as usize] - group.center) / group.count as f32;
-            for other in faces_around(fabric, face) {
-                if homes[other as usize] == UNASSIGNED && !border.contains(&other) {
+            for other in new_faces_around(fabric, face, &mut reached, seed) {
+                if homes[other as usize] == UNASSIGNED
+                    && replace(&mut bordered[other as usize], seed) != seed
+                {
                     border.push(other);
                 }
             }
@@ -120,7 +134,7 @@ fn sort_in_space(groups: &mut [Group]) {
     sort_in_space(high);
 }
 
-fn make_patch(fabric: &Fabric, group: &Group, homes: &[u32]) -> Patch {
+fn make_patch(fabric: &Fabric, group: &Group, homes: &[u32], reached: &mut [u32]) -> Patch {
     let mut patch = Patch { used: u8::MAX >> (LANES - group.count), ..Patch::default() };
     patch.meet(homes[group.faces[0] as usize]);
     for (lane, &index) in group.faces.iter().enumerate() {
@@ -130,7 +144,8 @@ fn make_patch(fabric: &Fabric, group: &Group, homes: &[u32]) -> Patch {
             patch.own_corners[side] |= (face.own_corners >> side & 1) << lane & patch.used;
             patch.own_edges[side] |= (face.own_edges >> side & 1) << lane & patch.used;
         }
-        faces_around(fabric, index).for_each(|other| patch.meet(homes[other as usize]));
+        new_faces_around(fabric, index, reached, group.faces[0])
+            .for_each(|other| patch.meet(homes[other as usize]));
     }
     patch
 }

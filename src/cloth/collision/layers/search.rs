@@ -16,8 +16,11 @@ use crate::memory::heap_bytes;
 use fearless_simd::{f32x8, prelude::*};
 use glam::Vec3;
 
-/// Room that the lists start with, for each particle: about one other layer lying on it.
-const RESERVED_PAIRS: usize = 16;
+/// Room that each list starts with, for each particle: enough for a heap on the floor.
+const RESERVED_PAIRS: usize = 32;
+
+/// A small cloth, which is more easily crushed whole, gets the room of this many particles.
+pub(super) const LEAST_ROOM: usize = 512;
 
 /// For each particle, the most pairs that are tested. Cloth crushed to a point has no end of them.
 const MAX_TESTS: usize = 1024;
@@ -74,7 +77,9 @@ impl Search {
             smooth_with: vec![0; count],
             nearby: Vec::with_capacity(2 * count + LANES),
             found: Found {
-                pairs: [(); 2].map(|()| Vec::with_capacity(particles * RESERVED_PAIRS / LANES)),
+                pairs: [(); 2].map(|()| {
+                    Vec::with_capacity(particles.max(LEAST_ROOM) * RESERVED_PAIRS / LANES)
+                }),
                 crossings: Vec::with_capacity(particles),
             },
         }
