@@ -7,7 +7,7 @@ use criterion::{BatchSize, Criterion, criterion_group, criterion_main};
 use kerf::ffi::*;
 use kerf_testkit::cloth::{FRAME, Recipe, read_vertices};
 use kerf_testkit::cloth_race::Extra::{Bending, SelfCollision, Tethers};
-use kerf_testkit::cloth_race::{EDITS, LARGE_SIDE, SIDE, joined_sheet, sheet};
+use kerf_testkit::cloth_race::{EDITS, LARGE_SIDE, SIDE, ball, joined_sheet, obstruct, sheet};
 use kerf_testkit::host::{Host, ok};
 
 fn steps(criterion: &mut Criterion) {
@@ -18,6 +18,7 @@ fn steps(criterion: &mut Criterion) {
         ("with tethers", sheet(&host, SIDE, &[Tethers])),
         ("with dihedral bending", sheet(&host, SIDE, &[Bending])),
         ("with tethers and self collision", sheet(&host, SIDE, &[Tethers, SelfCollision])),
+        ("on a ball", obstruct(&host, sheet(&host, SIDE, &[]), &ball())),
         ("of two sewn halves", joined_sheet(&host, false)),
         ("of ten times the particles", sheet(&host, LARGE_SIDE, &[Tethers])),
         ("of cotton in the wind", flag.create(&host).pin(0..SIDE)),

@@ -9,7 +9,9 @@ use kerf::ffi::*;
 use kerf_testkit::allocations::measure;
 use kerf_testkit::cloth::{Cloth, FRAME, race_sheet, worst_stretch};
 use kerf_testkit::cloth_race::Extra::{self, Bending, SelfCollision, Tethers};
-use kerf_testkit::cloth_race::{EDITS, LARGE_SIDE, SIDE, edit_places, joined_sheet, sheet};
+use kerf_testkit::cloth_race::{
+    EDITS, LARGE_SIDE, SIDE, ball, edit_places, joined_sheet, obstruct, sheet,
+};
 use kerf_testkit::host::{Host, ok};
 use kerf_testkit::model::Model;
 use std::time::Instant;
@@ -25,6 +27,7 @@ pub fn run(report: &mut Report) {
     duel(report, "64x64, edges only", &[], None, AtLeast(1.8));
     duel(report, "with tethers", &[Tethers], None, AtLeast(1.0));
     duel(report, "with dihedral bending", &[Bending], None, AtLeast(4.0));
+    duel(report, "on a 9,800-triangle ball", &[], Some(&ball()), AtLeast(10.0));
     duel(report, "with tethers and self collision", &[Tethers, SelfCollision], None, AtMost(2.0));
     edits(report);
     joins(report);
@@ -58,6 +61,7 @@ fn duel(
     let stretches = loop {
         let host = Host::default();
         let cloth = sheet(&host, SIDE, extras);
+        let cloth = obstacle.map_or(cloth, |obstacle| obstruct(&host, cloth, obstacle));
         let mut inverse_masses: Vec<_> = cloth.masses().into_iter().map(f32::recip).collect();
         cloth.pins().into_iter().for_each(|pin| inverse_masses[pin as usize] = 0.0);
         let bend =

@@ -1,8 +1,11 @@
 //! The cloth workloads, shared by the race against Jolt and the criterion benchmarks.
 
 use crate::cloth::{Cloth, Recipe};
-use crate::host::Host;
+use crate::host::{Host, made, ok};
+use crate::model::Model;
+use crate::shapes::{lathe, on_circle};
 use kerf::ffi::*;
+use kerf::glam::{Vec2, Vec3};
 
 /// Particles along the sheet's side.
 pub const SIDE: u32 = 64;
@@ -28,7 +31,29 @@ pub fn sheet(host: &Host, side: u32, extras: &[Extra]) -> Cloth {
         }
     }
     let cloth = recipe.create(host).pin([0, side - 1]);
-    crate::host::ok(kerf_mesh_destroy(recipe.desc.mesh));
+    ok(kerf_mesh_destroy(recipe.desc.mesh));
+    cloth
+}
+
+/// A ball of 9,800 triangles, 5 cm under the middle of the sheet.
+pub fn ball() -> Model {
+    let on_meridian = |step| match on_circle(step, 100) {
+        _ if step == 50 => Vec2::Y,
+        turn => Vec2::new(turn.y, -turn.x),
+    };
+    let profile: Vec<Vec2> = (0..=50).map(on_meridian).collect();
+    lathe(&profile, 100).mapped(|point| point * 0.3 + Vec3::new(0.5, -0.35, 0.5))
+}
+
+/// Makes `obstacle` the cloth's one collider.
+pub fn obstruct(host: &Host, cloth: Cloth, obstacle: &Model) -> Cloth {
+    let desc = KerfColliderDesc {
+        kind: KERF_COLLIDER_MESH,
+        mesh: obstacle.upload(host),
+        ..Default::default()
+    };
+    let collider = made(|collider| unsafe { kerf_collider_create(host.context, &desc, collider) });
+    ok(unsafe { kerf_cloth_set_colliders(cloth.0, &collider, 1) });
     cloth
 }
 
@@ -38,7 +63,7 @@ pub fn joined_sheet(host: &Host, weld: bool) -> Cloth {
     let seam = SIDE * (SIDE / 2);
     let [upper, lower] = [0..seam + SIDE, seam..SIDE * SIDE].map(|span| {
         let inside = whole.triangles.iter().filter(|it| it.iter().all(|at| span.contains(at)));
-        let half = crate::model::Model::new(
+        let half = Model::new(
             span.clone().map(|at| whole.vertices[at as usize].position),
             inside.map(|corners| corners.map(|at| at - span.start)).collect(),
         );
