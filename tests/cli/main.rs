@@ -2,6 +2,7 @@
 
 #![cfg(feature = "cli")]
 
+mod drape;
 mod frame;
 mod inspect;
 mod slice;

@@ -39,7 +39,7 @@ fn flag(stage: &mut Stage) -> Result<()> {
 }
 
 fn drape(stage: &mut Stage) -> Result<()> {
-    let mesh = grid(Vec3::new(-0.5, 0.65, 0.5), Vec3::X, Vec3::NEG_Z, 36, 36)?;
+    let mesh = grid(Vec3::new(-0.5, 0.65, -0.5), Vec3::X, Vec3::Z, 36, 36)?;
     let ball = sphere(Vec3::Y * 0.4, 0.2, 48);
     let mut options = ClothOptions::default();
     options.settings.self_collision = true;
