@@ -181,7 +181,9 @@ impl Collision {
         }
         if let Some(layers) = &mut self.layers {
             layers.prevent_crossings(&self.fabric, current, previous, &mut |current| {
-                self.contacts.solve(&scene, current, previous);
+                if !self.bodies.is_empty() {
+                    self.contacts.solve(&scene, current, previous);
+                }
             });
             layers.calm(current, previous);
         }
