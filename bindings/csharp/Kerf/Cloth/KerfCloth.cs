@@ -1,0 +1,165 @@
+using System;
+using Kerf.Native;
+using static Kerf.Native.KerfNative;
+
+namespace Kerf
+{
+    /// <summary>A piece of cloth, or several. Its particles move, and its render vertices map onto them.</summary>
+    public sealed unsafe partial class KerfCloth : KerfVertexSource
+    {
+        internal KerfCloth(KerfContext context, RawCloth raw) : base(context, raw.id) { }
+
+        /// <summary>For raw calls. Keep this object alive while you use it.</summary>
+        public RawCloth Raw => new RawCloth { id = Id };
+
+        public KerfClothInfo Info
+        {
+            get
+            {
+                var info = KerfClothInfo.Sized;
+                Check(kerf_cloth_get_info(Raw, (RawClothInfo*)&info));
+                return info;
+            }
+        }
+
+        /// <summary>A new density or compliance costs about as much as creating the cloth.</summary>
+        public KerfClothMaterial Material
+        {
+            get
+            {
+                var material = KerfClothMaterial.Sized;
+                Check(kerf_cloth_get_material(Raw, (RawClothMaterial*)&material));
+                return material;
+            }
+            set => Check(kerf_cloth_set_material(Raw, (RawClothMaterial*)&value));
+        }
+
+        public KerfClothSettings Settings
+        {
+            get
+            {
+                var settings = KerfClothSettings.Sized;
+                Check(kerf_cloth_get_settings(Raw, (RawClothSettings*)&settings));
+                return settings;
+            }
+            set => Check(kerf_cloth_set_settings(Raw, (RawClothSettings*)&value));
+        }
+
+        /// <summary>A cloth whose rest shape is the mesh.</summary>
+        public static KerfCloth Create(KerfMesh mesh, KerfClothDesc? options = null, KerfClothMaterial? material = null, KerfClothSettings? settings = null)
+        {
+            var desc = options ?? KerfClothDesc.Default;
+            desc.mesh = NotNull(mesh, nameof(mesh)).Raw;
+            var cloth = Create(mesh.Context, desc, material, settings);
+            GC.KeepAlive(mesh);
+            return cloth;
+        }
+
+        /// <summary>A cloth whose rest shape is `desc.Grid`.</summary>
+        public static KerfCloth Create(KerfContext context, KerfClothDesc desc, KerfClothMaterial? material = null, KerfClothSettings? settings = null)
+        {
+            var (givenMaterial, givenSettings) = (material.GetValueOrDefault(), settings.GetValueOrDefault());
+            desc.material = material.HasValue ? (RawClothMaterial*)&givenMaterial : null;
+            desc.settings = settings.HasValue ? (RawClothSettings*)&givenSettings : null;
+            RawCloth cloth;
+            NotNull(context, nameof(context)).Check(kerf_cloth_create(context.Raw, (RawClothDesc*)&desc, &cloth));
+            return new KerfCloth(context, cloth);
+        }
+
+        /// <summary>Advances different cloths by a frame's time, through the scheduler of the first one's context.</summary>
+        public static void Step(ReadOnlySpan<KerfCloth> cloths, float seconds)
+        {
+            KerfLibrary.Require();
+            using var handles = new Handles<KerfCloth>(cloths, nameof(cloths));
+            fixed (ulong* first = handles) KerfException.Check(kerf_cloth_step((RawCloth*)first, handles.Count, seconds));
+        }
+
+        public void Step(float seconds)
+        {
+            var cloth = Raw;
+            Check(kerf_cloth_step(&cloth, 1, seconds));
+        }
+
+        /// <summary>Moves the cloth's space there during the next step. The transform may only turn and move.</summary>
+        public void SetTransform(KerfTransform transform) => Check(kerf_cloth_set_transform(Raw, (RawTransform*)&transform));
+
+        /// <summary>Moves the cloth's space there at once, unfelt.</summary>
+        public void Teleport(KerfTransform transform) => Check(kerf_cloth_teleport(Raw, (RawTransform*)&transform));
+
+        /// <summary>Puts every particle back where it started, or where the pose has it.</summary>
+        public void Reset() => Check(kerf_cloth_reset(Raw));
+
+        public void BindSkin(KerfClothSkinDesc desc, KerfStream joints, KerfStream weights)
+        {
+            fixed (byte* firstJoint = joints, firstWeight = weights)
+            {
+                (desc.joints, desc.weights) = (joints.Raw(firstJoint), weights.Raw(firstWeight));
+                Check(kerf_cloth_bind_skin(Raw, (RawClothSkinDesc*)&desc));
+            }
+        }
+
+        public void UnbindSkin() => Check(kerf_cloth_bind_skin(Raw, null));
+
+        /// <summary>For each joint, 16 floats from the bind pose to the cloth's space, with the translation in 12 to 14.</summary>
+        public void SetPose<T>(ReadOnlySpan<T> matrices) where T : unmanaged
+        {
+            Matrices.CheckSize<T>();
+            fixed (T* first = matrices) Check(kerf_cloth_set_pose(Raw, (float*)first, (uint)matrices.Length, 0));
+        }
+
+        /// <summary>Finds the triangle, the edge and the particle under a ray in the world.</summary>
+        public bool Pick(KerfRay ray, out KerfClothHit hit)
+        {
+            hit = KerfClothHit.Sized;
+            fixed (KerfClothHit* result = &hit) Check(kerf_cloth_pick(Raw, (RawRay*)&ray, (RawClothHit*)result));
+            return hit.IsHit;
+        }
+
+        /// <summary>A removed triangle keeps its place, with one vertex three times.</summary>
+        public void ReadIndices(KerfBuffer indices)
+        {
+            fixed (byte* first = indices)
+            {
+                var raw = indices.Raw(first);
+                Check(kerf_cloth_read_indices(Raw, &raw));
+            }
+        }
+
+        public void ReadData(KerfClothData data, KerfBuffer buffer)
+        {
+            fixed (byte* first = buffer)
+            {
+                var raw = buffer.Raw(first);
+                Check(kerf_cloth_read_data(Raw, (uint)data, &raw));
+            }
+        }
+
+        /// <summary>Copies the state, for rollback, and gives its size in bytes. An empty span only counts.</summary>
+        public int Save(Span<byte> state)
+        {
+            ulong size;
+            fixed (byte* first = state) Check(kerf_cloth_save(Raw, first, (ulong)state.Length, &size));
+            return size <= int.MaxValue ? (int)size : throw new KerfException(KerfStatus.LimitExceeded, $"no span holds a state of {size} bytes");
+        }
+
+        public void Restore(ReadOnlySpan<byte> state)
+        {
+            fixed (byte* first = state) Check(kerf_cloth_restore(Raw, first, (ulong)state.Length));
+        }
+
+        private protected override int Read(RawVertexBuffer* buffers, uint count) => kerf_cloth_read_vertices(Raw, buffers, count);
+
+        private protected override int Destroy(ulong id) => kerf_cloth_destroy(new RawCloth { id = id });
+    }
+
+    public unsafe partial struct KerfClothMaterial
+    {
+        public static KerfClothMaterial For(KerfFabric fabric)
+        {
+            KerfLibrary.Require();
+            KerfClothMaterial material;
+            KerfException.Check(kerf_cloth_material_init((RawClothMaterial*)&material, (uint)sizeof(KerfClothMaterial), (uint)fabric));
+            return material;
+        }
+    }
+}

@@ -1,0 +1,119 @@
+using System;
+using Kerf.Native;
+using static Kerf.Native.KerfNative;
+
+namespace Kerf
+{
+    /// <summary>A map of rock and open space that is meshed and dug chunk by chunk.</summary>
+    public sealed unsafe class KerfCave : KerfObject
+    {
+        readonly KerfMapKind kind;
+        readonly float threshold;
+
+        KerfCave(KerfContext context, RawCave raw, in KerfCaveDesc desc) : base(context, raw.id) => (kind, threshold) = (desc.Kind, desc.Threshold);
+
+        /// <summary>For raw calls. Keep this object alive while you use it.</summary>
+        public RawCave Raw => new RawCave { id = Id };
+
+        public KerfCaveInfo Info
+        {
+            get
+            {
+                var info = KerfCaveInfo.Sized;
+                Check(kerf_cave_get_info(Raw, (RawCaveInfo*)&info));
+                return info;
+            }
+        }
+
+        /// <summary>`samples` come row after row.</summary>
+        public static KerfCave Create(KerfContext context, KerfCaveDesc desc, KerfStream samples)
+        {
+            RawCave cave;
+            fixed (byte* first = samples)
+            {
+                desc.samples = samples.Raw(first);
+                NotNull(context, nameof(context)).Check(kerf_cave_create(context.Raw, (RawCaveDesc*)&desc, &cave));
+            }
+            return new KerfCave(context, cave, desc);
+        }
+
+        /// <summary>Writes a map row after row: 1 for rock and 0 for open.</summary>
+        public static void GenerateMap(KerfContext context, KerfMapGeneratorDesc desc, Span<byte> cells)
+        {
+            fixed (byte* first = cells)
+                NotNull(context, nameof(context)).Check(kerf_map_generate(context.Raw, (RawMapGeneratorDesc*)&desc, first, (uint)cells.Length));
+        }
+
+        /// <summary>Sets a rectangle from its samples, or from a single one.</summary>
+        public void WriteSamples(KerfMapRect rect, KerfStream samples)
+        {
+            fixed (byte* first = samples)
+            {
+                var raw = samples.Raw(first);
+                Check(kerf_cave_write_samples(Raw, (RawMapRect*)&rect, &raw));
+            }
+        }
+
+        public void ReadSamples(KerfMapRect rect, KerfBuffer samples)
+        {
+            fixed (byte* first = samples)
+            {
+                var raw = samples.Raw(first);
+                Check(kerf_cave_read_samples(Raw, (RawMapRect*)&rect, &raw));
+            }
+        }
+
+        /// <summary>Opens a disc, given in samples. It may reach beyond the map. In a map of values its rim is smooth.</summary>
+        public void Dig(double column, double row, double radius) => Brush(column, row, radius, -1);
+
+        /// <summary>Makes a disc rock, as `Dig` opens one.</summary>
+        public void Fill(double column, double row, double radius) => Brush(column, row, radius, 1);
+
+        /// <summary>Lists the chunks to build again, forgets them, and gives their count. An empty span only counts.</summary>
+        public int TakeChangedChunks(Span<int> chunks)
+        {
+            uint count;
+            fixed (int* first = chunks) Check(kerf_cave_take_changed_chunks(Raw, (uint*)first, (uint)chunks.Length, &count));
+            return (int)count;
+        }
+
+        public KerfCaveChunk Build(int chunk, KerfCavePart wanted)
+        {
+            var parts = KerfCaveParts.Sized;
+            Check(kerf_cave_build(Raw, (uint)chunk, (uint)wanted, (RawCaveParts*)&parts));
+            return new KerfCaveChunk(Context, parts);
+        }
+
+        private protected override int Destroy(ulong id) => kerf_cave_destroy(new RawCave { id = id });
+
+        void Brush(double column, double row, double radius, int towardRock)
+        {
+            if (!double.IsFinite(column + row + radius) || radius < 0)
+                throw KerfException.Invalid($"a disc of radius {radius} at ({column}, {row}) is not finite, or its radius is negative");
+            static (int First, int Count) Reach(double center, double radius, int size)
+            {
+                int first = (int)Math.Clamp(center - radius - 1, 0, size);
+                return (first, (int)Math.Clamp(center + radius + 2, 0, size) - first);
+            }
+            var info = Info;
+            var (columns, rows) = (Reach(column, radius, info.Columns), Reach(row, radius, info.Rows));
+            if (columns.Count == 0 || rows.Count == 0) return;
+            var rect = new KerfMapRect(columns.First, rows.First, columns.Count, rows.Count);
+            var samples = new float[rect.Columns * rect.Rows];
+            ReadSamples(rect, samples);
+            for (int i = 0; i < samples.Length; i++)
+            {
+                double depth = radius - new Double3(rect.Column + i % rect.Columns - column, rect.Row + i / rect.Columns - row, 0).Length;
+                if (depth <= -1) continue;
+                float value = kind == KerfMapKind.Values ? threshold + towardRock * (float)Math.Min(depth, 1) / 2 : depth * towardRock > 0 ? 1 : 0;
+                samples[i] = towardRock > 0 ? Math.Max(samples[i], value) : Math.Min(samples[i], value);
+            }
+            WriteSamples(rect, samples);
+        }
+    }
+
+    public partial struct KerfMapRect
+    {
+        public KerfMapRect(int column, int row, int columns, int rows) => (Column, Row, Columns, Rows) = (column, row, columns, rows);
+    }
+}

@@ -1,0 +1,110 @@
+using System;
+using Kerf.Native;
+using static Kerf.Native.KerfNative;
+
+namespace Kerf
+{
+    /// <summary>An immutable triangle mesh.</summary>
+    public sealed unsafe partial class KerfMesh : KerfVertexSource
+    {
+        internal KerfMesh(KerfContext context, RawMesh raw) : base(context, raw.id) { }
+
+        /// <summary>For raw calls. Keep this object alive while you use it.</summary>
+        public RawMesh Raw => new RawMesh { id = Id };
+
+        public KerfMeshInfo Info
+        {
+            get
+            {
+                var info = KerfMeshInfo.Sized;
+                Check(kerf_mesh_get_info(Raw, (RawMeshInfo*)&info));
+                return info;
+            }
+        }
+
+        /// <summary>The first use welds the mesh.</summary>
+        public KerfTopologyInfo Topology
+        {
+            get
+            {
+                var info = KerfTopologyInfo.Sized;
+                Check(kerf_mesh_get_topology(Raw, (RawTopologyInfo*)&info));
+                return info;
+            }
+        }
+
+        public KerfMassInfo Mass
+        {
+            get
+            {
+                var info = KerfMassInfo.Sized;
+                Check(kerf_mesh_get_mass(Raw, (RawMassInfo*)&info));
+                return info;
+            }
+        }
+
+        /// <summary>A mesh of positions alone.</summary>
+        public static KerfMesh Create(KerfContext context, ReadOnlySpan<Float3> positions, KerfStream indices) =>
+            Create(context, new KerfVertices().With(positions, KerfField.Position()), indices);
+
+        /// <summary>Copies the host's data. Without indices the vertices are taken in threes; without sections there is one.</summary>
+        public static KerfMesh Create(
+            KerfContext context, KerfVertices vertices, KerfStream indices, ReadOnlySpan<KerfSection> sections = default, KerfMeshDesc? options = null)
+        {
+            var desc = options ?? KerfMeshDesc.Default;
+            // Kerf takes null for no indices, and an empty span pins to null.
+            byte none;
+            RawMesh mesh;
+            fixed (byte* firstIndex = indices)
+            fixed (KerfSection* firstSection = sections)
+            {
+                var stream = indices.Raw(firstIndex);
+                if (stream.data == null) stream.data = &none;
+                if (stream.components != 0) desc.indices = stream;
+                desc.sections = (RawSection*)firstSection;
+                desc.section_count = (uint)sections.Length;
+                NotNull(context, nameof(context)).Check(vertices.CreateMesh(context.Raw, desc, &mesh));
+            }
+            return new KerfMesh(context, mesh);
+        }
+
+        /// <summary>Gives their count. An empty span only counts.</summary>
+        public int GetAttributes(Span<KerfVertexAttribute> attributes)
+        {
+            uint count;
+            fixed (void* first = attributes) Check(kerf_mesh_get_attributes(Raw, (RawVertexAttribute*)first, (uint)attributes.Length, 0, &count));
+            return (int)count;
+        }
+
+        /// <summary>Gives their count. An empty span only counts.</summary>
+        public int GetSections(Span<KerfSection> sections)
+        {
+            uint count;
+            fixed (void* first = sections) Check(kerf_mesh_get_sections(Raw, (RawSection*)first, (uint)sections.Length, 0, &count));
+            return (int)count;
+        }
+
+        public void ReadIndices(KerfBuffer indices)
+        {
+            fixed (byte* first = indices)
+            {
+                var raw = indices.Raw(first);
+                Check(kerf_mesh_read_indices(Raw, &raw));
+            }
+        }
+
+        /// <summary>For each vertex, the number of the first vertex at its position.</summary>
+        public void ReadWeldIds(KerfBuffer ids)
+        {
+            fixed (byte* first = ids)
+            {
+                var raw = ids.Raw(first);
+                Check(kerf_mesh_read_weld_ids(Raw, &raw));
+            }
+        }
+
+        private protected override int Read(RawVertexBuffer* buffers, uint count) => kerf_mesh_read_vertices(Raw, buffers, count);
+
+        private protected override int Destroy(ulong id) => kerf_mesh_destroy(new RawMesh { id = id });
+    }
+}

@@ -1,0 +1,43 @@
+using System;
+using Kerf.Native;
+using static Kerf.Native.KerfNative;
+
+namespace Kerf
+{
+    public sealed unsafe partial class KerfMesh
+    {
+        /// <summary>Breaks the mesh into the cells of `desc.CellCount` scattered points, or of your own. `faces` says how inner faces look and what becomes a piece. With a pose, the pieces are frozen in it.</summary>
+        public KerfCut Fracture(
+            KerfFractureDesc desc, KerfStream points = default, KerfSliceDesc? faces = null, KerfTransform? transform = null, KerfPose? pose = null)
+        {
+            var slice = faces ?? KerfSliceDesc.Default;
+            SliceExtras extras;
+            RawCut cut;
+            fixed (byte* first = points)
+            fixed (float* numbers = pose?.Numbers)
+            {
+                SliceExtras.Attach(&extras, ref slice, transform, pose, numbers);
+                if (points.Count > 0) desc.points = points.Raw(first);
+                desc.slice = (RawSliceDesc*)&slice;
+                Check(kerf_mesh_fracture(Raw, (RawFractureDesc*)&desc, &cut));
+            }
+            return new KerfCut(Context, cut);
+        }
+
+        /// <summary>Covers the mesh with convex hulls, the largest first. `error` is the share of their volume that it does not fill.</summary>
+        public KerfHull[] Decompose(KerfDecomposeDesc desc, out float error, KerfProgress? progress = null)
+        {
+            using var reporter = new ProgressReporter(progress, ref desc);
+            var raw = new RawHull[Math.Clamp(desc.MaxHulls, 1, ushort.MaxValue)];
+            uint count;
+            fixed (RawHull* first = raw)
+            fixed (float* share = &error)
+            {
+                int status = kerf_mesh_decompose(Raw, (RawDecomposeDesc*)&desc, first, (uint)raw.Length, &count, share);
+                if (status != KERF_STATUS_OK) throw KerfException.Last(status, reporter.Failure);
+            }
+            Array.Resize(ref raw, (int)count);
+            return Array.ConvertAll(raw, hull => new KerfHull(Context, hull));
+        }
+    }
+}

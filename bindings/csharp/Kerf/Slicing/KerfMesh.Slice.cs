@@ -1,0 +1,117 @@
+using System;
+using Kerf.Native;
+using static Kerf.Native.KerfNative;
+
+namespace Kerf
+{
+    public sealed unsafe partial class KerfMesh
+    {
+        public KerfCut Slice(KerfPlane plane)
+        {
+            var desc = KerfSliceDesc.Default;
+            desc.Plane = plane;
+            return Slice(desc);
+        }
+
+        /// <summary>Cuts the mesh and its colliders, and leaves them as they are. With a transform, the plane is in the world. With a pose, the pieces still come back in bind space. A blade takes the plane's place.</summary>
+        public KerfCut Slice(
+            KerfSliceDesc desc, ReadOnlySpan<KerfHull> hulls = default, KerfTransform? transform = null, KerfPose? pose = null, KerfBlade? blade = null)
+        {
+            using var handles = new Handles<KerfHull>(hulls, nameof(hulls));
+            SliceExtras extras;
+            RawCut cut;
+            fixed (ulong* first = handles)
+            fixed (float* numbers = pose?.Numbers)
+            {
+                SliceExtras.Attach(&extras, ref desc, transform, pose, numbers);
+                desc.hulls = (RawHull*)first;
+                desc.hull_count = handles.Count;
+                desc.blade = blade?.Raw ?? default;
+                Check(kerf_mesh_slice(Raw, (RawSliceDesc*)&desc, &cut), blade);
+            }
+            return new KerfCut(Context, cut);
+        }
+
+        /// <summary>Makes all the cuts through the context's scheduler, or none if one fails.</summary>
+        public static KerfCut[] SliceBatch(KerfContext context, ReadOnlySpan<KerfSliceJob> jobs)
+        {
+            int hullCount = 0, numberCount = 0;
+            foreach (ref readonly var job in jobs) (hullCount, numberCount) = (hullCount + (job.Hulls?.Length ?? 0), numberCount + (job.Pose?.Numbers.Length ?? 0));
+            var (meshes, cuts, hulls) = (new RawMesh[jobs.Length], new RawCut[jobs.Length], new RawHull[hullCount]);
+            var (descs, extras, numbers) = (new KerfSliceDesc[jobs.Length], new SliceExtras[jobs.Length], new float[numberCount]);
+            fixed (void* firstMesh = meshes, firstCut = cuts, firstHull = hulls, firstDesc = descs, firstExtras = extras, firstNumber = numbers)
+            {
+                (hullCount, numberCount) = (0, 0);
+                for (int i = 0; i < jobs.Length; i++)
+                {
+                    var job = jobs[i];
+                    (meshes[i], descs[i]) = (NotNull(job.Mesh, "a job's mesh").Raw, job.Desc);
+                    job.Pose?.Numbers.CopyTo(numbers, numberCount);
+                    SliceExtras.Attach((SliceExtras*)firstExtras + i, ref descs[i], job.Transform, job.Pose, (float*)firstNumber + numberCount);
+                    numberCount += job.Pose?.Numbers.Length ?? 0;
+                    descs[i].blade = job.Blade?.Raw ?? default;
+                    descs[i].hulls = (RawHull*)firstHull + hullCount;
+                    descs[i].hull_count = (uint)(job.Hulls?.Length ?? 0);
+                    foreach (var hull in job.Hulls ?? Array.Empty<KerfHull>()) hulls[hullCount++] = NotNull(hull, "a job's hull").Raw;
+                }
+                NotNull(context, nameof(context)).Check(kerf_mesh_slice_batch(
+                    context.Raw, (RawMesh*)firstMesh, (RawSliceDesc*)firstDesc, (uint)jobs.Length, (uint)sizeof(KerfSliceDesc), (RawCut*)firstCut));
+            }
+            var results = new KerfCut[jobs.Length];
+            for (int i = 0; i < jobs.Length; i++)
+            {
+                results[i] = new KerfCut(jobs[i].Mesh.Context, cuts[i]);
+                GC.KeepAlive(jobs[i].Hulls);
+                GC.KeepAlive(jobs[i].Blade);
+            }
+            return results;
+        }
+
+        /// <summary>A copy that is frozen in a pose, to cut or pick as a rigid mesh.</summary>
+        public KerfMesh Posed(KerfPose pose)
+        {
+            if (pose == null) throw new KerfException(KerfStatus.NullPointer, "pose is null");
+            RawMesh posed;
+            fixed (float* numbers = pose.Numbers)
+            {
+                var desc = pose.Describe(numbers);
+                Check(kerf_mesh_create_posed(Raw, (RawPoseDesc*)&desc, &posed));
+            }
+            return new KerfMesh(Context, posed);
+        }
+
+        /// <summary>Gives their count. An empty span only counts.</summary>
+        public int GetJoints(Span<KerfJointWeight> joints)
+        {
+            uint count;
+            fixed (void* first = joints) Check(kerf_mesh_get_joints(Raw, (RawJointWeight*)first, (uint)joints.Length, 0, &count));
+            return (int)count;
+        }
+
+        /// <summary>What a `KerfSliceDesc` points to.</summary>
+        struct SliceExtras
+        {
+            KerfTransform transform;
+            KerfPoseDesc pose;
+
+            public static void Attach(SliceExtras* room, ref KerfSliceDesc desc, in KerfTransform? transform, KerfPose? pose, float* numbers)
+            {
+                room->transform = transform.GetValueOrDefault();
+                room->pose = pose?.Describe(numbers) ?? default;
+                desc.transform = transform.HasValue ? (RawTransform*)&room->transform : null;
+                desc.pose = pose != null ? (RawPoseDesc*)&room->pose : null;
+            }
+        }
+    }
+
+    /// <summary>The arguments of one cut in a batch.</summary>
+    public struct KerfSliceJob
+    {
+        public KerfMesh Mesh;
+        public KerfSliceDesc Desc;
+        public KerfHull[]? Hulls;
+        public KerfTransform? Transform;
+        public KerfPose? Pose;
+        public KerfBlade? Blade;
+    }
+}
