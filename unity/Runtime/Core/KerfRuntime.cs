@@ -1,0 +1,42 @@
+using UnityEngine;
+
+namespace Kerf.Unity
+{
+    /// <summary>Owns the one context in which the package makes its native objects.</summary>
+    public static class KerfRuntime
+    {
+        static KerfContext? context;
+
+        /// <summary>Made on first use. Use it from the main thread, and do not dispose it.</summary>
+        public static KerfContext Context
+        {
+            get
+            {
+                FrameLoop.Install();
+                if (context == null || context.IsDisposed) context = KerfContext.Create();
+                return context;
+            }
+        }
+
+        /// <summary>Waits for the package's jobs, cancels pending cuts and destroys every native object. It runs by itself before a domain reload, around play mode and on quitting.</summary>
+        public static void Shutdown()
+        {
+            CutQueue.CancelAll();
+            Picker.FinishJobs();
+            Cave.SaveAll();
+            Debris.EmptyPool();
+            UnityTerrains.StopListening();
+            FrameLoop.Remove();
+            context?.Dispose();
+            context = null;
+        }
+
+        // With domain reload off, statics outlive play mode.
+        [RuntimeInitializeOnLoadMethod(RuntimeInitializeLoadType.SubsystemRegistration)]
+        static void BeginPlay()
+        {
+            Shutdown();
+            Debris.Limit = Debris.DefaultLimit;
+        }
+    }
+}

@@ -1,0 +1,54 @@
+using UnityEngine;
+
+namespace Kerf.Unity
+{
+    /// <summary>What can be wrong with a user's object, and the cure. Inspectors show the same words that calls throw.</summary>
+    public static class Problems
+    {
+        /// <summary>Null if Kerf can read the mesh.</summary>
+        public static string? Of(Mesh? mesh)
+        {
+            if (mesh == null) return "There is no mesh. Assign one to a Mesh Filter or a Skinned Mesh Renderer.";
+            if (!mesh.isReadable) return $"The mesh '{mesh.name}' is not readable. Switch on Read/Write in its import settings.";
+            for (int i = 0; i < mesh.subMeshCount; i++)
+            {
+                if (mesh.GetTopology(i) != MeshTopology.Triangles)
+                    return $"Submesh {i} of '{mesh.name}' is made of {mesh.GetTopology(i)}. Use triangles, and switch off Keep Quads in its import settings.";
+            }
+            return null;
+        }
+
+        /// <summary>Null if Kerf can read the mesh that the object shows.</summary>
+        public static string? OfMeshOn(GameObject target)
+        {
+            if (target.TryGetComponent(out Renderer renderer) && renderer.isPartOfStaticBatch)
+                return "Static batching has replaced its mesh. Switch off Batching Static.";
+            return Of(MeshOn(target));
+        }
+
+        /// <summary>The mesh that the object shows.</summary>
+        public static Mesh? MeshOn(GameObject target)
+        {
+            if (target.TryGetComponent(out SkinnedMeshRenderer skin)) return skin.sharedMesh;
+            return target.TryGetComponent(out MeshFilter filter) ? filter.sharedMesh : null;
+        }
+
+        internal static string? OfScale(Matrix4x4 matrix)
+        {
+            double determinant = matrix.ToKerf().Axes.Determinant;
+            return determinant != 0 && double.IsFinite(determinant) ? null : "It has a scale of zero. Give it and its parents a size along every axis.";
+        }
+
+        internal static void Throw(string? problem, Object? about = null)
+        {
+            if (problem != null) throw new KerfException(KerfStatus.InvalidArgument, about == null ? problem : $"'{about.name}': {problem}");
+        }
+
+        internal static void ThrowIfGone(Object? value, string name)
+        {
+            if (value == null) throw new KerfException(KerfStatus.NullHandle, $"The {name} is null or was destroyed. Pass one that exists.");
+        }
+
+        internal static void Log(KerfException failure, Object? about) => Debug.LogError($"Kerf: {failure.Message}", about);
+    }
+}

@@ -1,0 +1,57 @@
+using System;
+using System.Collections.Generic;
+using UnityEngine;
+
+namespace Kerf.Unity
+{
+    /// <summary>Covers a concave mesh with convex Mesh Colliders, which a Rigidbody can use and a cut divides. The inspector bakes them into an asset.</summary>
+    [DisallowMultipleComponent, AddComponentMenu("Kerf/Convex Colliders")]
+    public sealed class ConvexColliders : MonoBehaviour
+    {
+        [Tooltip("The most colliders."), Range(1, 64)]
+        public int maxHulls = 16;
+
+        [Tooltip("The share of the colliders' volume that may lie outside the mesh. No more are made than that takes."), Range(0, 0.5f)]
+        public float maxError = 0.02f;
+
+        [Tooltip("The most vertices in a collider."), Range(4, 128)]
+        public int maxVertices = 32;
+
+        [SerializeField, HideInInspector] List<MeshCollider> made = new List<MeshCollider>();
+
+        /// <summary>Replaces the colliders that it made before, and gives their error. It takes milliseconds, so prefer baking.</summary>
+        public float Build(KerfProgress? progress = null)
+        {
+            var hulls = CreateMeshes(out float error, progress);
+            var owner = gameObject.GetOrAdd<OwnedMeshes>();
+            foreach (var old in made)
+            {
+                if (old != null) owner.Remove(old.sharedMesh);
+            }
+            Use(Array.ConvertAll(hulls, owner.Add));
+            return error;
+        }
+
+        /// <summary>The hulls as new meshes, which are yours. Nothing changes in the scene.</summary>
+        public Mesh[] CreateMeshes(out float error, KerfProgress? progress = null)
+        {
+            Problems.Throw(Problems.OfMeshOn(gameObject), this);
+            using var mesh = MeshTransfer.Read(Problems.MeshOn(gameObject)!, out _);
+            var desc = KerfDecomposeDesc.Default;
+            (desc.MaxHulls, desc.MaxError, desc.Caps) = (maxHulls, maxError, MeshTransfer.ColliderCaps);
+            desc.Caps.MaxVertices = (uint)Math.Clamp(maxVertices, 0, 255);
+            var hulls = mesh.Decompose(desc, out error, progress);
+            var meshes = Array.ConvertAll(hulls, hull => MeshTransfer.Write(hull, new Mesh { name = $"Hull {Array.IndexOf(hulls, hull)}" }));
+            KerfObject.DisposeAll(hulls);
+            return meshes;
+        }
+
+        /// <summary>Replaces the colliders that it made before by one for each mesh.</summary>
+        public void Use(Mesh[] hulls)
+        {
+            foreach (var old in made) Colliders.Remove(old);
+            made = new List<MeshCollider>(Array.ConvertAll(hulls, hull => Colliders.AddConvex(gameObject, hull)));
+            if (TryGetComponent(out Sliceable sliceable)) sliceable.Invalidate();
+        }
+    }
+}

@@ -1,0 +1,84 @@
+using System;
+using UnityEngine;
+
+namespace Kerf.Unity
+{
+    /// <summary>What becomes of an object once it has been cut.</summary>
+    public enum OriginalFate
+    {
+        Deactivate,
+        Destroy,
+        Keep,
+    }
+
+    /// <summary>How to cut, and what the pieces are like.</summary>
+    [Serializable]
+    public sealed class SliceSettings
+    {
+        [Tooltip("Closes the cut with new faces.")]
+        public bool cap = true;
+
+        [Tooltip("The material of the cut's faces. Without one they get the object's first.")]
+        public Material? capMaterial;
+
+        [Tooltip("Texture repeats a metre on the cut's faces."), Min(1e-6f)]
+        public float capUvScale = 1;
+
+        [Tooltip("Also caps outlines that have gaps, as on a mesh with holes.")]
+        public bool capOpenOutlines;
+
+        [Tooltip("None: each side is one piece. Touching: parts that touch stay together. Connected: only parts that share vertices do.")]
+        public KerfIslands islands = KerfIslands.Touching;
+
+        [Tooltip("The sides of the plane that get pieces.")]
+        public KerfSide keep = KerfSide.Both;
+
+        [Tooltip("Smaller pieces vanish. In cubic metres."), Min(0)]
+        public float minVolume;
+
+        [Tooltip("Removes cut points that add nothing to the shape, so that debris stays small.")]
+        public bool lean = true;
+
+        [Tooltip("Closes cracks up to this fraction of the mesh's size when the mesh is first read."), Range(0, 0.01f)]
+        public float weldTolerance;
+
+        [Tooltip("Gives pieces convex Mesh Colliders, cut from the object's colliders or from a hull around its mesh.")]
+        public bool colliders = true;
+
+        [Tooltip("Gives pieces Rigidbodies.")]
+        public bool rigidbodies = true;
+
+        [Tooltip("In kg a cubic metre. An object that has a Rigidbody shares out its mass instead."), Min(1e-3f)]
+        public float density = 500;
+
+        [Tooltip("How fast pieces move apart, in metres a second."), Min(0)]
+        public float separationSpeed;
+
+        [Tooltip("What becomes of the object. Unless it is kept, its children go to the nearest piece, and a piece returns to the pool.")]
+        public OriginalFate original = OriginalFate.Deactivate;
+
+        [Tooltip("Pieces count against Debris.Limit, over which the oldest vanish.")]
+        public bool debris = true;
+
+        [Tooltip("Reports the lines along which the surface was cut, for sparks and decals.")]
+        public bool outlines;
+
+        public SliceSettings Clone() => (SliceSettings)MemberwiseClone();
+
+        internal KerfSliceDesc ToDesc(int capSlot)
+        {
+            var desc = KerfSliceDesc.Default;
+            desc.CapMode = cap ? KerfCapMode.Material : KerfCapMode.None;
+            desc.CapMaterial = capSlot;
+            desc.CapUvScale = new Float2(capUvScale, capUvScale);
+            desc.CapOpenLoops = capOpenOutlines;
+            desc.Islands = islands;
+            // The inspector's "Everything" sets all bits.
+            desc.Keep = keep & KerfSide.Both;
+            desc.MinVolume = minVolume;
+            desc.Lean = lean;
+            desc.HullCaps = MeshTransfer.ColliderCaps;
+            return desc;
+        }
+    }
+}
