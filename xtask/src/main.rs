@@ -1,6 +1,7 @@
 //! The project's chores: `cargo xtask COMMAND`.
 
 mod bench;
+mod csharp;
 mod files;
 mod header;
 mod library;
@@ -25,7 +26,8 @@ const USAGE: &str = "usage: cargo xtask COMMAND
   test [SUITE]... [--no-skips]
                           run the tests; with --no-skips, or with CI set, a skip fails
   bench [AREA] [--check]  race Kerf against its peers; --check fails on a missed target
-  header                  refresh include/kerf.h";
+  header                  refresh include/kerf.h
+  csharp [--measure]      refresh the C# declarations; or print the binding's figures for bench";
 
 fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -40,6 +42,8 @@ fn main() -> ExitCode {
             Err(cause) => return usage(&cause),
         },
         ["header"] => header::refresh(),
+        ["csharp"] => csharp::refresh(),
+        ["csharp", "--measure"] => csharp::measure(),
         _ => return usage("no such command or suite"),
     };
     shell::exit_code(outcome)

@@ -12,7 +12,7 @@ pub const MINGW: &str = "x86_64-w64-mingw32";
 pub const ARM64_GCC: &str = "aarch64-linux-gnu-gcc";
 
 /// Where `.ci/run install` puts a tool.
-fn installed(tool: &str) -> Option<PathBuf> {
+pub fn installed(tool: &str) -> Option<PathBuf> {
     let cache = env::var_os("XDG_CACHE_HOME").filter(|cache| !cache.is_empty()).map(PathBuf::from);
     let folder =
         cache.or_else(|| Some(env::home_dir()?.join(".cache")))?.join("kerf-ci").join(tool);

@@ -6,6 +6,8 @@ mod characters;
 mod cloth;
 #[cfg(feature = "bindings")]
 mod cpp;
+#[cfg(feature = "bindings")]
+mod csharp;
 #[cfg(feature = "slice")]
 mod hull;
 #[cfg(feature = "cloth")]
@@ -45,6 +47,8 @@ const AREAS: &[Area] = &[
     ("bindings", cpp::run),
     #[cfg(feature = "bindings")]
     ("bindings", unreal::run),
+    #[cfg(feature = "bindings")]
+    ("bindings", csharp::run),
 ];
 
 fn main() -> ExitCode {

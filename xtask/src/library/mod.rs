@@ -1,7 +1,7 @@
 //! Builds the libraries that C hosts link, and lays them out as `lib`, `bin` and `symbols`.
 
 mod archive;
-mod shared;
+pub mod shared;
 
 use crate::files;
 use crate::platform::{Platform, System};

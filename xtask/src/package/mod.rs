@@ -2,6 +2,7 @@
 
 mod notices;
 mod sdk;
+pub mod unity;
 pub mod unreal;
 
 use crate::files;
@@ -19,6 +20,7 @@ const PARTS: &[Part] = &[
     // One line a part.
     ("sdk", sdk::write),
     ("unreal/Kerf", unreal::write),
+    ("unity", unity::write),
 ];
 
 /// Lists what a run wrote, so that the next one replaces nothing else.

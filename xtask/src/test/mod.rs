@@ -4,6 +4,7 @@ mod arm64;
 mod binaries;
 mod c;
 mod cpp;
+mod csharp;
 mod emulators;
 mod fixture;
 mod outside;
@@ -31,6 +32,7 @@ const SUITES: &[Suite] = &[
     ("c", c::run),
     ("cpp", cpp::run),
     ("unreal", unreal::run),
+    ("csharp", csharp::run),
 ];
 const NO_SKIPS: &str = "--no-skips";
 

@@ -1,0 +1,87 @@
+using System;
+using StandIns;
+
+namespace UnityEngine
+{
+    public enum RuntimePlatform { OSXEditor, WindowsEditor, LinuxEditor }
+
+    public enum RuntimeInitializeLoadType { SubsystemRegistration }
+
+    public enum EventType { MouseDown, MouseUp, MouseDrag, Repaint }
+
+    public class Application
+    {
+        public static event Action quitting;
+
+        public static bool isPlaying { get; internal set; }
+        public static RuntimePlatform platform => RuntimePlatform.LinuxEditor;
+        public static string streamingAssetsPath => Environment.GetEnvironmentVariable("KERF_ASSETS") ?? ".";
+
+        public static void Quit() => quitting?.Invoke();
+    }
+
+    public class Time
+    {
+        public static int frameCount { get; internal set; }
+        public static float deltaTime => 1 / 60f;
+        public static float time => frameCount * deltaTime;
+    }
+
+    public class Debug
+    {
+        public static void Log(object message, Object context) => Engine.Drawn.Add(message.ToString());
+        public static void LogError(object message, Object context) => Engine.Log.Add(message.ToString());
+    }
+
+    public abstract class CustomYieldInstruction
+    {
+        public abstract bool keepWaiting { get; }
+    }
+
+    public class TextAsset : Object
+    {
+        public TextAsset(string text) => bytes = System.Text.Encoding.UTF8.GetBytes(text);
+
+        public byte[] bytes { get; }
+    }
+
+    public sealed class Screen
+    {
+        public static int height => 600;
+    }
+
+    public sealed class Event
+    {
+        public static Event current { get; set; } = new Event { type = EventType.Repaint };
+        public EventType type { get; set; }
+        public Vector2 mousePosition { get; set; }
+    }
+
+    public sealed class GUILayoutOption { }
+
+    public class GUILayout
+    {
+        public static void Label(string text, params GUILayoutOption[] options) => Engine.Drawn.Add(text);
+
+        /// <summary>The user presses every button.</summary>
+        public static bool Button(string text, params GUILayoutOption[] options)
+        {
+            Engine.Drawn.Add(text);
+            return true;
+        }
+    }
+
+    public class GUIUtility
+    {
+        public static void ExitGUI() { }
+    }
+
+    public sealed class Gizmos
+    {
+        public static Color color { get; set; }
+        public static Matrix4x4 matrix { get; set; }
+
+        public static void DrawWireSphere(Vector3 center, float radius) => Engine.Drawn.Add($"sphere at {center}");
+        public static void DrawWireCube(Vector3 center, Vector3 size) => Engine.Drawn.Add($"cube at {center}");
+    }
+}

@@ -1,0 +1,26 @@
+using System;
+using System.Runtime.InteropServices;
+
+namespace StandIns
+{
+    /// <summary>Native memory, which starts as rubbish.</summary>
+    sealed unsafe class Block
+    {
+        public readonly int Length;
+        byte* data;
+
+        public Block(int length)
+        {
+            data = (byte*)Marshal.AllocHGlobal(Math.Max(Length = length, 1));
+            Bytes.Fill(0xCD);
+        }
+
+        ~Block() => Marshal.FreeHGlobal((IntPtr)data);
+
+        public byte* Data => data;
+
+        public Span<byte> Bytes => new Span<byte>(data, Length);
+
+        public Span<T> As<T>() where T : struct => MemoryMarshal.Cast<byte, T>(Bytes);
+    }
+}

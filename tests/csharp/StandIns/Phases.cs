@@ -1,0 +1,6 @@
+namespace UnityEngine.PlayerLoop
+{
+    public struct Update { }
+
+    public struct PreLateUpdate { }
+}

@@ -1,0 +1,140 @@
+using System;
+using System.Linq;
+using NUnit.Framework;
+using static Kerf.Tests.Check;
+using static Kerf.Tests.Shapes;
+
+namespace Kerf.Tests
+{
+    sealed class Solids : BindingTest
+    {
+        [Test]
+        public void TheHostsOwnVerticesGoInAndComeBack()
+        {
+            var vertices = KerfPrimitives.Box(default, V(1, 1, 1)).Select((corner, i) => new Vertex { Position = corner, Color = 0xFF000000u + (uint)i }).ToArray();
+            var layout = new[] { KerfField.Position(4), new KerfField(KerfAttribute.Color, 4, 0, KerfFormat.Unorm8) };
+            var uv = vertices.Select(vertex => new Float2(vertex.Position.X, 7)).ToArray();
+            var sections = new[] { new KerfSection { IndexCount = 6, Material = 4 }, new KerfSection { FirstIndex = 6, IndexCount = 30, Material = 9 } };
+            var mesh = KerfMesh.Create(Context, new KerfVertices().With<Vertex>(vertices, layout).With<Float2>(uv, KerfField.Uv(set: 1)), BoxIndices, sections);
+
+            var (back, uvBack, indices, attributes) = (new Vertex[8], new Float2[8], new ushort[36], new KerfVertexAttribute[mesh.GetAttributes(default)]);
+            mesh.ReadVertices<Vertex>(back, layout);
+            mesh.ReadVertices<Float2>(uvBack, KerfField.Uv(set: 1));
+            mesh.ReadIndices(indices);
+            mesh.GetAttributes(attributes);
+            Assert.AreEqual(vertices, back);
+            Assert.AreEqual(uv, uvBack);
+            Assert.AreEqual(BoxIndices, indices.Select(index => (int)index));
+            Assert.AreEqual(new[] { KerfAttribute.Position, KerfAttribute.Color, KerfAttribute.Uv }, attributes.Select(each => each.Attribute));
+            Array.Clear(sections, 0, mesh.GetSections(default));
+            mesh.GetSections(sections);
+            Assert.AreEqual(new[] { 4, 9 }, sections.Select(section => section.Material));
+        }
+
+        [Test]
+        public void NoIndicesAreNotEmptyIndices()
+        {
+            var soup = BoxIndices.Select(index => KerfPrimitives.Box(default, V(1, 1, 1))[index]).ToArray();
+            var mesh = KerfMesh.Create(Context, soup, default);
+            var ids = new int[36];
+            mesh.ReadWeldIds(ids);
+            Assert.AreEqual((8, 0, 8), (mesh.Topology.WeldedVertexCount, mesh.Topology.OpenEdgeCount, ids.Distinct().Count()));
+            Assert.AreEqual(0, KerfMesh.Create(Context, soup, new int[0]).Info.IndexCount);
+        }
+
+        [Test]
+        public void HullsComeFromPointsMeshesAndPlanesAndSplit()
+        {
+            var hull = KerfHull.Around(Box(Context, 1, 2, 3));
+            var (faces, vertices, indices, corners) = (new KerfHullFace[6], new Float3[8], new int[36], new int[24]);
+            Assert.AreEqual(6, hull.GetFaces(faces));
+            hull.ReadVertices(vertices);
+            hull.ReadIndices(KerfWinding.Reversed, indices);
+            hull.ReadFaceIndices(KerfWinding.Standard, corners);
+            Assert.AreEqual(-6, KerfMesh.Create(Context, vertices, indices).Mass.Volume, 1e-6);
+            Assert.AreEqual(faces[5].Plane.Distance, Double3.Dot(faces[5].Plane.Normal, vertices[corners[23]]), 1e-6);
+            Assert.AreEqual(6, KerfHull.Behind(Context, faces.Select(face => face.Plane).ToArray()).Mass.Volume, 1e-5);
+            double capsule = Math.PI * (2 + 4 / 3.0);
+            Between(0.9 * capsule, capsule, KerfHull.Around(Context, KerfPrimitives.Capsule(V(1, 0, 0), V(1, 0, 2), 1)).Mass.Volume);
+
+            var (desc, front, back) = (KerfHullSplitDesc.Default, new KerfHull[2], new KerfHull[2]);
+            desc.Plane = new KerfPlane(V(0, 0, 1), 11);
+            KerfHull.Split(new[] { hull, KerfHull.Around(Box(Context)) }, desc, front, back, KerfTransform.At(V(0, 0, 10)));
+            Assert.AreEqual(new[] { 1, 0, 5, 1.0 }, front.Concat(back).Select(part => Math.Round(part?.Mass.Volume ?? 0, 4)));
+        }
+
+        [Test]
+        public void ACutGivesPiecesHullsAndLoops()
+        {
+            var (mesh, desc) = (Box(Context, 2, 2, 2), KerfSliceDesc.Default);
+            desc.Plane = KerfPlane.Through(V(0, 5.5, 0), V(0, 1, 0));
+            var job = new KerfSliceJob { Mesh = mesh, Desc = desc, Hulls = new[] { KerfHull.Around(mesh) }, Transform = KerfTransform.At(V(0, 5, 0)) };
+            foreach (var cut in KerfMesh.SliceBatch(Context, new[] { job, job, job }).Append(mesh.Slice(desc, job.Hulls, job.Transform)))
+            {
+                var (loops, points) = (new KerfCutLoop[1], new Float3[cut.Info.LoopPointCount]);
+                cut.GetLoops(loops);
+                cut.ReadLoopPoints(points);
+                Assert.IsTrue(loops[0].IsClosed && points.All(point => point.Y == 0.5f));
+                Assert.AreEqual(KerfSide.Back, cut.GetPieceInfo(1).Side);
+                Assert.AreEqual(2, cut.GetPieceMesh(0).Mass.Volume, 1e-6);
+                Assert.AreEqual(6, cut.GetPieceHulls(1).Single().Mass.Volume, 1e-6);
+            }
+            Refused("hulls[0] is null", () => mesh.Slice(desc, new KerfHull[1]));
+        }
+
+        [Test]
+        public void APoseAndABladeCutAloneOrInABatch()
+        {
+            var corners = KerfPrimitives.Box(default, V(1, 1, 1));
+            var vertices = new KerfVertices().With<Float3>(corners, KerfField.Position())
+                .With<int>(corners.Select(corner => corner.Y > 0 ? 1 : 0).ToArray(), new KerfField(KerfAttribute.Joints, 1, format: KerfFormat.I32))
+                .With<float>(corners.Select(_ => 1f).ToArray(), new KerfField(KerfAttribute.Weights, 1))
+                .WithMorphTargets(2, new Float3[8].Concat(corners.Select(corner => new Float3(corner.X, 0, 0))).ToArray());
+            var (mesh, pose, blade) = (KerfMesh.Create(Context, vertices, BoxIndices), new KerfPose(), KerfBlade.Create(Context));
+            pose.SetMatrices<System.Numerics.Matrix4x4>(new[] { System.Numerics.Matrix4x4.Identity, System.Numerics.Matrix4x4.CreateTranslation(0, 2, 0) });
+            pose.SetMorphWeights(new[] { 1, 0.5f });
+            Assert.AreEqual(3 * 4 * 2, mesh.Posed(pose).Mass.Volume, 1e-5);
+            var joints = new KerfJointWeight[2];
+            mesh.GetJoints(joints);
+            Assert.AreEqual((1, 4f), (joints[1].Joint, joints[1].Weight));
+
+            foreach (int z in new[] { -5, 5 }) blade.Move(V(-5, 12, z), V(5, 12, z), KerfTransform.At(V(0, 10, 0)));
+            Assert.AreEqual(100, blade.Info.Area, 1e-9);
+            var job = new KerfSliceJob { Mesh = mesh, Desc = KerfSliceDesc.Default, Pose = pose, Blade = blade };
+            foreach (var cut in KerfMesh.SliceBatch(Context, new[] { job, job }).Append(mesh.Slice(job.Desc, pose: pose, blade: blade)))
+                Assert.AreEqual(new[] { 6.0, 18 }, new[] { 0, 1 }.Select(piece => Math.Round(cut.GetPieceMesh(piece).Posed(pose).Mass.Volume, 2)).OrderBy(volume => volume));
+            blade.Reset();
+            Assert.AreEqual(0, blade.Info.PositionCount);
+        }
+
+        [Test]
+        public void ABodyEqualsThatOfTheTransformedMesh()
+        {
+            var random = new Random(3);
+            Double3 Any() => V(random.NextDouble() - 0.5, random.NextDouble() - 0.5, random.NextDouble() - 0.5) * 4;
+            for (int trial = 0; trial < 30; trial++)
+            {
+                var transform = new KerfTransform(new Double3x3(Any(), Any(), Any()), Any());
+                var boxes = new[] { KerfPrimitives.Box(V(1, 0, 0), V(1, 2, 3)), KerfPrimitives.Box(V(5, 1, 2), V(1, 1, 1)) };
+                var body = boxes.Select(box => KerfBody.Of(KerfMesh.Create(Context, box, BoxIndices).Mass, transform)).Aggregate((a, b) => a + b);
+                var moved = boxes.SelectMany(box => box).Select(corner => (Float3)transform.Apply(corner)).ToArray();
+                var exact = KerfMesh.Create(Context, moved, BoxIndices.Concat(BoxIndices.Select(index => index + 8)).ToArray()).Mass;
+                Assert.AreEqual(Math.Abs(exact.Volume), body.Volume, 1e-3);
+                Near(exact.Center, body.Center, 1e-3);
+
+                var (moments, q) = body.GetPrincipalAxes();
+                var turn = new System.Numerics.Quaternion((float)q.X, (float)q.Y, (float)q.Z, (float)q.W);
+                var axes = KerfTransform.FromMatrix(System.Numerics.Matrix4x4.CreateFromQuaternion(turn)).Axes;
+                var inertia = exact.Inertia * Math.Sign(exact.Volume);
+                foreach (var (axis, moment) in new[] { (axes.X, moments.X), (axes.Y, moments.Y), (axes.Z, moments.Z) })
+                    Near(axis * moment, inertia * axis, 1e-4 * inertia.Trace);
+            }
+        }
+
+        struct Vertex
+        {
+            public uint Color;
+            public Float3 Position;
+        }
+    }
+}

@@ -1,0 +1,139 @@
+//! Tests the C# binding, and the Unity package as it comes out of its archive.
+
+mod archive;
+
+use super::{Skips, Tally, fixture, scratch_folder};
+use crate::csharp::{self, Runtime, Tools};
+use crate::files;
+use crate::shell::{self, Outcome, root};
+use std::path::{Path, PathBuf};
+
+/// Each version defines the symbols of those before it. The oldest runs on Mono and the newest on
+/// .NET; the one between is only compiled.
+const UNITY_VERSIONS: [&[&str]; 3] = [&["2021_3"], &["2022_3", "6000_0"], &["6000_3", "6000_4"]];
+
+/// The package's folders of code, each after those that it refers to.
+const ASSEMBLIES: [&str; 5] = ["Binding", "Runtime", "Editor", "Samples~/Scenes", "Tests/Editor"];
+
+pub fn run(skips: &mut Skips) -> Outcome {
+    let folder = scratch_folder("csharp")?;
+    let mut tally = Tally::default();
+    tally.record("the generated declarations", check_generated(&folder.join("generated")));
+    let package = archive::unpack(&fixture::package()?, &folder)?;
+    archive::check(&package, &folder, skips, &mut tally)?;
+
+    let is_linux = cfg!(all(target_os = "linux", target_arch = "x86_64"));
+    match if is_linux { Tools::find() } else { Err("this is not Linux on x86-64".into()) } {
+        Ok(tools) => Suite { tools, package, folder }.run(skips, &mut tally)?,
+        Err(reason) => skips.add("the C# tests", &reason),
+    }
+    tally.finish()
+}
+
+fn check_generated(fresh: &Path) -> Outcome {
+    csharp::generate(fresh)?;
+    for name in ["Native.cs", "Types.cs"] {
+        let committed = files::read(&csharp::binding_folder().join("Generated").join(name))?;
+        if !committed.lines().eq(files::read(&fresh.join(name))?.lines()) {
+            return Err(format!("{name} has drifted from src/ffi; run `cargo xtask csharp`"));
+        }
+    }
+    Ok(())
+}
+
+struct Suite {
+    tools: Tools,
+    package: PathBuf,
+    folder: PathBuf,
+}
+
+impl Suite {
+    fn run(&self, skips: &Skips, tally: &mut Tally) -> Outcome {
+        let [native, old, empty] = ["native", "old", "empty"].map(|name| self.folder.join(name));
+        csharp::stage_native(&self.package.join("Plugins/Linux/libkerf.so"), &native)?;
+        csharp::build_shared("old_library.c", &old.join("libkerf.so"), None)?;
+        let oldest = self.build("oldest", 1, "UNITY_EDITOR")?;
+        let linked = self.build("linked", 2, "UNITY_IOS")?;
+        let newest = self.build("newest", 3, "UNITY_EDITOR;UNITY_IOS")?;
+        tally.record("Kerf.Binding.csproj", self.build_project(&empty));
+
+        let runs = [
+            (Runtime::Mono, &oldest, &native, ""),
+            (Runtime::Net, &newest, &native, ""),
+            (Runtime::Mono, &oldest, &native, "Kerf.Alone.Reloads"),
+            (Runtime::Mono, &oldest, &empty, "Kerf.Alone.MissingLibrary"),
+            (Runtime::Net, &newest, &empty, "Kerf.Alone.MissingLibrary"),
+            (Runtime::Mono, &oldest, &old, "Kerf.Alone.OldLibrary"),
+            (Runtime::Mono, &linked, &empty, "Kerf.Alone.LinkedLibrary"),
+        ];
+        let mut commands = Vec::new();
+        for (runtime, program, libraries, filter) in runs {
+            let mut tests = self.tools.launch(runtime, program, libraries)?;
+            tests.envs((program == &linked).then(|| ("LD_PRELOAD", native.join("libkerf.so"))));
+            skips.collect_from(tests.arg(filter));
+            let what = if filter.is_empty() { "the tests" } else { filter };
+            commands.push((format!("{what} on {}", runtime.name()), tests));
+        }
+        // The reloads alone take as long as all the others.
+        std::thread::scope(|scope| {
+            let running: Vec<_> = (commands.into_iter())
+                .map(|(name, mut tests)| (name, scope.spawn(move || shell::run(&mut tests))))
+                .collect();
+            for (name, thread) in running {
+                tally.record(&name, thread.join().expect("running a program does not panic"));
+            }
+        });
+        Ok(())
+    }
+
+    /// Builds the stand-ins, the package and the tests for one version of Unity.
+    fn build(&self, name: &str, versions: usize, symbols: &str) -> Outcome<PathBuf> {
+        let (out, tests) = (self.folder.join(name), root().join("tests/csharp"));
+        let versions = UNITY_VERSIONS[..versions].concat();
+        let versions: String =
+            versions.iter().map(|version| format!(";UNITY_{version}_OR_NEWER")).collect();
+        let options = [format!("-define:{symbols}{versions}"), "-unsafe".into()];
+        let mut built = vec![out.join("StandIns.dll")];
+        self.tools.compile(&built[0], &[tests.join("StandIns")], &[], &options)?;
+        for folder in ASSEMBLIES {
+            built.push(self.build_assembly(&self.package.join(folder), &out, &options[0])?);
+        }
+        let program = out.join("Tests.exe");
+        self.tools.compile(
+            &program,
+            &[tests.join("Tests"), tests.join("Shared")],
+            &built,
+            &options,
+        )?;
+        Ok(program)
+    }
+
+    /// With no more than its assembly definition and its `csc.rsp` allow.
+    fn build_assembly(&self, folder: &Path, out: &Path, symbols: &str) -> Outcome<PathBuf> {
+        let definition = files::with_extension(folder, "asmdef").pop().ok_or("no .asmdef")?;
+        let text = files::read(&definition)?;
+        let is_set = |setting: &str| text.contains(&format!("\"{setting}\": true"));
+        let mut names = text
+            .split('"')
+            .filter(|word| word.starts_with("Kerf"))
+            .map(|name| out.join(format!("{name}.dll")));
+        let assembly = names.next().ok_or("an .asmdef has no name")?;
+        let engine = (!is_set("noEngineReferences")).then(|| out.join("StandIns.dll"));
+        let response = files::read(&folder.join("csc.rsp")).unwrap_or_default();
+        let options =
+            response.lines().chain([symbols]).chain(is_set("allowUnsafeCode").then_some("-unsafe"));
+        let (references, options): (Vec<_>, Vec<_>) =
+            (names.chain(engine).collect(), options.collect());
+        self.tools.compile(&assembly, &[folder.into()], &references, &options)?;
+        Ok(assembly)
+    }
+
+    /// As a host without Unity builds the binding. It needs no package, so the source is empty.
+    fn build_project(&self, empty: &Path) -> Outcome {
+        files::make_empty(empty)?;
+        let mut build = self.tools.dotnet();
+        build.arg("build").arg(csharp::binding_folder()).arg("--source").arg(empty);
+        build.arg("--artifacts-path").arg(self.folder.join("project"));
+        shell::run(build.args(["--disable-build-servers", "--verbosity=quiet"]))
+    }
+}
