@@ -1,8 +1,10 @@
+#include "KerfBladeSwing.h"
 #include "KerfCaveComponent.h"
 #include "KerfClothComponent.h"
 #include "KerfLevelLibrary.h"
 #include "KerfMeshLibrary.h"
 #include "KerfPickSubsystem.h"
+#include "KerfSkinnedComponent.h"
 #include "KerfSliceAsync.h"
 #include "KerfSliceableComponent.h"
 #include "KerfTerrainComponent.h"
@@ -20,6 +22,12 @@ void ExpectEveryNodeToFail(FStage& Stage, const TCHAR* Reason)
 	EXPECT(WasLogged(Reason) && Bar->StandInRebuilds == 0);
 	UKerfSliceableComponent* const Sliceable = Stage.Add<UKerfSliceableComponent>();
 	EXPECT_FAILURE(Reason, Sliceable->SlicePiece(Sliceable, Zero, AxisX, Result));
+	EXPECT_FAILURE(Reason, UKerfSliceLibrary::FractureIntoPieces(Bar, {}, {}, Result));
+	EXPECT_FAILURE(Reason, Stage.New<UKerfBladeSwing>()->Sweep(Bar, Zero, AxisX, {}, Result));
+	UKerfSkinnedComponent* const Skinned = Stage.Add<UKerfSkinnedComponent>();
+	EXPECT_FAILURE(Reason, Skinned->CopyCharacter(nullptr));
+	EXPECT_FAILURE(Reason, Skinned->SliceInPose(Zero, AxisX, {}, Result));
+	EXPECT_FAILURE(Reason, Skinned->Freeze());
 
 	UKerfPickSubsystem* const Picking = Stage.World->GetSubsystem<UKerfPickSubsystem>();
 	FKerfPickHit Hit;

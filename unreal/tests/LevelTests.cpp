@@ -129,6 +129,12 @@ TEST(LoadsCollidersFromGltf)
 	EXPECT(!Rock->bUseComplexAsSimpleCollision);
 	EXPECT_NEAR(FVector(HullsVolume(*Rock), MeshVolume(*Rock), 2e6), FVector(2e6), 1);
 
+	// Merged, the two lie far apart, and one hull cannot serve.
+	Options.bMerge = Options.bConvex = true;
+	Options.MaxHulls = 2;
+	REQUIRE(UKerfLevelLibrary::LoadColliders(Parent, L"Höhle.gltf", Options, Parts) && Parts.Num() == 2);
+	EXPECT_NEAR(HullsVolume(*Parts[0].Component) + HullsVolume(*Parts[1].Component), 3e6, 1e5);
+
 	const int32 Objects = StandIn::AllObjects().Num();
 	EXPECT_FAILURE(L"nothing.glb cannot be read", UKerfLevelLibrary::LoadColliders(Parent, L"nothing.glb", {}, Parts));
 	EXPECT_FAILURE(L"null", UKerfLevelLibrary::LoadColliders(nullptr, L"Höhle.gltf", {}, Parts));

@@ -73,6 +73,22 @@ TEST(LaggingClientsAndLateJoinersGetTheSamePieces)
 	EXPECT(CountEqualPieces(Server, Late) == 12 && Events == 12);
 }
 
+TEST(FracturesReplicate)
+{
+	const FStage ClientStage;
+	UKerfSliceableComponent* const Server = NewSliceable(Stage, FarPlace(), true);
+	UKerfSliceableComponent* const Client = NewSliceable(ClientStage, FTransform::Identity, false);
+	Server->RegisterComponent();
+	Client->RegisterComponent();
+	FKerfSliceResult Result;
+	EXPECT(Server->FracturePiece(Server, 10, 7, FarPlace().TransformPosition(AxisX * 100), 50, Result));
+	EXPECT(Server->SlicePiece(Server->GetPiece(4), Result.Pieces[4].CenterOfMass, AxisZ, Result));
+	EXPECT(Server->FracturePiece(Server->GetPiece(10), 3, -1, FVector(0.0), 0, Result));
+	EXPECT_FAILURE(L"0 cells", Server->FracturePiece(Server, 0, 0, FVector(0.0), 0, Result));
+	Replicate(Server, Client);
+	EXPECT(CountEqualPieces(Server, Client) == 13);
+}
+
 TEST(ClientsCopeWithGapsAndWithPiecesThatTheyDestroyed)
 {
 	const FStage ClientStage;

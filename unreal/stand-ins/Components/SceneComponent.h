@@ -14,6 +14,12 @@ enum class ETeleportType
 
 enum class FAttachmentTransformRules
 {
+	KeepWorldTransform,
+	SnapToTargetIncludingScale,
+};
+
+enum class FDetachmentTransformRules
+{
 	KeepWorldTransform
 };
 
@@ -25,7 +31,11 @@ public:
 	void SetWorldLocation(FVector Location);
 	void SetRelativeTransform(const FTransform& Transform);
 	void SetupAttachment(USceneComponent* Parent);
-	bool AttachToComponent(USceneComponent* Parent, FAttachmentTransformRules);
+	bool AttachToComponent(USceneComponent* Parent, FAttachmentTransformRules Rules);
+	void DetachFromComponent(FDetachmentTransformRules)
+	{
+		AttachToComponent(nullptr, FAttachmentTransformRules::KeepWorldTransform);
+	}
 	USceneComponent* GetAttachParent() const { return AttachParent.Get(); }
 	void SetVisibility(bool bInVisible) { bVisible = bInVisible; }
 	bool IsVisible() const { return bVisible; }

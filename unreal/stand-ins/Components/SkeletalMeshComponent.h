@@ -2,6 +2,7 @@
 
 #include "Components/PrimitiveComponent.h"
 
+class FSkeletalMeshRenderData;
 class UPhysicsAsset;
 
 class USkeletalMeshComponent : public UPrimitiveComponent
@@ -9,6 +10,8 @@ class USkeletalMeshComponent : public UPrimitiveComponent
 public:
 	UPhysicsAsset* GetPhysicsAsset() const { return StandInPhysics; }
 	int32 GetNumBones() const { return StandInBones.Num(); }
+	FName GetBoneName(int32 Index) const { return StandInBones[Index].Name; }
+	FSkeletalMeshRenderData* GetSkeletalMeshRenderData() const { return StandInRenderData.Get(); }
 	int32 GetBoneIndex(FName Name) const;
 	void GetCurrentRefToLocalMatrices(TArray<FMatrix44f>& Matrices, int32 LOD) const;
 	bool DoesSocketExist(FName Name) const override { return GetBoneIndex(Name) != INDEX_NONE; }
@@ -22,5 +25,6 @@ public:
 	};
 
 	TArray<FStandInBone> StandInBones;
+	TSharedPtr<FSkeletalMeshRenderData> StandInRenderData;
 	UPhysicsAsset* StandInPhysics = nullptr;
 };

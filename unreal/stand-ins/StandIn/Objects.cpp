@@ -170,10 +170,11 @@ void USceneComponent::SetupAttachment(USceneComponent* Parent)
 	SetRelativeTransform(StandInRelative);
 }
 
-bool USceneComponent::AttachToComponent(USceneComponent* Parent, FAttachmentTransformRules)
+bool USceneComponent::AttachToComponent(USceneComponent* Parent, FAttachmentTransformRules Rules)
 {
 	AttachParent = Parent;
-	SetWorldTransform(ComponentToWorld);
+	SetWorldTransform(
+		Rules == FAttachmentTransformRules::KeepWorldTransform ? ComponentToWorld : Parent->ComponentToWorld);
 	return true;
 }
 

@@ -216,6 +216,12 @@ bool UKerfClothComponent::SplitAlong(const TArray<int32>& Path)
 		{ return Kerf::Ok(Kerf::Api().cloth_split(State.Cloth, Kerf::AsUnsigned(Path), Kerf::CountOf(Path))); });
 }
 
+bool UKerfClothComponent::CutAlongStroke(KerfBlade Blade)
+{
+	return Edit(TEXT("End Swing"),
+		[&](Kerf::FClothState& State) { return Kerf::Ok(Kerf::Api().cloth_cut(State.Cloth, Blade)); });
+}
+
 bool UKerfClothComponent::Sew(const FKerfSeam& Seam)
 {
 	return Edit(TEXT("Sew"),

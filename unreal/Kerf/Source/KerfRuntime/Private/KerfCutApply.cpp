@@ -31,7 +31,8 @@ void FCutJob::Dress(UProceduralMeshComponent& Original, UProceduralMeshComponent
 UProceduralMeshComponent* FCutJob::Spawn(
 	UProceduralMeshComponent& Original, FPart& Part, UMaterialInterface* CapMaterial) const
 {
-	UProceduralMeshComponent* const New = NewObject<UProceduralMeshComponent>(Original.GetOuter());
+	UProceduralMeshComponent* const New =
+		Maker ? Maker(Original.GetOuter()) : NewObject<UProceduralMeshComponent>(Original.GetOuter());
 	CopySettings(Original, *New);
 	CopyMaterials(Original, *New);
 	New->bUseComplexAsSimpleCollision = Original.bUseComplexAsSimpleCollision;
@@ -91,13 +92,15 @@ void FCutJob::ApplyPieces(
 	{
 		return;
 	}
-	// The front's pieces come first.
-	for (int32 Index = 1; Index < Parts.Num() && Parts[Index].bIsFront == Parts[0].bIsFront; ++Index)
+	// A plane's front pieces come first.
+	int32 Largest = 0;
+	for (int32 Index = 1; Index < Parts.Num() && (!bIsByPlane || Parts[Index].bIsFront == Parts[0].bIsFront); ++Index)
 	{
-		if (Parts[Index].Mass.volume > Parts[0].Mass.volume)
-		{
-			Swap(Parts[0], Parts[Index]);
-		}
+		Largest = Parts[Index].Mass.volume > Parts[Largest].Mass.volume ? Index : Largest;
+	}
+	if (Largest > 0)
+	{
+		Swap(Parts[0], Parts[Largest]);
 	}
 
 	const FTransform ToWorld = Component.GetComponentTransform();
@@ -124,7 +127,18 @@ void FCutJob::ApplyPieces(
 	{
 		TransformPoints(Outline.Points, ToWorld);
 	}
+	const auto PlaceOf = [Largest](int32 Piece) { return Piece == 0 ? Largest : Piece == Largest ? 0 : Piece; };
+	for (const KerfCutContact& Found : Contacts)
+	{
+		FKerfContact& Contact = Result.Contacts.AddDefaulted_GetRef();
+		Contact.FirstPiece = PlaceOf(static_cast<int32>(Found.pieces[0]));
+		Contact.SecondPiece = PlaceOf(static_cast<int32>(Found.pieces[1]));
+		Contact.Area = Found.area * ToWorldArea(ToWorld, ToVector(Found.normal)).Size();
+		Contact.Location = ToWorld.TransformPosition(ToVector(Found.center));
+		Contact.Normal = ToWorldNormal(ToWorld, ToVector(Found.normal));
+	}
 
+	Component.bUseComplexAsSimpleCollision = Component.bUseComplexAsSimpleCollision && !bMakesHulls;
 	for (int32 Index = 1; Index < Parts.Num(); ++Index)
 	{
 		Result.Pieces[Index].Component = Spawn(Component, Parts[Index], Options.CapMaterial);

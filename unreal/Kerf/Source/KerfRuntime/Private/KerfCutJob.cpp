@@ -11,6 +11,45 @@ bool FailedWith(FKerfSliceResult& Result)
 	return false;
 }
 
+bool CutIntoPieces(UProceduralMeshComponent& Component, const FKerfSliceOptions& Options,
+	TFunctionRef<bool(FCutJob&)> Cut, FKerfSliceResult& Result)
+{
+	FCutJob Job;
+	if (!Job.Prepare(Component, Options, &Component.GetComponentTransform()) || !Cut(Job) || !Job.Measure())
+	{
+		return FailedWith(Result);
+	}
+	Job.ApplyPieces(Component, Options, Result);
+	return true;
+}
+
+FKerfFractureOptions ToLocal(const FKerfFractureOptions& Cells, const FTransform& ToWorld)
+{
+	FKerfFractureOptions Local = Cells;
+	const FVector Scale = ToWorld.GetScale3D().GetAbs();
+	Local.Impact = Cells.ImpactRadius != 0.0f ? ToWorld.InverseTransformPosition(Cells.Impact) : FVector::ZeroVector;
+	Local.ImpactRadius = static_cast<float>(Cells.ImpactRadius * 3.0 / (Scale.X + Scale.Y + Scale.Z));
+	for (FVector& Point : Local.Points)
+	{
+		Point = ToWorld.InverseTransformPosition(Point);
+	}
+	return Local;
+}
+
+void FCutJob::UsePose(const FShapePtr& BindShape, const TArray<FMatrix44f>& InJoints, FMaker InMaker)
+{
+	Source = BindShape;
+	Joints = InJoints;
+	Pose = PoseOf(Joints);
+	Maker = InMaker;
+}
+
+FShapePtr FCutJob::TakeBindShape(int32 Piece, TArray<TArray<uint32>>& OutSources)
+{
+	OutSources = MoveTemp(Parts[Piece].Sources);
+	return Parts[Piece].BindShape;
+}
+
 /** The last section that a cut made with this material, or INDEX_NONE. */
 static int32 FindCapSection(
 	KerfMesh Mesh, const UProceduralMeshComponent& Component, const UMaterialInterface* Material)
@@ -37,7 +76,7 @@ bool FCutJob::Prepare(
 	{
 		return Fail(TEXT("CapTextureSize must be above zero, and Density and MaxHullVertices zero or more"));
 	}
-	Source = ShapeOf(Component);
+	Source = Source.IsValid() ? Source : ShapeOf(Component);
 	if (!Source.IsValid())
 	{
 		return false;
@@ -91,14 +130,64 @@ bool FCutJob::Prepare(
 	return true;
 }
 
-bool FCutJob::Slice(const KerfPlane& Plane, KerfSide Keep)
+const KerfSliceDesc* FCutJob::CompleteDesc()
 {
-	Desc.plane = Plane;
-	Desc.keep = Keep;
+	Desc.pose = Joints.Num() > 0 ? &Pose : nullptr;
 	Desc.transform = bIsInWorld ? &Placement : nullptr;
 	Desc.hulls = SourceHulls.GetData();
 	Desc.hull_count = CountOf(SourceHulls);
-	return Ok(Api().mesh_slice(Source->Mesh, &Desc, Cut.Out())) && ReadPieces();
+	return &Desc;
+}
+
+bool FCutJob::Slice(const KerfPlane& Plane, KerfSide Keep)
+{
+	bIsByPlane = true;
+	Desc.plane = Plane;
+	Desc.keep = Keep;
+	return Ok(Api().mesh_slice(Source->Mesh, CompleteDesc(), Cut.Out())) && ReadPieces();
+}
+
+bool FCutJob::Sever(KerfBlade Blade)
+{
+	Desc.blade = Blade;
+	if (!Ok(Api().mesh_slice(Source->Mesh, CompleteDesc(), Cut.Out())) || !ReadPieces())
+	{
+		return false;
+	}
+	// A blade has no side to miss on.
+	Info.side = Info.piece_count + Info.dropped_piece_count > 0 ? KERF_SIDE_BOTH : KERF_SIDE_FRONT;
+	return true;
+}
+
+bool FCutJob::Fracture(const FKerfFractureOptions& Cells)
+{
+	// The library takes more, but each piece becomes a component.
+	const int32 Count = Cells.Points.Num() > 0 ? Cells.Points.Num() : Cells.CellCount;
+	if (Count < 1 || Count > 1024)
+	{
+		return Fail(FString::Printf(TEXT("there are %d cells, and there must be 1 to 1024"), Count));
+	}
+	KerfFractureDesc How = Defaults(Api().fracture_desc_init);
+	if (Cells.Points.Num() > 0)
+	{
+		How.points = StreamOf(Cells.Points);
+	}
+	else
+	{
+		How.cell_count = static_cast<uint32>(Count);
+		How.seed = static_cast<uint32>(Cells.Seed);
+		Store(Cells.Impact, How.impact);
+		How.impact_radius = Cells.ImpactRadius;
+	}
+	How.max_hulls = static_cast<uint32>(Cells.MaxHulls);
+	How.slice = CompleteDesc();
+	bMakesHulls = Cells.MaxHulls != 0;
+	if (!Ok(Api().mesh_fracture(Source->Mesh, &How, Cut.Out())) || !ReadPieces())
+	{
+		return false;
+	}
+	Contacts.SetNumZeroed(static_cast<int32>(Info.contact_count));
+	return Ok(Api().cut_get_contacts(Cut, Contacts.GetData(), Info.contact_count, 0, &Info.contact_count));
 }
 
 bool FCutJob::ReadPieces()
@@ -115,11 +204,25 @@ bool FCutJob::ReadPieces()
 		const TSharedPtr<FShape> Shape = MakeShared<FShape>();
 		KerfPieceInfo Piece = Sized<KerfPieceInfo>();
 		if (!Ok(Api().cut_get_piece_info(Cut, Index, &Piece))
-			|| !Ok(Api().cut_get_piece_mesh(Cut, Index, Shape->Mesh.Out())) || !Pooled.Read(Shape->Mesh))
+			|| !Ok(Api().cut_get_piece_mesh(Cut, Index, Shape->Mesh.Out())))
 		{
 			return false;
 		}
-		Pooled.Unpool(Part.Geometry.Sections);
+		if (Desc.pose)
+		{
+			const TSharedPtr<FShape> Bind = MakeShared<FShape>();
+			Bind->Mesh = MoveTemp(Shape->Mesh);
+			Part.BindShape = Bind;
+			if (!Ok(Api().mesh_create_posed(Bind->Mesh, &Pose, Shape->Mesh.Out())))
+			{
+				return false;
+			}
+		}
+		if (!Pooled.Read(Shape->Mesh))
+		{
+			return false;
+		}
+		Pooled.Unpool(Part.Geometry.Sections, Desc.pose ? &Part.Sources : nullptr);
 		TArray<KerfHull> Hulls;
 		Hulls.SetNumZeroed(static_cast<int32>(Piece.hull_count));
 		uint32_t Count = 0;

@@ -44,6 +44,7 @@ static bool LoadLevel(const FString& Path, const FKerfLevelOptions& Options, FOw
 	Desc.form = Options.bMerge ? KERF_LEVEL_MERGED : KERF_LEVEL_RIGID;
 	Desc.marks = Options.bOnlyMarked ? KERF_MARKS_REQUIRE : KERF_MARKS_HONOR;
 	Desc.convex = Options.bConvex;
+	Desc.max_hulls = static_cast<uint32>(Options.MaxHulls);
 	Desc.weld = Desc.drop_degenerate = 1;
 	Desc.simplify_error = Options.SimplifyError;
 	Desc.include = Includes.IsEmpty() ? nullptr : Include.Get();

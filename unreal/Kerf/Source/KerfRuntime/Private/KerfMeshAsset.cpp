@@ -1,11 +1,29 @@
 #include "KerfMeshAsset.h"
 
+#include "KerfDecompose.h"
 #include "KerfMeshes.h"
 #include "KerfStaticMesh.h"
+#include "Misc/ScopedSlowTask.h"
 
 static_assert(sizeof(Kerf::FPackedVertex) == 76, "Saved assets hold this layout.");
 
 #if WITH_EDITOR
+static bool KerfDecomposeInDialog(
+	const Kerf::FPooledMesh& Pooled, const FKerfDecomposeOptions& Options, Kerf::FHullPoints& Hulls)
+{
+	FScopedSlowTask Task(1.0f, NSLOCTEXT("Kerf", "Decomposing", "Making convex hulls"));
+	Task.MakeDialog(true);
+	float Shown = 0.0f, Error = 0.0f;
+	const auto GoOn = [&](float Done)
+	{
+		Task.EnterProgressFrame(FMath::Max(Done - Shown, 0.0f));
+		Shown = FMath::Max(Done, Shown);
+		return !Task.ShouldCancel();
+	};
+	Kerf::FOwnedMesh Mesh;
+	return Pooled.Create(Mesh) && Kerf::Decompose(Mesh, Options, GoOn, Hulls, Error);
+}
+
 void UKerfMeshAsset::Bake()
 {
 	TryBake();
@@ -16,7 +34,8 @@ bool UKerfMeshAsset::TryBake()
 	const Kerf::FCall Call(TEXT("Bake"), this);
 	Kerf::FModel Model;
 	Kerf::FPooledMesh Pooled;
-	if (!Kerf::ReadStaticMeshInEditor(SourceMesh, SourceLOD, Model) || !Pooled.Append(Model.Sections))
+	if (!Kerf::ReadStaticMeshInEditor(SourceMesh, SourceLOD, Model) || !Pooled.Append(Model.Sections)
+		|| (bDecompose && !(Call.IsReady() && KerfDecomposeInDialog(Pooled, Decomposition, Model.Hulls))))
 	{
 		return false;
 	}

@@ -2,7 +2,9 @@
 
 #include "Components/StaticMeshComponent.h"
 #include "KerfApi.h"
+#include "KerfDecompose.h"
 #include "KerfMeshAsset.h"
+#include "KerfShapes.h"
 #include "KerfStaticMesh.h"
 
 static bool KerfFillComponent(
@@ -37,6 +39,25 @@ bool UKerfMeshLibrary::CopyMeshAsset(UKerfMeshAsset* Asset, UProceduralMeshCompo
 	return KerfFillComponent(TEXT("Copy Mesh Asset"), Component,
 		[=](Kerf::FModel& Model)
 		{ return IsValid(Asset) ? Asset->Load(Model) : Kerf::Fail(TEXT("the asset is null")); });
+}
+
+bool UKerfMeshLibrary::DecomposeCollision(
+	UProceduralMeshComponent* Component, const FKerfDecomposeOptions& Options, float& Error)
+{
+	const Kerf::FCall Call(TEXT("Decompose Collision"), Component);
+	const Kerf::FShapePtr Shape =
+		Call.IsReady() && Kerf::CheckComponent(Component) ? Kerf::ShapeOf(*Component) : nullptr;
+	Kerf::FHullPoints Hulls;
+	if (!Shape.IsValid()
+		|| !Kerf::Decompose(
+			Shape->Mesh, Options, [](float) { return true; }, Hulls, Error))
+	{
+		return false;
+	}
+	Component->bUseComplexAsSimpleCollision = false;
+	Component->SetCollisionConvexMeshes(Hulls);
+	Kerf::OnGeometryChanged().Broadcast(Component, nullptr);
+	return true;
 }
 
 FString UKerfMeshLibrary::GetLastKerfError()

@@ -78,11 +78,10 @@ bool FPooledMesh::Append(const TArray<FProcMeshSection>& AllSections)
 	return true;
 }
 
-bool FPooledMesh::Create(FOwnedMesh& Mesh, KerfWinding Winding) const
+bool FPooledMesh::Create(FOwnedMesh& Mesh, KerfWinding Winding, TArray<KerfVertexStream> Streams) const
 {
 	// Null indices would mean that the vertices come in threes.
 	const uint32 Count = Indices.Num() > 0 ? CountOf(Vertices) : 0;
-	TArray<KerfVertexStream> Streams;
 	for (const FPackedField& Field : PackedFields)
 	{
 		const uint8* const First =

@@ -18,7 +18,8 @@ struct FPooledMesh
 	bool Append(const FProcMeshSection& Section);
 	bool Append(const TArray<FProcMeshSection>& AllSections);
 
-	bool Create(FOwnedMesh& Mesh, KerfWinding Winding = EngineWinding) const;
+	/** Streams are attributes besides those of a packed vertex. */
+	bool Create(FOwnedMesh& Mesh, KerfWinding Winding = EngineWinding, TArray<KerfVertexStream> Streams = {}) const;
 
 	/** Attributes that the mesh lacks get the engine's defaults. */
 	bool Read(KerfMesh Mesh);

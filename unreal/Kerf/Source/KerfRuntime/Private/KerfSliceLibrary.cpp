@@ -28,13 +28,18 @@ bool UKerfSliceLibrary::SliceIntoPieces(UProceduralMeshComponent* Component, FVe
 	const FKerfSliceOptions& Options, FKerfSliceResult& Result)
 {
 	const Kerf::FCall Call(TEXT("Slice Into Pieces"), Component);
-	Kerf::FCutJob Job;
-	if (!Call.IsReady() || !Kerf::CheckComponent(Component)
-		|| !Job.Prepare(*Component, Options, &Component->GetComponentTransform())
-		|| !Job.Slice(Kerf::ToPlane(PlanePosition, PlaneNormal)) || !Job.Measure())
-	{
-		return Kerf::FailedWith(Result);
-	}
-	Job.ApplyPieces(*Component, Options, Result);
-	return true;
+	const auto Slice = [&](Kerf::FCutJob& Job) { return Job.Slice(Kerf::ToPlane(PlanePosition, PlaneNormal)); };
+	return Call.IsReady() && Kerf::CheckComponent(Component) ? Kerf::CutIntoPieces(*Component, Options, Slice, Result)
+															 : Kerf::FailedWith(Result);
+}
+
+bool UKerfSliceLibrary::FractureIntoPieces(UProceduralMeshComponent* Component, const FKerfFractureOptions& Cells,
+	const FKerfSliceOptions& Options, FKerfSliceResult& Result)
+{
+	const Kerf::FCall Call(TEXT("Fracture Into Pieces"), Component);
+	const auto Fracture = [&](Kerf::FCutJob& Job)
+	{ return Job.Fracture(Kerf::ToLocal(Cells, Component->GetComponentTransform())); };
+	return Call.IsReady() && Kerf::CheckComponent(Component)
+		? Kerf::CutIntoPieces(*Component, Options, Fracture, Result)
+		: Kerf::FailedWith(Result);
 }

@@ -69,6 +69,17 @@ int32 UKerfSliceableComponent::GetPieceId(const UProceduralMeshComponent* Piece)
 	return Piece == this ? 0 : INDEX_NONE;
 }
 
+static FKerfCutRecord KerfRecordOf(EKerfCutKind Kind, const FVector& Vector, double Length)
+{
+	FKerfCutRecord Record;
+	Record.Kind = Kind;
+	Record.X = static_cast<float>(Vector.X);
+	Record.Y = static_cast<float>(Vector.Y);
+	Record.Z = static_cast<float>(Vector.Z);
+	Record.W = static_cast<float>(Length);
+	return Record;
+}
+
 bool UKerfSliceableComponent::SlicePiece(
 	UProceduralMeshComponent* Piece, FVector PlanePosition, FVector PlaneNormal, FKerfSliceResult& Result)
 {
@@ -78,12 +89,25 @@ bool UKerfSliceableComponent::SlicePiece(
 		return Kerf::FailedWith(Result);
 	}
 	const KerfPlane Plane = Kerf::ToLocalPlane(Piece->GetComponentTransform(), PlanePosition, PlaneNormal);
-	FKerfCutRecord Record;
-	Record.Kind = EKerfCutKind::Plane;
-	Record.X = static_cast<float>(Plane.normal[0]);
-	Record.Y = static_cast<float>(Plane.normal[1]);
-	Record.Z = static_cast<float>(Plane.normal[2]);
-	Record.W = static_cast<float>(Plane.distance);
+	const FKerfCutRecord Record = KerfRecordOf(EKerfCutKind::Plane, Kerf::ToVector(Plane.normal), Plane.distance);
+	return Commit(Record, Piece, Result) || Kerf::FailedWith(Result);
+}
+
+bool UKerfSliceableComponent::FracturePiece(UProceduralMeshComponent* Piece, int32 CellCount, int32 Seed,
+	FVector Impact, float ImpactRadius, FKerfSliceResult& Result)
+{
+	const Kerf::FCall Call(TEXT("Fracture Piece"), this);
+	if (!Kerf::CheckComponent(Piece))
+	{
+		return Kerf::FailedWith(Result);
+	}
+	FKerfFractureOptions Cells;
+	Cells.Impact = Impact;
+	Cells.ImpactRadius = ImpactRadius;
+	Cells = Kerf::ToLocal(Cells, Piece->GetComponentTransform());
+	FKerfCutRecord Record = KerfRecordOf(EKerfCutKind::Fracture, Cells.Impact, Cells.ImpactRadius);
+	Record.CellCount = CellCount;
+	Record.Seed = Seed;
 	return Commit(Record, Piece, Result) || Kerf::FailedWith(Result);
 }
 
@@ -158,9 +182,15 @@ bool UKerfSliceableComponent::Perform(const FKerfCutRecord& Record, FKerfSliceRe
 	}
 
 	const Kerf::FCall Call(TEXT("Cutting"), Piece);
+	FKerfFractureOptions Cells;
+	Cells.CellCount = Record.CellCount;
+	Cells.Seed = Record.Seed;
+	Cells.Impact = FVector(Record.X, Record.Y, Record.Z);
+	Cells.ImpactRadius = Record.W;
+	const KerfPlane Plane = {{Record.X, Record.Y, Record.Z}, Record.W};
 	Kerf::FCutJob Job;
 	if (!Call.IsReady() || !Job.Prepare(*Piece, Options, nullptr)
-		|| !Job.Slice(KerfPlane{{Record.X, Record.Y, Record.Z}, Record.W}) || !Job.Measure())
+		|| !(Record.Kind == EKerfCutKind::Fracture ? Job.Fracture(Cells) : Job.Slice(Plane)) || !Job.Measure())
 	{
 		return false;
 	}

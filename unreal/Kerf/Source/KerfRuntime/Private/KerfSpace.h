@@ -87,6 +87,18 @@ inline bool IsMirror(const FVector& Scale)
 	return Scale.X * Scale.Y * Scale.Z < 0.0;
 }
 
+/** A unit normal in the world, times the factor by which the transform grows an area that has it. */
+inline FVector ToWorldArea(const FTransform& Transform, const FVector& Normal)
+{
+	return Transform.TransformVectorNoScale(Normal / Transform.GetScale3D()) * FMath::Abs(VolumeScale(Transform));
+}
+
+inline FVector ToWorldNormal(const FTransform& Transform, const FVector& Normal)
+{
+	const FVector Area = ToWorldArea(Transform, Normal);
+	return Area / Area.Size();
+}
+
 inline FTransform WithoutScale(const FTransform& Transform)
 {
 	return FTransform(Transform.GetRotation(), Transform.GetTranslation());
@@ -160,6 +172,15 @@ inline KerfStream StreamOf(const TArray<FVector>& Points)
 inline KerfBuffer BufferOf(TArray<FVector>& Points, uint32 Count)
 {
 	return BufferOf(Points, Count, KERF_FORMAT_F64, 3);
+}
+
+inline KerfPoseDesc PoseOf(const TArray<FMatrix44f>& Joints)
+{
+	KerfPoseDesc Pose = Defaults(Api().pose_desc_init);
+	Pose.matrices = reinterpret_cast<const float*>(Joints.GetData());
+	Pose.joint_count = CountOf(Joints);
+	Pose.matrix_stride = sizeof(FMatrix44f);
+	return Pose;
 }
 
 /** Blueprints have no unsigned numbers. A negative one becomes a large one, which Kerf refuses. */

@@ -250,7 +250,6 @@ bool UKerfTerrainComponent::GetGround(FVector Location, FVector& Ground, FVector
 		return false;
 	}
 	Ground = ToWorld.TransformPosition(Kerf::ExchangeYZ(Kerf::ToVector(Hit.point)));
-	Normal = ToWorld.TransformVectorNoScale(Kerf::ExchangeYZ(Kerf::ToVector(Hit.normal)) / ToWorld.GetScale3D())
-				 .GetSafeNormal();
+	Normal = Kerf::ToWorldNormal(ToWorld, Kerf::ExchangeYZ(Kerf::ToVector(Hit.normal)));
 	return true;
 }

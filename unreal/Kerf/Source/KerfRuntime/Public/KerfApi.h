@@ -94,6 +94,7 @@ private:
 	HandleType Handle = {};
 };
 
+using FOwnedBlade = TOwned<KerfBlade, &FApi::blade_destroy>;
 using FOwnedCave = TOwned<KerfCave, &FApi::cave_destroy>;
 using FOwnedCloth = TOwned<KerfCloth, &FApi::cloth_destroy>;
 using FOwnedClothDetail = TOwned<KerfClothDetail, &FApi::cloth_detail_destroy>;

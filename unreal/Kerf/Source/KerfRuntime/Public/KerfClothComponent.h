@@ -160,6 +160,9 @@ public:
 	UFUNCTION(BlueprintCallable, Category = "Kerf|Cloth")
 	bool RestoreState(const TArray<uint8>& State);
 
+	/** For a blade whose stroke is in the cloth's space. */
+	bool CutAlongStroke(KerfBlade Blade);
+
 	/** Null unless it is running. Its space is the component's without the scale. */
 	KerfCloth GetCloth() const;
 

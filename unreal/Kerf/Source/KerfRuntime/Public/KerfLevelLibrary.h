@@ -25,6 +25,10 @@ struct KERFRUNTIME_API FKerfLevelOptions
 	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Kerf")
 	bool bConvex = false;
 
+	/** With Convex, more than one decomposes each node into at most that many hulls, a collider each. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Kerf")
+	int32 MaxHulls = 1;
+
 	/** Makes one collider of the whole scene. */
 	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Kerf")
 	bool bMerge = false;

@@ -3,6 +3,7 @@
 #include "CoreMinimal.h"
 #include "Engine/DataAsset.h"
 #include "Engine/StaticMesh.h"
+#include "KerfDecomposeTypes.h"
 #include "Materials/MaterialInterface.h"
 #include "KerfMeshAsset.generated.h"
 
@@ -49,6 +50,13 @@ public:
 
 	UPROPERTY(EditAnywhere, Category = "Kerf", meta = (ClampMin = "0"))
 	int32 SourceLOD = 0;
+
+	/** Makes hulls from the mesh itself, in place of its simple collision. */
+	UPROPERTY(EditAnywhere, Category = "Kerf")
+	bool bDecompose = false;
+
+	UPROPERTY(EditAnywhere, Category = "Kerf", meta = (EditCondition = "bDecompose"))
+	FKerfDecomposeOptions Decomposition;
 #endif
 
 #if WITH_EDITOR

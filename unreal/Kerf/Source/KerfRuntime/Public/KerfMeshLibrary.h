@@ -1,6 +1,7 @@
 #pragma once
 
 #include "CoreMinimal.h"
+#include "KerfDecomposeTypes.h"
 #include "Kismet/BlueprintFunctionLibrary.h"
 #include "KerfMeshLibrary.generated.h"
 
@@ -27,6 +28,14 @@ public:
 	/** As Copy Static Mesh, without needing render data. */
 	UFUNCTION(BlueprintCallable, Category = "Kerf|Meshes")
 	static bool CopyMeshAsset(UKerfMeshAsset* Asset, UProceduralMeshComponent* Component);
+
+	/**
+	 * Replaces a component's hulls by ones that cover its mesh. It takes milliseconds, so bake them where you can.
+	 * @param Error The share of the hulls' volume that the mesh does not fill.
+	 */
+	UFUNCTION(BlueprintCallable, Category = "Kerf|Meshes", meta = (AutoCreateRefTerm = "Options"))
+	static bool DecomposeCollision(
+		UProceduralMeshComponent* Component, const FKerfDecomposeOptions& Options, float& Error);
 
 	/** Why the latest Kerf node that returned false did so. */
 	UFUNCTION(BlueprintPure, Category = "Kerf")

@@ -28,4 +28,9 @@ public:
 	UFUNCTION(BlueprintCallable, Category = "Kerf|Slicing", meta = (AutoCreateRefTerm = "Options"))
 	static bool SliceIntoPieces(UProceduralMeshComponent* Component, FVector PlanePosition, FVector PlaneNormal,
 		const FKerfSliceOptions& Options, FKerfSliceResult& Result);
+
+	/** Breaks a component into Voronoi cells, each with its own hulls, and says which of them touch. */
+	UFUNCTION(BlueprintCallable, Category = "Kerf|Slicing", meta = (AutoCreateRefTerm = "Cells,Options"))
+	static bool FractureIntoPieces(UProceduralMeshComponent* Component, const FKerfFractureOptions& Cells,
+		const FKerfSliceOptions& Options, FKerfSliceResult& Result);
 };

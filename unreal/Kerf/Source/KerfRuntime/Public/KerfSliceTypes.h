@@ -70,6 +70,61 @@ struct KERFRUNTIME_API FKerfSliceOptions
 	bool bInheritPhysics = true;
 };
 
+/** Where to break. Equal values break an equal mesh alike everywhere. */
+USTRUCT(BlueprintType)
+struct KERFRUNTIME_API FKerfFractureOptions
+{
+	GENERATED_BODY()
+
+	/** How many points to scatter, from 1 to 1024. Each gives a cell. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Kerf")
+	int32 CellCount = 12;
+
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Kerf")
+	int32 Seed = 0;
+
+	/** In world space. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Kerf")
+	FVector Impact = FVector::ZeroVector;
+
+	/** Three of every four points lie this near to the impact. At zero they are spread evenly. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Kerf")
+	float ImpactRadius = 0.0f;
+
+	/** World points to use in place of scattered ones. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Kerf")
+	TArray<FVector> Points;
+
+	/** For each piece. More than one decomposes it. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Kerf")
+	int32 MaxHulls = 1;
+};
+
+/** Where two pieces of a fracture lie against each other, in world space. */
+USTRUCT(BlueprintType)
+struct KERFRUNTIME_API FKerfContact
+{
+	GENERATED_BODY()
+
+	/** An index into the result's pieces. */
+	UPROPERTY(BlueprintReadOnly, Category = "Kerf")
+	int32 FirstPiece = 0;
+
+	UPROPERTY(BlueprintReadOnly, Category = "Kerf")
+	int32 SecondPiece = 0;
+
+	/** In square centimetres. */
+	UPROPERTY(BlueprintReadOnly, Category = "Kerf")
+	double Area = 0.0;
+
+	UPROPERTY(BlueprintReadOnly, Category = "Kerf")
+	FVector Location = FVector::ZeroVector;
+
+	/** From the first piece to the second. */
+	UPROPERTY(BlueprintReadOnly, Category = "Kerf")
+	FVector Normal = FVector::ZeroVector;
+};
+
 /** One part of what was cut. Everything is in world space. */
 USTRUCT(BlueprintType)
 struct KERFRUNTIME_API FKerfPiece
@@ -128,13 +183,17 @@ struct KERFRUNTIME_API FKerfSliceResult
 	UPROPERTY(BlueprintReadOnly, Category = "Kerf")
 	bool bWasCut = false;
 
-	/** The first stays in the component that was cut: the largest on the positive side. The others are new. */
+	/** The first stays in the component that was cut: the largest, on a plane's positive side if it can be. */
 	UPROPERTY(BlueprintReadOnly, Category = "Kerf")
 	TArray<FKerfPiece> Pieces;
 
 	/** Where the cut met the surface. */
 	UPROPERTY(BlueprintReadOnly, Category = "Kerf")
 	TArray<FKerfOutlineLoop> Outlines;
+
+	/** After a fracture, the pieces that touch. */
+	UPROPERTY(BlueprintReadOnly, Category = "Kerf")
+	TArray<FKerfContact> Contacts;
 
 	/** Empty unless the node failed. */
 	UPROPERTY(BlueprintReadOnly, Category = "Kerf")

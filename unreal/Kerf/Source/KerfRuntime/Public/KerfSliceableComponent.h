@@ -13,6 +13,7 @@ enum class EKerfCutKind : uint8
 	Pending,
 	Plane,
 	Removal,
+	Fracture,
 };
 
 /** One step in a sliceable component's history, in the space that all its pieces share. */
@@ -31,6 +32,7 @@ struct KERFRUNTIME_API FKerfCutRecord
 	UPROPERTY()
 	int32 FirstNewId = 0;
 
+	// A plane, or a fracture's impact and its radius.
 	// Plain floats arrive bit for bit. An FPlane would be rounded to whole numbers.
 	UPROPERTY()
 	float X = 0.0f;
@@ -43,6 +45,12 @@ struct KERFRUNTIME_API FKerfCutRecord
 
 	UPROPERTY()
 	float W = 0.0f;
+
+	UPROPERTY()
+	int32 CellCount = 0;
+
+	UPROPERTY()
+	int32 Seed = 0;
 };
 
 /**
@@ -77,6 +85,11 @@ public:
 	UFUNCTION(BlueprintCallable, BlueprintAuthorityOnly, Category = "Kerf|Slicing")
 	bool SlicePiece(
 		UProceduralMeshComponent* Piece, FVector PlanePosition, FVector PlaneNormal, FKerfSliceResult& Result);
+
+	/** Breaks this component, or a piece of it, into cells with a hull each. They crowd within a radius above zero. */
+	UFUNCTION(BlueprintCallable, BlueprintAuthorityOnly, Category = "Kerf|Slicing")
+	bool FracturePiece(UProceduralMeshComponent* Piece, int32 CellCount, int32 Seed, FVector Impact, float ImpactRadius,
+		FKerfSliceResult& Result);
 
 	/** Destroys a piece on every machine. This component itself is emptied instead. */
 	UFUNCTION(BlueprintCallable, BlueprintAuthorityOnly, Category = "Kerf|Slicing")

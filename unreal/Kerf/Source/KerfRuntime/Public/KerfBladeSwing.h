@@ -1,0 +1,37 @@
+#pragma once
+
+#include "CoreMinimal.h"
+#include "KerfSliceTypes.h"
+#include "UObject/Object.h"
+#include "KerfBladeSwing.generated.h"
+
+namespace Kerf
+{
+struct FStroke;
+}
+
+/**
+ * A straight edge that cuts only what it has passed right through. It keeps a stroke for each target in that target's
+ * own space, so both may move. Make one with Construct Object from Class, and keep it in a variable.
+ */
+UCLASS(BlueprintType)
+class KERFRUNTIME_API UKerfBladeSwing : public UObject
+{
+	GENERATED_BODY()
+
+public:
+	/**
+	 * Call it on each frame of a swing, for each target in reach. It cuts on the frame on which the edge comes out, and
+	 * the largest piece stays in the target. A Kerf cloth is cut when the swing ends.
+	 */
+	UFUNCTION(BlueprintCallable, Category = "Kerf|Slicing", meta = (AutoCreateRefTerm = "Options"))
+	bool Sweep(UProceduralMeshComponent* Target, FVector Hilt, FVector Tip, const FKerfSliceOptions& Options,
+		FKerfSliceResult& Result);
+
+	/** Cuts the cloth that was swept, and forgets every stroke. */
+	UFUNCTION(BlueprintCallable, Category = "Kerf|Slicing")
+	bool EndSwing();
+
+private:
+	TArray<TSharedPtr<Kerf::FStroke>> Strokes;
+};
