@@ -29,7 +29,7 @@ fn parse(text: &str) -> Result<Vec<Ray>> {
     let (mut heading, mut has_header_row) = (None, false);
     for (number, line) in lines(text) {
         let line = line.trim_start_matches('\u{FEFF}');
-        let (line, _comment) = line.split_once('#').unwrap_or((line, ""));
+        let line = without_comment(line);
         let fields = split(line, columns.count);
         if fields.iter().all(|field| field.is_empty()) {
             continue;
@@ -62,6 +62,16 @@ fn parse(text: &str) -> Result<Vec<Ray>> {
     }
 }
 
+/// A spreadsheet's error cell starts as a comment does, but stands where a number was.
+fn without_comment(line: &str) -> &str {
+    const ERRORS: [&str; 7] = ["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"];
+    match line.find('#') {
+        Some(at) if !ERRORS.iter().any(|error| line[at..].starts_with(error)) => &line[..at],
+        _ if line.starts_with("```") => "",
+        _ => line,
+    }
+}
+
 /// Splits at the first kind of separator that gives `wanted` fields; failing that, at them all.
 /// An empty cell within a row stays, so that no number slides into another's place.
 fn split(line: &str, wanted: usize) -> Vec<&str> {
@@ -71,8 +81,7 @@ fn split(line: &str, wanted: usize) -> Vec<&str> {
             is_quoted ^= letter == '"';
             !is_quoted && is_separator(letter)
         });
-        let is_padding = |letter: char| letter.is_whitespace() || "\"'()[]".contains(letter);
-        let mut fields: Vec<_> = cells.map(|cell| cell.trim_matches(is_padding)).collect();
+        let mut fields: Vec<_> = cells.map(unwrapped).collect();
         let end = fields.iter().rposition(|field| !field.is_empty()).map_or(0, |last| last + 1);
         fields.truncate(end.max(wanted));
         let start = fields.iter().take_while(|field| field.is_empty()).count();
@@ -92,6 +101,13 @@ fn split(line: &str, wanted: usize) -> Vec<&str> {
     let spaced = std::iter::once_with(|| by(&char::is_whitespace, false));
     let mixed = || by(&|letter| letter.is_whitespace() || ",;|".contains(letter), false);
     cells.map(|(_, fields)| fields).chain(spaced).find(is_whole).unwrap_or_else(mixed)
+}
+
+/// A cell without its quotes, and without a bracket of the vector that it starts or ends. Round
+/// brackets around one number may mean that it is negative, so those stay and are refused.
+fn unwrapped(cell: &str) -> &str {
+    let cell = cell.trim_matches(|letter: char| letter.is_whitespace() || "\"'[]".contains(letter));
+    if cell.contains('(') && cell.contains(')') { cell } else { cell.trim_matches(['(', ')', ' ']) }
 }
 
 /// Finds names such as `ox`, `origin_x`, `Dir Y` and `direction.z`.
@@ -118,7 +134,7 @@ fn to_ray(fields: &[&str], Columns { places, count }: Columns) -> Result<Ray> {
     ensure!(
         found == count,
         BadFile,
-        "it has {found} values where {count} are needed; a ray is an origin and a direction"
+        "{count} values are needed, not {found}; a ray is an origin and a direction"
     );
     let mut numbers = [0.0; 6];
     for (number, place) in numbers.iter_mut().zip(places) {

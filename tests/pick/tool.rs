@@ -56,6 +56,7 @@ fn rays_read_alike_however_they_were_saved() {
         with(";").replace('.', ","),
         with("\t").replace('.', ",").replace('-', "\u{2212}"),
         "(0.25, 5, 0.5) (0, -2, 0)\n+.5,-15e-1,.25\t0,1,0\n9 5 9, 0 -1 0".into(),
+        format!("```\n{RAYS}```"),
         quoted,
         reordered.into(),
     ];
@@ -72,8 +73,10 @@ fn a_bad_ray_is_named_by_its_line() {
     for (text, words) in [
         ("0 1 0 0 -1 0\n\n0 1 0 0 0 0", "line 3: the ray's direction is [0, 0, 0]"),
         ("nan 1 0 0 -1 0", "line 1: the ray's origin"),
-        ("0 1 0 0 -1", "line 1: it has 5 values"),
-        ("0 1 0 0 -1 0 7", "line 1: it has 7 values"),
+        ("0 1 0 0 -1", "line 1: 6 values are needed, not 5"),
+        ("0 1 0 0 -1 0 7", "line 1: 6 values are needed, not 7"),
+        ("#N/A,1,0,0,-1,0\n0,1,0,0,-1,0", "line 1: \"#N/A\" is not a number"),
+        ("0,1,0,0,(1),0", "line 1: \"(1)\" is not a number"),
         ("O 1 0 0 -1 0\n0 1 0 0 -1 0", "line 1: \"O\" is not a number"),
         ("0,1,,0,-1,0", "line 1: \"\" is not a number"),
         ("0,1,,0,-1,0,5", "line 1"),

@@ -16,6 +16,8 @@ mod jolt;
 mod level_cave;
 #[cfg(feature = "level")]
 mod level_colliders;
+#[cfg(feature = "pick")]
+mod pick;
 mod race;
 mod report;
 #[cfg(feature = "slice")]
@@ -49,6 +51,8 @@ const AREAS: &[Area] = &[
     ("bindings", unreal::run),
     #[cfg(feature = "bindings")]
     ("bindings", csharp::run),
+    #[cfg(feature = "pick")]
+    ("pick", pick::run),
 ];
 
 fn main() -> ExitCode {

@@ -66,7 +66,8 @@ impl Embree {
         // SAFETY: loading Embree runs only its own initialisers.
         let library = paths.iter().find_map(|path| unsafe { Library::new(path) }.ok())?;
         let mut embree = Self { library, device: std::ptr::null_mut() };
-        embree.device = call!(embree, rtcNewDevice(c"threads=1".as_ptr() => *const c_char) -> Object);
+        embree.device =
+            call!(embree, rtcNewDevice(c"threads=1".as_ptr() => *const c_char) -> Object);
         (!embree.device.is_null()).then_some(embree)
     }
 
@@ -85,7 +86,10 @@ impl Embree {
         self.scene([geometry])
     }
 
-    pub fn instances<'a>(&self, placed: impl Iterator<Item = (&'a Scene<'a>, Affine3)>) -> Scene<'_> {
+    pub fn instances<'a>(
+        &self,
+        placed: impl Iterator<Item = (&'a Scene<'a>, Affine3)>,
+    ) -> Scene<'_> {
         self.scene(placed.map(|(scene, transform)| {
             let (geometry, matrix) = (self.geometry(GEOMETRY_TYPE_INSTANCE), transform.to_cols_array());
             call!(self, rtcSetGeometryInstancedScene(geometry => Object, scene.scene => Object));

@@ -45,17 +45,31 @@ struct Races<'a> {
 
 impl Races<'_> {
     /// `targets` are for camera rays and for grazing ones.
-    fn rays(&mut self, name: &str, handle: impl Pickable, rays: &Rays, peer: (&str, Peer), targets: [f64; 2]) {
+    fn rays(
+        &mut self,
+        name: &str,
+        handle: impl Pickable,
+        rays: &Rays,
+        peer: (&str, Peer),
+        targets: [f64; 2],
+    ) {
         for ((kind, rays), target) in rays.kinds().into_iter().zip(targets) {
             let (query, narrow) = (plain_query(), narrowed(rays));
             let sum = cast_each(handle, rays, &query);
             let [kerf, other] = race([
                 &mut || assert_eq!(cast_each(handle, rays, &query), sum),
                 // Peers round otherwise, and let a few rays through.
-                &mut || assert!((peer.1(&narrow) / sum - 1.0).abs() < 0.005, "{} disagrees", peer.0),
+                &mut || {
+                    assert!((peer.1(&narrow) / sum - 1.0).abs() < 0.005, "{} disagrees", peer.0)
+                },
             ])
             .map(|seconds| Seconds(seconds / rays.len() as f64));
-            self.report.row(&format!("{name}, {kind} rays"), kerf, (peer.0, other), Target::AtLeast(target));
+            self.report.row(
+                &format!("{name}, {kind} rays"),
+                kerf,
+                (peer.0, other),
+                Target::AtLeast(target),
+            );
         }
     }
 
@@ -66,18 +80,23 @@ impl Races<'_> {
         let Some(ground) = ground() else { return self.report.skip(name, NO_ASSETS) };
         // The diagonal that parry3d has.
         let ground = Ground { diagonal: KERF_DIAGONAL_ANTI, ..ground };
-        let ((terrain, usage), rays) = (measure(|| ground.create(&self.host)), Rays::over_ground(&ground));
+        let ((terrain, usage), rays) =
+            (measure(|| ground.create(&self.host)), Rays::over_ground(&ground));
         let [columns, rows] = ground.cells.map(|cells| cells + 1);
         let positions = (0..columns * rows).map(|at| ground.position([at % columns, at / columns]));
         let positions: Vec<_> = positions.map(|position| position.as_vec3()).collect();
         if let Some(embree) = self.embree_for(name) {
             let corners = |number| ground.triangle(number).map(|[x, z]| z * columns + x);
-            let scene = embree.mesh(&positions, &(0..ground.triangle_count()).map(corners).collect::<Vec<_>>());
+            let scene = embree
+                .mesh(&positions, &(0..ground.triangle_count()).map(corners).collect::<Vec<_>>());
             self.rays(name, terrain, &rays, ("Embree", &|rays| scene.cast_each(rays)), [1.5; 2]);
         }
         let size = ground.position(ground.cells).with_y(1.0).as_vec3();
         let height = |z: usize, x: usize| positions[z * columns as usize + x].y;
-        let field = HeightField::new(Array2::from_fn(rows as usize, columns as usize, height), vector(size));
+        let field = HeightField::new(
+            Array2::from_fn(rows as usize, columns as usize, height),
+            vector(size),
+        );
         let parry = |rays: &[_]| cast_each_at(&field, size.with_y(0.0) / 2.0, rays);
         self.rays(name, terrain, &rays, ("parry3d HeightField", &parry), [4.0, 30.0]);
         self.bytes(name, usage.held, ground.triangle_count() as usize, 2.0);
@@ -93,14 +112,21 @@ impl Races<'_> {
         if let Some(embree) = self.embree_for(name) {
             let scene = embree.mesh(&positions, &model.triangles);
             self.rays(name, tree, &rays, ("Embree", &|rays| scene.cast_each(rays)), [1.0; 2]);
-            let [kerf, other] = race([
-                &mut || ok(kerf_mesh_tree_destroy(tree_over(mesh))),
-                &mut || drop(embree.mesh(&positions, &model.triangles)),
-            ])
-            .map(Seconds);
-            self.report.row(&format!("{name}, build"), kerf, ("Embree", other), Target::AtMost(1.5));
+            let [kerf, other] =
+                race([&mut || ok(kerf_mesh_tree_destroy(tree_over(mesh))), &mut || {
+                    drop(embree.mesh(&positions, &model.triangles))
+                }])
+                .map(Seconds);
+            self.report.row(
+                &format!("{name}, build"),
+                kerf,
+                ("Embree", other),
+                Target::AtMost(1.5),
+            );
         }
-        let shape = TriMesh::new(positions.into_iter().map(vector).collect(), model.triangles.clone()).unwrap();
+        let shape =
+            TriMesh::new(positions.into_iter().map(vector).collect(), model.triangles.clone())
+                .unwrap();
         let parry = |rays: &[_]| cast_each_at(&shape, Vec3::ZERO, rays);
         self.rays(name, tree, &rays, ("parry3d TriMesh", &parry), [2.0; 2]);
         self.bytes(name, usage.held, model.triangles.len(), 56.0);
@@ -111,8 +137,10 @@ impl Races<'_> {
             && let Some(embree) = self.embree_for(name)
         {
             let props = Props::default();
-            let meshes = props.models.each_ref().map(|it| embree.mesh(&it.positions(), &it.triangles));
-            let peer = embree.instances(props.instances.iter().map(|&(at, placed)| (&meshes[at], placed)));
+            let meshes =
+                props.models.each_ref().map(|it| embree.mesh(&it.positions(), &it.triangles));
+            let peer =
+                embree.instances(props.instances.iter().map(|&(at, placed)| (&meshes[at], placed)));
             let scene = props.create(&self.host).0;
             self.rays(name, scene, &props.rays, ("Embree", &|rays| peer.cast_each(rays)), [1.0; 2]);
         }
@@ -150,7 +178,12 @@ impl Races<'_> {
         .map(|seconds| Seconds(seconds / rays.len() as f64));
         assert_eq!(hits[first.len()..].iter().map(|hit| hit.distance).sum::<f64>(), sum);
         for (kind, two) in [("single calls", calls), ("a batch", batch)] {
-            self.report.row(&format!("{name}, {kind}"), two, ("one thread", one), Target::AtLeast(1.8));
+            self.report.row(
+                &format!("{name}, {kind}"),
+                two,
+                ("one thread", one),
+                Target::AtLeast(1.8),
+            );
         }
     }
 
@@ -163,12 +196,17 @@ impl Races<'_> {
             (ground.create(&self.host), Rays::over_ground(&ground))
         });
         for ((kind, far), (_, near)) in large.1.kinds().into_iter().zip(small.1.kinds()) {
-            let [kerf, base] = race([
-                &mut || assert!(cast_each(large.0, far, &plain_query()) > 0.0),
-                &mut || assert!(cast_each(small.0, near, &plain_query()) > 0.0),
-            ])
-            .map(|seconds| Seconds(seconds / far.len() as f64));
-            self.report.row(&format!("{name}, {kind} rays"), kerf, ("terrain 1025", base), Target::AtMost(2.0));
+            let [kerf, base] =
+                race([&mut || assert!(cast_each(large.0, far, &plain_query()) > 0.0), &mut || {
+                    assert!(cast_each(small.0, near, &plain_query()) > 0.0)
+                }])
+                .map(|seconds| Seconds(seconds / far.len() as f64));
+            self.report.row(
+                &format!("{name}, {kind} rays"),
+                kerf,
+                ("terrain 1025", base),
+                Target::AtMost(2.0),
+            );
         }
     }
 

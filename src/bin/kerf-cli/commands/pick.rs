@@ -83,6 +83,9 @@ fn run(args: &Args, job: &mut Job) -> Result<()> {
     };
     rays.into_iter().for_each(|path| job.protect(path));
     let rays = rays.map_or(Ok(Vec::new()), |path| read_rays(path, &job.read_options.limits))?;
+    if let Some(path) = args.path("rays").filter(|_| rays.is_empty()) {
+        job.warn(format!("{}: it holds no ray", path.display()));
+    }
 
     let (back_faces, progress) = (!args.has("front-only"), Progress::new("Casting", rays.len()));
     let cast = |ray: &Ray, options: &RayOptions| {
