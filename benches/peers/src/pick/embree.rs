@@ -1,9 +1,9 @@
 //! Embree 4, loaded at run time so that building the race does not need it.
 
-use kerf::ffi::KerfRay;
 use kerf::glam::{Affine3, Vec3};
 use libloading::Library;
 use std::ffi::{c_char, c_void};
+use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 
 pub const HOW_TO_INSTALL: &str = "Embree 4 was not found; install it with \
@@ -38,7 +38,8 @@ struct RayHit {
 }
 
 pub struct Embree {
-    library: Library,
+    /// Never unloaded: its task scheduler runs code when the process ends.
+    library: ManuallyDrop<Library>,
     device: Object,
 }
 
@@ -65,7 +66,7 @@ impl Embree {
         });
         // SAFETY: loading Embree runs only its own initialisers.
         let library = paths.iter().find_map(|path| unsafe { Library::new(path) }.ok())?;
-        let mut embree = Self { library, device: std::ptr::null_mut() };
+        let mut embree = Self { library: ManuallyDrop::new(library), device: std::ptr::null_mut() };
         embree.device =
             call!(embree, rtcNewDevice(c"threads=1".as_ptr() => *const c_char) -> Object);
         (!embree.device.is_null()).then_some(embree)
@@ -151,10 +152,4 @@ impl Drop for Scene<'_> {
     fn drop(&mut self) {
         call!(self.embree, rtcReleaseScene(self.scene => Object));
     }
-}
-
-/// Origins and directions, as the peers take them.
-pub fn narrowed(rays: &[KerfRay]) -> Vec<[Vec3; 2]> {
-    let narrow = |vector: [f64; 3]| Vec3::from(vector.map(|part| part as f32));
-    rays.iter().map(|ray| [narrow(ray.origin), narrow(ray.direction)]).collect()
 }

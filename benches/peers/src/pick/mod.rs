@@ -5,7 +5,7 @@ mod embree;
 use crate::race::race;
 use crate::report::Figure::{Bytes, Seconds};
 use crate::report::{Report, Target};
-use embree::{Embree, HOW_TO_INSTALL, narrowed};
+use embree::{Embree, HOW_TO_INSTALL};
 use kerf::ffi::*;
 use kerf::glam::Vec3;
 use kerf_testkit::allocations::measure;
@@ -13,7 +13,7 @@ use kerf_testkit::assets::load;
 use kerf_testkit::host::{Host, ok};
 use kerf_testkit::model::Model;
 use kerf_testkit::pick::ground::Ground;
-use kerf_testkit::pick::workloads::{Props, Rays, cast_each, large_mesh, plain_query};
+use kerf_testkit::pick::workloads::{Props, Rays, cast_each, large_mesh, narrowed, plain_query};
 use kerf_testkit::pick::{Pickable, tree_over};
 use parry3d::math::Vector;
 use parry3d::query::{Ray, RayCast};
@@ -55,9 +55,9 @@ impl Races<'_> {
     ) {
         for ((kind, rays), target) in rays.kinds().into_iter().zip(targets) {
             let (query, narrow) = (plain_query(), narrowed(rays));
-            let sum = cast_each(handle, rays, &query);
+            let sum = cast_each(handle, &narrow, &query);
             let [kerf, other] = race([
-                &mut || assert_eq!(cast_each(handle, rays, &query), sum),
+                &mut || assert_eq!(cast_each(handle, &narrow, &query), sum),
                 // Peers round otherwise, and let a few rays through.
                 &mut || {
                     assert!((peer.1(&narrow) / sum - 1.0).abs() < 0.005, "{} disagrees", peer.0)
@@ -162,8 +162,9 @@ impl Races<'_> {
     fn two_threads(&mut self, name: &str, handle: impl Pickable, rays: &Rays) {
         // Each half has both kinds, and is long beside the start of a thread.
         let rays = [rays.camera.as_slice(), &rays.grazing].concat().repeat(2);
-        let (first, second) = rays.split_at(rays.len() / 2);
-        let cast = |rays: &[KerfRay]| cast_each(handle, rays, &plain_query());
+        let narrow = narrowed(&rays);
+        let (first, second) = narrow.split_at(rays.len() / 2);
+        let cast = |rays| cast_each(handle, rays, &plain_query());
         let (sum, mut hits) = (cast(first), vec![KerfHit::default(); rays.len()]);
         let [one, calls, batch] = race([
             &mut || assert_eq!([cast(first), cast(second)], [sum; 2]),
@@ -196,6 +197,7 @@ impl Races<'_> {
             (ground.create(&self.host), Rays::over_ground(&ground))
         });
         for ((kind, far), (_, near)) in large.1.kinds().into_iter().zip(small.1.kinds()) {
+            let (far, near) = (&narrowed(far), &narrowed(near));
             let [kerf, base] =
                 race([&mut || assert!(cast_each(large.0, far, &plain_query()) > 0.0), &mut || {
                     assert!(cast_each(small.0, near, &plain_query()) > 0.0)

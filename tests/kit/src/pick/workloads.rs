@@ -169,11 +169,17 @@ pub fn plain_query() -> KerfQueryDesc {
     KerfQueryDesc { interpolate: 0, ..Default::default() }
 }
 
+/// Origins and directions as an engine keeps them. Each contender fills its own ray from these.
+pub fn narrowed(rays: &[KerfRay]) -> Vec<[Vec3; 2]> {
+    let narrow = |vector: [f64; 3]| Vec3::from(vector.map(|part| part as f32));
+    rays.iter().map(|ray| [narrow(ray.origin), narrow(ray.direction)]).collect()
+}
+
 /// Casts one ray a call, and sums the distances.
-pub fn cast_each(handle: impl Pickable, rays: &[KerfRay], query: &KerfQueryDesc) -> f64 {
+pub fn cast_each(handle: impl Pickable, rays: &[[Vec3; 2]], query: &KerfQueryDesc) -> f64 {
     let mut hit = KerfHit::default();
-    let distance = |ray| {
-        ok(handle.try_cast(ray, query, &mut hit));
+    let distance = |[origin, direction]: &[Vec3; 2]| {
+        ok(handle.try_cast(&ray(origin.as_dvec3(), direction.as_dvec3()), query, &mut hit));
         hit.distance
     };
     rays.iter().map(distance).sum()
