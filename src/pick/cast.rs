@@ -1,8 +1,7 @@
 //! A ray in one object's space, and the test that decides whether it crosses a triangle.
 //!
-//! Triangles are seen down the ray as in Woop, Benthin and Wald, "Watertight Ray/Triangle
-//! Intersection" (2013). Where rounding could have changed a sign, exact arithmetic on the
-//! world's ray and the object's transform decides instead.
+//! The test is Möller and Trumbore's (1997), with a bound on its error. Where rounding could have
+//! changed a sign, exact arithmetic on the world's ray and the object's transform decides instead.
 
 use super::exact::{Exact, determinant};
 use super::placement::Placement;
@@ -17,6 +16,8 @@ pub(super) struct Contact {
     pub(super) distance: f64,
     /// A weight is zero only if the ray passes exactly through the opposite edge.
     pub(super) weights: DVec3,
+    /// The front's, of unit length, in the world.
+    pub(super) normal: Vec3,
     pub(super) is_back_face: bool,
     pub(super) triangle: u32,
     pub(super) corners: [DVec3; 3],
@@ -24,30 +25,35 @@ pub(super) struct Contact {
 
 impl Contact {
     /// The hit in the world, given the blend of the vertices' normals if there is one.
-    #[inline]
+    #[inline(always)]
     pub(super) fn hit(
         &self,
         ray: &Ray,
         placement: Option<&Placement>,
         smooth: Option<Vec3>,
     ) -> Hit {
-        let to_world = |normal: DVec3| match placement {
-            Some(placement) => placement.normal(normal),
-            None => normal.try_normalize().map(|normal| normal.as_vec3()),
-        };
         let mut point = ray.at(self.distance);
-        let mut normal = to_world(area_normal(self.corners));
+        let mut normal = self.normal;
         if ray.radius > 0.0 {
-            let touch = blend(self.corners, self.weights);
-            let offset = placement.unwrap_or(&Placement::IDENTITY).relative_to(point, touch);
-            point += offset;
-            if offset.length() > 1e-6 * ray.radius {
-                normal = Some(-offset.normalize_or(ray.direction).as_vec3());
-            }
+            (point, normal) = self.touch(ray, placement.unwrap_or(&Placement::IDENTITY));
         }
-        let normal = normal.unwrap_or_else(|| -ray.direction.as_vec3());
-        let smooth = smooth.and_then(|smooth| to_world(smooth.as_dvec3()));
-        self.hit_with(point, normal, smooth.unwrap_or(normal))
+        let smooth = match smooth {
+            Some(smooth) => unit_in_world(smooth.as_dvec3(), placement, normal),
+            None => normal,
+        };
+        self.hit_with(point, normal, smooth)
+    }
+
+    /// Where a sphere touches, and the way from there to its centre if that is clear.
+    #[inline(never)]
+    fn touch(&self, ray: &Ray, placement: &Placement) -> (DVec3, Vec3) {
+        let center = ray.at(self.distance);
+        let offset = placement.relative_to(center, blend(self.corners, self.weights));
+        let is_clear = offset.length() > 1e-6 * ray.radius;
+        (
+            center + offset,
+            if is_clear { -offset.normalize_or(ray.direction).as_vec3() } else { self.normal },
+        )
     }
 
     #[inline]
@@ -59,20 +65,49 @@ impl Contact {
     }
 }
 
-/// Takes each contact, in no order, and returns the distance past which no more are wanted:
-/// a negative one to stop.
-pub(super) type Visitor<'a> = &'a mut dyn FnMut(&Contact) -> f64;
+/// A normal of an object, in the world. It points out whether or not that is mirrored.
+#[inline(always)]
+fn unit_in_world(normal: DVec3, placement: Option<&Placement>, otherwise: Vec3) -> Vec3 {
+    let normal = match placement {
+        Some(placement) => placement.inverse.transpose_mul_vec3(normal),
+        None => normal,
+    };
+    let square = normal.length_squared();
+    // The root and the quotient run side by side.
+    if square > 1e-300 { (normal * (square.sqrt() * square.recip())).as_vec3() } else { otherwise }
+}
 
-/// A [`Visitor`] that keeps in `best` the nearest contact, and of equals the lowest triangle.
-#[inline]
-pub(super) fn keep_nearest(best: &mut Option<Contact>, any: bool) -> impl FnMut(&Contact) -> f64 {
-    move |contact| {
-        let rank = |contact: &Contact| (contact.distance, contact.triangle);
-        if best.as_ref().is_none_or(|best| rank(contact) < rank(best)) {
-            *best = Some(*contact);
+/// Takes each contact, in no order.
+pub(super) enum Visitor<'a> {
+    Nearest {
+        best: &'a mut Option<Contact>,
+        any: bool,
+    },
+    /// It returns what [`Self::take`] does.
+    Each(&'a mut dyn FnMut(&Contact) -> f64),
+}
+
+impl Visitor<'_> {
+    /// Returns the distance past which no more are wanted: a negative one to stop.
+    #[inline(always)]
+    pub(super) fn take(&mut self, contact: Contact) -> f64 {
+        match self {
+            Self::Nearest { best, any } => {
+                let rank = |contact: &Contact| (contact.distance, contact.triangle);
+                if best.as_ref().is_none_or(|best| rank(&contact) < rank(best)) {
+                    **best = Some(contact);
+                }
+                if *any { -1.0 } else { contact.distance }
+            }
+            Self::Each(visit) => visit(&{ contact }),
         }
-        if any { -1.0 } else { contact.distance }
     }
+}
+
+/// Keeps in `best` the nearest contact, and of equals the lowest triangle.
+#[inline(always)]
+pub(super) fn keep_nearest(best: &mut Option<Contact>, any: bool) -> Visitor<'_> {
+    Visitor::Nearest { best, any }
 }
 
 pub(super) struct Cast<'a> {
@@ -82,12 +117,14 @@ pub(super) struct Cast<'a> {
     /// No contact is wanted past this world distance.
     pub(super) limit: f64,
     pub(super) origin: DVec3,
-    /// The direction, scaled to be 1 or -1 along the last of `axes`, where it is longest.
+    /// The direction, scaled to be 1 or -1 along the axis where it is longest.
     pub(super) step: DVec3,
+    /// Steps a unit of each axis, at most 1e20: that keeps zero times infinity out of box tests.
+    pub(super) pace: DVec3,
     /// The world distance of one step.
     pub(super) step_length: f64,
-    /// Ordered so that a front's edge functions are positive.
-    pub(super) axes: [usize; 3],
+    /// That axis.
+    pub(super) main_axis: usize,
     /// The largest coordinate within the object's bounds.
     pub(super) reach: f32,
     /// How far rounding may have moved the ray, anywhere within the object's bounds.
@@ -103,21 +140,18 @@ impl<'a> Cast<'a> {
         bounds: &Aabb,
         limit: f64,
     ) -> Self {
-        let (origin, direction, condition) = placement.map_or(
-            (ray.origin, ray.direction, 1.0),
-            #[inline(always)]
-            |placed| {
-                (placed.to_local(ray.origin), placed.inverse * ray.direction, placed.condition)
-            },
-        );
-        let size = direction.abs();
-        // Arithmetic, since a branch here could not be predicted.
+        // The heading is ready long before the direction, which waits for a root.
+        let (origin, heading, condition) = match placement {
+            Some(placed) => {
+                (placed.to_local(ray.origin), placed.inverse * ray.heading, placed.condition)
+            }
+            None => (ray.origin, ray.heading, 1.0),
+        };
+        let size = heading.abs();
         let longest = largest(size);
-        let main = usize::from(size.x < longest) * (1 + usize::from(size.y < longest));
-        let is_forward = direction.to_array()[main] > 0.0;
-        let axes = AXES[main][usize::from(is_forward)];
-        let step_length = longest.recip();
-        let reach = bounds.min.abs().max(bounds.max.abs()).max_element();
+        // Arithmetic, since a branch here could not be predicted.
+        let main_axis = usize::from(size.x < longest) * (1 + usize::from(size.y < longest));
+        let (shrink, reach) = (longest.recip(), reach_of(bounds));
         Self {
             ray,
             placement,
@@ -125,9 +159,10 @@ impl<'a> Cast<'a> {
             limit,
             reach,
             origin,
-            step: direction * step_length,
-            step_length,
-            axes,
+            step: heading * shrink,
+            pace: (longest / size.max(DVec3::splat(longest * 1e-20))).copysign(heading),
+            step_length: ray.heading_length * shrink,
+            main_axis,
             slack: 16.0 * f64::EPSILON * condition * (largest(origin.abs()) + f64::from(reach)),
         }
     }
@@ -136,54 +171,78 @@ impl<'a> Cast<'a> {
         self.placement.unwrap_or(&Placement::IDENTITY)
     }
 
-    /// Tests a triangle, hands a contact to `visit`, and returns its weights.
-    #[inline]
+    /// Whether this is a ray whose line certainly misses a sphere of the object.
+    #[inline(always)]
+    pub(super) fn passes_by(&self, center: Vec3, radius: f64) -> bool {
+        let (lever, room) =
+            ((center.as_dvec3() - self.origin).cross(self.step), radius + 8.0 * self.slack);
+        (lever.length_squared() > room * room * self.step.length_squared())
+            & (self.ray.radius == 0.0)
+    }
+
+    /// Tests a triangle, and hands a contact to `visit`. Says whether it did, and the ray crosses
+    /// clear of the edges.
+    #[inline(always)]
     pub(super) fn offer(
         &mut self,
         triangle: u32,
-        corners: [DVec3; 3],
-        visit: Visitor<'_>,
-    ) -> Option<DVec3> {
-        let found =
-            if self.ray.radius == 0.0 { self.cross(&corners) } else { self.sweep(&corners) };
-        let (distance, weights, is_back_face) = found?;
-        let contact = Contact { distance, weights, is_back_face, triangle, corners };
-        (distance <= self.limit && (self.back_faces || !is_back_face)).then(|| {
-            self.limit = visit(&contact).min(self.limit);
-            weights
-        })
+        corners @ [a, b, c]: [DVec3; 3],
+        visit: &mut Visitor<'_>,
+    ) -> bool {
+        let (first, second, offset) = (b - a, c - a, self.origin - a);
+        let (normal, lever) = (first.cross(second), offset.cross(self.step));
+        let (area, volume) = (-normal.dot(self.step), offset.dot(normal));
+        let (v, w) = (second.dot(lever), -first.dot(lever));
+        let edges = DVec3::new(area - v - w, v, w);
+        // Each term is a side times a length that is off by at most the slack.
+        let size = (first.abs() + second.abs()).element_sum();
+        let doubt = 8.0 * self.slack * size;
+        let is_beside = (-largest(-edges) < -doubt) & (largest(edges) > doubt);
+        let is_certain = (-largest(-edges.abs()) > doubt)
+            & (area.abs() > 65536.0 * doubt)
+            & (volume.abs() > doubt * size);
+        if (self.ray.radius > 0.0) | !(is_beside | is_certain) {
+            // A copy goes, so that the corners can stay in registers.
+            return self.offer_slowly(triangle, &{ corners }, visit);
+        }
+        let (share, is_back_face) = (area.recip(), area < 0.0);
+        let (distance, weights) = (volume * self.step_length * share, edges * share);
+        // Found now, the normal is ready by the time the walk has ended.
+        let normal = unit_in_world(normal, self.placement, Vec3::Y);
+        !is_beside
+            && self
+                .pass(Contact { distance, weights, normal, is_back_face, triangle, corners }, visit)
+    }
+
+    #[inline(never)]
+    fn offer_slowly(
+        &mut self,
+        triangle: u32,
+        &corners: &[DVec3; 3],
+        visit: &mut Visitor<'_>,
+    ) -> bool {
+        let is_ray = self.ray.radius == 0.0;
+        let found = if is_ray { self.cross_exactly(&corners) } else { self.sweep(&corners) };
+        let Some((distance, weights, is_back_face)) = found else { return false };
+        let normal =
+            unit_in_world(area_normal(corners), self.placement, -self.ray.direction.as_vec3());
+        self.pass(Contact { distance, weights, normal, is_back_face, triangle, corners }, visit)
+            && is_ray
+            && weights.cmpgt(DVec3::ZERO).all()
     }
 
     #[inline(always)]
-    fn cross(&self, corners: &[DVec3; 3]) -> Option<(f64, DVec3, bool)> {
-        let ([across, up, main], step) = (self.axes, self.step.to_array());
-        let seen = |corner: DVec3| {
-            let offset = (corner - self.origin).to_array();
-            let depth = offset[main] * step[main];
-            DVec3::new(offset[across] - step[across] * depth, offset[up] - step[up] * depth, depth)
-        };
-        let (a, b, c) = (seen(corners[0]), seen(corners[1]), seen(corners[2]));
-        let edge = |from: DVec3, to: DVec3| from.x * to.y - from.y * to.x;
-        let edges = DVec3::new(edge(b, c), edge(c, a), edge(a, b));
-        let reach = a.abs().max(b.abs()).max(c.abs());
-        let doubt = 8.0 * self.slack * (reach.x + reach.y + self.slack);
-        if (-largest(-edges) < -doubt) & (largest(edges) > doubt) {
-            return None;
+    fn pass(&mut self, contact: Contact, visit: &mut Visitor<'_>) -> bool {
+        let is_wanted = (contact.distance >= 0.0)
+            & (contact.distance <= self.limit)
+            & (self.back_faces | !contact.is_back_face);
+        if is_wanted {
+            let limit = visit.take(contact);
+            self.limit = if limit < self.limit { limit } else { self.limit };
         }
-        let (area, depths) = (edges.element_sum(), DVec3::new(a.z, b.z, c.z));
-        let volume = edges.dot(depths);
-        let is_certain = (-largest(-edges.abs()) > doubt)
-            & (area.abs() > 65536.0 * doubt)
-            & (volume.abs() > 3.0 * doubt * reach.z + self.slack * area.abs());
-        if !is_certain {
-            return self.cross_exactly(corners);
-        }
-        let share = area.recip();
-        let distance = volume * share * self.step_length;
-        (distance >= 0.0).then_some((distance, edges * share, area < 0.0))
+        is_wanted
     }
 
-    #[cold]
     fn cross_exactly(&self, corners: &[DVec3; 3]) -> Option<(f64, DVec3, bool)> {
         let transform = &self.placement().transform;
         let [a, b, c] = corners.map(|corner| {
@@ -203,7 +262,7 @@ impl<'a> Cast<'a> {
             return None;
         }
         let area = edges.element_sum();
-        let distance = determinant(&a, &b, &c) / area * self.ray.heading.length() + 0.0;
+        let distance = determinant(&a, &b, &c) / area * self.ray.heading_length + 0.0;
         let is_back_face = (area > 0.0) != (transform.linear().determinant() < 0.0);
         let weights = edges / area + 0.0;
         (distance >= 0.0 && distance.is_finite()).then(|| {
@@ -227,7 +286,6 @@ impl<'a> Cast<'a> {
         Some(distance.max(first.min(second)).min(first.max(second)).max(f64::MIN_POSITIVE))
     }
 
-    #[inline(never)]
     fn sweep(&self, corners: &[DVec3; 3]) -> Option<(f64, DVec3, bool)> {
         let (ray, placement) = (self.ray, self.placement());
         let seen = corners.map(|corner| placement.relative_to(ray.origin, corner));
@@ -238,9 +296,11 @@ impl<'a> Cast<'a> {
     }
 }
 
-/// By main axis, then by whether the ray runs up it.
-const AXES: [[[usize; 3]; 2]; 3] =
-    [[[1, 2, 0], [2, 1, 0]], [[2, 0, 1], [0, 2, 1]], [[0, 1, 2], [1, 0, 2]]];
+/// The largest coordinate of a box that is not empty.
+#[inline(always)]
+fn reach_of(bounds: &Aabb) -> f32 {
+    bounds.max.max(-bounds.min).max_element()
+}
 
 /// The largest component, in two instructions.
 #[inline(always)]

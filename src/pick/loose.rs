@@ -21,6 +21,5 @@ pub(crate) fn cast_at_triangles(
     for (triangle, corners) in triangles {
         cast.offer(triangle, corners, &mut keep);
     }
-    drop(keep);
     best.map(|contact| contact.hit(ray, Some(&placement), None))
 }

@@ -44,3 +44,12 @@ fn rounded_out(min: DVec3, max: DVec3) -> Aabb {
     };
     Aabb { min: 0.0 - (-min).map(up).as_vec3(), max: max.map(up).as_vec3() }
 }
+
+/// Makes room for `count` elements in all. It grows by half even while few of them are in use.
+fn try_hold<T>(vector: &mut Vec<T>, count: usize) -> crate::Result<()> {
+    if count <= vector.capacity() {
+        return Ok(());
+    }
+    let count = count.max(vector.capacity() * 3 / 2);
+    crate::memory::try_reserve_exact(vector, count - vector.len())
+}

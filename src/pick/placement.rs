@@ -2,43 +2,49 @@
 
 use super::rounded_out;
 use crate::geometry::{Aabb, Transform};
-use glam::{DMat3, DVec3, Vec3};
+use glam::{DMat3, DVec3};
 
+/// What every ray reads comes first.
 #[derive(Clone, Copy, Debug)]
+#[repr(C)]
 pub(crate) struct Placement {
-    pub(super) transform: Transform,
     pub(super) inverse: DMat3,
+    translation: DVec3,
     /// A bound on how much `inverse` magnifies relative rounding errors.
     pub(super) condition: f64,
+    pub(super) transform: Transform,
 }
 
 impl Placement {
-    pub(super) const IDENTITY: Self =
-        Self { transform: Transform::IDENTITY, inverse: DMat3::IDENTITY, condition: 1.0 };
+    pub(super) const IDENTITY: Self = Self {
+        inverse: DMat3::IDENTITY,
+        translation: DVec3::ZERO,
+        condition: 1.0,
+        transform: Transform::IDENTITY,
+    };
 
     pub(super) fn new(transform: Transform) -> Self {
         let linear = transform.linear();
         let lengths = DVec3::from([linear.x_axis, linear.y_axis, linear.z_axis].map(DVec3::length));
         let skew = lengths.element_product() / linear.determinant();
         let condition = 4.0 * skew * skew * lengths.max_element() / lengths.min_element();
-        Self { transform, inverse: linear.inverse(), condition }
+        Self {
+            inverse: linear.inverse(),
+            translation: transform.translation(),
+            condition,
+            transform,
+        }
     }
 
-    #[inline]
-    pub(super) fn to_local(self, point: DVec3) -> DVec3 {
-        self.inverse * (point - self.transform.translation())
+    #[inline(always)]
+    pub(super) fn to_local(&self, point: DVec3) -> DVec3 {
+        self.inverse * (point - self.translation)
     }
 
     /// A point of the object as seen from `eye`, which keeps its digits in a large world.
     #[inline]
     pub(super) fn relative_to(&self, eye: DVec3, point: DVec3) -> DVec3 {
-        self.transform.linear() * point + (self.transform.translation() - eye)
-    }
-
-    /// A normal of the object, in the world. It points out whether or not that is mirrored.
-    #[inline]
-    pub(super) fn normal(&self, normal: DVec3) -> Option<Vec3> {
-        self.inverse.transpose_mul_vec3(normal).try_normalize().map(|normal| normal.as_vec3())
+        self.transform.linear() * point + (self.translation - eye)
     }
 
     /// Half the sides of the world's box around a sphere of the object.

@@ -3,7 +3,6 @@
 //! Every margin errs towards "maybe", so nothing that the exact test would accept is lost.
 
 use super::cast::{Cast, largest};
-use crate::geometry::Aabb;
 use glam::{DVec3, Vec3};
 
 /// More than the relative error of the few roundings in a box test.
@@ -26,35 +25,37 @@ pub(super) struct Probe {
 }
 
 impl Probe {
-    /// A probe for what lies within `bounds`, in coordinates that start at `datum`.
+    /// A probe for what lies within `reach` of `datum` on each axis, in coordinates from there.
     #[inline(always)]
-    pub(super) fn new(cast: &Cast<'_>, bounds: &Aabb, datum: DVec3) -> Self {
-        let mut margin = DVec3::splat(2.0 * cast.slack);
+    pub(super) fn new(cast: &Cast<'_>, datum: DVec3, reach: f32) -> Self {
+        let (mut margin, mut widest) = (Vec3::ZERO, 0.0);
         if cast.ray.radius > 0.0 {
-            margin += cast.placement().extents_of_sphere(cast.ray.radius * 1.000_001);
+            let extents = cast.placement().extents_of_sphere(cast.ray.radius * 1.000_001);
+            (margin, widest) = (extents.min(DVec3::splat(FAR)).as_vec3(), largest(extents));
         }
-        let main = cast.axes[2];
-        let ahead = |corner: DVec3| ((corner - cast.origin) * cast.step).to_array()[main];
-        let (low, high) = (bounds.min.as_dvec3() - margin, bounds.max.as_dvec3() + margin);
-        let nearest = -largest(DVec3::new(-ahead(low), -ahead(high), -FAR));
-        let skipped = if nearest > 0.0 { nearest } else { 0.0 };
-        let far = DVec3::splat(FAR);
-        let origin = (cast.origin + cast.step * skipped - datum).clamp(-far, far).as_vec3();
-        let step = cast.step.as_vec3();
-        // A floor on the step keeps zero times infinity out of the box test.
-        let pace = step.abs().max(Vec3::splat(1e-20)).copysign(step).recip();
-        let margin = margin.min(far).as_vec3() + origin.abs() * (ROUNDING / 2.0) + 1e-30;
+        // No step covers more than one unit of any axis.
+        let (origin, slack) = (cast.origin - datum, 2.0 * cast.slack);
+        let gap = largest(origin.abs()) - (f64::from(reach) * 1.000_001 + widest + slack);
+        let (mut skipped, mut origin) = (0.0, origin);
+        if gap > f64::from(reach) {
+            let far = DVec3::splat(FAR);
+            (skipped, origin) = (gap, (origin + cast.step * gap).clamp(-far, far));
+        }
+        let (origin, step, pace) = (origin.as_vec3(), cast.step.as_vec3(), cast.pace.as_vec3());
+        let slack = if slack < FAR { slack } else { FAR } as f32 + 1e-30;
+        let margin = margin + slack + origin.abs() * (ROUNDING / 2.0);
         Self { origin, step, pace, margin, skipped, steps_per_distance: cast.step_length.recip() }
     }
 
     /// A count of steps that reaches at least the world distance; negative if that is.
     #[inline(always)]
     pub(super) fn steps_to(&self, distance: f64) -> f32 {
-        if distance < 0.0 {
-            return -1.0;
+        if distance == f64::INFINITY {
+            return FAR as f32;
         }
-        let steps = distance * self.steps_per_distance * (1.0 + 1e-9) - self.skipped;
-        steps.min(FAR) as f32 * (1.0 + ROUNDING)
+        let steps = distance * (self.steps_per_distance * (1.0 + 1e-9)) - self.skipped;
+        let steps = if steps < FAR { steps } else { FAR } as f32 * (1.0 + ROUNDING);
+        if distance < 0.0 { f32::MIN } else { steps }
     }
 
     /// For the sides of a box that the ray meets first and last: the origin and the pace that

@@ -15,6 +15,7 @@ pub struct Ray {
     /// The direction as it was given, times a power of two. Exact tests use it, since
     /// normalising turns a ray a little.
     pub(crate) heading: DVec3,
+    pub(crate) heading_length: f64,
     pub(crate) direction: DVec3,
     pub(crate) max_distance: f64,
     pub(crate) radius: f64,
@@ -58,7 +59,7 @@ impl Ray {
         Ok(Self::checked(origin, direction, f64::INFINITY)?)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn checked(
         origin: DVec3,
         direction: DVec3,
@@ -75,8 +76,9 @@ impl Ray {
         } else {
             rescaled(direction).ok_or(RayFault::Direction(direction))?
         };
-        let direction = heading * heading.length_recip();
-        Ok(Self { origin, heading, direction, max_distance, radius: 0.0 })
+        let heading_length = heading.length();
+        let direction = heading * heading_length.recip();
+        Ok(Self { origin, heading, heading_length, direction, max_distance, radius: 0.0 })
     }
 
     /// The same ray, ending after `max_distance`. Infinity is allowed.

@@ -31,7 +31,7 @@ impl<T> Shared<T> {
         Arc::new(Self { value: Lock::new(value), scenes: Arc::default() })
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn read(&self, holder: Holder) -> Result<ReadGuard<'_, T>> {
         self.value.read(holder)
     }

@@ -65,7 +65,7 @@ impl<T> Lock<T> {
     }
 
     /// Shared access. For a [`Holder::Call`] this writes to no shared memory.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn read(&self, holder: Holder) -> Result<ReadGuard<'_, T>> {
         if holder == Holder::Batch {
             self.state_without_writer()?.batch_readers += 1;

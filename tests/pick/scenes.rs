@@ -170,6 +170,19 @@ fn moves_neither_rebuild_nor_allocate() {
 }
 
 #[test]
+fn additions_seldom_grow_the_scene() {
+    let (host, mut random) = (Host::default(), Random(3));
+    let (scene, every) = (new_scene(&host), every_shape(&host));
+    let add_one = |_| {
+        add(scene, &KerfShapeDesc { kind: 0, ..any_shape(&every, &mut random, 30.0) }, 0);
+        host.info().live_bytes
+    };
+    let mut sizes: Vec<_> = (0..3000).map(add_one).collect();
+    sizes.dedup();
+    assert!(sizes.len() < 100, "it grew {} times", sizes.len());
+}
+
+#[test]
 fn ever_larger_nested_instances_keep_the_tree_shallow_enough() {
     let host = Host::default();
     let scene = new_scene(&host);

@@ -54,7 +54,7 @@ pub(super) trait Pickable {
 }
 
 macro_rules! pickable {
-    ($object:ty, $locked:ty, $cast:expr) => {
+    ($object:ty, $locked:ty, |$target:ident, $ray:ident, $query:ident| $cast:expr) => {
         impl Pickable for $object {
             type Locked = $locked;
 
@@ -64,23 +64,19 @@ macro_rules! pickable {
             }
 
             #[inline(always)]
-            fn cast(locked: &$locked, ray: &Ray, query: &Query) -> KerfHit {
-                $cast(locked, ray, query)
+            fn cast($target: &$locked, $ray: &Ray, $query: &Query) -> KerfHit {
+                $cast
             }
         }
     };
 }
 
-pickable!(Shared<Terrain>, Terrain, |terrain: &Terrain, ray, query: &Query| {
-    terrain.raycast(ray, &query.options).into()
-});
-pickable!(Shared<MeshTree>, MeshTree, |tree: &MeshTree, ray, query: &Query| {
-    tree.raycast(ray, &query.options).into()
-});
-pickable!(Scene, Contents, |scene: &Contents, ray, query: &Query| {
-    let found = query.with_filter(|filter| scene.raycast(ray, &query.options, filter));
-    found.map(KerfHit::from).unwrap_or_default()
-});
+pickable!(Shared<Terrain>, Terrain, |land, ray, query| land.raycast(ray, &query.options).into());
+pickable!(Shared<MeshTree>, MeshTree, |tree, ray, query| tree.raycast(ray, &query.options).into());
+pickable!(Scene, Contents, |scene, ray, query| query.with_filter(
+    #[inline(always)]
+    |filter| scene.raycast(ray, &query.options, filter).map(KerfHit::from).unwrap_or_default()
+));
 
 /// The body of an export that casts one ray, which `ray` gives.
 #[inline(always)]

@@ -19,7 +19,7 @@ pub struct KerfRay {
 }
 
 impl KerfRay {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn checked(&self) -> Result<Ray, RayFault> {
         Ray::checked(self.origin.into(), self.direction.into(), self.max_distance)?
             .widened(self.radius)

@@ -220,7 +220,7 @@ fn slot_at(index: usize) -> Option<&'static Slot> {
 }
 
 /// The entry is valid only while the reader is held.
-#[inline]
+#[inline(always)]
 fn find(id: u64, kind: Kind) -> Result<(&'static Entry, Reader)> {
     if let Some(slot) = slot_at(index_of(id)).filter(|_| id >> KIND_SHIFT == u64::from(kind.0)) {
         let reader = readers::announce(slot.address());

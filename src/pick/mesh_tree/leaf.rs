@@ -2,8 +2,8 @@
 
 use crate::Result;
 use crate::memory::{heap_bytes, try_filled};
-use crate::pick::probe::{Probe, prefetch};
-use crate::pick::tree::WIDTH;
+use crate::pick::probe::Probe;
+use crate::pick::tree::{Items, WIDTH};
 use fearless_simd::{f32x8, prelude::*};
 use glam::{DVec3, Vec3};
 use std::ops::Range;
@@ -55,8 +55,8 @@ impl Leaves {
     }
 
     #[inline(always)]
-    pub(super) fn warm(&self, first: usize) {
-        prefetch(self.0.as_ptr().wrapping_add(first * ROWS), 320);
+    pub(super) fn memory(&self) -> Items {
+        Items { start: self.0.as_ptr().cast(), stride: ROWS * size_of::<f32>(), hot_bytes: 320 }
     }
 
     /// The lanes whose triangles the ray may cross within `limit` steps.
@@ -78,9 +78,9 @@ impl Leaves {
                 *offset =
                     f32x8::from_slice(simd, &words[row * count..][..WIDTH]) - sight.origin[at];
             }
-            depth[corner] = offset[2] * sight.step[2];
-            x[corner] = offset[0] - depth[corner] * sight.step[0];
-            y[corner] = offset[1] - depth[corner] * sight.step[1];
+            depth[corner] = offset[2] * sight.forward;
+            x[corner] = offset[0] - offset[2] * sight.shear[0];
+            y[corner] = offset[1] - offset[2] * sight.shear[1];
         }
         let (u, v, w) =
             (x[1] * y[2] - y[1] * x[2], x[2] * y[0] - y[2] * x[0], x[0] * y[1] - y[0] * x[1]);
@@ -94,22 +94,38 @@ impl Leaves {
     }
 }
 
-/// A probe with its axes in the order of the cast's.
+/// A probe with its longest axis last, which sees triangles as in Woop, Benthin and Wald,
+/// "Watertight Ray/Triangle Intersection" (2013).
 pub(super) struct Sight {
     axes: [usize; 3],
     origin: [f32; 3],
-    step: [f32; 3],
+    /// How far the ray drifts along the other two axes in a unit of the last.
+    shear: [f32; 2],
+    /// 1 if it runs up the last axis, else -1.
+    forward: f32,
     blur: f32,
     least_doubt: f32,
 }
 
 impl Sight {
     #[inline(always)]
-    pub(super) fn new(probe: &Probe, axes: [usize; 3], reach: f32) -> Self {
-        let ordered = |vector: Vec3| axes.map(|axis| vector.to_array()[axis]);
+    pub(super) fn new(probe: &Probe, main_axis: usize, reach: f32) -> Self {
+        let main = main_axis.min(2);
+        let axes = [0b00_10_01 >> (2 * main) & 3, 0b01_00_10 >> (2 * main) & 3, main];
+        let ordered = |Vec3 { x, y, z }: Vec3| {
+            let turns = [y, z, x, y, z];
+            [turns[main], turns[main + 1], turns[main + 2]]
+        };
         // A sphere's size is in the blur, so the same test serves sphere casts.
         let blur = probe.blur(reach).max(1e-18);
-        let (origin, step) = (ordered(probe.origin), ordered(probe.step));
-        Self { axes, origin, step, blur, least_doubt: 4.0 * blur * blur }
+        let (origin, [x, y, forward]) = (ordered(probe.origin), ordered(probe.step));
+        Self {
+            axes,
+            origin,
+            shear: [x * forward, y * forward],
+            forward,
+            blur,
+            least_doubt: 4.0 * blur * blur,
+        }
     }
 }

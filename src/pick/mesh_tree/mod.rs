@@ -31,6 +31,8 @@ pub struct MeshTree {
     tree: Tree,
     leaves: Leaves,
     bounds: Aabb,
+    /// Of a sphere around the triangles, about the middle of `bounds`.
+    radius: f64,
     mesh: Arc<Mesh>,
     /// The normals that came with the latest refit, if any did.
     normals: Vec<Vec3>,
@@ -54,7 +56,8 @@ impl MeshTree {
                 false
             },
         );
-        Ok(Self { bounds: tree.bounds(), tree, leaves, mesh, normals: Vec::new(), revision: 0 })
+        let (bounds, radius) = (tree.bounds(), radius_around(&tree.bounds(), &mesh.positions));
+        Ok(Self { bounds, radius, tree, leaves, mesh, normals: Vec::new(), revision: 0 })
     }
 
     /// The mesh that it was built over. A refit does not move that.
@@ -104,6 +107,7 @@ impl MeshTree {
             })
         });
         self.bounds = self.tree.bounds();
+        self.radius = radius_around(&self.bounds, positions);
         self.revision += 1;
         Ok(())
     }
@@ -141,6 +145,13 @@ impl MeshTree {
 #[inline]
 fn around([a, b, c]: [Vec3; 3]) -> Aabb {
     Aabb { min: a.min(b).min(c), max: a.max(b).max(c) }
+}
+
+/// Vertices that no triangle uses can only make it larger.
+fn radius_around(bounds: &Aabb, positions: &[Vec3]) -> f64 {
+    let center = bounds.center().as_dvec3();
+    let squares = positions.iter().map(|position| position.as_dvec3().distance_squared(center));
+    squares.fold(0.0, |most, square| if square > most { square } else { most }).sqrt() * 1.000_001
 }
 
 /// Adapts a visitor of the triangles in `region` to `any_triangle`.

@@ -36,18 +36,25 @@ impl MeshTree {
                 if distance <= limit {
                     let triangle = self.leaves.triangle(&leaf, lane);
                     let is_back_face = area_normal(corners).dot(point - a) < 0.0;
-                    limit = keep(&Contact { distance, weights, is_back_face, triangle, corners });
+                    let normal = area_normal(corners).normalize_or(DVec3::Y).as_vec3();
+                    limit = keep.take(Contact {
+                        distance,
+                        weights,
+                        normal,
+                        is_back_face,
+                        triangle,
+                        corners,
+                    });
                 }
             }
             limit as f32 + blur
         });
-        drop(keep);
         best.map(|contact| self.hit_at(&contact))
     }
 
     fn hit_at(&self, contact: &Contact) -> Hit {
         let (smooth_normal, uv) = self.blend(contact);
-        let normal = area_normal(contact.corners).normalize_or(DVec3::Y).as_vec3();
+        let normal = contact.normal;
         let point = blend(contact.corners, contact.weights);
         let smooth_normal = smooth_normal.and_then(Vec3::try_normalize).unwrap_or(normal);
         self.completed(Hit { uv, ..contact.hit_with(point, normal, smooth_normal) })
@@ -74,7 +81,7 @@ impl MeshTree {
     fn sound(&self, point: DVec3, direction: DVec3) -> Option<bool> {
         let ray = Ray::checked(point, direction, f64::INFINITY).ok()?;
         let (mut winding, mut is_on_surface, mut meets_edge) = (0, false, false);
-        self.trace(&ray, None, &RayOptions::default(), f64::INFINITY, &mut |contact| {
+        self.trace_each(&ray, &RayOptions::default(), &mut |contact| {
             winding += if contact.is_back_face { 1 } else { -1 };
             is_on_surface |= contact.distance == 0.0;
             meets_edge |= contact.weights.min_element() == 0.0;

@@ -14,9 +14,17 @@ use std::ops::Range;
 
 impl MeshTree {
     /// The nearest hit. Of several at one distance it is the lowest-numbered triangle's.
+    #[inline(always)]
     pub fn raycast(&self, ray: &Ray, options: &RayOptions) -> Option<Hit> {
-        let contact = self.nearest(ray, None, options, ray.max_distance)?;
-        Some(self.hit(ray, None, &contact, options))
+        let mut best = None;
+        self.trace(
+            ray,
+            None,
+            options,
+            ray.max_distance,
+            &mut keep_nearest(&mut best, options.any_hit),
+        );
+        Some(self.hit(ray, None, best.as_ref()?, options))
     }
 
     /// Replaces `hits` with every hit, nearest first. An edge or a vertex that triangles share
@@ -31,7 +39,7 @@ impl MeshTree {
 
     /// Visits the hits of [`Self::raycast_all`], in no order.
     pub(crate) fn for_each_hit(&self, ray: &Ray, options: &RayOptions, visit: &mut dyn FnMut(Hit)) {
-        self.trace(ray, None, options, ray.max_distance, &mut |contact| {
+        self.trace_each(ray, options, &mut |contact| {
             if ray.radius > 0.0 || !self.is_repeat(ray, contact) {
                 visit(self.hit(ray, None, contact, options));
             }
@@ -48,7 +56,7 @@ impl MeshTree {
         };
         let mut is_repeat = false;
         if contact.weights.min_element() == 0.0 {
-            self.trace(ray, None, &RayOptions::default(), ray.max_distance, &mut |other| {
+            self.trace_each(ray, &RayOptions::default(), &mut |other| {
                 is_repeat |= other.triangle < contact.triangle
                     && other.is_back_face == contact.is_back_face
                     && is_within(contact, other)
@@ -59,47 +67,45 @@ impl MeshTree {
         is_repeat
     }
 
-    #[inline]
-    pub(in crate::pick) fn nearest(
+    pub(super) fn trace_each(
         &self,
         ray: &Ray,
-        placement: Option<&Placement>,
         options: &RayOptions,
-        limit: f64,
-    ) -> Option<Contact> {
-        let mut best = None;
-        self.trace(ray, placement, options, limit, &mut keep_nearest(&mut best, options.any_hit));
-        best
+        visit: &mut dyn FnMut(&Contact) -> f64,
+    ) {
+        self.trace(ray, None, options, ray.max_distance, &mut Visitor::Each(visit));
     }
 
-    pub(super) fn trace(
+    pub(in crate::pick) fn trace(
         &self,
         ray: &Ray,
         placement: Option<&Placement>,
         options: &RayOptions,
         limit: f64,
-        visit: Visitor<'_>,
+        visit: &mut Visitor<'_>,
     ) {
         if !self.bounds.is_empty() {
             with_lanes!(simd => {
                 let mut cast = Cast::new(ray, placement, options, &self.bounds, limit);
-                self.trace_with(simd, &mut cast, visit)
+                // Most rays that meet a turned instance's box pass by its corners.
+                if placement.is_none() || !cast.passes_by(self.bounds.center(), self.radius) {
+                    self.trace_with(simd, &mut cast, visit)
+                }
             });
         }
     }
 
     #[inline(always)]
-    fn trace_with<S: Simd>(&self, simd: S, cast: &mut Cast<'_>, visit: Visitor<'_>) {
-        let probe = Probe::new(cast, &self.bounds, DVec3::ZERO);
-        let sight = Sight::new(&probe, cast.axes, cast.reach);
+    fn trace_with<S: Simd>(&self, simd: S, cast: &mut Cast<'_>, visit: &mut Visitor<'_>) {
+        let probe = Probe::new(cast, DVec3::ZERO, cast.reach);
+        let sight = Sight::new(&probe, cast.main_axis, cast.reach);
         let mut limit = probe.steps_to(cast.limit);
         self.tree.walk(
             simd,
             &probe,
             limit,
             None,
-            #[inline(always)]
-            |first| self.leaves.warm(first),
+            self.leaves.memory(),
             #[inline(always)]
             |leaf| {
                 let lanes = self.leaves.candidates(simd, &leaf, &sight, limit);
@@ -112,8 +118,14 @@ impl MeshTree {
         );
     }
 
-    #[inline(never)]
-    fn offer(&self, cast: &mut Cast<'_>, leaf: &Range<usize>, mut lanes: u32, visit: Visitor<'_>) {
+    #[inline(always)]
+    fn offer(
+        &self,
+        cast: &mut Cast<'_>,
+        leaf: &Range<usize>,
+        mut lanes: u32,
+        visit: &mut Visitor<'_>,
+    ) {
         while lanes != 0 {
             let lane = lanes.trailing_zeros() as usize;
             lanes &= lanes - 1;
@@ -121,7 +133,7 @@ impl MeshTree {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(in crate::pick) fn hit(
         &self,
         ray: &Ray,
@@ -135,9 +147,12 @@ impl MeshTree {
     }
 
     /// Adds the section, and puts the weights in the host's order.
-    #[inline]
+    #[inline(always)]
     pub(super) fn completed(&self, hit: Hit) -> Hit {
-        let section = self.mesh.sections.partition_point(|run| run.triangles.end <= hit.triangle);
+        let section = match &*self.mesh.sections {
+            [_] => 0,
+            sections => sections.partition_point(|run| run.triangles.end <= hit.triangle),
+        };
         let barycentrics = match self.mesh.winding {
             Winding::Standard => hit.barycentrics,
             Winding::Reversed => hit.barycentrics.xzy(),

@@ -5,12 +5,13 @@ use crate::Result;
 use crate::error::{ensure, error};
 use crate::geometry::{Aabb, Transform};
 use crate::limits::{MAX_ELEMENTS, check_limit};
-use crate::memory::{heap_bytes, try_grow, try_with_capacity};
-use crate::pick::Shape;
+use crate::memory::{heap_bytes, try_with_capacity};
 use crate::pick::placement::Placement;
 use crate::pick::shape::Body;
 use crate::pick::shared::Membership;
-use crate::pick::tree::DynamicTree;
+use crate::pick::tree::{DynamicTree, Items};
+use crate::pick::{MeshTree, Shape, Shared, try_hold};
+use glam::DVec3;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -18,29 +19,56 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 /// An id is a generation above one more than its slot's number.
 const SLOT_BITS: u32 = 29;
 
+/// All that a ray reads of a mesh's instance is in its first [`Member::HOT_BYTES`].
+#[repr(C, align(128))]
 pub(super) struct Member {
+    /// The shape again, if it is a mesh.
+    mesh: Option<Arc<Shared<MeshTree>>>,
+    /// Zero in an empty slot.
+    pub(super) id: InstanceId,
+    pub(super) user: u64,
     pub(super) placement: Placement,
     shape: Shape,
-    pub(super) id: InstanceId,
     /// How many instances were added before it.
     pub(super) rank: u64,
-    pub(super) user: u64,
     pub(super) layers: u32,
     pub(super) is_enabled: bool,
     membership: Option<Membership>,
 }
 
 impl Member {
+    const HOT_BYTES: usize = 128;
+    const NONE: Self = Self {
+        mesh: None,
+        id: InstanceId(0),
+        user: 0,
+        placement: Placement::IDENTITY,
+        shape: Shape::Sphere { center: DVec3::ZERO, radius: 0.0 },
+        rank: 0,
+        layers: 0,
+        is_enabled: false,
+        membership: None,
+    };
+
     pub(super) fn new(instance: Instance, scene: &Arc<Scene>) -> Result<Self> {
         let Instance { shape, transform, layers, user } = instance;
         shape.check()?;
-        let membership = match &shape {
-            Shape::Mesh(tree) => Some(tree.join(scene)?),
-            Shape::Terrain(terrain) => Some(terrain.join(scene)?),
-            _ => None,
+        let (mesh, membership) = match &shape {
+            Shape::Mesh(tree) => (Some(tree.clone()), Some(tree.join(scene)?)),
+            Shape::Terrain(terrain) => (None, Some(terrain.join(scene)?)),
+            _ => (None, None),
         };
-        let (placement, id) = (Placement::new(transform), InstanceId(0));
-        Ok(Self { placement, shape, id, rank: 0, user, layers, is_enabled: true, membership })
+        let placement = Placement::new(transform);
+        Ok(Self {
+            mesh,
+            placement,
+            shape,
+            user,
+            layers,
+            is_enabled: true,
+            membership,
+            ..Self::NONE
+        })
     }
 
     pub(super) fn place(&mut self, transform: &Transform) {
@@ -50,7 +78,12 @@ impl Member {
     #[inline(always)]
     pub(super) fn body(&self) -> Body<'_> {
         // SAFETY: only its scene's contents call this, and they are reached through the lock.
-        unsafe { self.shape.body() }
+        unsafe {
+            match &self.mesh {
+                Some(tree) => Body::Mesh(tree.through_scene()),
+                None => self.shape.body(),
+            }
+        }
     }
 
     #[inline]
@@ -66,7 +99,7 @@ impl Member {
 
 /// All that a scene's lock guards.
 pub(crate) struct Contents {
-    slots: Vec<Option<Member>>,
+    slots: Vec<Member>,
     /// For each empty slot, its next id.
     vacant: Vec<InstanceId>,
     pub(super) tree: DynamicTree,
@@ -123,21 +156,25 @@ impl Contents {
 
     #[inline(always)]
     pub(super) fn member(&self, slot: usize) -> &Member {
-        self.slots[slot].as_ref().expect("only slots in use are referred to")
+        &self.slots[slot]
     }
 
     #[inline(always)]
-    pub(super) fn address_of(&self, slot: usize) -> *const Option<Member> {
-        self.slots.as_ptr().wrapping_add(slot)
+    pub(super) fn memory(&self) -> Items {
+        Items {
+            start: self.slots.as_ptr().cast(),
+            stride: size_of::<Member>(),
+            hot_bytes: Member::HOT_BYTES,
+        }
     }
 
     pub(super) fn members(&self) -> impl Iterator<Item = &Member> {
-        self.slots.iter().flatten()
+        self.slots.iter().filter(|member| member.id.0 != 0)
     }
 
     fn find(&mut self, id: InstanceId) -> Result<&mut Member> {
         ensure!(id.0 != 0, NullHandle, "the instance is null");
-        let member = self.slots.get_mut(slot_of(id)).and_then(Option::as_mut);
+        let member = self.slots.get_mut(slot_of(id));
         member.filter(|member| member.id == id).ok_or_else(|| {
             error!(StaleHandle, "the instance {:#x} is stale: removed, or not of this scene", id.0)
         })
@@ -147,9 +184,8 @@ impl Contents {
         let new_slots = members.len().saturating_sub(self.vacant.len());
         let slots = self.slots.len() + new_slots;
         check_limit(slots as u64, "instances", MAX_ELEMENTS - 1, "2^28 - 1")?;
-        let spare = slots - self.vacant.len();
-        try_grow(&mut self.vacant, spare)?;
-        try_grow(&mut self.slots, new_slots)?;
+        try_hold(&mut self.vacant, slots)?;
+        try_hold(&mut self.slots, slots)?;
         self.tree.reserve(slots)?;
         let mut ids = try_with_capacity(members.len())?;
         for member in members {
@@ -177,10 +213,10 @@ impl Contents {
             None => self.planes.extend([slot]),
         }
         if self.vacant.pop().is_none() {
-            self.slots.push(None);
+            self.slots.push(Member::NONE);
         }
         self.uses.extend(member.membership.as_ref().map(|of| (of.object(), slot)));
-        self.slots[slot] = Some(Member { id, rank: self.added, ..member });
+        self.slots[slot] = Member { id, rank: self.added, ..member };
         self.added += 1;
         Ok(id)
     }
@@ -194,7 +230,7 @@ impl Contents {
             self.tree.remove(slot);
             self.bounds = self.tree.tree().bounds();
         }
-        self.slots[slot] = None;
+        self.slots[slot] = Member::NONE;
         self.vacant.push(InstanceId(id.0.wrapping_add(1 << SLOT_BITS)));
         Ok(())
     }

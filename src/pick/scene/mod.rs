@@ -89,7 +89,7 @@ impl Scene {
         Arc::new(Self(Lock::new(Contents::new())))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn read(&self, holder: Holder) -> Result<ReadGuard<'_, Contents>> {
         self.0.read(holder)
     }

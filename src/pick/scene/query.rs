@@ -5,16 +5,19 @@ use super::{Filter, InstanceId, SceneHit};
 use crate::geometry::lanes::with_lanes;
 use crate::pick::cast::Cast;
 use crate::pick::placement::Placement;
-use crate::pick::probe::{Probe, prefetch};
+use crate::pick::probe::Probe;
 use crate::pick::shape::Found;
 use crate::pick::{Frustum, Ray, RayOptions, Selection};
 use glam::DVec3;
 
 impl Filter<'_> {
-    #[inline]
-    fn sees(&self, member: &Member) -> bool {
+    fn has_layer_of(&self, member: &Member) -> bool {
         member.visible_layers() & self.layers != 0
-            && !self.ignores.is_some_and(|ignores| ignores(member.id))
+    }
+
+    #[inline]
+    fn ignores(&self, member: &Member) -> bool {
+        self.ignores.is_some_and(|ignores| ignores(member.id))
     }
 }
 
@@ -29,13 +32,14 @@ struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    #[inline(never)]
+    /// Takes an instance on one of the filter's layers.
+    #[inline(always)]
     fn offer(&mut self, member: &'a Member) {
-        if self.filter.sees(member)
+        if !self.filter.ignores(member)
             && let Some(found) =
                 member.body().nearest(self.ray, &member.placement, self.options, self.limit)
             && self.best.as_ref().is_none_or(|(other, best)| {
-                (found.distance(), member.rank) < (best.distance(), other.rank)
+                found.distance() < best.distance() || member.rank < other.rank
             })
         {
             self.limit = if self.options.any_hit { -1.0 } else { found.distance() };
@@ -45,7 +49,7 @@ impl<'a> Search<'a> {
 }
 
 impl Contents {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn raycast(
         &self,
         ray: &Ray,
@@ -53,18 +57,20 @@ impl Contents {
         filter: &Filter<'_>,
     ) -> Option<SceneHit> {
         let mut search = Search { ray, options, filter, limit: ray.max_distance, best: None };
-        self.planes.iter().for_each(|&slot| search.offer(self.member(slot)));
+        if !self.planes.is_empty() {
+            let planes = self.planes.iter().map(|&slot| self.member(slot));
+            planes.filter(|plane| filter.has_layer_of(plane)).for_each(|it| search.offer(it));
+        }
         if !self.bounds.is_empty() {
             with_lanes!(simd => {
                 let cast = Cast::new(ray, None, options, &self.bounds, search.limit);
-                let probe = Probe::new(&cast, &self.bounds, DVec3::ZERO);
+                let probe = Probe::new(&cast, DVec3::ZERO, cast.reach);
                 self.tree.tree().walk(
                     simd,
                     &probe,
                     probe.steps_to(search.limit),
                     Some(filter.layers),
-                    #[inline(always)]
-                    |slot| prefetch(self.address_of(slot), size_of::<Member>()),
+                    self.memory(),
                     #[inline(always)]
                     |slots| {
                         search.offer(self.member(slots.start));
@@ -86,7 +92,10 @@ impl Contents {
         visit: &mut dyn FnMut(InstanceId, u64),
     ) {
         let mut offer = |member: &Member| {
-            if filter.sees(member) && frustum.selects(member.body(), &member.placement, selection) {
+            if filter.has_layer_of(member)
+                && !filter.ignores(member)
+                && frustum.selects(member.body(), &member.placement, selection)
+            {
                 visit(member.id, member.user);
             }
         };

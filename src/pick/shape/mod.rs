@@ -6,7 +6,7 @@ mod round;
 pub(super) use polyhedron::Polyhedron;
 pub(super) use round::Round;
 
-use super::cast::Contact;
+use super::cast::{Contact, keep_nearest};
 use super::placement::Placement;
 use super::ray::{check_length, check_point};
 use super::{Hit, MeshTree, Ray, RayOptions, Shared, Terrain, rounded_out};
@@ -144,13 +144,26 @@ impl Body<'_> {
         options: &RayOptions,
         limit: f64,
     ) -> Option<Found> {
+        let mut best = None;
+        let visit = &mut keep_nearest(&mut best, options.any_hit);
+        match self {
+            Self::Mesh(tree) => tree.trace(ray, Some(placement), options, limit, visit),
+            Self::Terrain(terrain) => terrain.trace(ray, Some(placement), options, limit, visit),
+            _ => return self.cast_at_shape(ray, placement, options, limit).map(Found::Shape),
+        }
+        best.map(Found::Triangle)
+    }
+
+    #[inline(never)]
+    fn cast_at_shape(
+        self,
+        ray: &Ray,
+        placement: &Placement,
+        options: &RayOptions,
+        limit: f64,
+    ) -> Option<Hit> {
         let hit = match self {
-            Self::Mesh(tree) => {
-                return tree.nearest(ray, Some(placement), options, limit).map(Found::Triangle);
-            }
-            Self::Terrain(terrain) => {
-                return terrain.nearest(ray, Some(placement), options, limit).map(Found::Triangle);
-            }
+            Self::Mesh(_) | Self::Terrain(_) => None,
             Self::Round(round) if ray.radius > 0.0 => round.sweep(ray, placement),
             Self::Round(round) => round.cross(ray, placement),
             Self::Polyhedron(solid) if ray.radius > 0.0 => solid.sweep(ray, placement, limit),
@@ -158,7 +171,7 @@ impl Body<'_> {
             Self::Plane(plane) => cast_at_plane(plane, ray, placement),
         }?;
         let is_wanted = options.back_faces || !hit.is_back_face;
-        (is_wanted && hit.distance <= limit && hit.point.is_finite()).then_some(Found::Shape(hit))
+        (is_wanted && hit.distance <= limit && hit.point.is_finite()).then_some(hit)
     }
 
     #[inline(always)]

@@ -5,7 +5,7 @@ use super::grid::{Grid, Sample, with_grid};
 use crate::Result;
 use crate::geometry::Aabb;
 use crate::geometry::lanes::with_lanes;
-use crate::pick::cast::{Cast, Contact, keep_nearest};
+use crate::pick::cast::{Cast, Contact, Visitor, keep_nearest};
 use crate::pick::placement::Placement;
 use crate::pick::ray::{MAX_WORLD, check_point};
 use crate::pick::triangle::blend;
@@ -14,9 +14,17 @@ use glam::{DVec3, Vec2, Vec3};
 
 impl Terrain {
     /// The nearest hit. The front of a terrain faces up.
+    #[inline(always)]
     pub fn raycast(&self, ray: &Ray, options: &RayOptions) -> Option<Hit> {
-        let contact = self.nearest(ray, None, options, ray.max_distance)?;
-        Some(self.hit(ray, None, &contact, options))
+        let mut best = None;
+        self.trace(
+            ray,
+            None,
+            options,
+            ray.max_distance,
+            &mut keep_nearest(&mut best, options.any_hit),
+        );
+        Some(self.hit(ray, None, best.as_ref()?, options))
     }
 
     /// What a ray straight down at (x, z) hits, with a distance of zero. `None` over a hole and
@@ -49,27 +57,28 @@ impl Terrain {
         let size = self.bounds.min.abs().max(self.bounds.max.abs()).max_element();
         let mut ray = Ray::new(from, to - from)?;
         ray.origin.y += f64::from(size) * 1e-6;
-        let options = RayOptions { any_hit: true, ..RayOptions::default() };
-        Ok(self.nearest(&ray, None, &options, from.distance(to)).is_none())
+        let (options, mut found) = (RayOptions::default(), None);
+        self.trace(&ray, None, &options, from.distance(to), &mut keep_nearest(&mut found, true));
+        Ok(found.is_none())
     }
 
-    pub(in crate::pick) fn nearest(
+    pub(in crate::pick) fn trace(
         &self,
         ray: &Ray,
         placement: Option<&Placement>,
         options: &RayOptions,
         limit: f64,
-    ) -> Option<Contact> {
-        let mut best = None;
+        visit: &mut Visitor<'_>,
+    ) {
         if !self.bounds.is_empty() {
-            let visit = &mut keep_nearest(&mut best, options.any_hit);
-            let cast = &mut Cast::new(ray, placement, options, &self.bounds, limit);
-            with_grid!(&self.grid, grid => with_lanes!(simd => self.walk(simd, grid, cast, visit)));
+            with_grid!(&self.grid, grid => with_lanes!(simd => {
+                let mut cast = Cast::new(ray, placement, options, &self.bounds, limit);
+                self.walk(simd, grid, &mut cast, visit)
+            }));
         }
-        best
     }
 
-    #[inline]
+    #[inline(always)]
     pub(in crate::pick) fn hit(
         &self,
         ray: &Ray,
@@ -79,20 +88,17 @@ impl Terrain {
     ) -> Hit {
         let (number, half) = (contact.triangle / 2, contact.triangle as usize % 2);
         let cell @ [x, z] = [number % self.cells[0], number / self.cells[0]];
-        let (steps, weights) = (self.halves()[half], contact.weights.as_vec3().to_array());
-        let (mut smooth_normal, mut within) = (Vec3::ZERO, Vec2::ZERO);
-        for ([right, up], weight) in steps.into_iter().zip(weights) {
-            within += Vec2::new(right as f32, up as f32) * weight;
-            if options.interpolate {
-                smooth_normal += self.normal_at([x + right, z + up]) * weight;
-            }
-        }
-        let uv = self.uv_at(Vec2::new(x as f32, z as f32) + within);
-        Hit {
-            cell,
-            uv,
-            ..contact.hit(ray, placement, options.interpolate.then_some(smooth_normal))
-        }
+        let (steps, weights) = (&self.halves()[half], contact.weights.as_vec3().to_array());
+        let step = |at: usize| {
+            Vec2::new(steps[at][0] as i32 as f32, steps[at][1] as i32 as f32) * weights[at]
+        };
+        let uv = self.uv_at(Vec2::new(x as f32, z as f32) + (step(0) + step(1) + step(2)));
+        let smooth_normal = options.interpolate.then(|| self.blend_normals(cell, steps, weights));
+        Hit { cell, uv, ..contact.hit(ray, placement, smooth_normal) }
+    }
+
+    fn blend_normals(&self, [x, z]: [u32; 2], steps: &[[u32; 2]; 3], weights: [f32; 3]) -> Vec3 {
+        (0..3).map(|at| self.normal_at([x + steps[at][0], z + steps[at][1]]) * weights[at]).sum()
     }
 
     #[inline]

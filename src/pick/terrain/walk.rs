@@ -4,7 +4,7 @@ use super::grid::{Grid, Ranges, Sample, Tile, child_of};
 use super::{Diagonal, Terrain};
 use crate::pick::cast::{Cast, Visitor};
 use crate::pick::probe::{Probe, ROUNDING, prefetch};
-use fearless_simd::{f32x8, prelude::*};
+use fearless_simd::{f32x4, f32x8, prelude::*};
 use glam::{DVec3, Vec3};
 
 /// The tiles, and the levels above the longest side.
@@ -48,7 +48,7 @@ impl Terrain {
         simd: S,
         grid: &Grid<T>,
         cast: &mut Cast<'_>,
-        visit: Visitor<'_>,
+        visit: &mut Visitor<'_>,
     ) {
         let walker = self.walker(cast);
         let mut limit = walker.probe.steps_to(cast.limit);
@@ -86,7 +86,7 @@ impl Terrain {
     #[inline(always)]
     fn walker(&self, cast: &Cast<'_>) -> Walker {
         let options = &self.options;
-        let mut probe = Probe::new(cast, &self.bounds, DVec3::Y * options.height_offset);
+        let mut probe = Probe::new(cast, DVec3::new(0.0, options.height_offset, 0.0), self.reach);
         // Unlike a mesh's, these boxes are worked out on the way, and so are rounded.
         probe.margin += self.reach * ROUNDING;
         let [near, far] = probe.slabs();
@@ -105,14 +105,14 @@ impl Terrain {
     }
 
     /// Tests a block's triangles, and says whether the walk may end.
-    #[inline(never)]
+    #[inline(always)]
     fn offer<T: Sample>(
         &self,
         cast: &mut Cast<'_>,
         tile: &Tile<T>,
         block: [u32; 2],
         mut halves: u32,
-        visit: Visitor<'_>,
+        visit: &mut Visitor<'_>,
     ) -> bool {
         let mut is_nearest = false;
         while halves != 0 {
@@ -122,11 +122,9 @@ impl Terrain {
             let cell = child_of(block, lane);
             let corners = self.triangle(cell, half, &tile.corners(cell));
             // Blocks come in the ray's order, except where it runs exactly between two.
-            is_nearest |= cast
-                .offer(self.triangle_number(cell, half), corners, visit)
-                .is_some_and(|weights| weights.cmpgt(DVec3::ZERO).all());
+            is_nearest |= cast.offer(self.triangle_number(cell, half), corners, visit);
         }
-        is_nearest && cast.ray.radius == 0.0 || cast.limit < 0.0
+        is_nearest || cast.limit < 0.0
     }
 }
 
@@ -205,10 +203,12 @@ impl Walker {
             let mut heights = [x; 4];
             for (corner, heights) in heights.iter_mut().enumerate() {
                 let (row, column) = (front + rows * 2 + corner / 2, left + ((corner % 2) ^ start));
-                let mut samples = [T::default(); 8];
-                samples[..4].copy_from_slice(&tile.samples[row][column..][..4]);
-                samples[4..].copy_from_slice(&tile.samples[row + 1][column..][..4]);
-                *heights = widen(simd, &samples);
+                let four = |row: usize| {
+                    let samples = &tile.samples[row][column..][..4];
+                    let at = |column: usize| samples[column].into();
+                    f32x4::load_array(simd, [at(0), at(1), at(2), at(3)])
+                };
+                *heights = four(row).combine(four(row + 1));
             }
             let [first, beside, ahead, last] = heights;
             let y = first * scale.y - origin.y;

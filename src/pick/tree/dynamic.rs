@@ -6,7 +6,8 @@
 use super::{Child, Node, Tree, WIDTH, half_area};
 use crate::Result;
 use crate::geometry::Aabb;
-use crate::memory::{heap_bytes, try_collect, try_filled, try_grow};
+use crate::memory::{heap_bytes, try_collect, try_filled};
+use crate::pick::try_hold;
 
 /// Walks have room for a hundred levels, and a built tree has at most sixty.
 const MAX_HEIGHT: usize = 80;
@@ -73,13 +74,10 @@ impl DynamicTree {
 
     /// Makes room for the items below `count`, so that no edit of them allocates.
     pub(in crate::pick) fn reserve(&mut self, count: usize) -> Result<()> {
-        fn room<T>(vector: &mut Vec<T>, count: usize) -> Result<()> {
-            try_grow(vector, count.saturating_sub(vector.len()))
-        }
-        room(&mut self.tree.nodes, count + 1)?;
-        room(&mut self.parents, count + 1)?;
-        room(&mut self.unused_nodes, count + 1)?;
-        room(&mut self.places, count)?;
+        try_hold(&mut self.tree.nodes, count + 1)?;
+        try_hold(&mut self.parents, count + 1)?;
+        try_hold(&mut self.unused_nodes, count + 1)?;
+        try_hold(&mut self.places, count)?;
         self.places.resize(count.max(self.places.len()), Place::NONE);
         Ok(())
     }

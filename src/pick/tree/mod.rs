@@ -3,11 +3,13 @@
 mod build;
 mod dynamic;
 mod moving;
+mod split;
 mod walk;
 
 pub(crate) use moving::Passage;
 
 pub(super) use dynamic::DynamicTree;
+pub(super) use walk::Items;
 
 use crate::geometry::Aabb;
 use crate::memory::heap_bytes;

@@ -5,56 +5,61 @@ use crate::geometry::Aabb;
 use crate::pick::probe::{Probe, ROUNDING, prefetch};
 use fearless_simd::{f32x8, prelude::*, u32x8};
 use glam::Vec3;
+use std::hint::select_unpredictable;
 use std::mem::MaybeUninit;
 use std::ops::Range;
 
 /// Seven waiting children a level. A built tree is at most 60 deep, and an edited one 80.
 const STACK: usize = 7 * 100;
 
+/// Where a tree's items lie, so that a walk can prefetch the start of a leaf.
+#[derive(Clone, Copy)]
+pub(in crate::pick) struct Items {
+    pub(in crate::pick) start: *const u8,
+    pub(in crate::pick) stride: usize,
+    /// From 128 to 320.
+    pub(in crate::pick) hot_bytes: usize,
+}
+
+type Entries = [MaybeUninit<u64>; STACK];
+const NO_ENTRIES: Entries = [MaybeUninit::uninit(); STACK];
+
 /// Children that wait their turn, each with a lower bound on its distance.
-struct Waiting {
-    /// The distance's bits above the child's, so that entries compare by distance.
-    entries: [MaybeUninit<u64>; STACK],
+struct Waiting<'a> {
+    /// The distance's bits above the child's, so that entries compare by distance. They lie
+    /// apart from `len`, which can then stay in a register.
+    entries: &'a mut Entries,
     len: usize,
 }
 
-impl Waiting {
-    #[inline(always)]
-    fn new() -> Self {
-        Self { entries: [const { MaybeUninit::uninit() }; STACK], len: 0 }
-    }
-
+impl Waiting<'_> {
+    /// `distance` is not negative, nor a negative zero.
     #[inline(always)]
     fn entry(child: Child, distance: f32) -> u64 {
-        u64::from(distance.abs().to_bits()) << 32 | u64::from(child.0)
+        u64::from(distance.to_bits()) << 32 | u64::from(child.0)
     }
 
     #[inline(always)]
-    fn push(&mut self, entry: u64) {
+    fn push_if(&mut self, is_wanted: bool, entry: u64) {
         self.entries[self.len].write(entry);
-        self.len += 1;
-    }
-
-    #[inline(always)]
-    fn get(&self, at: usize) -> u64 {
-        assert!(at < self.len);
-        // SAFETY: entries below `len` have been written.
-        unsafe { self.entries[at].assume_init() }
+        self.len += usize::from(is_wanted);
     }
 
     /// The latest child that is not past `limit`.
     #[inline(always)]
     fn pop(&mut self, limit: f32) -> Option<Child> {
         loop {
-            let entry = self.get(self.len.checked_sub(1)?);
-            self.len -= 1;
-            if f32::from_bits((entry >> 32) as u32) <= limit {
+            self.len = self.len.checked_sub(1)?;
+            // SAFETY: this entry was written when `len` passed it.
+            let entry = unsafe { self.entries.get_unchecked(self.len).assume_init() };
+            if (entry >> 32) as i32 <= limit.to_bits() as i32 {
                 return Some(Child(entry as u32));
             }
         }
     }
 
     /// Returns the nearest of the children in `lanes`, and leaves the rest waiting in order.
+    /// Their number cannot be predicted, so one branch serves one or two, and one three or four.
     #[inline(always)]
     fn choose(
         &mut self,
@@ -63,31 +68,44 @@ impl Waiting {
         distances: &[f32; WIDTH],
         warm: impl Fn(Child),
     ) -> Child {
-        let take = |lanes: &mut u32| {
-            let lane = lanes.trailing_zeros() as usize % WIDTH;
-            *lanes &= *lanes - 1;
-            warm(node.children[lane]);
-            Self::entry(node.children[lane], distances[lane])
+        let entry = |lane: u32| {
+            let child = node.children[lane as usize % WIDTH];
+            warm(child);
+            Self::entry(child, distances[lane as usize % WIDTH])
         };
-        let (mut nearest, floor) = (take(&mut lanes), self.len);
-        while lanes != 0 {
-            let next = take(&mut lanes);
-            let mut sinking = nearest.max(next);
-            nearest = nearest.min(next);
-            for at in floor..self.len {
-                let other = self.get(at);
-                self.entries[at].write(other.max(sinking));
-                sinking = other.min(sinking);
-            }
-            self.push(sinking);
+        let ordered =
+            |a: u64, b: u64| (select_unpredictable(a < b, a, b), select_unpredictable(a < b, b, a));
+        let (first, last) = (entry(lanes.trailing_zeros()), entry(31 - lanes.leading_zeros()));
+        let (count, (a, b)) = (lanes.count_ones(), ordered(first, last));
+        if count <= 2 {
+            self.push_if(count == 2, b);
+            return Child(a as u32);
         }
-        Child(nearest as u32)
+        let mut next = || {
+            lanes &= lanes - 1;
+            entry(lanes.trailing_zeros())
+        };
+        let (c, d) = ordered(next(), select_unpredictable(count == 3, u64::MAX, next()));
+        let ((mut a, c), (b, d)) = (ordered(a, c), ordered(b, d));
+        let (mut b, mut c) = ordered(b, c);
+        self.push_if(count > 3, d);
+        // Of more than four, only the nearest three are sure to be in order.
+        for _ in 4..count {
+            let mut other = next();
+            (a, other) = ordered(a, other);
+            (b, other) = ordered(b, other);
+            (c, other) = ordered(c, other);
+            self.push_if(true, other);
+        }
+        self.push_if(true, c);
+        self.push_if(true, b);
+        Child(a as u32)
     }
 }
 
 impl Tree {
     /// Visits the leaves that a probe may meet within `limit` steps, about nearest first.
-    /// `visit` returns the new limit, and `warm` prefetches a leaf.
+    /// `visit` returns the new limit.
     #[inline(always)]
     pub(in crate::pick) fn walk<S: Simd>(
         &self,
@@ -95,35 +113,47 @@ impl Tree {
         probe: &Probe,
         mut limit: f32,
         layers: Option<u32>,
-        warm: impl Fn(usize),
+        items: Items,
         mut visit: impl FnMut(Range<usize>) -> f32,
     ) {
         let [(near_origin, near_pace), (far_origin, far_pace)] = probe.slabs();
         let first_side = probe.pace.to_array().map(|pace| usize::from(pace < 0.0));
-        let warm = |child: Child| match child.is_leaf() {
-            true => warm(child.index()),
-            false => prefetch(self.nodes.as_ptr().wrapping_add(child.index()), size_of::<Node>()),
+        let nodes = self.nodes.as_ptr().cast::<u8>();
+        let warm = |child: Child| {
+            let either = |leaf, node| select_unpredictable(child.is_leaf(), leaf, node);
+            let offset = either(child.index() * items.stride, child.index() * size_of::<Node>());
+            let start =
+                select_unpredictable(child.is_leaf(), items.start, nodes).wrapping_add(offset);
+            prefetch(start, 128);
+            prefetch(start.wrapping_add(either(items.hot_bytes.min(256) - 128, 128)), 128);
+            if items.hot_bytes > 256 {
+                prefetch(start.wrapping_add(either(256, 0)), 64);
+            }
         };
-        let (mut waiting, mut child) = (Waiting::new(), Child::node(0));
+        let (mut waiting, mut child) =
+            (Waiting { entries: &mut { NO_ENTRIES }, len: 0 }, Child::node(0));
         loop {
             if child.is_leaf() {
                 limit = visit(child.items());
             } else {
                 let node = &self.nodes[child.index()];
-                let (mut enter, mut leave) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, limit));
+                let (mut enter, mut leave) =
+                    ([f32x8::splat(simd, 0.0); 3], [f32x8::splat(simd, 0.0); 3]);
                 for (axis, sides) in node.sides.iter().enumerate() {
                     let near = f32x8::load_array_ref(simd, &sides[first_side[axis]]);
                     let far = f32x8::load_array_ref(simd, &sides[1 - first_side[axis]]);
-                    enter = enter.max((near - near_origin[axis]) * near_pace[axis]);
-                    leave = leave.min((far - far_origin[axis]) * far_pace[axis]);
+                    enter[axis] = (near - near_origin[axis]) * near_pace[axis];
+                    leave[axis] = (far - far_origin[axis]) * far_pace[axis];
                 }
+                let enter = enter[0].max(0.0).max(enter[1].max(enter[2]));
+                let leave = leave[0].min(limit).min(leave[1].min(leave[2]));
                 let mut met = enter.simd_le(leave);
                 if let Some(layers) = layers {
                     met &= !(u32x8::load_array_ref(simd, &node.layers) & layers).simd_eq(0);
                 }
                 let lanes = met.to_bitmask() as u32;
                 if lanes != 0 {
-                    child = waiting.choose(node, lanes, &enter.to_array(), warm);
+                    child = waiting.choose(node, lanes, &enter.abs().to_array(), warm);
                     continue;
                 }
             }
@@ -142,7 +172,8 @@ impl Tree {
     ) {
         let squared = |radius: f32| (radius * radius * (1.0 + 2.0 * ROUNDING)).min(f32::MAX);
         let larger = |a: f32, b: f32| if a > b { a } else { b };
-        let (mut waiting, mut limit) = (Waiting::new(), squared(radius));
+        let (mut waiting, mut limit) =
+            (Waiting { entries: &mut { NO_ENTRIES }, len: 0 }, squared(radius));
         let mut next = Some(Child::node(0));
         while let Some(child) = next {
             next = None;
@@ -170,14 +201,14 @@ impl Tree {
         enters: impl Fn(&Aabb) -> bool,
         mut accepts: impl FnMut(Range<usize>) -> bool,
     ) -> bool {
-        let mut waiting = Waiting::new();
-        waiting.push(Waiting::entry(Child::node(0), 0.0));
+        let mut waiting = Waiting { entries: &mut { NO_ENTRIES }, len: 0 };
+        waiting.push_if(true, Waiting::entry(Child::node(0), 0.0));
         while let Some(parent) = waiting.pop(0.0) {
             let node = &self.nodes[parent.index()];
             for lane in node.lanes().filter(|&lane| enters(&node.bounds_of(lane))) {
                 let child = node.children[lane];
                 if !child.is_leaf() {
-                    waiting.push(Waiting::entry(child, 0.0));
+                    waiting.push_if(true, Waiting::entry(child, 0.0));
                 } else if accepts(child.items()) {
                     return true;
                 }
