@@ -11,6 +11,7 @@ use kerf_testkit::pick::workloads::Rays;
 use kerf_testkit::pick::*;
 use kerf_testkit::random::Random;
 use kerf_testkit::shapes::{cube, cuboid, icosphere, torus};
+use kerf_testkit::slice::{Cut, through};
 use std::ptr::null;
 
 pub fn all_hits(tree: KerfMeshTree, ray: &KerfRay) -> Vec<KerfHit> {
@@ -149,6 +150,19 @@ fn closest_points_and_insides_agree_with_brute_force() {
         }
         assert!(contains(tree, triangles[0][0]));
     }
+}
+
+#[test]
+fn a_sliced_piece_is_hit_on_its_cap_and_keeps_its_inside() {
+    let host = Host::default();
+    let cut = Cut::of(icosphere(3).upload(&host), &through(Vec3::Y * 0.3, Vec3::Y));
+    let lower = (0..2).find(|&piece| cut.side(piece) == KERF_SIDE_BACK).unwrap();
+    let (tree, sections) = (tree_over(cut.mesh(lower)), Model::read(cut.mesh(lower)).sections);
+    let hits = all_hits(tree, &ray([0.1, 5.0, 0.2], DVec3::NEG_Y));
+    let caps: Vec<_> = hits.iter().map(|hit| sections[hit.section as usize].is_cap).collect();
+    assert_eq!((caps, hits[0].smooth_normal), (vec![1, 0], [0.0, 1.0, 0.0]));
+    assert_near(hits[0].distance, 4.7, 1e-6);
+    assert!(contains(tree, DVec3::Y * 0.29) && !contains(tree, DVec3::Y * 0.31));
 }
 
 #[test]

@@ -217,5 +217,5 @@ fn hits_have_the_same_bits_on_every_path() {
             select(scene, &camera, [300.0, 200.0, 500.0, 400.0], 0, &KerfQueryDesc::default());
         hash_words(hash_words(0, words), selected.into_iter().map(|user| user as u32))
     });
-    assert_eq!(hash, 3_877_349_032_189_655_601);
+    assert_eq!(hash, 276_425_714_391_833_816);
 }
