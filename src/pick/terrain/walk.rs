@@ -6,6 +6,7 @@ use crate::pick::cast::{Cast, Visitor};
 use crate::pick::probe::{Probe, ROUNDING, prefetch};
 use fearless_simd::{f32x4, f32x8, prelude::*};
 use glam::{DVec3, Vec3};
+use std::hint::select_unpredictable;
 
 /// The tiles, and the levels above the longest side.
 const MAX_LEVELS: usize = 11;
@@ -76,10 +77,14 @@ impl Terrain {
                 turns = waiting[level];
             }
             waiting[level] = turns & (turns - 1);
-            (level, place) = (level - 1, child_of(place, turns.trailing_zeros() ^ walker.mirror));
-            if level == 0 {
-                prefetch(grid.tiles.at(place), size_of::<Tile<T>>());
+            let child = |turns: u32| child_of(place, turns.trailing_zeros() ^ walker.mirror);
+            if level == 1 {
+                // A large terrain's tiles come from main memory, so the next is fetched early.
+                let next = select_unpredictable(waiting[1] != 0, waiting[1], turns);
+                prefetch(grid.tiles.at(child(turns)), size_of::<Tile<T>>());
+                prefetch(grid.tiles.at(child(next)), size_of::<Tile<T>>());
             }
+            (level, place) = (level - 1, child(turns));
         }
     }
 
