@@ -37,7 +37,7 @@ impl Placement {
     }
 
     #[inline(always)]
-    pub(super) fn to_local(&self, point: DVec3) -> DVec3 {
+    pub(super) fn to_local(self, point: DVec3) -> DVec3 {
         self.inverse * (point - self.translation)
     }
 

@@ -88,13 +88,19 @@ impl Waiting<'_> {
         let (c, d) = ordered(next(), select_unpredictable(count == 3, u64::MAX, next()));
         let ((mut a, c), (b, d)) = (ordered(a, c), ordered(b, d));
         let (mut b, mut c) = ordered(b, c);
+        let floor = self.len;
         self.push_if(count > 3, d);
-        // Of more than four, only the nearest three are sure to be in order.
         for _ in 4..count {
             let mut other = next();
             (a, other) = ordered(a, other);
             (b, other) = ordered(b, other);
             (c, other) = ordered(c, other);
+            for entry in &mut self.entries[floor..self.len] {
+                // SAFETY: this entry was written when `len` passed it.
+                let (near, far) = ordered(other, unsafe { entry.assume_init() });
+                entry.write(far);
+                other = near;
+            }
             self.push_if(true, other);
         }
         self.push_if(true, c);
@@ -225,5 +231,25 @@ impl Tree {
             false
         };
         self.any_leaf(|bounds| bounds.overlaps(region), accepts);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_set_of_children_comes_nearest_first() {
+        let node = Node { children: std::array::from_fn(Child::node), ..Node::EMPTY };
+        for (lanes, turn) in (1..256).flat_map(|lanes| (0..WIDTH).map(move |turn| (lanes, turn))) {
+            let mut distances = [3.0, 0.0, 7.0, 3.0, 9.0, 1.0, 0.0, 5.0];
+            distances.rotate_left(turn);
+            let mut waiting = Waiting { entries: &mut { NO_ENTRIES }, len: 0 };
+            let first = waiting.choose(&node, lanes, &distances, |_| {});
+            let found = std::iter::successors(Some(first), |_| waiting.pop(9.0));
+            let mut expected: Vec<_> = (0..WIDTH).filter(|lane| lanes >> lane & 1 == 1).collect();
+            expected.sort_by_key(|&lane| distances[lane] as u32);
+            assert_eq!(found.map(Child::index).collect::<Vec<_>>(), expected);
+        }
     }
 }
