@@ -130,12 +130,6 @@ impl MeshTree {
         })
     }
 
-    /// Visits each triangle whose box overlaps `region`.
-    #[allow(dead_code, reason = "for cloth collision")]
-    pub(crate) fn for_each_in_box(&self, region: &Aabb, visit: impl FnMut(u32, [Vec3; 3])) {
-        self.any_triangle(&|bounds| bounds.overlaps(region), &mut within(region, visit));
-    }
-
     /// The bytes held, the mesh's aside.
     pub(crate) fn bytes(&self) -> usize {
         size_of::<Self>() + self.tree.bytes() + self.leaves.bytes() + heap_bytes(&self.normals)

@@ -323,7 +323,6 @@ impl Terrain {
     }
 
     /// Visits each triangle whose box overlaps `region`.
-    #[allow(dead_code, reason = "for cloth collision")]
     pub(crate) fn for_each_in_box(&self, region: &Aabb, visit: impl FnMut(u32, [Vec3; 3])) {
         let mut visit = super::mesh_tree::within(region, visit);
         let cells = self.cells_under(region);

@@ -3,7 +3,6 @@
 mod build;
 mod dynamic;
 mod moving;
-mod split;
 mod walk;
 
 pub(crate) use moving::Passage;

@@ -222,16 +222,6 @@ impl Tree {
         }
         false
     }
-
-    /// Visits the leaves whose boxes overlap `region`.
-    #[allow(dead_code, reason = "for cloth collision")]
-    pub(crate) fn visit_overlapping(&self, region: &Aabb, mut visit: impl FnMut(Range<usize>)) {
-        let accepts = |items| {
-            visit(items);
-            false
-        };
-        self.any_leaf(|bounds| bounds.overlaps(region), accepts);
-    }
 }
 
 #[cfg(test)]
