@@ -67,6 +67,18 @@ fn a_sheet_dropped_edge_first_piles_up_without_crossing() {
 }
 
 #[test]
+fn a_sheet_that_strikes_another_does_not_cross_it_where_there_is_no_collider() {
+    let net = grid(Vec3::new(-0.3, 0.0, -0.3), Vec3::X * 0.6, Vec3::Z * 0.6, 14, 14).unwrap();
+    let dart = grid(Vec3::new(-0.1, 2.0, 0.0), Vec3::X * 0.2, Vec3::new(0.0, 0.3, 0.02), 8, 12);
+    let mut options = in_vacuum();
+    options.settings.self_collision = true;
+    let mut cloth = Cloth::new(&both(&net, &dart.unwrap()), &options).unwrap();
+    pin_where(&mut cloth, |position| position.abs().with_y(0.0).max_element() > 0.29);
+    watch(&mut cloth, 0.8, |cloth| assert_eq!(crossings(cloth), 0));
+    assert!(cloth.bounds().min.y > -0.2 && cloth.bounds().max.y < 1.0);
+}
+
+#[test]
 fn one_sheet_rests_a_thickness_above_another() {
     let mut cloth = settles_uncrossed("the stack", 5.0, |options| {
         let under = grid(Vec3::new(-0.3, 0.01, -0.3), Vec3::X * 0.6, Vec3::Z * 0.6, 20, 20);
