@@ -14,6 +14,7 @@
 #include "kerf/cloth.hpp"
 #include "kerf/collider.hpp"
 #include "kerf/context.hpp"
+#include "kerf/decompose.hpp"
 #include "kerf/hull.hpp"
 #include "kerf/level.hpp"
 #include "kerf/mesh.hpp"

@@ -63,3 +63,25 @@ TEST(hulls_split_and_read_back) {
     const auto inverted = MUST(kerf::Mesh::create(context, position_layout(), corners, triangles));
     CHECK(polygons[23] < 8 && is_near(MUST(inverted.mass()).volume, -6));
 }
+
+TEST(a_fracture_gives_cells_and_contacts) {
+    const Vec3 points[] = {{0.5f, 1, 0.5f}, {0.5f, 1, 1.5f}};
+    kerf::FractureDesc desc;
+    desc.points = kerf::Stream(points);
+    const kerf::Cut cut = MUST(box(context).fracture(desc));
+    const kerf::Piece second = MUST(cut.piece(1));
+    CHECK(second.cell == 1 && is_near(MUST(second.hulls.at(0).mass()).volume, 4, 1e-3));
+    CHECK(is_near(MUST(cut.contacts()).at(0).area, 2, 1e-3));
+    CHECK(MUST(MUST(box(context).fracture(kerf::FractureDesc(5))).pieces()).size() == 5);
+}
+
+TEST(a_decomposition_reports_and_can_be_cancelled) {
+    const kerf::Mesh mesh = box(context);
+    const kerf::Decomposition cover = MUST(kerf::decompose(mesh));
+    CHECK(cover.hulls.size() == 1 && cover.error < 0.02f);
+    CHECK(is_near(MUST(cover.hulls[0].mass()).volume, 6, 1e-3));
+    const auto never = [](float) { return false; };
+    kerf::DecomposeDesc desc;
+    desc.set_progress(never);
+    CHECK(kerf::decompose(mesh, desc).status() == KERF_STATUS_CANCELLED);
+}

@@ -93,6 +93,7 @@ public:
     // Defined in slice.hpp.
     inline Result<Cut> slice(const KerfSliceDesc &desc) const;
     inline Result<Cut> slice(const KerfPlane &plane) const;
+    inline Result<Cut> fracture(const KerfFractureDesc &desc) const;
 };
 
 } // namespace kerf

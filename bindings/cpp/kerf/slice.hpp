@@ -1,4 +1,4 @@
-// Cutting meshes.
+// Cutting and breaking meshes.
 #ifndef KERF_SLICE_HPP
 #define KERF_SLICE_HPP
 
@@ -19,9 +19,18 @@ struct SliceDesc : KerfSliceDesc {
     }
 };
 
+struct FractureDesc : KerfFractureDesc {
+    explicit FractureDesc(uint32_t cells = 0) noexcept : KerfFractureDesc{} {
+        kerf_fracture_desc_init(this, sizeof *this);
+        cell_count = cells;
+    }
+};
+
 /// One piece of a cut, which outlives the cut.
 struct Piece {
     KerfSide side = 0;
+    /// In a fracture, the number of its point.
+    uint32_t cell = 0;
     Mesh mesh;
     std::vector<Hull> hulls;
 };
@@ -49,10 +58,10 @@ public:
         if (!about) return about.error();
         auto mesh = piece_mesh(index);
         if (!mesh) return mesh.error();
-        if (about->hull_count == 0) return Piece{about->side, std::move(*mesh), {}};
+        if (about->hull_count == 0) return Piece{about->side, about->cell, std::move(*mesh), {}};
         auto hulls = piece_hulls(index);
         if (!hulls) return hulls.error();
-        return Piece{about->side, std::move(*mesh), std::move(*hulls)};
+        return Piece{about->side, about->cell, std::move(*mesh), std::move(*hulls)};
     }
 
     /// The front's pieces, then the back's; none if the plane missed.
@@ -67,6 +76,9 @@ public:
         });
     }
 
+    Result<std::vector<KerfCutContact>> contacts() const {
+        return detail::list_strided<KerfCutContact>(kerf_cut_get_contacts, handle());
+    }
     Result<std::vector<KerfCutLoop>> loops() const {
         return detail::list_strided<KerfCutLoop>(kerf_cut_get_loops, handle());
     }
@@ -85,6 +97,10 @@ inline Result<Cut> Mesh::slice(const KerfSliceDesc &desc) const {
 }
 
 inline Result<Cut> Mesh::slice(const KerfPlane &plane) const { return slice(SliceDesc(plane)); }
+
+inline Result<Cut> Mesh::fracture(const KerfFractureDesc &desc) const {
+    return detail::create<Cut>(kerf_mesh_fracture, handle(), &desc);
+}
 
 /// Cuts `meshes[i]` as `descs[i]` says, through the context's parallel-for.
 inline Result<std::vector<Cut>> slice_batch(KerfContext context, Handles<KerfMesh> meshes,
