@@ -69,12 +69,15 @@ pub fn llvm_tool(name: &str) -> Outcome<Command> {
     let libraries = output(command("rustc").arg("--print=target-libdir"))?;
     let program = Path::new(libraries.trim()).with_file_name("bin").join(name);
     let program = program.with_extension(consts::EXE_EXTENSION);
-    // A distribution's Rust leaves them to its LLVM packages.
-    Ok(if program.exists() {
-        command(program)
-    } else {
-        command(name.replace("rust-o", "llvm-o").replace("rust-", ""))
-    })
+    if !program.exists() {
+        // A distribution's Rust leaves them to its LLVM packages.
+        return Ok(command(name.replace("rust-o", "llvm-o").replace("rust-", "")));
+    }
+    // They load LLVM from here, which only rustup's own programs arrange.
+    let mut tool = command(program);
+    let search = if cfg!(target_os = "macos") { "DYLD_LIBRARY_PATH" } else { "LD_LIBRARY_PATH" };
+    tool.env(search, Rust::USUAL.root()?.join("lib"));
+    Ok(tool)
 }
 
 fn zigbuild() -> Option<Command> {
