@@ -60,6 +60,8 @@ impl Rust {
     pub fn select(&self, program: &mut Command) {
         if let Some(root) = &self.0 {
             program.env("CARGO", root.join("bin/cargo")).env("RUSTC", root.join("bin/rustc"));
+            // One build needs this, and a change in it would compile the build tools again.
+            program.env("RUSTC_BOOTSTRAP", "1");
         }
     }
 }

@@ -112,16 +112,12 @@ fn compile(toolchain: &Toolchain, recipe: Recipe) -> Outcome<PathBuf> {
         // One compilation serves both. The library refers to none of the tool's dependencies.
         cargo.args(["--bin=kerf-cli", "--features=cli"]);
     }
-    if recipe.quick {
-        cargo.env("CARGO_PROFILE_DEV_OPT_LEVEL", "0");
-        cargo.arg("--config=profile.dev.package.kerf.strip=false");
-    } else {
-        cargo.arg("--profile=library");
-    }
+    let profile = if recipe.quick { "quick" } else { "library" };
+    cargo.args(["--profile", profile]);
     let is_usual = toolchain.rust == Rust::USUAL && !recipe.quick;
     let folder = if is_usual { target_folder()? } else { cross_folder()? };
     run(cargo.arg("--target-dir").arg(&folder))?;
-    Ok(folder.join(toolchain.platform.triple).join(if recipe.quick { "debug" } else { "library" }))
+    Ok(folder.join(toolchain.platform.triple).join(profile))
 }
 
 /// `cargo xtask library`.

@@ -63,15 +63,14 @@ impl Source {
 
     fn cargo(&self, subcommand: &str) -> Outcome<Command> {
         let mut cargo = self.rust.cargo();
-        cargo.args([subcommand, "--target", Platform::host()?.triple]);
+        cargo.args([subcommand, "--profile=quick", "--target", Platform::host()?.triple]);
         cargo.arg("--target-dir").arg(library::cross_folder()?).current_dir(&self.outside.0);
-        cargo.env("CARGO_PROFILE_DEV_OPT_LEVEL", "0").env("CARGO_PROFILE_DEV_DEBUG", "false");
         Ok(cargo)
     }
 
     fn install(&self) -> Outcome {
         let mut install = self.cargo("install")?;
-        shell::run(install.args(["--debug", "--locked", "--root=.", "--git", &self.url, "kerf"]))?;
+        shell::run(install.args(["--locked", "--root=.", "--git", &self.url, "kerf"]))?;
         let mut demo = command(self.outside.0.join("bin/kerf-cli"));
         // The Rust suite runs them all, optimised.
         output(demo.args(["demo", "--only=cave", "--out=demo"]).current_dir(&self.outside.0))?;
@@ -83,7 +82,8 @@ impl Source {
         let manifest = format!(
             "[package]\nname = 'dependent'\nedition = '2024'\n\
              [[bin]]\nname = 'dependent'\npath = 'dependent.rs'\n\
-             [dependencies]\nkerf = {{ git = {:?} }}\n",
+             [dependencies]\nkerf = {{ git = {:?} }}\n\
+             [profile.quick]\ninherits = 'release'\nopt-level = 0\nstrip = false\n",
             self.url
         );
         files::write(&self.outside.0.join("Cargo.toml"), manifest)?;
