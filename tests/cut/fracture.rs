@@ -1,8 +1,9 @@
 //! What a fracture gives, against closed forms, the slicer and real assets.
 
 use kerf::ffi::*;
-use kerf::glam::{DVec3, Vec3};
+use kerf::glam::{DVec3, Mat4, Vec3};
 use kerf_testkit::assets::load;
+use kerf_testkit::character::{Character, pose_desc};
 use kerf_testkit::fracture::{cells, cells_of};
 use kerf_testkit::host::{Host, hash_words, same_on_every_path};
 use kerf_testkit::hull::Solid;
@@ -274,6 +275,23 @@ fn a_transform_keeps_the_cells_unstretched_in_the_world() {
         .iter()
         .zip(world)
         .for_each(|(local, world)| assert_near(local.volume() * 2.0, world.volume(), 1e-5));
+}
+
+#[test]
+fn a_pose_breaks_the_mesh_as_it_stands() {
+    let (model, host) = (torus(16, 8), Host::default());
+    let upper = model.vertices.iter().map(|vertex| (vertex.position.x + 1.4).clamp(0.0, 2.8) / 2.8);
+    let weights: Vec<_> = upper.map(|upper| [1.0 - upper, upper, 0.0, 0.0]).collect();
+    let joints = vec![[0.0, 1.0, 0.0, 0.0]; weights.len()];
+    let character = Character { joints, weights, morph: Vec::new(), model };
+    let matrices = [Mat4::IDENTITY, Mat4::from_scale(Vec3::new(2.0, 1.5, 1.0))];
+    let points = [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::new(0.2, 0.3, -1.0)];
+    let slice = KerfSliceDesc { pose: &pose_desc(&matrices, &[]), ..Default::default() };
+    let desc = KerfFractureDesc { slice: &slice, ..cells_of(&points) };
+    let pieces = Cut::fractured(character.upload(&host), &desc).models();
+    let expected = broken(&character.posed(&matrices, 0.0), &cells_of(&points)).0;
+    assert_eq!(pieces.len(), expected.len());
+    pieces.iter().zip(expected).for_each(|(a, b)| assert_near(a.volume(), b.volume(), 1e-5));
 }
 
 #[test]

@@ -10,7 +10,7 @@ use kerf::files::Materials;
 use kerf::geometry::{Blade, Plane, Side};
 use kerf::glam::Vec3;
 use kerf::mesh::{Mesh, MeshBuilder};
-use kerf::slice::{Cut, SliceOptions, sever, slice};
+use kerf::slice::{Cut, Piece, SliceOptions, sever, slice};
 use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
@@ -25,6 +25,7 @@ struct Part {
     offset: Vec3,
 }
 
+#[derive(Default)]
 pub struct Pieces {
     parts: Vec<Part>,
     first_normal: Option<Vec3>,
@@ -41,16 +42,21 @@ pub fn cap_material(materials: &mut Materials) -> u32 {
 }
 
 impl Pieces {
-    pub fn whole(mesh: Mesh, hull: Option<Hull>) -> Self {
-        let hulls = Vec::from_iter(hull.map(Arc::new));
-        Self {
-            parts: vec![Part { mesh: Arc::new(mesh), hulls, offset: Vec3::ZERO }],
-            first_normal: None,
-            closed_loops: 0,
-            open_loops: 0,
-            dropped_pieces: 0,
-            dropped_hulls: 0,
-        }
+    pub fn whole(mesh: Mesh, hulls: impl IntoIterator<Item = Hull>) -> Self {
+        let hulls = hulls.into_iter().map(Arc::new).collect();
+        let parts = vec![Part { mesh: Arc::new(mesh), hulls, offset: Vec3::ZERO }];
+        Self { parts, ..Self::default() }
+    }
+
+    /// The pieces of a fracture, which a picture moves away from `center`.
+    pub fn shattered(cut: &Cut, center: Vec3) -> Self {
+        let part = |piece: &Piece| Part {
+            mesh: piece.mesh.clone(),
+            hulls: piece.hulls.clone(),
+            offset: (piece.mesh.bounds().center() - center) * GAP,
+        };
+        let parts = cut.pieces.iter().map(part).collect();
+        Self { parts, dropped_pieces: cut.dropped_pieces, ..Self::default() }
     }
 
     /// Cuts every piece, each with its own hulls, and says whether the plane met any.

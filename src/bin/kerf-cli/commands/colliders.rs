@@ -7,10 +7,11 @@ use crate::job::Job;
 use crate::pieces::draw_hull;
 use crate::render::{CLAY, Picture, distinct};
 use crate::summary::Record;
+use kerf::convex::DecomposeOptions;
 use kerf::files::{LevelFile, encode_level_obj, read_level};
 use kerf::geometry::Aabb;
 use kerf::glam::Vec3;
-use kerf::level::{Collider, Form, Level, LevelOptions, Marks, Space};
+use kerf::level::{Collider, Decompose, Form, Level, LevelOptions, Marks, Space};
 
 pub const COMMAND: Command = Command {
     name: "colliders",
@@ -33,6 +34,7 @@ pub const COMMAND: Command = Command {
         ),
         Flag::switch("merge", "make one collider of them all"),
         Flag::switch("convex", "use each node's convex hull"),
+        Flag::value("max-hulls", "N", "decompose each node into at most N hulls"),
         Flag::value("hull-triangles", "N", "the most triangles in a hull; Unity takes 255"),
         Flag::value("weld", "DISTANCE", "join vertices this near; 0 joins equal ones"),
         Flag::switch("drop-degenerate", "drop triangles without area"),
@@ -87,7 +89,10 @@ fn options(args: &Args) -> Result<LevelOptions> {
     options.space = args.choice("space", &spaces)?.unwrap_or_default();
     (options.include, options.exclude) = (patterns("include")?, patterns("exclude")?);
     options.marks = args.choice("marks", &marks)?.unwrap_or_default();
-    options.convex = args.has("convex");
+    options.convex = args.has("convex") || args.has("max-hulls");
+    let max_error = DecomposeOptions::default().max_error;
+    options.decomposition =
+        args.number("max-hulls")?.map(|max_hulls| Decompose { max_hulls, max_error });
     options.hull_options.max_triangles = args.number("hull-triangles")?.unwrap_or(u32::MAX);
     options.weld = args.number("weld")?;
     options.drop_degenerate = args.has("drop-degenerate");

@@ -4,6 +4,7 @@ pub mod cave;
 pub mod colliders;
 pub mod demo;
 pub mod drape;
+pub mod fracture;
 pub mod inspect;
 pub mod pick;
 pub mod slice;
@@ -29,6 +30,7 @@ pub const ALL: &[Command] = &[
     demo::COMMAND,
     inspect::COMMAND,
     slice::COMMAND,
+    fracture::COMMAND,
     colliders::COMMAND,
     pick::COMMAND,
     cave::COMMAND,

@@ -6,12 +6,14 @@ use crate::failure::{Failure, Result};
 use crate::job::Job;
 use crate::pieces::{Pieces, cap_material};
 use crate::progress::Progress;
-use kerf::convex::Hull;
+use kerf::convex::{DecomposeOptions, Hull, HullOptions, decompose};
 use kerf::files::Model;
 use kerf::geometry::{Blade, InstructionSet, Plane, Side};
 use kerf::glam::{DVec3, Vec3};
+use kerf::mesh::Mesh;
 use kerf::slice::{CapSection, Islands, SliceOptions};
 use std::num::NonZeroU32;
+use std::path::Path;
 use std::time::Instant;
 
 pub const COMMAND: Command = Command {
@@ -36,7 +38,7 @@ pub const COMMAND: Command = Command {
         Flag::switch("islands", "split each side into pieces; shells that touch stay together"),
         Flag::switch("connected", "split each side by connectivity alone"),
         Flag::switch("hulls", "cut a convex hull around the model along with it"),
-        Flag::value("max-hulls", "N", "the most hulls to start from; this version uses one"),
+        Flag::value("max-hulls", "N", "start from a decomposition into at most N hulls"),
         Flag::value("hull-triangles", "N", "the most triangles in a hull; Unity takes 255"),
         Flag::value("keep", "front|back", "keep one side of each plane"),
         Flag::value("caps", "closed|all|none", "which outlines get a cap (default closed)"),
@@ -50,23 +52,12 @@ pub const COMMAND: Command = Command {
 fn run(args: &Args, job: &mut Job) -> Result<()> {
     let (file, folder) = (args.file()?, args.required_path("out")?);
     let (mut options, planes, blade) = (options(args)?, planes(args)?, blade(args)?);
-    let max_hulls = args.number::<NonZeroU32>("max-hulls")?;
-    if max_hulls.is_some_and(|count| count.get() > 1) {
-        job.warn("this version has no convex decomposition, and starts from one hull".into());
-    }
-    let Model { mesh, mut materials, .. } = job.read_model(file)?;
-    if mesh.triangles().is_empty() {
-        return Err(Failure::Input(format!("{}: it has no triangles to cut", file.display())));
-    }
-    if options.cap.section != CapSection::None {
-        options.cap.section = CapSection::Material(cap_material(&mut materials));
-    }
-    options.cap.flip_bitangent = !materials.v_points_up();
-    let wants_hulls = ["hulls", "max-hulls", "hull-triangles"].iter().any(|flag| args.has(flag));
-    let hull = wants_hulls.then(|| Hull::from_mesh(&mesh, &options.hull_options)).transpose()?;
+    let max_hulls = max_hulls(args)?;
+    let Model { mesh, materials, .. } = read_for_cutting(job, file, &mut options)?;
+    let hulls = hulls_around(&mesh, max_hulls, options.hull_options)?;
     let (volume, bounds) = (mesh.mass_properties().volume, mesh.bounds());
 
-    let mut pieces = Pieces::whole(mesh, hull);
+    let mut pieces = Pieces::whole(mesh, hulls);
     let (progress, start) = (Progress::new("Cutting", planes.len()), Instant::now());
     if let Some(blade) = &blade
         && !pieces.sever(blade, &options)?
@@ -97,6 +88,41 @@ fn run(args: &Args, job: &mut Job) -> Result<()> {
     Ok(())
 }
 
+/// Reads a model, and gives it and the options a material for caps.
+pub fn read_for_cutting(job: &mut Job, file: &Path, options: &mut SliceOptions) -> Result<Model> {
+    let mut model = job.read_model(file)?;
+    if model.mesh.triangles().is_empty() {
+        return Err(Failure::Input(format!("{}: it has no triangles to cut", file.display())));
+    }
+    if options.cap.section != CapSection::None {
+        options.cap.section = CapSection::Material(cap_material(&mut model.materials));
+    }
+    options.cap.flip_bitangent = !model.materials.v_points_up();
+    Ok(model)
+}
+
+/// Zero unless a flag asks for hulls.
+pub fn max_hulls(args: &Args) -> Result<u32> {
+    let one_or_none = u32::from(args.has("hulls") || args.has("hull-triangles"));
+    Ok(args.number("max-hulls")?.map_or(one_or_none, NonZeroU32::get))
+}
+
+fn hulls_around(mesh: &Mesh, max_hulls: u32, caps: HullOptions) -> Result<Vec<Hull>> {
+    let mut options = DecomposeOptions::default();
+    (options.max_hulls, options.hull_options) = (max_hulls, caps);
+    let (progress, mut shown) = (Progress::new("Decomposing", 100), 0);
+    let mut show = |done: f32| {
+        let percent = (done * 100.0) as usize;
+        progress.advance(percent.saturating_sub(std::mem::replace(&mut shown, percent)));
+        true
+    };
+    Ok(match max_hulls {
+        0 => Vec::new(),
+        1 => vec![Hull::from_mesh(mesh, &caps)?],
+        _ => decompose(mesh, &options, &mut show)?.hulls,
+    })
+}
+
 fn planes(args: &Args) -> Result<Vec<Plane>> {
     let given = args.lists("plane")?;
     if given.is_empty() && !args.has("blade") {
@@ -122,7 +148,7 @@ fn blade(args: &Args) -> Result<Option<Blade>> {
     Ok((!given.is_empty()).then_some(blade))
 }
 
-fn options(args: &Args) -> Result<SliceOptions> {
+pub fn options(args: &Args) -> Result<SliceOptions> {
     let mut options = SliceOptions::default();
     options.islands = match (args.has("connected"), args.has("islands")) {
         (true, _) => Islands::Connected,

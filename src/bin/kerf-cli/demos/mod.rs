@@ -3,6 +3,7 @@
 mod cave;
 mod character;
 mod cloth;
+mod fracture;
 mod level;
 mod pick;
 mod slice;
@@ -26,6 +27,8 @@ pub struct Demo {
 pub const ALL: &[Demo] = &[
     slice::DEMO,
     character::DEMO,
+    fracture::DEMO,
+    fracture::DECOMPOSITION,
     pick::DEMO,
     level::DEMO,
     cave::DEMO,
