@@ -8,6 +8,8 @@ mod cloth;
 mod cpp;
 #[cfg(feature = "bindings")]
 mod csharp;
+#[cfg(feature = "cut")]
+mod cut;
 #[cfg(feature = "slice")]
 mod hull;
 #[cfg(feature = "cloth")]
@@ -22,6 +24,8 @@ mod race;
 mod report;
 #[cfg(feature = "slice")]
 mod slice;
+#[cfg(any(feature = "slice", feature = "cut"))]
+mod solids;
 #[cfg(feature = "bindings")]
 mod unreal;
 
@@ -39,6 +43,8 @@ const AREAS: &[Area] = &[
     ("slice", slice::run),
     #[cfg(feature = "cut")]
     ("cut", characters::run),
+    #[cfg(feature = "cut")]
+    ("cut", cut::run),
     #[cfg(feature = "level")]
     ("level", level_colliders::run),
     #[cfg(feature = "level")]

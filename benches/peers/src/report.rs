@@ -7,13 +7,16 @@ use std::fmt;
 pub enum Figure {
     Seconds(f64),
     Bytes(f64),
-    #[cfg_attr(not(feature = "cloth"), allow(dead_code))]
+    #[cfg_attr(not(any(feature = "cloth", feature = "cut")), allow(dead_code))]
     Percent(f64),
+    #[cfg_attr(not(feature = "cut"), allow(dead_code))]
+    Hulls(f64),
 }
 
 impl Figure {
     fn value(self) -> f64 {
-        let (Self::Seconds(value) | Self::Bytes(value) | Self::Percent(value)) = self;
+        let (Self::Seconds(value) | Self::Bytes(value) | Self::Percent(value) | Self::Hulls(value)) =
+            self;
         value
     }
 }
@@ -24,6 +27,7 @@ impl fmt::Display for Figure {
             Self::Seconds(_) => &[(1.0, "s"), (1e-3, "ms"), (1e-6, "µs"), (1e-9, "ns")],
             Self::Bytes(_) => &[(1e6, "MB"), (1e3, "kB"), (1.0, "B")],
             Self::Percent(_) => &[(1.0, "%")],
+            Self::Hulls(count) => return f.pad(&format!("{count} hulls")),
         };
         let (scale, unit) = units
             .iter()

@@ -4,15 +4,14 @@ use crate::race::race;
 use crate::report::Figure::{Bytes, Seconds};
 use crate::report::Report;
 use crate::report::Target::{AtLeast, AtMost};
+use crate::solids::Welded;
 use kerf::ffi::{KERF_ISLANDS_CONNECTED, KERF_ISLANDS_NONE, KERF_ISLANDS_TOUCHING};
 use kerf_testkit::allocations::measure;
 use kerf_testkit::host::Host;
 use kerf_testkit::model::Model;
 use kerf_testkit::slice::{Cut, Workload, through};
-use parry3d::math::Vector;
 use parry3d::query::SplitResult;
 use parry3d::shape::{TriMesh, TriMeshFlags};
-use std::collections::HashMap;
 use std::hint::black_box;
 
 /// Each workload, how many times as fast as parry3d it must be, and how many copies it may cost.
@@ -45,28 +44,7 @@ pub fn run(report: &mut Report) {
     crate::hull::run(report);
 }
 
-/// A model as parry3d needs it to cap: positions only, with no seams.
-struct Welded {
-    points: Vec<Vector>,
-    triangles: Vec<[u32; 3]>,
-}
-
 impl Welded {
-    fn of(model: &Model) -> Self {
-        let (mut numbers, mut points) = (HashMap::new(), Vec::new());
-        let mut number = |vertex: u32| {
-            let position = (model.vertices[vertex as usize].position + 0.0).to_array();
-            *numbers.entry(position.map(f32::to_bits)).or_insert_with(|| {
-                points.push(Vector::from(position));
-                points.len() as u32 - 1
-            })
-        };
-        let numbers: Vec<u32> = (0..model.vertices.len() as u32).map(&mut number).collect();
-        let triangles =
-            model.triangles.iter().map(|triangle| triangle.map(|vertex| numbers[vertex as usize]));
-        Self { points, triangles: triangles.collect() }
-    }
-
     /// parry3d caps only a mesh that is marked as oriented.
     fn upload(&self) -> TriMesh {
         TriMesh::with_flags(self.points.clone(), self.triangles.clone(), TriMeshFlags::ORIENTED)

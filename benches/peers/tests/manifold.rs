@@ -2,25 +2,16 @@
 
 #![cfg(feature = "slice")]
 
+#[allow(dead_code, reason = "the races use the rest")]
+#[path = "../src/solids.rs"]
+mod solids;
+
 use kerf_testkit::assets::load;
-use kerf_testkit::model::Model;
 use kerf_testkit::random::Random;
 use kerf_testkit::shapes::torus;
 use kerf_testkit::slice::{cap_area, pieces, through};
 use manifold_rust::linalg::Vec3;
-use manifold_rust::manifold::Manifold;
-use manifold_rust::types::MeshGL;
-
-fn solid_of(model: &Model) -> Manifold {
-    let mut mesh = MeshGL {
-        num_prop: 3,
-        vert_properties: model.positions().iter().flat_map(|point| point.to_array()).collect(),
-        tri_verts: model.triangles.as_flattened().to_vec(),
-        ..Default::default()
-    };
-    mesh.merge();
-    Manifold::from_mesh_gl(&mesh)
-}
+use solids::manifold_of;
 
 #[test]
 fn volumes_and_cap_areas_agree_with_manifold() {
@@ -37,7 +28,7 @@ fn volumes_and_cap_areas_agree_with_manifold() {
     let assets =
         names.into_iter().filter_map(|name| Some((name, load(&format!("meshes/{name}"))?)));
     for (name, model) in assets.chain([("torus", torus(48, 24))]) {
-        let (solid, (min, max), mut random) = (solid_of(&model), model.bounds(), Random(1));
+        let (solid, (min, max), mut random) = (manifold_of(&model), model.bounds(), Random(1));
         let (volume, area) = (solid.volume(), solid.surface_area());
         assert!((volume / model.volume() - 1.0).abs() < 1e-6, "Manifold does not take {name}");
         let mut compared = 0;
