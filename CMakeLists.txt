@@ -19,9 +19,11 @@ if(NOT KERF_OPTIMIZE)
 endif()
 kerf_library_files("${CMAKE_CURRENT_BINARY_DIR}/${platform}")
 file(GLOB_RECURSE sources src/*.rs xtask/src/*.rs)
+# Make names a job server that it does not pass on, and cargo would warn of that.
 add_custom_command(
   OUTPUT ${kerf_static_file} ${kerf_shared_file} ${kerf_import_file}
-  COMMAND "${CMAKE_COMMAND}" -E env "CARGO_TARGET_DIR=${KERF_CARGO_TARGET_DIR}"
+  COMMAND "${CMAKE_COMMAND}" -E env --unset=MAKEFLAGS --unset=MFLAGS
+          "CARGO_TARGET_DIR=${KERF_CARGO_TARGET_DIR}"
           "${KERF_CARGO}" xtask library ${options}
   DEPENDS ${sources} Cargo.toml Cargo.lock build.rs
   WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
