@@ -1,7 +1,7 @@
 //! Finds a compiler and a linker for a platform.
 
 use crate::platform::{Platform, System};
-use crate::shell::{Outcome, cargo, command, is_installed, output};
+use crate::shell::{Outcome, cargo, command, is_installed, output, root};
 use std::env::{self, consts};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -89,6 +89,20 @@ fn zigbuild() -> Option<Command> {
     let mut zigbuild = command(folder.join("bin/cargo-zigbuild"));
     zigbuild.env("CARGO_ZIGBUILD_ZIG_PATH", folder.join("ziglang/zig"));
     Some(zigbuild)
+}
+
+/// Zig's description of macOS's system library.
+pub fn macos_system_stub() -> Outcome<PathBuf> {
+    let mut module = command("python3");
+    module.args(["-m", "ziglang"]);
+    let zigs = installed("zig").map(|folder| command(folder.join("ziglang/zig")));
+    let library_folder = |mut zig: Command| {
+        let settings = String::from_utf8(zig.arg("env").output().ok()?.stdout).ok()?;
+        let line = settings.lines().find(|line| line.contains("lib_dir"))?;
+        Some(root().join(line.rsplit('"').nth(1)?.replace(r"\\", r"\")))
+    };
+    let folder = zigs.into_iter().chain([module, command("zig")]).find_map(library_folder);
+    Ok(folder.ok_or("Zig is not installed")?.join("libc/darwin/libSystem.tbd"))
 }
 
 #[derive(PartialEq)]

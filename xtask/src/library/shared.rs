@@ -3,9 +3,9 @@
 use super::Built;
 use crate::platform::{Platform, System};
 use crate::shell::{Outcome, run};
-use crate::toolchain::llvm_tool;
+use crate::toolchain::{llvm_tool, macos_system_stub};
 use crate::{files, header};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// Where it lies in a platform's folder. `build.rs` links the same names into the files.
 pub fn path(system: System) -> Option<&'static str> {
@@ -30,7 +30,10 @@ fn plain_name(system: System) -> &'static str {
 pub fn write(built: &Built, outputs: &Path) -> Outcome {
     let platform = built.platform;
     let Some(path) = path(platform.system) else { return Ok(()) };
-    let (from, to) = (outputs.join(plain_name(platform.system)), built.folder.join(path));
+    let (mut from, to) = (outputs.join(plain_name(platform.system)), built.folder.join(path));
+    if platform.system == System::MacOs && !cfg!(target_os = "macos") {
+        from = link_for_macos(platform, outputs)?;
+    }
     let symbols = built.folder.join("symbols").join(to.file_name().unwrap_or_default());
     let mut options = Vec::new();
     if platform.is_msvc() {
@@ -49,6 +52,21 @@ pub fn write(built: &Built, outputs: &Path) -> Outcome {
         write_import_library(built, outputs)?;
     }
     add_link_name(built)
+}
+
+/// Zig's linker ignores the list of exports, so LLVM's links the library again.
+fn link_for_macos(platform: &Platform, outputs: &Path) -> Outcome<PathBuf> {
+    let library = outputs.join("libkerf.0.dylib");
+    let architecture = if platform.name == "macos-arm64" { "arm64" } else { "x86_64" };
+    let mut link = llvm_tool("rust-lld")?;
+    link.args(["-flavor", "darwin", "-dylib", "-dead_strip", "-arch", architecture]);
+    link.args(["-platform_version", "macos", "11.0", "11.0"]);
+    link.args(["-install_name", "@rpath/libkerf.0.dylib"]);
+    for name in header::functions()? {
+        link.args(["-u", &format!("_{name}"), "-exported_symbol", &format!("_{name}")]);
+    }
+    run(link.arg(outputs.join("libkerf.a")).arg(macos_system_stub()?).arg("-o").arg(&library))?;
+    Ok(library)
 }
 
 pub fn strip(platform: &Platform, from: &Path, to: &Path, options: &[String]) -> Outcome {
