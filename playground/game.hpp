@@ -1,0 +1,81 @@
+// The rooms, the input and the panel of timings.
+#pragma once
+
+#include "fitting_room.hpp"
+#include "flagpole.hpp"
+#include "mine.hpp"
+#include "yard.hpp"
+
+class Game {
+public:
+    Game(KerfContext context, SDL_Window *window)
+        : yard(context), mine(context), flagpole(context), fitting_room(context), window_(window) {
+        enter(yard);
+    }
+
+    /// Handles the waiting events and steps the room. False once the player has left.
+    bool update() {
+        enter(*room);
+        for (SDL_Event event; SDL_PollEvent(&event);) {
+            if (event.type == SDL_QUIT) return false;
+            handle(event);
+        }
+        room->step();
+        return true;
+    }
+
+    void render() const {
+        const Camera &camera = room->camera;
+        begin_frame(camera);
+        room->render();
+        begin_overlay(camera);
+        room->render_overlay();
+        draw_text({12, 12}, "1 yard  2 cave  3 flag  4 fitting room    right button: look around    wheel: zoom");
+        draw_text({12, 28}, room->help());
+        Pixel at{12, camera.height - 22};
+        for (const auto &[name, microseconds] : calls.microseconds) {
+            char line[64];
+            std::snprintf(line, sizeof line, "%-13s%9.1f us", name.c_str(), microseconds);
+            draw_text(at, line);
+            at.y -= 16;
+        }
+        if (!calls.last_failure.empty()) draw_text({12, 44}, calls.last_failure, CAP_COLOR);
+    }
+
+    Yard yard;
+    Mine mine;
+    Flagpole flagpole;
+    FittingRoom fitting_room;
+    Room *room = nullptr;
+
+private:
+    void enter(Room &next) {
+        if (std::exchange(room, &next) != &next) calls.microseconds.clear();
+        SDL_GetWindowSize(window_, &next.camera.width, &next.camera.height);
+    }
+
+    void handle(const SDL_Event &event) {
+        const bool is_left = event.button.button == SDL_BUTTON_LEFT;
+        if (event.type == SDL_MOUSEBUTTONDOWN && is_left) {
+            calls.last_failure.clear();
+            room->press({event.button.x, event.button.y});
+        } else if (event.type == SDL_MOUSEBUTTONUP && is_left) {
+            room->release({event.button.x, event.button.y});
+        } else if (event.type == SDL_MOUSEMOTION) {
+            if (event.motion.state & SDL_BUTTON_LMASK) room->drag({event.motion.x, event.motion.y});
+            if (event.motion.state & SDL_BUTTON_RMASK) room->camera.orbit(event.motion.xrel, event.motion.yrel);
+        } else if (event.type == SDL_MOUSEWHEEL) {
+            room->camera.distance = std::clamp(room->camera.distance * std::pow(0.9f, float(event.wheel.y)), 0.5f, 70.0f);
+        } else if (event.type == SDL_KEYDOWN) {
+            Room *const rooms[] = {&yard, &mine, &flagpole, &fitting_room};
+            const SDL_Keycode key = event.key.keysym.sym;
+            key >= SDLK_1 && key <= SDLK_4 ? enter(*rooms[key - SDLK_1]) : room->key(key);
+        } else if (event.type == SDL_DROPFILE) {
+            enter(yard);
+            yard.drop_file(event.drop.file);
+            SDL_free(event.drop.file);
+        }
+    }
+
+    SDL_Window *window_;
+};

@@ -1,0 +1,165 @@
+// Plays every room through SDL's events, checks what happens, and takes pictures.
+#pragma once
+
+#include "game.hpp"
+#include "screenshot.hpp"
+
+class Script {
+public:
+    Script(Game &game, std::string folder) : game_(game), folder_(std::move(folder)) {}
+
+    bool run() {
+        play_the_yard();
+        play_the_cave();
+        play_the_flag();
+        play_the_fitting_room();
+        return is_passing_;
+    }
+
+private:
+    void play_the_yard() {
+        const Yard &yard = game_.yard;
+        wait(20);
+        drag({-2.7f, 0.8f, 0}, {-1.1f, 0.25f, 0}, 4);
+        expect(yard.props.size() == 4, "a drag across the crate halves it, and nothing else");
+        drag({1.8f, 1, 0}, {2, -0.6f, 0}, 4);
+        expect(yard.props.size() == 5, "a drag across the ring halves it");
+        click({0, 0.6f, 0.5f});
+        expect(yard.props.size() > 14, "a click shatters the vase");
+        wait(8);
+        shoot("yard");
+
+        const size_t count = yard.props.size();
+        click({-1.5f, 0, -2});
+        const std::string model = folder_ + "/pyramid.obj";
+        std::ofstream(model) << "v 0 0 0\nv 9 0 0\nv 9 0 9\nv 0 0 9\nv 4 8 4\nf 1 2 3 4\nf 2 1 5\nf 3 2 5\nf 4 3 5\nf 1 4 5\n";
+        SDL_Event drop{SDL_DROPFILE};
+        drop.drop.file = SDL_strdup(model.c_str());
+        send(drop);
+        std::remove(model.c_str());
+        expect(yard.props.size() == count + 2, "a click on the ground and a dropped file each add a prop");
+
+        const auto is_asleep = [](const auto &entry) { return !entry.second->body->isActive(); };
+        const auto all_rest = [&] { return std::all_of(yard.props.begin(), yard.props.end(), is_asleep); };
+        for (int second = 0; second < 30 && !all_rest(); ++second) wait(60);
+        expect(all_rest(), "the pieces come to rest");
+        for (const auto &[id, prop] : yard.props) {
+            const double height = prop->center().y() - yard.ground.height_under(prop->center());
+            expect(height > 0 && height < 1.2, "each piece lies on the terrain");
+        }
+        shoot("yard-at-rest");
+    }
+
+    void play_the_cave() {
+        key(SDLK_2);
+        const double rock = game_.mine.rock_area();
+        drag({4, 0, 5}, {60, 0, 35}, 60);
+        expect(game_.mine.rock_area() < rock - 30, "a drag digs a tunnel");
+        shoot("cave");
+    }
+
+    void play_the_flag() {
+        key(SDLK_3);
+        const Fabric &flag = game_.flagpole.flag;
+        const auto particles = [&] { return checked(flag.cloth.info()).particle_count; };
+        wait(90);
+        expect(particles() == Flagpole::COLUMNS * Flagpole::ROWS, "the wind alone tears nothing");
+        shoot("flag");
+        const Vector grip = flag.position(14 * Flagpole::COLUMNS + 22);
+        drag(grip, grip + Vector(0.8f, -0.7f, 0), 30);
+        expect(particles() > Flagpole::COLUMNS * Flagpole::ROWS, "a hard pull tears the flag");
+        wait(10);
+        shoot("flag-torn");
+    }
+
+    void play_the_fitting_room() {
+        key(SDLK_4);
+        const FittingRoom &room = game_.fitting_room;
+        const Vector handle = Gizmo::handle(room.gizmo_place(), 2);
+        drag(handle, handle - Vector(0, 0, 0.15f), 20);
+        expect(std::abs(room.panels[0].offset.z() + 0.15f) < 0.01f, "the gizmo moves a panel");
+        wait(60);
+
+        const auto front = [&](uint32_t column, uint32_t row) { return room.panels[0].position(row * FittingRoom::COLUMNS + column); };
+        const auto mass = [&] { return checked(room.panels[0].cloth.info()).mass; };
+        const float whole = mass();
+        key(SDLK_e);
+        click(front(11, 8).lerp(front(12, 8), 0.5f));
+        expect(mass() < whole, "a click removes an edge");
+        key(SDLK_v);
+        key(SDLK_s);
+        // A notch around a piece of the hem.
+        const uint32_t hem = FittingRoom::ROWS - 1;
+        for (uint32_t row = hem; row > hem - 5; --row) {
+            for (const uint32_t column : {8u, 14u}) click(front(column, row).lerp(front(11, row - 1), 0.05f));
+        }
+        for (uint32_t column = 8; column <= 14; ++column) click(front(column, hem - 5).lerp(front(column, hem - 6), 0.1f));
+        expect(room.panels.size() > 2, "with separation on, a scrap becomes a cloth of its own");
+        key(SDLK_m);
+        shoot("panels");
+
+        key(SDLK_RETURN);
+        key(SDLK_v);
+        wait(200);
+        const KerfClothInfo garment = checked(room.panels[0].cloth.info());
+        expect(garment.stitch_count > 40 && garment.bounds.max[1] > 1.44f, "the sewn garment hangs on the shoulders");
+        expect(checked(room.panels[0].cloth.overlap()).particles_inside == 0, "the garment is outside the mannequin");
+        shoot("fitting-room");
+    }
+
+    void expect(bool holds, const char *what) {
+        if (!holds) std::fprintf(stderr, "not so: %s\n", what);
+        is_passing_ &= holds;
+    }
+
+    void wait(int frames) {
+        while (frames-- > 0) game_.update();
+        expect(std::exchange(calls.last_failure, {}).empty(), "no call fails");
+    }
+
+    void send(SDL_Event event) {
+        SDL_PushEvent(&event);
+        wait(1);
+    }
+
+    void key(SDL_Keycode code) {
+        SDL_Event event{SDL_KEYDOWN};
+        event.key.keysym.sym = code;
+        send(event);
+    }
+
+    /// Moves the mouse, its left button down, over these points of the world.
+    void drag(const Vector &from, const Vector &to, int frames) {
+        const auto button = [&](Uint32 type, const Vector &point) {
+            const Pixel at = game_.room->camera.pixel(point);
+            SDL_Event event{type};
+            event.button.button = SDL_BUTTON_LEFT;
+            event.button.x = at.x;
+            event.button.y = at.y;
+            send(event);
+        };
+        button(SDL_MOUSEBUTTONDOWN, from);
+        for (int frame = 1; frame <= frames; ++frame) {
+            const Pixel at = game_.room->camera.pixel(from.lerp(to, float(frame) / float(frames)));
+            SDL_Event event{SDL_MOUSEMOTION};
+            event.motion.state = SDL_BUTTON_LMASK;
+            event.motion.x = at.x;
+            event.motion.y = at.y;
+            send(event);
+        }
+        button(SDL_MOUSEBUTTONUP, to);
+    }
+
+    void click(const Vector &point) { drag(point, point, 0); }
+
+    void shoot(const std::string &name) {
+        game_.render();
+        const Camera &camera = game_.room->camera;
+        expect(glGetError() == GL_NO_ERROR, "OpenGL draws the frame");
+        expect(save_screenshot(folder_ + "/" + name + ".png", camera.width, camera.height), "the picture is saved");
+    }
+
+    Game &game_;
+    std::string folder_;
+    bool is_passing_ = true;
+};

@@ -1,0 +1,160 @@
+// Props on a terrain, to slice and to shatter.
+#pragma once
+
+#include "ground.hpp"
+#include "prop.hpp"
+#include "room.hpp"
+
+#include <optional>
+
+class Yard : public Room {
+public:
+    explicit Yard(KerfContext kerf) : Room(kerf, {{0, 0.5f, 0}, 6, 0.42f}), ground(kerf) {
+        world_.setGravity({0, -9.81f, 0});
+        world_.addCollisionObject(&ground.collider, btBroadphaseProxy::StaticFilter);
+        scene_ = checked(kerf::Scene::create(context));
+        kerf::ShapeDesc shape(ground.terrain.handle());
+        shape.transform = to_kerf(Ground::place());
+        checked(scene_.add(shape));
+        for (const float x : {-1.9f, 0.0f, 1.9f}) drop_next({x, 0.06f, 0});
+    }
+
+    std::string help() const override {
+        return "drag across a prop to slice it, click it to shatter it, click the ground for another, or drop a model file";
+    }
+
+    void press(Pixel at) override { stroke_ = {at, at}; }
+    void drag(Pixel at) override {
+        if (stroke_) stroke_->second = at;
+    }
+    void release(Pixel at) override {
+        if (!stroke_) return;
+        const Pixel start = std::exchange(stroke_, {})->first;
+        if (std::hypot(at.x - start.x, at.y - start.y) > 5) return slice(camera.ray(start), camera.ray(at));
+        const KerfHit hit = timed("pick", [&] { return scene_.pick(camera.desc(), at.x, at.y); });
+        if (hit.user != 0) return shatter(hit.user, to_vector(hit.point));
+        if (kerf::is_hit(hit)) drop_next(to_vector(hit.point) + Vector(0, 1, 0));
+    }
+
+    void drop_file(const char *path) {
+        const Surface model = load_model(context, path);
+        if (!model.indices.empty()) drop(model, {0, 2, -1.5f}, {0.75f, 0.7f, 0.85f});
+    }
+
+    void step() override {
+        world_.stepSimulation(FRAME_SECONDS, 4, FRAME_SECONDS / 3);
+        for (const auto &[id, prop] : props) {
+            if (prop->body->isActive()) checked(scene_.set_transform(prop->instance, to_kerf(prop->place())));
+        }
+    }
+
+    void render() const override {
+        draw(ground.surface, {0.5f, 0.64f, 0.42f}, Ground::place());
+        for (const auto &[id, prop] : props) draw(prop->surface, prop->color, prop->place());
+    }
+
+    void render_overlay() const override {
+        if (stroke_) draw_line(stroke_->first, stroke_->second, INK);
+    }
+
+    Ground ground;
+
+private:
+    void drop_next(const Vector &at) {
+        const Color colors[] = {{0.8f, 0.6f, 0.35f}, {0.35f, 0.55f, 0.85f}, {0.95f, 0.8f, 0.3f}};
+        Surface (*const shapes[])() = {crate, vase, ring};
+        drop(shapes[dropped_ % 3](), at, colors[dropped_ % 3]);
+        ++dropped_;
+    }
+
+    void drop(const Surface &surface, const Vector &at, Color color) {
+        kerf::Piece whole;
+        whole.mesh = surface.upload(context);
+        kerf::DecomposeDesc desc;
+        desc.max_hulls = 8;
+        desc.caps.max_vertices = HULL_VERTICES;
+        whole.hulls = timed("decompose", [&] { return whole.mesh.decompose(desc); }).hulls;
+        if (!whole.hulls.empty()) add(std::move(whole), moved_to(at), color);
+    }
+
+    Prop &add(kerf::Piece piece, const btTransform &place, Color color) {
+        Prop &prop = *(props[++last_id_] = std::make_unique<Prop>(world_, std::move(piece), place, color));
+        const kerf::MeshTree tree = timed("mesh tree", [&] { return kerf::MeshTree::create(prop.piece.mesh); });
+        kerf::ShapeDesc shape(tree.handle());
+        shape.transform = to_kerf(place);
+        prop.instance = checked(scene_.add(shape, 1, last_id_));
+        return prop;
+    }
+
+    static kerf::SliceDesc debris() {
+        kerf::SliceDesc desc;
+        desc.cap_material = 1;
+        desc.cap_open_loops = 1;
+        desc.lean = 1;
+        desc.islands = KERF_ISLANDS_TOUCHING;
+        desc.min_volume = 2e-4;
+        desc.hull_caps.max_vertices = HULL_VERTICES;
+        return desc;
+    }
+
+    /// The blade is what lies between the rays at the two ends of the drag.
+    void slice(const KerfRay &from, const KerfRay &to) {
+        std::vector<uint64_t> ids;
+        for (const auto &[id, prop] : props) ids.push_back(id);
+        for (const uint64_t id : ids) {
+            const Prop &prop = *props[id];
+            kerf::Blade blade = checked(kerf::Blade::create(context));
+            for (const KerfRay &ray : {from, to}) {
+                checked(blade.move(to_doubles(along(ray, 0)), to_doubles(along(ray, 40)), to_kerf(prop.place())));
+            }
+            kerf::SliceDesc desc = debris();
+            desc.blade = blade;
+            desc.set_hulls(prop.piece.hulls);
+            replace(id, timed("slice", [&] { return prop.piece.mesh.slice(desc); }), prop.center());
+        }
+    }
+
+    void shatter(uint64_t id, const Vector &impact) {
+        const Prop &prop = *props.at(id);
+        const kerf::SliceDesc pieces = debris();
+        const Vector local = prop.place().inverse() * impact;
+        kerf::FractureDesc desc;
+        desc.cell_count = 16;
+        desc.seed = id;
+        std::copy_n(local.m_floats, 3, desc.impact);
+        desc.impact_radius = 0.8f;
+        desc.slice = &pieces;
+        replace(id, timed("fracture", [&] { return prop.piece.mesh.fracture(desc); }), prop.center());
+    }
+
+    /// The pieces keep their parent's motion, and get a nudge away from its middle.
+    void replace(uint64_t id, const kerf::Cut &cut, const Vector &middle) {
+        std::vector<kerf::Piece> pieces = checked(cut.pieces());
+        if (pieces.empty()) return;
+        const Prop &parent = *props.at(id);
+        for (kerf::Piece &piece : pieces) {
+            Prop &prop = add(std::move(piece), parent.place(), parent.color);
+            const Vector offset = prop.center() - middle;
+            prop.body->setLinearVelocity(parent.body->getVelocityInLocalPoint(offset) + offset * 2.5f + Vector(0, 1, 0));
+            prop.body->setAngularVelocity(parent.body->getAngularVelocity());
+        }
+        checked(scene_.remove(parent.instance));
+        props.erase(id);
+        for (const auto &[other, prop] : props) prop->body->activate();
+    }
+
+    static constexpr uint32_t HULL_VERTICES = 24;
+
+    btDefaultCollisionConfiguration configuration_;
+    btCollisionDispatcher dispatcher_{&configuration_};
+    btDbvtBroadphase broadphase_;
+    btSequentialImpulseConstraintSolver solver_;
+    btDiscreteDynamicsWorld world_{&dispatcher_, &broadphase_, &solver_, &configuration_};
+    kerf::Scene scene_;
+    std::optional<std::pair<Pixel, Pixel>> stroke_;
+    uint64_t last_id_ = 0, dropped_ = 0;
+
+public:
+    /// By their instances' user values. Last, so that they leave the world before it ends.
+    std::map<uint64_t, std::unique_ptr<Prop>> props;
+};
