@@ -8,6 +8,7 @@ mod library;
 mod options;
 mod package;
 mod platform;
+mod play;
 mod shell;
 mod test;
 mod toolchain;
@@ -28,6 +29,8 @@ const USAGE: &str = "usage: cargo xtask COMMAND
   bench [AREA] [--check]  race Kerf against its peers; --check fails on a missed target
   header                  refresh include/kerf.h
   csharp [--measure]      refresh the C# declarations; or print the binding's figures for bench";
+  play [MODEL]            build and open the playground
+  header                  refresh include/kerf.h";
 
 fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -41,6 +44,7 @@ fn main() -> ExitCode {
             Ok(_) => return usage("package needs --out DIR"),
             Err(cause) => return usage(&cause),
         },
+        ["play", ref rest @ ..] => play::run(rest),
         ["header"] => header::refresh(),
         ["csharp"] => csharp::refresh(),
         ["csharp", "--measure"] => csharp::measure(),

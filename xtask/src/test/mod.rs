@@ -2,12 +2,13 @@
 
 mod arm64;
 mod binaries;
-mod c;
+pub mod c;
 mod cpp;
 mod csharp;
 mod emulators;
 mod fixture;
 mod outside;
+mod playground;
 mod sdk;
 mod source;
 mod tally;
@@ -30,6 +31,7 @@ const SUITES: &[Suite] = &[
     ("sdk", sdk::run),
     ("source", source::run),
     ("c", c::run),
+    ("playground", playground::run),
     ("cpp", cpp::run),
     ("unreal", unreal::run),
     ("csharp", csharp::run),
