@@ -37,12 +37,12 @@ public:
         KerfClothHit nearest{};
         for (size_t number = 0; number < panels.size(); ++number) {
             const KerfClothHit hit = panels[number].pick(camera.ray(at));
-            if (hit.result != KERF_RESULT_HIT) continue;
-            if (nearest.result == KERF_RESULT_HIT && nearest.distance < hit.distance) continue;
+            if (!hit.is_hit) continue;
+            if (nearest.is_hit && nearest.distance < hit.distance) continue;
             nearest = hit;
             chosen_ = number;
         }
-        if (nearest.result == KERF_RESULT_HIT && tool_ != MOVE) remove(nearest);
+        if (nearest.is_hit && tool_ != MOVE) remove(nearest);
     }
 
     void drag(Pixel at) override {

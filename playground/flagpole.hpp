@@ -16,7 +16,7 @@ public:
 
     void press(Pixel at) override {
         const KerfClothHit hit = flag.pick(camera.ray(at));
-        if (hit.result == KERF_RESULT_HIT) grip_ = hit;
+        if (hit.is_hit) grip_ = hit;
     }
     void drag(Pixel at) override {
         if (grip_) checked(flag.cloth.drag(grip_->particle, to_floats(along(camera.ray(at), grip_->distance))));

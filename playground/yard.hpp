@@ -104,8 +104,9 @@ private:
         for (const uint64_t id : ids) {
             const Prop &prop = *props[id];
             kerf::Blade blade = checked(kerf::Blade::create(context));
+            const KerfTransform place = to_kerf(prop.place());
             for (const KerfRay &ray : {from, to}) {
-                checked(blade.move(to_doubles(along(ray, 0)), to_doubles(along(ray, 40)), to_kerf(prop.place())));
+                checked(blade.move(to_doubles(along(ray, 0)), to_doubles(along(ray, 40)), &place));
             }
             kerf::SliceDesc desc = debris();
             desc.blade = blade;
