@@ -1,13 +1,13 @@
 //! Runs the tests that pin results, built for arm64, under qemu.
 
 use super::emulators::QEMU;
-use super::{Skips, entries};
+use super::rust::build_unoptimised;
+use super::{Skips, Tally, entries};
 use crate::library;
 use crate::platform::Platform;
-use crate::shell::{self, Outcome, output, root};
+use crate::shell::{self, Outcome, command, output, root};
 use crate::toolchain::{ARM64_GCC, Rust};
 use std::path::Path;
-use std::process::Command;
 
 const FILTER: &str = "same_bits";
 
@@ -24,31 +24,37 @@ pub fn run(skips: &mut Skips) -> Outcome {
         skips.add("the arm64 suite", &format!("Rust has no {} target", platform.triple));
         return Ok(());
     };
-    let tests = || cargo_test(&rust, platform);
-    if !output(tests()?.arg("--list"))?.contains(FILTER) {
-        return Err(format!("no test's name holds {FILTER}"));
-    }
-    shell::run(skips.collect_from(&mut tests()?))
-}
-
-/// Ends in the test harness's own arguments.
-fn cargo_test(rust: &Rust, platform: &Platform) -> Outcome<Command> {
-    let mut tests = rust.cargo();
-    tests.env(platform.cargo_setting("LINKER"), ARM64_GCC);
-    tests.env(platform.cargo_setting("RUNNER"), QEMU.join(" "));
-    tests.args(["test", "--package=kerf", "--no-fail-fast", "--target", platform.triple]);
-    tests.arg("--target-dir").arg(library::cross_folder()?);
-
+    let mut tally = Tally::default();
     // Only the test programs that hold such a test are built.
-    tests.args(mentions_filter(&root().join("src")).then_some("--lib"));
     for path in entries(&root().join("tests")) {
-        let is_program = path.is_file() || path.join("main.rs").exists();
-        if is_program && mentions_filter(&path) {
-            tests.arg("--test").args(path.file_stem());
+        if let Some(name) =
+            path.file_name().filter(|_| path.join("main.rs").exists() && mentions_filter(&path))
+        {
+            let mut rustc = rust.cargo();
+            rustc.env(platform.cargo_setting("LINKER"), ARM64_GCC).args([
+                "rustc",
+                "--target",
+                platform.triple,
+            ]);
+            rustc.args(["--no-default-features", "--features=draco", "--test"]).arg(name);
+            rustc.arg("--target-dir").arg(library::cross_folder()?);
+            let outcome = build_unoptimised(rustc).and_then(|program| run_pinned(&program, skips));
+            tally.record(&name.to_string_lossy(), outcome);
         }
     }
-    tests.args(["--", FILTER]);
-    Ok(tests)
+    tally.finish()
+}
+
+fn run_pinned(program: &Path, skips: &Skips) -> Outcome {
+    let emulated = || {
+        let mut emulator = command(QEMU[0]);
+        emulator.args(&QEMU[1..]).arg(program).arg(FILTER);
+        emulator
+    };
+    if !output(emulated().arg("--list"))?.contains(FILTER) {
+        return Err(format!("no test's name holds {FILTER}"));
+    }
+    shell::run(skips.collect_from(&mut emulated()))
 }
 
 fn mentions_filter(path: &Path) -> bool {

@@ -9,6 +9,7 @@ mod emulators;
 mod fixture;
 mod outside;
 mod playground;
+mod rust;
 mod sdk;
 mod source;
 mod tally;
@@ -16,7 +17,7 @@ mod unreal;
 
 use crate::files::{self, entries};
 use crate::header;
-use crate::shell::{self, Outcome, cargo, target_folder};
+use crate::shell::{self, Outcome, target_folder};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::process::Command;
@@ -26,7 +27,7 @@ type Suite = (&'static str, fn(&mut Skips) -> Outcome);
 
 const SUITES: &[Suite] = &[
     // One line a suite.
-    ("rust", rust),
+    ("rust", rust::run),
     ("arm64", arm64::run),
     ("sdk", sdk::run),
     ("source", source::run),
@@ -96,7 +97,9 @@ pub fn run(arguments: &[&str]) -> Outcome {
     let mut outcomes = Vec::new();
     for (name, suite) in SUITES.iter().filter(|(name, _)| runs_all || arguments.contains(name)) {
         println!("\n== {name}, at {} s", start.elapsed().as_secs());
+        let start = std::time::Instant::now();
         outcomes.push((*name, suite(&mut skips)));
+        println!("{name} took {} s", start.elapsed().as_secs());
     }
 
     println!("\n== summary");
@@ -117,10 +120,6 @@ pub fn run(arguments: &[&str]) -> Outcome {
     }
     println!("nothing failed{}", if skipped.is_empty() { ", and nothing was skipped" } else { "" });
     Ok(())
-}
-
-fn rust(skips: &mut Skips) -> Outcome {
-    shell::run(skips.collect_from(&mut cargo(&["test", "--package=kerf", "--no-fail-fast"])))
 }
 
 /// An empty folder under `target`.
