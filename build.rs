@@ -13,6 +13,14 @@ fn main() {
         Err(error) => println!("cargo:warning=no header was generated: {error}"),
     }
 
+    // See `InstructionSet::available`.
+    println!("cargo:rustc-check-cfg=cfg(baseline_only)");
+    let has_vectors =
+        env::var("CARGO_CFG_TARGET_ARCH").is_ok_and(|arch| arch == "x86_64" || arch == "aarch64");
+    if has_vectors && env::var("OPT_LEVEL").is_ok_and(|level| level == "0") {
+        println!("cargo:rustc-cfg=baseline_only");
+    }
+
     // Unloading would leave the host's threads with dangling thread-locals.
     let os = env::var("CARGO_CFG_TARGET_OS").unwrap_or_default();
     if matches!(os.as_str(), "linux" | "android" | "freebsd") {

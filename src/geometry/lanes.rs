@@ -28,7 +28,8 @@ pub enum InstructionSet {
 static SELECTED: AtomicU8 = AtomicU8::new(0);
 
 impl InstructionSet {
-    /// The sets that this CPU has, slowest first.
+    /// The sets that this CPU has, slowest first. A build without optimisation has only the
+    /// platform's baseline: more would triple its code, and be no faster.
     pub fn available() -> impl Iterator<Item = Self> {
         [Self::Scalar, Self::Sse2, Self::Avx2, Self::Neon]
             .into_iter()
@@ -37,10 +38,10 @@ impl InstructionSet {
 
     fn is_available(self) -> bool {
         match (self, Level::new()) {
-            (Self::Scalar, _) => true,
+            (Self::Scalar, _) => !cfg!(baseline_only),
             #[cfg(target_arch = "x86_64")]
             (Self::Sse2, level) => level.as_sse2().is_some(),
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(all(target_arch = "x86_64", not(baseline_only)))]
             (Self::Avx2, level) => level.as_avx2().is_some(),
             #[cfg(target_arch = "aarch64")]
             (Self::Neon, level) => level.as_neon().is_some(),
@@ -74,7 +75,7 @@ impl InstructionSet {
 
     /// Makes the whole process use this set, to compare paths or to rule one out.
     pub fn select(self) -> Result<()> {
-        ensure!(self.is_available(), Unsupported, "this CPU has no {}", self.name());
+        ensure!(self.is_available(), Unsupported, "this CPU or this build has no {}", self.name());
         SELECTED.store(self as u8, Relaxed);
         Ok(())
     }
@@ -93,10 +94,11 @@ impl InstructionSet {
 /// Proof that the CPU has the current instruction set.
 #[derive(Clone, Copy)]
 pub(crate) enum Token {
+    #[cfg(not(baseline_only))]
     Scalar(fearless_simd::Fallback),
     #[cfg(target_arch = "x86_64")]
     Sse2(fearless_simd::Sse2),
-    #[cfg(target_arch = "x86_64")]
+    #[cfg(all(target_arch = "x86_64", not(baseline_only)))]
     Avx2(fearless_simd::Avx2),
     #[cfg(target_arch = "aarch64")]
     Neon(fearless_simd::Neon),
@@ -109,13 +111,16 @@ impl Token {
             #[cfg(target_arch = "x86_64")]
             // SAFETY: only a set that the CPU has is ever current.
             InstructionSet::Sse2 => Self::Sse2(unsafe { fearless_simd::Sse2::assume_supported() }),
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(all(target_arch = "x86_64", not(baseline_only)))]
             // SAFETY: as above.
             InstructionSet::Avx2 => Self::Avx2(unsafe { fearless_simd::Avx2::assume_supported() }),
             #[cfg(target_arch = "aarch64")]
             // SAFETY: as above.
             InstructionSet::Neon => Self::Neon(unsafe { fearless_simd::Neon::assume_supported() }),
+            #[cfg(not(baseline_only))]
             _ => Self::Scalar(fearless_simd::Fallback::new()),
+            #[cfg(baseline_only)]
+            _ => unreachable!("only the baseline can be selected"),
         }
     }
 }
@@ -125,10 +130,11 @@ impl Token {
 macro_rules! with_lanes {
     ($simd:pat => $kernel:expr) => {
         match $crate::geometry::lanes::Token::current() {
+            #[cfg(not(baseline_only))]
             $crate::geometry::lanes::Token::Scalar(token) => with_lanes!(@run token, $simd => $kernel),
             #[cfg(target_arch = "x86_64")]
             $crate::geometry::lanes::Token::Sse2(token) => with_lanes!(@run token, $simd => $kernel),
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(all(target_arch = "x86_64", not(baseline_only)))]
             $crate::geometry::lanes::Token::Avx2(token) => with_lanes!(@run token, $simd => $kernel),
             #[cfg(target_arch = "aarch64")]
             $crate::geometry::lanes::Token::Neon(token) => with_lanes!(@run token, $simd => $kernel),

@@ -137,7 +137,7 @@ fn each_thread_has_its_own_message_and_success_keeps_it() {
 #[test]
 fn an_instruction_set_of_another_cpu_is_refused() {
     let foreign = if cfg!(target_arch = "aarch64") { KERF_SIMD_AVX2 } else { KERF_SIMD_NEON };
-    refused(kerf_simd_set(foreign), KERF_STATUS_UNSUPPORTED, "this CPU has no");
+    refused(kerf_simd_set(foreign), KERF_STATUS_UNSUPPORTED, "this CPU or this build has no");
     assert!(![KERF_SIMD_BEST, foreign].contains(&kerf_simd_get()));
 }
 

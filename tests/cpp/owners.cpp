@@ -53,7 +53,9 @@ TEST(a_list_outlives_its_temporary_result) {
 
 TEST(the_library_reports_its_version_and_instructions) {
     CHECK(kerf::version() == KERF_VERSION && kerf::require_version());
-    MUST(kerf::set_simd(KERF_SIMD_SCALAR));
-    CHECK(kerf::simd() == KERF_SIMD_SCALAR);
+    // A library without optimisation has only its baseline.
+    const KerfSimd best = kerf::simd();
+    const bool has_scalar = kerf::set_simd(KERF_SIMD_SCALAR).ok();
+    CHECK(best > KERF_SIMD_SCALAR && kerf::simd() == (has_scalar ? KERF_SIMD_SCALAR : best));
     MUST(kerf::set_simd(KERF_SIMD_BEST));
 }

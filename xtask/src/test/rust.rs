@@ -22,7 +22,7 @@ pub fn run(skips: &mut Skips) -> Outcome {
 /// which for light tests saves far more time than it costs.
 pub fn build_unoptimised(mut rustc: Command) -> Outcome<PathBuf> {
     rustc.args(["--package=kerf", "--profile=test", "--message-format=json-render-diagnostics"]);
-    let messages = output(rustc.args(["--", "-Copt-level=0"]))?;
+    let messages = output(rustc.args(["--", "-Copt-level=0", "--cfg=baseline_only"]))?;
     let program = messages.lines().rev().find_map(|line| path_field(line, "executable"));
     program.ok_or("cargo built no test program".into())
 }
