@@ -73,7 +73,7 @@ private:
         kerf::DecomposeDesc desc;
         desc.max_hulls = 8;
         desc.caps.max_vertices = HULL_VERTICES;
-        whole.hulls = timed("decompose", [&] { return whole.mesh.decompose(desc); }).hulls;
+        whole.hulls = timed("decompose", [&] { return kerf::decompose(whole.mesh, desc); }).hulls;
         if (!whole.hulls.empty()) add(std::move(whole), moved_to(at), color);
     }
 
@@ -111,7 +111,9 @@ private:
             kerf::SliceDesc desc = debris();
             desc.blade = blade;
             desc.set_hulls(prop.piece.hulls);
-            replace(id, timed("slice", [&] { return prop.piece.mesh.slice(desc); }), prop.center());
+            const kerf::Cut cut = timed("last blade", [&] { return prop.piece.mesh.slice(desc); });
+            if (checked(cut.info()).piece_count > 0) calls.microseconds["slice"] = calls.microseconds["last blade"];
+            replace(id, cut, prop.center());
         }
     }
 

@@ -1,7 +1,7 @@
 //! Skinning: where a skeleton and morph targets put a mesh's vertices, and the way back.
 
 use super::attribute::Channel;
-use super::{Attribute, Layout, Mesh, MeshBuilder, cached};
+use super::{Attribute, Layout, Mesh, MeshBuilder, Winding, cached};
 use crate::Result;
 use crate::error::ensure;
 use crate::geometry::lanes::with_lanes;
@@ -80,6 +80,12 @@ impl<'a> Skinner<'a> {
         self.morphs[kind].iter().map(|&(at, weight)| Vec3::from_slice(&row[at..]) * weight).sum()
     }
 
+    /// The joint that weighs most in a row, and of those the lowest.
+    pub(crate) fn heaviest_joint(&self, row: &[f32]) -> u32 {
+        let all = self.joints.iter().flat_map(|&joints| influences(joints, row));
+        all.max_by(|a, b| a.1.total_cmp(&b.1).then(b.0.cmp(&a.0))).map_or(0, |(joint, _)| joint)
+    }
+
     /// How the joints move the vertex that has this row.
     pub(crate) fn motion(&self, row: &[f32]) -> Motion {
         let mut motion = Motion { linear: DMat3::ZERO, shift: DVec3::ZERO, full_volume: 0.0 };
@@ -128,15 +134,22 @@ impl Motion {
         Self { linear: self.inverse().unwrap_or(DMat3::IDENTITY), ..Self::NONE }
     }
 
+    /// The unit normal of the plane that this motion takes to one with `normal`.
+    pub(crate) fn normal_before(&self, normal: DVec3) -> DVec3 {
+        (self.linear.transpose() * normal).normalize_or(normal)
+    }
+
     /// Turns the normal and the tangent in a row.
     pub(crate) fn turn(&self, layout: &Layout, row: &mut [f32]) {
         let DMat3 { x_axis: x, y_axis: y, z_axis: z } = self.linear;
-        let cofactors = DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y));
+        let handedness = self.linear.determinant().signum();
+        let cofactors = DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y)) * handedness;
         for (attribute, matrix) in
             [(Attribute::Normal, cofactors), (Attribute::Tangent, self.linear)]
         {
             if let Some(channel) = layout.find(attribute) {
-                let value = &mut row[channel.offset..];
+                let value = &mut row[channel.span()];
+                value[3..].iter_mut().for_each(|sign| *sign *= handedness as f32);
                 let turned = (matrix * Vec3::from_slice(value).as_dvec3()).try_normalize();
                 turned.inspect(|turned| turned.as_vec3().write_to_slice(value));
             }
@@ -231,7 +244,18 @@ impl Mesh {
             }
             skinner.motion(row).turn(&self.layout, row);
         }
-        let triangles = try_collect(self.triangles.len(), self.triangles.iter().copied())?;
+        let mirrors = |&(joint, _): &(u32, f32)| {
+            Mat3::from_mat4(pose.joints[joint as usize]).determinant() < 0.0
+        };
+        let turn = if self.joint_weights().first().is_some_and(mirrors) {
+            Winding::Reversed
+        } else {
+            Winding::Standard
+        };
+        let triangles = try_collect(
+            self.triangles.len(),
+            self.triangles.iter().map(|&corners| turn.convert(corners)),
+        )?;
         let builder =
             MeshBuilder::new(skinner.positions(self)?, triangles).sections(self.sections.clone());
         let posed = builder.build_with_rows(self.layout.clone(), rows)?;

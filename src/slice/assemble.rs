@@ -132,21 +132,21 @@ impl Incision<'_> {
             &positions[first_of_cap..],
             &mut rows[first_of_cap * width..],
         );
-        if kerf > 0.0 {
-            let step = self.task.plane.facing_out_of(side).normal() * -kerf;
-            positions[first..]
-                .iter_mut()
-                .for_each(|position| *position = (position.as_dvec3() + step).as_vec3());
-        }
-        let Some(skinner) = &subject.skinner else { return };
+        let away = -self.task.plane.facing_out_of(side).normal();
+        let Some(skinner) = &subject.skinner else {
+            for position in positions[first..].iter_mut().filter(|_| kerf > 0.0) {
+                *position = (position.as_dvec3() + away * kerf).as_vec3();
+            }
+            return;
+        };
         for (vertex, index) in self.new_vertices(side).zip(first..) {
-            let row = &mut rows[index * width..][..width];
+            let (row, position) = (&mut rows[index * width..][..width], &mut positions[index]);
             let (guess, is_original) = self.rim.bind_guess(vertex);
-            positions[index] = if is_original && kerf == 0.0 {
-                guess
-            } else {
-                skinner.unpose(row, positions[index], guess)
-            };
+            *position = if is_original { guess } else { skinner.unpose(row, *position, guess) };
+            if kerf > 0.0 {
+                *position = (position.as_dvec3() + skinner.motion(row).normal_before(away) * kerf)
+                    .as_vec3();
+            }
             if index >= first_of_cap {
                 skinner.motion(row).undone().turn(layout, row);
             }

@@ -29,6 +29,9 @@ pub(super) struct Rim<'a> {
     codes: &'a [u32],
     by_edge: KeyTable,
     by_position: KeyTable,
+    /// Vertices that meet in this pose alone are not one point, so their bind position and their
+    /// joint count too.
+    in_pose: Option<[KeyTable; 2]>,
     pub(super) vertices: Vec<RimVertex>,
     /// The vertices' attributes.
     rows: Vec<f32>,
@@ -65,6 +68,10 @@ impl<'a> Rim<'a> {
             codes,
             by_edge: KeyTable::new(touching * 3),
             by_position: KeyTable::new(touching * 3),
+            in_pose: subject
+                .skinner
+                .as_ref()
+                .map(|_| [(); 2].map(|()| KeyTable::new(touching * 3))),
             vertices: Vec::with_capacity(usual),
             rows: Vec::with_capacity(usual * subject.mesh.layout.width()),
             points: Vec::with_capacity(usual),
@@ -210,11 +217,14 @@ impl<'a> Rim<'a> {
             position = (start + (end - start) * t).as_vec3();
             mesh.layout.blend(mesh.row(from), mesh.row(to), t as f32, &mut self.rows[row_start..]);
         }
-        if skinner.is_some() {
+        let (mut point, mut is_new) = self.by_position.insert(position_key(position));
+        if let Some((skinner, [by_guess, by_all])) = skinner.as_ref().zip(self.in_pose.as_mut()) {
             let [start, end] = [from, to].map(|vertex| mesh.positions[vertex as usize]);
-            self.bind_guesses.push((start + (end - start) * t as f32, from == to));
+            let guess = start + (end - start) * t as f32;
+            self.bind_guesses.push((guess, from == to));
+            let joint = skinner.heaviest_joint(&self.rows[row_start..]);
+            (point, is_new) = by_all.insert([point, by_guess.insert(position_key(guess)).0, joint]);
         }
-        let (point, is_new) = self.by_position.insert(position_key(position));
         if is_new {
             self.points.push((position, self.vertices.len() as u32));
         }

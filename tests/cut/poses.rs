@@ -3,11 +3,11 @@
 use kerf::ffi::*;
 use kerf::glam::{Mat4, Vec2, Vec3, vec3};
 use kerf_testkit::character::{Character, pose_desc, rectangle};
-use kerf_testkit::host::{Host, list, made, refused, same_on_every_path};
+use kerf_testkit::host::{Host, buffer, list, made, ok, refused, same_on_every_path, stream};
 use kerf_testkit::hull::{hull_around, hull_mass};
 use kerf_testkit::model::Model;
 use kerf_testkit::random::Random;
-use kerf_testkit::shapes::lathe;
+use kerf_testkit::shapes::{cuboid, lathe};
 use kerf_testkit::slice::{Cut, cap_area, cap_triangles, pieces, through};
 
 /// A closed tube from y = -2 to 2, whose two bones blend between -1 and 1. Its morph swells it.
@@ -214,4 +214,98 @@ fn posed_cuts_give_the_same_bits_everywhere() {
         cuts.iter().flat_map(Cut::models).fold(0, |hash, piece| piece.hash(hash))
     });
     assert_eq!(hash, 12904813708970221482);
+}
+
+/// Cubes of side 2 at these places along X, whose vertices each follow one joint.
+fn cubes(places: &[f32], joint_of: impl Fn(usize, Vec3) -> f32) -> Character {
+    let mut cubes = Character::default();
+    for (number, &x) in places.iter().enumerate() {
+        let cube = cuboid(vec3(x - 1.0, -1.0, -1.0), vec3(x + 1.0, 1.0, 1.0));
+        cubes
+            .joints
+            .extend(cube.positions().iter().map(|&at| [joint_of(number, at), 0.0, 0.0, 0.0]));
+        cubes.model = cubes.model.with(&cube);
+    }
+    Character { weights: vec![[1.0, 0.0, 0.0, 0.0]; cubes.joints.len()], ..cubes }
+}
+
+#[test]
+fn parts_that_meet_in_one_pose_alone_stay_closed_in_another() {
+    let (host, root) = (Host::default(), Mat4::IDENTITY);
+    for (x, shift) in [(3.0, -1.0), (2.0, 0.0)] {
+        let (pair, matrices) = (
+            cubes(&[0.0, x], |number, _| number as f32),
+            [root, Mat4::from_translation(Vec3::X * shift)],
+        );
+        let desc =
+            KerfSliceDesc { pose: &pose_desc(&matrices, &[]), ..through(Vec3::Y * 0.25, Vec3::Y) };
+        let halves = Cut::of(pair.upload(&host), &desc).map_meshes(|half| pair.read_like(half));
+        let apart = halves
+            .iter()
+            .map(|half| half.posed(&[root, Mat4::from_translation(Vec3::Z * 4.0)], 0.0));
+        assert_eq!(
+            apart.map(|half| (half.is_closed(), half.volume() as f32)).collect::<Vec<_>>(),
+            [(true, 6.0), (true, 10.0)]
+        );
+    }
+}
+
+#[test]
+fn a_blade_severs_a_wrung_joint_and_a_mesh_bound_far_away() {
+    let (host, mut far) = (Host::default(), cubes(&[0.0], |_, _| 0.0));
+    far.model = far.model.mapped(|at| at + Vec3::Y * 100.0);
+    let wrung = cubes(&[0.0], |_, at| f32::from(at.y > 0.0));
+    for (cube, matrices) in [
+        (far, [Mat4::from_translation(Vec3::Y * -100.1); 2]),
+        (wrung, [Mat4::IDENTITY, Mat4::from_rotation_y(2.88)]),
+    ] {
+        let blade = rectangle(&host, Vec3::ZERO, Vec3::Z * 4.0, Vec3::X * 4.0);
+        let desc = KerfSliceDesc { pose: &pose_desc(&matrices, &[]), blade, ..Default::default() };
+        let halves = Cut::of(cube.upload(&host), &desc).models();
+        assert!(halves.len() == 2 && halves.iter().all(Model::is_closed));
+    }
+}
+
+#[test]
+fn a_mirrored_pose_still_faces_out() {
+    let (host, matrices) = (Host::default(), [Mat4::from_scale(vec3(-1.0, 1.0, 1.0))]);
+    let (mesh, pose) = (cubes(&[0.0], |_, _| 0.0).upload(&host), pose_desc(&matrices, &[]));
+    let frozen = Model::read(made(|posed| unsafe { kerf_mesh_create_posed(mesh, &pose, posed) }));
+    assert!(
+        (frozen.volume() - 8.0).abs() < 1e-9
+            && frozen.vertices.iter().all(|it| it.normal.dot(it.position) > 0.0)
+    );
+    let front =
+        &Cut::of(mesh, &KerfSliceDesc { pose: &pose, ..through(Vec3::ZERO, Vec3::Y) }).models()[0];
+    assert_eq!(front.vertices[cap_triangles(front)[0][0] as usize].normal, Vec3::NEG_Y);
+}
+
+#[test]
+fn forty_morph_targets_are_read_in_one_call() {
+    let (host, cube) = (Host::default(), cuboid(Vec3::ZERO, Vec3::ONE));
+    let targets: Vec<_> =
+        (0..40).map(|target| vec![Vec3::splat(target as f32); cube.vertices.len()]).collect();
+    let (attribute, mut streams) = (KERF_ATTRIBUTE_MORPH_POSITION, Vec::new());
+    let add_targets = |desc: &mut KerfMeshDesc| {
+        streams.push(unsafe { *desc.streams });
+        streams.extend(targets.iter().zip(0..).map(|(moves, set)| KerfVertexStream {
+            attribute,
+            set,
+            stream: stream(moves, KERF_FORMAT_F32, 3),
+        }));
+        (desc.streams, desc.stream_count) = (streams.as_ptr(), 41);
+    };
+    let mesh = made(|mesh| cube.try_upload(&host, add_targets, mesh));
+    let mut read = vec![vec![Vec3::NAN; cube.vertices.len()]; 40];
+    let buffers: Vec<_> = read
+        .iter_mut()
+        .zip(0..)
+        .map(|(to, set)| KerfVertexBuffer {
+            attribute,
+            set,
+            buffer: buffer(to, KERF_FORMAT_F32, 3),
+        })
+        .collect();
+    ok(unsafe { kerf_mesh_read_vertices(mesh, buffers.as_ptr(), 40) });
+    assert_eq!(read, targets);
 }

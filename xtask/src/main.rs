@@ -28,9 +28,8 @@ const USAGE: &str = "usage: cargo xtask COMMAND
                           run the tests; with --no-skips, or with CI set, a skip fails
   bench [AREA] [--check]  race Kerf against its peers; --check fails on a missed target
   header                  refresh include/kerf.h
-  csharp [--measure]      refresh the C# declarations; or print the binding's figures for bench";
-  play [MODEL]            build and open the playground
-  header                  refresh include/kerf.h";
+  csharp [--measure]      refresh the C# declarations; or print the binding's figures for bench
+  play [MODEL]            build and open the playground";
 
 fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args().skip(1).collect();

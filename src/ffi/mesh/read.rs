@@ -193,17 +193,25 @@ pub unsafe extern "C" fn kerf_mesh_read_vertices(
         check_attribute_count(buffer_count, "buffer_count")?;
         // SAFETY: the export's contract.
         let buffers = unsafe { Array::new(buffers, buffer_count, 0, "buffers")? };
-        let mut copies = [None; 30];
-        for (index, buffer) in buffers.iter().enumerate() {
+        let plan = |index: usize| {
             // SAFETY: the export's contract.
-            let copy = unsafe { AttributeCopy::plan(&mesh, &buffer) };
-            copies[index] =
-                Some(copy.map_err(|error| error.within(format_args!("buffers[{index}]")))?);
-        }
-        // A block's rows and the host's vertices stay in cache while each attribute passes.
-        let block = 256;
-        for first in (0..mesh.positions.len()).step_by(block) {
-            copies.iter().map_while(Option::as_ref).for_each(|copy| copy.run(first, block));
+            let copy = unsafe { AttributeCopy::plan(&mesh, &buffers.get(index)) };
+            copy.map_err(|error| error.within(format_args!("buffers[{index}]")))
+        };
+        // Plans are kept on the stack, a group at a time. All are checked before any is run.
+        const GROUP: usize = 16;
+        let count = buffer_count as usize;
+        (GROUP..count).try_for_each(|index| plan(index).map(drop))?;
+        for start in (0..count).step_by(GROUP) {
+            let mut copies = [None; GROUP];
+            for (copy, index) in copies.iter_mut().zip(start..count) {
+                *copy = Some(plan(index)?);
+            }
+            // A block's rows and the host's vertices stay in cache while each attribute passes.
+            let block = 256;
+            for first in (0..mesh.positions.len()).step_by(block) {
+                copies.iter().map_while(Option::as_ref).for_each(|copy| copy.run(first, block));
+            }
         }
         Ok(())
     })

@@ -43,8 +43,13 @@ pub(super) fn sever(subject: &Subject<'_>, blade: &Blade, options: &SliceOptions
     let (count, codes) = (marks.len(), &sides.codes[..]);
     let (triangles, touching) = set_apart(mesh, &chosen, codes)?;
     let (incision, [front, back]) = Incision::new(task, codes, [count; 2], &touching)?;
-    // A pose rounds twice more, on the way back to the bind position and out again.
-    let kerf = sides.thickness * if subject.skinner.is_some() { 3.0 } else { 1.0 };
+    // The kerf is in bind space, where a pose may have turned the plane any way.
+    let reach = mesh.bounds.min.abs().max(mesh.bounds.max.abs()).as_dvec3().length();
+    let kerf = if subject.skinner.is_some() {
+        8.0 * f64::from(f32::EPSILON) * reach
+    } else {
+        sides.thickness
+    };
     let untouched = Untouched { members: &members, count, codes, triangles };
     let opened = incision.assemble(untouched, [(Side::Front, front), (Side::Back, back)], kerf)?;
     for side in Side::BOTH {

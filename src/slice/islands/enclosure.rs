@@ -8,16 +8,14 @@ use glam::{DVec2, DVec3, Vec3};
 pub(super) struct Enclosure<'a> {
     shells: &'a Shells<'a>,
     plane: &'a Plane,
-    /// Leads away from the plane, and along no edge that an artist would draw.
-    ray: DVec3,
+    /// The side of points that lie in the plane.
+    side: Side,
     volumes: Vec<Option<f64>>,
 }
 
 impl<'a> Enclosure<'a> {
     pub(super) fn new(shells: &'a Shells<'a>, plane: &'a Plane, side: Side) -> Self {
-        let away = if side == Side::Front { plane.normal() } else { -plane.normal() };
-        let ray = (away + DVec3::new(0.1371, -0.0917, 0.2243)).normalize();
-        Self { shells, plane, ray, volumes: vec![None; shells.len()] }
+        Self { shells, plane, side, volumes: vec![None; shells.len()] }
     }
 
     /// Joins each cavity to the smallest solid around it. With `join_buried`, a shell inside
@@ -81,7 +79,13 @@ impl<'a> Enclosure<'a> {
 
     /// How many more times the ray from `point` leaves the shell than it enters.
     fn winding_number(&self, shell: u32, point: DVec3) -> i32 {
-        let (across, up) = self.ray.any_orthonormal_pair();
+        let height = self.plane.signed_distance(point);
+        let is_in_plane = height.abs() <= self.plane.thickness(&self.shells.mesh.bounds);
+        let is_in_front = if is_in_plane { self.side == Side::Front } else { height > 0.0 };
+        // It leads away from the plane, and along no edge that an artist would draw.
+        let away = if is_in_front { self.plane.normal() } else { -self.plane.normal() };
+        let ray = (away + DVec3::new(0.1371, -0.0917, 0.2243)).normalize();
+        let (across, up) = ray.any_orthonormal_pair();
         let crossing = |triangle: [u32; 3]| {
             let corners =
                 self.shells.mesh.corners(triangle).map(|corner| corner.as_dvec3() - point);
@@ -89,8 +93,7 @@ impl<'a> Enclosure<'a> {
             let weights = DVec3::new(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b));
             let facing =
                 i32::from(weights.min_element() > 0.0) - i32::from(weights.max_element() < 0.0);
-            let is_ahead =
-                || weights.abs().dot(corners.map(|corner| corner.dot(self.ray)).into()) > 0.0;
+            let is_ahead = || weights.abs().dot(corners.map(|corner| corner.dot(ray)).into()) > 0.0;
             if facing != 0 && is_ahead() { facing } else { 0 }
         };
         self.shells.triangles(shell).map(crossing).sum()
