@@ -81,7 +81,7 @@ fn a_misshapen_stream_is_named() {
     ] {
         assert_stream_refused(normals(stream), INVALID, words);
     }
-    assert_stream_refused(given(9, good), INVALID, "attribute is 9");
+    assert_stream_refused(given(12, good), INVALID, "attribute is 12");
     assert_stream_refused(KerfVertexStream { set: 1, ..normals(good) }, INVALID, "only set 0");
     let ninth = KerfVertexStream { set: 8, ..given(KERF_ATTRIBUTE_UV, good) };
     assert_stream_refused(ninth, INVALID, "set is 8");

@@ -36,7 +36,7 @@ pub const COMMAND: Command = Command {
         Flag::value("units-per-meter", "N", "100 for a model in centimeters (default 1)"),
         Flag::value("substep-rate", "HZ", "substeps a second (default by the cloth's fineness)"),
         Flag::switch("no-self-collision", "let the cloth pass through itself"),
-        Flag::switch("animation", "also write the frames, as animation.glb"),
+        Flag::switch("frames", "also write the frames, as animation.glb"),
         FORMAT,
     ],
     run,
@@ -73,7 +73,7 @@ fn run(args: &Args, job: &mut Job) -> Result<()> {
     let mut cloth = request.make_cloth(&model.mesh, &bodies, job)?;
 
     let frames = (request.seconds * FRAME_RATE).ceil() as usize;
-    let mut animation = args.has("animation").then(|| Animation::new(&cloth, frames));
+    let mut animation = args.has("frames").then(|| Animation::new(&cloth, frames));
     let progress = Progress::new("draping", frames);
     for frame in 0..frames {
         let seconds = (request.seconds - frame as f32 / FRAME_RATE).clamp(0.0, 1.0 / FRAME_RATE);
