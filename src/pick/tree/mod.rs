@@ -3,6 +3,7 @@
 mod build;
 mod dynamic;
 mod moving;
+mod split;
 mod walk;
 
 pub(crate) use moving::Passage;
