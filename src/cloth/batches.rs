@@ -246,14 +246,15 @@ mod tests {
 
     #[test]
     fn any_sequence_of_edits_keeps_lanes_full_and_disjoint() {
-        let mut random = kerf_testkit::random::Random(1);
+        let mut random = crate::geometry::Random(1);
+        let mut below = |bound: u64| (random.bits() % bound) as u32;
         let (mut batches, mut expected) = (Batches::<2, 1>::default(), BTreeMap::new());
         for round in 0..20_000 {
-            let owner = random.below(900) as u32;
+            let owner = below(900);
             // A third of them meet in particle 0, which overflows the colours.
-            let first = random.below(60) as u32 * random.below(3) as u32;
-            let second = 200 + random.below(if round % 2 == 0 { 2 } else { 100 }) as u32;
-            let constraint = (random.below(4) != 0).then_some(([first, second], [round as f32]));
+            let first = below(60) * below(3);
+            let second = 200 + below(if round % 2 == 0 { 2 } else { 100 });
+            let constraint = (below(4) != 0).then_some(([first, second], [round as f32]));
             batches.set(owner, constraint);
             expected.remove(&owner);
             expected.extend(constraint.map(|constraint| (owner, constraint)));
