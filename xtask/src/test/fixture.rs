@@ -9,8 +9,8 @@ use crate::toolchain::Toolchain;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
-/// One of each system besides this machine's. They are built without optimisation, to save time.
-pub const OTHERS: [&str; 3] = ["windows-x64", "linux-arm64", "macos-arm64"];
+/// The platforms whose programs can run here. They are built without optimisation, to save time.
+pub const OTHERS: [&str; 2] = ["windows-x64", "linux-arm64"];
 
 /// The folder that holds `sdk` and the other parts. Platforms without a toolchain are left out,
 /// and with `KERF_PREBUILT` so are those that it lacks.

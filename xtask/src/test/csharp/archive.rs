@@ -113,7 +113,7 @@ fn check_imports(package: &Path, is_complete: bool) -> Outcome {
             .filter(|entry| entry.contains("enabled: 1"))
             .map(describe)
             .collect();
-        // The tests' package has one of the two macOS builds.
+        // On a Mac the tests' package has one of the two macOS builds.
         let is_thin = !is_complete && name.starts_with("macOS");
         let wanted = if is_thin { wanted.replace("AnyCPU", "ARM64") } else { wanted.into() };
         expect(&enabled.join(", "), &wanted)?;
