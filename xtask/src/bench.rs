@@ -9,8 +9,13 @@ pub fn run(arguments: &[&str]) -> ExitCode {
         Some(area) => format!("--features={area}"),
         None => "--all-features".to_owned(),
     };
-    let mut race = cargo(&["run", "--release", "--package", "kerf-peers", &features, "--"]);
-    match race.args(arguments).status() {
+    let mut race = cargo(&["run", "--release", "--package", "kerf-peers", &features]);
+    if let Ok(embree) = std::env::var("KERF_EMBREE") {
+        // Embree needs its own C++ library, and the other peers would load the system's first.
+        let path = format!("LD_LIBRARY_PATH={embree}/lib");
+        race.arg(format!("--config=target.'cfg(target_os = \"linux\")'.runner=['env', {path:?}]"));
+    }
+    match race.arg("--").args(arguments).status() {
         // Print nothing more: the race's last line names the misses.
         Ok(status) => ExitCode::from(status.code().unwrap_or(1) as u8),
         Err(error) => exit_code(Err(format!("cannot run cargo: {error}"))),
