@@ -141,8 +141,7 @@ impl Incision<'_> {
         };
         for (vertex, index) in self.new_vertices(side).zip(first..) {
             let (row, position) = (&mut rows[index * width..][..width], &mut positions[index]);
-            let (guess, is_original) = self.rim.bind_guess(vertex);
-            *position = if is_original { guess } else { skinner.unpose(row, *position, guess) };
+            *position = self.rim.bind_positions[vertex as usize];
             if kerf > 0.0 {
                 *position = (position.as_dvec3() + skinner.motion(row).normal_before(away) * kerf)
                     .as_vec3();

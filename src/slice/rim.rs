@@ -35,8 +35,8 @@ pub(super) struct Rim<'a> {
     pub(super) vertices: Vec<RimVertex>,
     /// The vertices' attributes.
     rows: Vec<f32>,
-    /// In a pose, the blend of each vertex's ends as they are bound, and whether they are one.
-    bind_guesses: Vec<(Vec3, bool)>,
+    /// In a pose, where each vertex lies in bind space.
+    pub(super) bind_positions: Vec<Vec3>,
     /// Distinct positions, each with the first vertex there. Outlines run through these.
     pub(super) points: Vec<(Vec3, u32)>,
     /// For each half, the vertices that it uses, in the order of their numbers.
@@ -80,7 +80,7 @@ impl<'a> Rim<'a> {
             crossings: Vec::with_capacity(touching),
             resting: Vec::new(),
             spans: Vec::new(),
-            bind_guesses: Vec::new(),
+            bind_positions: Vec::new(),
             removed_points: 0,
         }
     }
@@ -221,8 +221,13 @@ impl<'a> Rim<'a> {
         if let Some((skinner, [by_guess, by_all])) = skinner.as_ref().zip(self.in_pose.as_mut()) {
             let [start, end] = [from, to].map(|vertex| mesh.positions[vertex as usize]);
             let guess = start + (end - start) * t as f32;
-            self.bind_guesses.push((guess, from == to));
-            let joint = skinner.heaviest_joint(&self.rows[row_start..]);
+            let row = &self.rows[row_start..];
+            self.bind_positions.push(if from == to {
+                guess
+            } else {
+                skinner.unpose(row, position, guess)
+            });
+            let joint = skinner.heaviest_joint(row);
             (point, is_new) = by_all.insert([point, by_guess.insert(position_key(guess)).0, joint]);
         }
         if is_new {
@@ -253,11 +258,6 @@ impl<'a> Rim<'a> {
     pub(super) fn row(&self, vertex: u32) -> &[f32] {
         let width = self.subject.mesh.layout.width();
         &self.rows[vertex as usize * width..][..width]
-    }
-
-    /// Roughly where a vertex lies in bind space, and whether it is one of the mesh's own.
-    pub(super) fn bind_guess(&self, vertex: u32) -> (Vec3, bool) {
-        self.bind_guesses[vertex as usize]
     }
 
     /// A vertex of the mesh on the shell that a point lies on.
