@@ -110,7 +110,7 @@ impl Hull {
 
 /// A bound on the gap between neighbouring `f32` points within `bounds`.
 pub(super) fn rounding(bounds: &Aabb) -> f64 {
-    f64::from(f32::EPSILON) * bounds.min.abs().max(bounds.max.abs()).as_dvec3().length()
+    f64::from(f32::EPSILON) * bounds.reach().as_dvec3().length()
 }
 
 /// Each corner of a polygon with the one that follows it.

@@ -73,6 +73,12 @@ impl Aabb {
         (self.min.cmple(other.max) & other.min.cmple(self.max)).all()
     }
 
+    /// How far the box gets from the origin on each axis, which decides how coarse floats are in it.
+    #[inline]
+    pub(crate) fn reach(&self) -> Vec3 {
+        self.min.abs().max(self.max.abs())
+    }
+
     /// The length of the diagonal: the size that relative tolerances refer to.
     pub(crate) fn diagonal(&self) -> f32 {
         self.size().as_dvec3().length() as f32

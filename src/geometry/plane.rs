@@ -84,7 +84,7 @@ impl Plane {
     /// How near a point within `bounds` must be to count as lying in the plane: a few roundings
     /// of its coordinates, so the points that one cut made lie in that cut's plane.
     pub(crate) fn thickness(&self, bounds: &Aabb) -> f64 {
-        let reach = bounds.min.abs().max(bounds.max.abs()).as_dvec3();
+        let reach = bounds.reach().as_dvec3();
         4.0 * f64::from(f32::EPSILON) * self.normal.abs().dot(reach)
     }
 }

@@ -40,9 +40,7 @@ impl Cap {
             return Ok((Self::default(), outline));
         }
 
-        let noise = 2.0
-            * f32::EPSILON
-            * subject.bounds.min.abs().max(subject.bounds.max.abs()).max_element();
+        let noise = 2.0 * f32::EPSILON * subject.bounds.reach().max_element();
         // Shells are found only if overlapping ones both hold a hole.
         let mut labels = None;
         let mut shell_of = |point: u32| {

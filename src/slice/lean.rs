@@ -36,7 +36,7 @@ struct Thinner<'a> {
 
 /// For each of the rim's vertices, the one that takes its place: itself, if it stays.
 pub(super) fn replacements(subject: &Subject<'_>, rim: &Rim<'_>) -> Vec<u32> {
-    let reach = subject.bounds.min.abs().max(subject.bounds.max.abs()).as_dvec3().length();
+    let reach = subject.bounds.reach().as_dvec3().length();
     let thinner = Thinner { subject, rim, noise: 4.0 * f64::from(f32::EPSILON) * reach };
     let spans = &rim.spans;
     let point_of = |vertex: u32| rim.vertices[vertex as usize].point as usize;

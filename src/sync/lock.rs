@@ -1,7 +1,5 @@
 //! The lock around every object that can be edited.
 
-#![allow(dead_code, reason = "no object is mutable yet")]
-
 use super::readers::{self, Reader};
 use crate::error::{ensure, error};
 use crate::{Error, Result};

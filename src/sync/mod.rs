@@ -3,5 +3,4 @@
 mod lock;
 pub(crate) mod readers;
 
-#[allow(unused_imports, reason = "no object is mutable yet")]
 pub(crate) use lock::{Holder, Lock, ReadGuard, WriteGuard};

@@ -142,12 +142,7 @@ pub(crate) struct Borrowed<T> {
     _reader: Reader,
 }
 
-#[allow(dead_code, reason = "no object is mutable yet")]
 impl<T> Borrowed<T> {
-    pub(crate) fn context(&self) -> &Arc<Context> {
-        &self.entry.context
-    }
-
     /// Records the object's size after an edit.
     pub(crate) fn set_bytes(&self, bytes: usize) {
         let before = self.entry.bytes.swap(bytes as u64, Relaxed);

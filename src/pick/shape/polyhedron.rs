@@ -68,7 +68,7 @@ impl Polyhedron<'_> {
             // Its planes meet a few roundings from its vertices.
             Self::Hull(hull) => {
                 let bounds = hull.bounds();
-                bounds.grown(bounds.min.abs().max(bounds.max.abs()).max_element() * 4e-6)
+                bounds.grown(bounds.reach().max_element() * 4e-6)
             }
         }
     }

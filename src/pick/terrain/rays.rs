@@ -54,7 +54,7 @@ impl Terrain {
         if from == to || self.bounds.is_empty() {
             return Ok(true);
         }
-        let size = self.bounds.min.abs().max(self.bounds.max.abs()).max_element();
+        let size = self.bounds.reach().max_element();
         let mut ray = Ray::new(from, to - from)?;
         ray.origin.y += f64::from(size) * 1e-6;
         let (options, mut found) = (RayOptions::default(), None);

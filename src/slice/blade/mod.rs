@@ -44,7 +44,7 @@ pub(super) fn sever(subject: &Subject<'_>, blade: &Blade, options: &SliceOptions
     let (triangles, touching) = set_apart(mesh, &chosen, codes)?;
     let (incision, [front, back]) = Incision::new(task, codes, [count; 2], &touching)?;
     // The kerf is in bind space, where a pose may have turned the plane any way.
-    let reach = mesh.bounds.min.abs().max(mesh.bounds.max.abs()).as_dvec3().length();
+    let reach = mesh.bounds.reach().as_dvec3().length();
     let kerf = if subject.skinner.is_some() {
         8.0 * f64::from(f32::EPSILON) * reach
     } else {

@@ -28,7 +28,7 @@ impl Mason<'_> {
         }
         // Ears lower than this would fold when their corners are rounded.
         let bounds = self.mesh.bounds;
-        let noise = 2.0 * f32::EPSILON * bounds.min.abs().max(bounds.max.abs()).max_element();
+        let noise = 2.0 * f32::EPSILON * bounds.reach().max_element();
         if fan(frame, faces, edges, wall.plane.normal(), noise, &mut self.inner_triangles) {
             patches.extend(patch(frame, wall, noise, edges.iter().copied()));
         } else {
