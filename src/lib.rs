@@ -14,6 +14,7 @@ mod fault;
 mod limits;
 mod memory;
 mod pages;
+mod spatial;
 mod sync;
 
 pub mod cloth;
@@ -27,6 +28,7 @@ pub mod level;
 pub mod mesh;
 pub mod pick;
 pub mod slice;
+pub mod solid;
 
 pub use error::{Error, ErrorKind, Result};
 pub use glam;

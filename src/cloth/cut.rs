@@ -10,8 +10,9 @@ use super::surface::{NONE, Vertex, previous_corner};
 use crate::Result;
 use crate::error::ensure;
 use crate::geometry::lanes::with_lanes;
-use crate::geometry::{Aabb, Blade, DisjointSets};
+use crate::geometry::{Aabb, Blade};
 use crate::memory::try_grow;
+use crate::spatial::DisjointSets;
 use std::collections::BTreeSet;
 
 /// A step tears at this many places, and at one more for each of as many particles.

@@ -5,9 +5,10 @@ use super::surface::{NONE, Stitch, Vertex};
 use super::{Cloth, MASS_FACTORS, Paint, UNLIMITED};
 use crate::Result;
 use crate::error::ensure;
-use crate::geometry::{DisjointSets, MAX_COORDINATE};
+use crate::geometry::MAX_COORDINATE;
 use crate::limits::{MAX_ELEMENTS, check_limit};
 use crate::memory::probe_room;
+use crate::spatial::DisjointSets;
 use glam::{DVec3, Vec3};
 
 /// Some of a cloth's elements, each list ascending.

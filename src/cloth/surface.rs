@@ -3,8 +3,8 @@
 //! Numbers are stable: an edit appends elements or kills them. Corner `3 * t + k` is the `k`th of
 //! triangle `t`, and also stands for the edge from it to the next corner.
 
-use crate::geometry::DisjointSets;
 use crate::memory::heap_bytes;
+use crate::spatial::DisjointSets;
 use glam::{Vec2, Vec3};
 
 pub(super) const NONE: u32 = u32::MAX;

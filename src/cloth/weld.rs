@@ -4,8 +4,8 @@ use super::build::MAX_TRIANGLES_AT_PARTICLE;
 use super::{Cloth, Paint};
 use crate::Result;
 use crate::error::ensure;
-use crate::geometry::DisjointSets;
 use crate::memory::try_collect;
+use crate::spatial::DisjointSets;
 use glam::DVec3;
 
 impl Cloth {

@@ -14,6 +14,7 @@
 //! ```
 
 mod build;
+mod cell;
 mod clip;
 mod decompose;
 mod half_spaces;
@@ -27,6 +28,7 @@ mod span;
 mod split;
 mod trim;
 
+pub(crate) use cell::colliders_for_cell;
 pub use decompose::{DecomposeOptions, Decomposition, decompose};
 pub use hull::{Face, Hull};
 pub use options::HullOptions;

@@ -2,7 +2,6 @@
 
 mod aabb;
 mod blade;
-mod disjoint_sets;
 pub(crate) mod lanes;
 mod mass;
 mod plane;
@@ -13,7 +12,6 @@ mod transform;
 pub use aabb::Aabb;
 pub use blade::Blade;
 pub(crate) use blade::Facet;
-pub(crate) use disjoint_sets::DisjointSets;
 pub use lanes::InstructionSet;
 pub use mass::MassProperties;
 pub use plane::{Plane, Side};

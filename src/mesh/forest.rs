@@ -7,8 +7,8 @@
 
 use super::{Mesh, file_by_vertex};
 use crate::Result;
-use crate::geometry::DisjointSets;
 use crate::memory::{try_collect, try_filled, try_grow};
+use crate::spatial::DisjointSets;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Forest {

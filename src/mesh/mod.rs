@@ -11,7 +11,6 @@ mod forest;
 mod pose;
 mod topology;
 pub(crate) mod weld;
-pub(crate) mod wireframe;
 
 pub use attribute::Attribute;
 pub(crate) use attribute::Layout;

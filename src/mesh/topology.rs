@@ -2,8 +2,8 @@
 
 use super::Mesh;
 use crate::Result;
-use crate::geometry::DisjointSets;
 use crate::memory::{try_collect, try_filled, try_with_capacity};
+use crate::spatial::DisjointSets;
 
 /// How a mesh's triangles connect, once vertices at equal positions count as one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -10,7 +10,7 @@ use crate::convex::{Hull, HullOptions};
 use crate::geometry::{Aabb, Plane, Side};
 use crate::memory::{try_collect, try_filled, try_reserve_exact};
 use crate::mesh::Mesh;
-use crate::mesh::wireframe::{Clipper, Edge, Wireframe};
+use crate::solid::wireframe::{Clipper, Edge, Wireframe};
 use glam::{DVec3, Vec3};
 
 /// How thick a sheet counts as, relative to the mesh's diagonal.

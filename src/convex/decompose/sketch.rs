@@ -3,9 +3,10 @@
 use super::support::Gauge;
 use crate::Result;
 use crate::convex::span::{extent, natural_axes};
-use crate::geometry::{DisjointSets, Plane};
+use crate::geometry::Plane;
 use crate::memory::extend_where;
-use crate::mesh::wireframe::Wireframe;
+use crate::solid::wireframe::Wireframe;
+use crate::spatial::DisjointSets;
 use glam::{DMat3, DVec3, Vec3};
 
 /// Points are gathered on a grid of this many steps along each axis.

@@ -85,6 +85,12 @@ pub struct KerfSliceDesc {
     /// Takes the place of `plane`, and cuts only the cross-sections that it has passed right
     /// through. The result always falls into islands. Default null.
     pub blade: KerfBlade,
+    /// Moves each face of the pieces' hulls in by this distance, in the plane's space: give the
+    /// physics engine's collision margin. A hull that is too thin for it keeps a sliver. Default 0.
+    pub hull_inset: f32,
+    /// 1 to draw the lids that close a solid's own holes, as caps. Default 0: they only close
+    /// outlines and carry mass.
+    pub draw_lids: u32,
 }
 versioned!(KerfSliceDesc, blade);
 
@@ -116,6 +122,8 @@ impl Default for KerfSliceDesc {
             lean: 0,
             pose: std::ptr::null(),
             blade: KerfBlade::default(),
+            hull_inset: 0.0,
+            draw_lids: 0,
         }
     }
 }

@@ -4,8 +4,8 @@
 //! do at a saddle.
 
 use crate::Result;
-use crate::geometry::DisjointSets;
 use crate::memory::{try_collect, try_filled, try_with_capacity};
+use crate::spatial::DisjointSets;
 use std::cmp::Reverse;
 use std::ops::Range;
 

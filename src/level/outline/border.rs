@@ -5,9 +5,9 @@
 //! into loops in spite of flipped triangles and fins.
 
 use crate::Result;
-use crate::geometry::DisjointSets;
 use crate::memory::{try_collect, try_grow};
 use crate::mesh::{Mesh, file_by_vertex};
+use crate::spatial::DisjointSets;
 
 pub(super) struct BorderEdge {
     /// Its two vertices, the way that one of its triangles turns.

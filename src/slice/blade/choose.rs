@@ -1,10 +1,11 @@
 //! Chooses the cross-sections that a blade passes right through.
 
 use super::stroke::Stroke;
-use crate::geometry::{Aabb, DisjointSets};
+use crate::geometry::Aabb;
 use crate::slice::classify::Sides;
 use crate::slice::incision::Task;
 use crate::slice::rim::Rim;
+use crate::spatial::DisjointSets;
 use glam::{DVec3, Vec3};
 
 /// Triangles that meet in the plane. They are split all together or not at all, so no hole opens.

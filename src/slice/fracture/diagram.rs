@@ -7,7 +7,7 @@ use crate::Result;
 use crate::geometry::{Aabb, Plane};
 use crate::memory::{try_collect, try_grow, try_with_capacity};
 use crate::mesh::weld::try_weld_ids;
-use crate::mesh::wireframe::{Clipper, Slab, Wireframe};
+use crate::solid::wireframe::{Clipper, Slab, Wireframe};
 use glam::{DMat3, DVec3, Vec3};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;

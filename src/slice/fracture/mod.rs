@@ -18,16 +18,15 @@ use super::incision::Task;
 use super::subject::Subject;
 use super::{Cut, Piece, SliceOptions};
 use crate::Result;
-use crate::convex::{DecomposeOptions, Hull, HullOptions, decompose};
+use crate::convex::{DecomposeOptions, HullOptions, colliders_for_cell};
 use crate::error::ensure;
 use crate::geometry::{Plane, check_points};
 use crate::limits::{Limits, check_limit};
 use crate::mesh::Mesh;
-use crate::mesh::wireframe::Wireframe;
+use crate::solid::wireframe::Wireframe;
 use diagram::Diagram;
 use glam::{DMat3, DVec3, Vec3};
 use std::borrow::Cow;
-use std::sync::Arc;
 
 /// The points whose cells become the pieces, in the mesh's own space.
 #[derive(Clone, Debug, PartialEq)]
@@ -134,16 +133,10 @@ pub fn fracture(mesh: &Mesh, sites: &Sites, options: &FractureOptions) -> Result
     }
     check_limit(cut.pieces.len() as u64, "pieces", options.limits.max_pieces, "max_pieces")?;
     cut.contacts = contacts::between_pieces(&patches);
-    for piece in &mut cut.pieces {
-        piece.hulls = colliders(&piece.mesh, &hulls)?.into_iter().map(Arc::new).collect();
+    for pieces in cut.pieces.chunk_by_mut(|a, b| a.cell == b.cell) {
+        let meshes: Vec<_> = pieces.iter().map(|piece| &*piece.mesh).collect();
+        let colliders = colliders_for_cell(&meshes, &hulls)?;
+        pieces.iter_mut().zip(colliders).for_each(|(piece, hulls)| piece.hulls = hulls);
     }
     Ok(cut)
-}
-
-fn colliders(piece: &Mesh, options: &DecomposeOptions) -> Result<Vec<Hull>> {
-    Ok(match options.max_hulls {
-        0 => Vec::new(),
-        1 => vec![Hull::from_mesh(piece, &options.hull_options)?],
-        _ => decompose(piece, options, &mut |_| true)?.hulls,
-    })
 }

@@ -10,8 +10,8 @@ use crate::error::ensure;
 use crate::geometry::{MAX_COORDINATE, Random};
 use crate::memory::{try_collect, try_with_capacity};
 use crate::mesh::Mesh;
-use crate::mesh::wireframe::Wireframe;
 use crate::slice::SliceOptions;
+use crate::solid::wireframe::Wireframe;
 use crate::{Limits, Result};
 use glam::{DVec3, Vec3};
 

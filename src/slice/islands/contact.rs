@@ -8,9 +8,10 @@ use super::labels::Labels;
 use super::shells::{Shell, Shells};
 use super::triangles::{are_apart, face_each_other};
 use crate::Result;
+use crate::geometry::Aabb;
 use crate::geometry::lanes::with_lanes;
-use crate::geometry::{Aabb, DisjointSets};
 use crate::memory::{try_collect, try_filled, try_grow};
+use crate::spatial::DisjointSets;
 use fearless_simd::{f32x8, prelude::*};
 use std::ops::Range;
 

@@ -1,7 +1,8 @@
 //! Joins shells to the solids that enclose them.
 
 use super::shells::Shells;
-use crate::geometry::{Aabb, DisjointSets, Plane, Side};
+use crate::geometry::{Aabb, Plane, Side};
+use crate::spatial::DisjointSets;
 use glam::{DVec2, DVec3, Vec3};
 
 /// Measures shells from the plane, so that those it left open behave as if they were capped.

@@ -1,11 +1,11 @@
 //! Finds the shells of a mesh: the groups of triangles that connect through shared positions.
 
 use crate::Result;
-use crate::geometry::DisjointSets;
 use crate::memory::{extend_where, try_collect, try_with_capacity};
 use crate::mesh::{Forest, Mesh};
 use crate::slice::assemble::{Assembly, Untouched};
 use crate::slice::classify::NUMBER_MASK;
+use crate::spatial::DisjointSets;
 use std::hint::select_unpredictable;
 
 /// Each vertex's shell or island. They are numbered in the order of their first vertices.

@@ -2,7 +2,7 @@
 
 use super::fuse::fuse;
 use super::{Chains, NONE, Outline};
-use crate::geometry::DisjointSets;
+use crate::spatial::DisjointSets;
 use glam::Vec2;
 use std::ops::Range;
 

@@ -1,8 +1,8 @@
 //! The places where cloth may pass through itself: across a stitch, and where its rest shape does.
 
 use super::super::fabric::Fabric;
-use crate::geometry::DisjointSets;
 use crate::memory::heap_bytes;
+use crate::spatial::DisjointSets;
 
 /// How many edges apart two particles may lie and still belong to one such place.
 const NEIGHBOURHOOD: f32 = 2.5;

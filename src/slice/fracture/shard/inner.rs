@@ -2,12 +2,12 @@
 
 use super::{Mason, Wall};
 use crate::geometry::{Aabb, Side};
-use crate::mesh::wireframe::{Faces, NONE, Wireframe};
 use crate::slice::CapSection;
 use crate::slice::cap::{noise_within, places_in};
 use crate::slice::fracture::contacts::Patch;
 use crate::slice::outline::Outline;
 use crate::slice::triangulate::triangulate;
+use crate::solid::wireframe::{Faces, NONE, Wireframe};
 use glam::DVec3;
 
 /// Marks a number that a point has in an outline, and not yet as a vertex.

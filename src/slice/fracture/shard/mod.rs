@@ -9,11 +9,11 @@ use crate::geometry::{Aabb, Plane};
 
 use crate::memory::{extend_where, try_collect, try_filled, try_grow};
 use crate::mesh::Mesh;
-use crate::mesh::wireframe::{Faces, HalfEdge, NONE, Wireframe};
 use crate::slice::SliceOptions;
 use crate::slice::assemble::check_piece;
 use crate::slice::paint::CapStyle;
 use crate::slice::sectioned::Sectioned;
+use crate::solid::wireframe::{Faces, HalfEdge, NONE, Wireframe};
 use glam::Vec3;
 
 /// The plane of a cap, which faces out.

@@ -3,8 +3,8 @@
 use super::Mason;
 use crate::Result;
 use crate::memory::try_with_capacity;
-use crate::mesh::wireframe::{HalfEdge, NONE, Point, Wireframe};
 use crate::slice::sectioned::Sectioned;
+use crate::solid::wireframe::{HalfEdge, NONE, Point, Wireframe};
 use glam::{DVec3, Vec3};
 
 impl Mason<'_> {

@@ -3,9 +3,9 @@
 use super::walls::mark_walls;
 use super::{Edge, Faces, NONE, Point, Wireframe};
 use crate::Result;
-use crate::geometry::DisjointSets;
 use crate::memory::{try_filled, try_grow, try_with_capacity};
 use crate::mesh::Mesh;
+use crate::spatial::DisjointSets;
 use glam::DVec3;
 
 /// A shell is a solid if its holes have no more than this share of its area.

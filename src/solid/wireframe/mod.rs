@@ -12,7 +12,7 @@ mod walls;
 
 pub(crate) use clip::{Clipper, Slab};
 
-use crate::geometry::DisjointSets;
+use crate::spatial::DisjointSets;
 use glam::DVec3;
 
 pub(crate) const NONE: u32 = u32::MAX;

@@ -2,8 +2,8 @@
 
 use super::Wireframe;
 use crate::Result;
-use crate::geometry::DisjointSets;
 use crate::memory::try_with_capacity;
+use crate::spatial::DisjointSets;
 
 /// Where three or more triangles meet at an edge, the smallest patches without which that edge
 /// is used equally often both ways are marked. Says whether any was.
