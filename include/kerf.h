@@ -511,6 +511,12 @@ typedef struct KerfSliceDesc {
   // Takes the place of `plane`, and cuts only the cross-sections that it has passed right
   // through. The result always falls into islands. Default null.
   struct KerfBlade blade;
+  // Moves each face of the pieces' hulls in by this distance, in the plane's space: give the
+  // physics engine's collision margin. A hull that is too thin for it keeps a sliver. Default 0.
+  float hull_inset;
+  // 1 to draw the lids that close a solid's own holes, as caps. Default 0: they only close
+  // outlines and carry mass.
+  uint32_t draw_lids;
 } KerfSliceDesc;
 
 // The immutable result of a cut. Meshes and hulls taken from it outlive it.

@@ -4046,6 +4046,16 @@ namespace Kerf.Native
         ///  through. The result always falls into islands. Default null.
         /// </summary>
         public RawBlade blade;
+        /// <summary>
+        ///  Moves each face of the pieces' hulls in by this distance, in the plane's space: give the
+        ///  physics engine's collision margin. A hull that is too thin for it keeps a sliver. Default 0.
+        /// </summary>
+        public float hull_inset;
+        /// <summary>
+        ///  1 to draw the lids that close a solid's own holes, as caps. Default 0: they only close
+        ///  outlines and carry mass.
+        /// </summary>
+        public uint draw_lids;
     }
 
     /// <summary>

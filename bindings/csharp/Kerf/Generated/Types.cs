@@ -1770,6 +1770,13 @@ namespace Kerf
         public bool Lean { readonly get => lean != 0; set => lean = value ? 1u : 0u; }
         internal RawPoseDesc* pose;
         internal RawBlade blade;
+        /// <summary>Moves each face of the pieces' hulls in by this distance, in the plane's space: give the
+        /// physics engine's collision margin. A hull that is too thin for it keeps a sliver. Default 0.</summary>
+        public float HullInset;
+        internal uint draw_lids;
+        /// <summary>1 to draw the lids that close a solid's own holes, as caps. Default 0: they only close
+        /// outlines and carry mass.</summary>
+        public bool DrawLids { readonly get => draw_lids != 0; set => draw_lids = value ? 1u : 0u; }
 
         /// <summary>Start from this, then change what you need.</summary>
         public static KerfSliceDesc Default
