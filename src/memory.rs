@@ -40,6 +40,22 @@ pub(crate) fn try_grow<T>(vector: &mut Vec<T>, additional: usize) -> Result<()> 
     try_reserve_exact(vector, additional.max(vector.len()))
 }
 
+/// The capacity that holds `count` elements. It grows by half even while few of them are in use.
+fn capacity_for<T>(vector: &Vec<T>, count: usize) -> usize {
+    let capacity = vector.capacity();
+    if count <= capacity { capacity } else { count.max(capacity * 3 / 2) }
+}
+
+/// Makes room for `count` elements in all.
+pub(crate) fn try_hold<T>(vector: &mut Vec<T>, count: usize) -> Result<()> {
+    try_reserve_exact(vector, capacity_for(vector, count) - vector.len())
+}
+
+/// The bytes that [`try_hold`] adds.
+pub(crate) fn growth_to_hold<T>(vector: &Vec<T>, count: usize) -> usize {
+    (capacity_for(vector, count) - vector.capacity()) * size_of::<T>()
+}
+
 /// Collects an iterator of at most `capacity` elements.
 pub(crate) fn try_collect<T>(capacity: usize, values: impl Iterator<Item = T>) -> Result<Vec<T>> {
     let mut vector = try_with_capacity(capacity)?;

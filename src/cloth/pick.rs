@@ -1,8 +1,8 @@
 //! Finds the triangle, the edge and the particle under a ray.
 
 use super::Cloth;
-use crate::pick::triangle::along_segment;
 use crate::pick::{Ray, cast_at_triangles};
+use crate::spatial::closest::along_segment;
 use glam::Vec3;
 
 /// Where a ray meets a cloth.

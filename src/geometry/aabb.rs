@@ -1,7 +1,7 @@
 //! Axis-aligned boxes.
 
+use super::flatten;
 use super::lanes::with_lanes;
-use super::{Plane, Side, flatten};
 use fearless_simd::{f32x8, prelude::*};
 use glam::Vec3;
 
@@ -87,14 +87,6 @@ impl Aabb {
     /// The length of the diagonal: the size that relative tolerances refer to.
     pub(crate) fn diagonal(&self) -> f32 {
         self.size().as_dvec3().length() as f32
-    }
-
-    /// The side on which the whole box lies, farther than `margin` from the plane.
-    pub(crate) fn side_of(&self, plane: &Plane, margin: f64) -> Option<Side> {
-        let (min, max) = (self.min.as_dvec3(), self.max.as_dvec3());
-        let middle = plane.signed_distance((min + max) * 0.5);
-        let reach = plane.normal().abs().dot((max - min) * 0.5) + margin;
-        (middle.abs() > reach).then_some(if middle > 0.0 { Side::Front } else { Side::Back })
     }
 }
 

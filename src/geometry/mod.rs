@@ -7,6 +7,7 @@ mod mass;
 mod plane;
 mod random;
 mod rect;
+pub(crate) mod tolerance;
 mod transform;
 
 pub use aabb::Aabb;

@@ -1,6 +1,6 @@
 //! Planes and their two sides.
 
-use super::{Aabb, Transform};
+use super::{Aabb, Transform, tolerance};
 use crate::Result;
 use crate::error::ensure;
 use glam::DVec3;
@@ -81,10 +81,18 @@ impl Plane {
         Self::new(normal, -self.signed_distance(object.translation()))
     }
 
-    /// How near a point within `bounds` must be to count as lying in the plane: a few roundings
-    /// of its coordinates, so the points that one cut made lie in that cut's plane.
+    /// How near a point within `bounds` must be to count as lying in the plane.
     pub(crate) fn thickness(&self, bounds: &Aabb) -> f64 {
-        let reach = bounds.reach().as_dvec3();
-        4.0 * f64::from(f32::EPSILON) * self.normal.abs().dot(reach)
+        tolerance::plane_thickness(self.normal, bounds)
+    }
+}
+
+impl Aabb {
+    /// The side on which the whole box lies, farther than `margin` from the plane.
+    pub(crate) fn side_of(&self, plane: &Plane, margin: f64) -> Option<Side> {
+        let (min, max) = (self.min.as_dvec3(), self.max.as_dvec3());
+        let middle = plane.signed_distance((min + max) * 0.5);
+        let reach = plane.normal().abs().dot((max - min) * 0.5) + margin;
+        (middle.abs() > reach).then_some(if middle > 0.0 { Side::Front } else { Side::Back })
     }
 }

@@ -6,9 +6,10 @@
 use super::contact::{Contact, Visitor, unit_in_world};
 use super::exact::{Exact, determinant};
 use super::placement::Placement;
-use super::triangle::{area_normal, closest_weights, sweep_sphere};
+use super::sweep::sweep_sphere;
 use super::{Ray, RayOptions};
 use crate::geometry::Aabb;
+use crate::spatial::closest::{area_normal, closest_weights};
 use glam::{DVec3, Vec3};
 
 pub(super) struct Cast<'a> {

@@ -1,8 +1,8 @@
 //! What a cast finds on a triangle, and how the nearest becomes a hit.
 
 use super::placement::Placement;
-use super::triangle::blend;
 use super::{Hit, Ray, RayOptions};
+use crate::spatial::closest::blend;
 use glam::{DVec3, Vec3};
 
 /// Where a ray or a sphere meets a triangle.

@@ -3,7 +3,7 @@
 use super::Ray;
 use super::placement::Placement;
 use super::shape::{Body, Round};
-use super::triangle::sweep_sphere;
+use super::sweep::sweep_sphere;
 use crate::geometry::Aabb;
 use glam::{DVec3, DVec4};
 

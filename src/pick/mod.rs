@@ -17,9 +17,8 @@ mod ray;
 mod scene;
 mod shape;
 mod shared;
+mod sweep;
 mod terrain;
-pub(crate) mod tree;
-pub(crate) mod triangle;
 
 pub use camera::{Camera, Conventions, DepthRange, Pixel, ScreenOrigin, Viewport};
 pub use frustum::{Frustum, SelectMode};
@@ -44,20 +43,4 @@ fn rounded_out(min: DVec3, max: DVec3) -> Aabb {
         f64::from(if f64::from(near) < value { near.next_up() } else { near })
     };
     Aabb { min: 0.0 - (-min).map(up).as_vec3(), max: max.map(up).as_vec3() }
-}
-
-/// The capacity that holds `count` elements. It grows by half even while few of them are in use.
-fn capacity_for<T>(vector: &Vec<T>, count: usize) -> usize {
-    let capacity = vector.capacity();
-    if count <= capacity { capacity } else { count.max(capacity * 3 / 2) }
-}
-
-/// Makes room for `count` elements in all.
-fn try_hold<T>(vector: &mut Vec<T>, count: usize) -> crate::Result<()> {
-    crate::memory::try_reserve_exact(vector, capacity_for(vector, count) - vector.len())
-}
-
-/// The bytes that [`try_hold`] adds.
-fn growth_to_hold<T>(vector: &Vec<T>, count: usize) -> usize {
-    (capacity_for(vector, count) - vector.capacity()) * size_of::<T>()
 }

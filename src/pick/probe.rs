@@ -3,10 +3,10 @@
 //! Every margin errs towards "maybe", so nothing that the exact test would accept is lost.
 
 use super::cast::{Cast, largest};
+use crate::geometry::tolerance::BOX_TEST;
+use crate::spatial::tree::BoxRay;
 use glam::{DVec3, Vec3};
 
-/// More than the relative error of the few roundings in a box test.
-pub(super) const ROUNDING: f32 = 4.0 * f32::EPSILON;
 /// Beyond every box, yet far from overflow.
 const FAR: f64 = 1e30;
 
@@ -43,7 +43,7 @@ impl Probe {
         }
         let (origin, step, pace) = (origin.as_vec3(), cast.step.as_vec3(), cast.pace.as_vec3());
         let slack = if slack < FAR { slack } else { FAR } as f32 + 1e-30;
-        let margin = margin + slack + origin.abs() * (ROUNDING / 2.0);
+        let margin = margin + slack + origin.abs() * (BOX_TEST / 2.0);
         Self { origin, step, pace, margin, skipped, steps_per_distance: cast.step_length.recip() }
     }
 
@@ -54,37 +54,19 @@ impl Probe {
             return FAR as f32;
         }
         let steps = distance * (self.steps_per_distance * (1.0 + 1e-9)) - self.skipped;
-        let steps = if steps < FAR { steps } else { FAR } as f32 * (1.0 + ROUNDING);
+        let steps = if steps < FAR { steps } else { FAR } as f32 * (1.0 + BOX_TEST);
         if distance < 0.0 { f32::MIN } else { steps }
     }
 
-    /// For the sides of a box that the ray meets first and last: the origin and the pace that
-    /// give the earliest entry and the latest exit.
+    /// What a box test needs of it.
     #[inline(always)]
-    pub(super) fn slabs(&self) -> [(Vec3, Vec3); 2] {
-        let lead = self.margin.copysign(self.pace);
-        [
-            (self.origin + lead, self.pace * (1.0 - ROUNDING)),
-            (self.origin - lead, self.pace * (1.0 + ROUNDING)),
-        ]
+    pub(super) fn box_ray(&self) -> BoxRay {
+        BoxRay { origin: self.origin, pace: self.pace, margin: self.margin }
     }
 
     /// How far rounding to `f32` may move a point within `reach` of the datum, as the ray sees it.
     #[inline(always)]
     pub(super) fn blur(&self, reach: f32) -> f32 {
-        (self.origin.abs().max_element() + reach) * ROUNDING + 2.0 * self.margin.max_element()
+        (self.origin.abs().max_element() + reach) * BOX_TEST + 2.0 * self.margin.max_element()
     }
-}
-
-/// Asks for the cache lines of `bytes` bytes, which need not be readable.
-#[inline(always)]
-pub(super) fn prefetch<T>(start: *const T, bytes: usize) {
-    #[cfg(target_arch = "x86_64")]
-    for offset in (0..bytes).step_by(64) {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        // SAFETY: a prefetch reads nothing and cannot fault.
-        unsafe { _mm_prefetch::<_MM_HINT_T0>(start.cast::<i8>().wrapping_add(offset)) };
-    }
-    #[cfg(not(target_arch = "x86_64"))]
-    let _ = (start, bytes);
 }

@@ -5,7 +5,7 @@ use super::lean::Span;
 use super::subject::Subject;
 use crate::geometry::{Plane, Side};
 
-use crate::mesh::weld::{KeyTable, position_key};
+use crate::spatial::{KeyTable, position_key};
 use glam::Vec3;
 
 const UNNUMBERED: u32 = u32::MAX;

@@ -1,7 +1,11 @@
 //! Searches and tables that every feature shares.
 
+pub(crate) mod closest;
 mod disjoint_sets;
 #[allow(dead_code, reason = "the features move onto it one by one")]
 pub(crate) mod inside;
+mod key_table;
+pub(crate) mod tree;
 
 pub(crate) use disjoint_sets::DisjointSets;
+pub(crate) use key_table::{KeyTable, first_equal_positions, position_key};

@@ -2,7 +2,7 @@
 
 use crate::cloth::points::Point;
 use crate::cloth::surface::Surface;
-use crate::geometry::Aabb;
+use crate::geometry::{Aabb, tolerance};
 use crate::memory::heap_bytes;
 
 /// A triangle, and the corners and edges that it stands for: each belongs to just one triangle.
@@ -113,7 +113,7 @@ impl Fabric {
         }
         self.spacing = (total / (3 * self.faces.len().max(1)) as f64) as f32;
         let extent = (bounds.center().abs() + bounds.size()).max_element();
-        self.finest = (extent * 64.0 * f32::EPSILON).max(self.spacing * 1e-3).max(1e-12);
+        self.finest = (extent * tolerance::CLOTH_GAP).max(self.spacing * 1e-3).max(1e-12);
     }
 
     pub(super) fn estimate_bytes(particles: u64, faces: u64) -> u64 {

@@ -6,7 +6,7 @@ use super::wide::{Row, TINY, Vectors, bits, lanes_of, least_of, nearest_on_trian
 use crate::cloth::points::{LANES, Point, Wide, load_block};
 use crate::geometry::Aabb;
 use crate::geometry::lanes::with_lanes;
-use crate::pick::tree::Passage;
+use crate::spatial::tree::Passage;
 use fearless_simd::{f32x8, prelude::*};
 use glam::Vec3;
 

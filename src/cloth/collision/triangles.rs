@@ -11,7 +11,7 @@ use crate::error::ensure;
 use crate::geometry::Aabb;
 use crate::geometry::lanes::with_lanes;
 use crate::memory::{heap_bytes, try_collect};
-use crate::pick::tree::{Passage, Tree};
+use crate::spatial::tree::{Passage, Tree};
 use fearless_simd::{f32x4, prelude::*};
 use glam::Vec3;
 

@@ -2,6 +2,7 @@
 
 use super::{LevelOptions, simplify};
 use crate::Result;
+use crate::geometry::tolerance::rounding_of;
 use crate::mesh::draft::Draft;
 use crate::mesh::weld::{snap_together, try_weld_ids};
 use glam::Vec3;
@@ -34,7 +35,7 @@ fn has_area(corners: [Vec3; 3]) -> bool {
     let [a, b, c] = corners.map(Vec3::as_dvec3);
     let longest_squared =
         a.distance_squared(b).max(b.distance_squared(c)).max(c.distance_squared(a));
-    (b - a).cross(c - a).length() > f64::from(f32::EPSILON) * longest_squared
+    (b - a).cross(c - a).length() > rounding_of(longest_squared)
 }
 
 fn retain_triangles(draft: &mut Draft, keep: impl Fn([Vec3; 3]) -> bool) {

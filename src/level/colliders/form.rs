@@ -2,13 +2,10 @@
 
 use crate::Result;
 use crate::error::ensure;
-use crate::geometry::Transform;
+use crate::geometry::{Transform, tolerance};
 use crate::mesh::Winding;
 use crate::mesh::draft::mirrors;
 use glam::{DAffine3, DMat3, DQuat, DVec3};
-
-/// A matrix that was saved as `f32` is this far from the one that was meant.
-const ROUNDING: f64 = 3e-7;
 
 /// How much of a node's transform is baked into its geometry. A mirror always is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -175,7 +172,7 @@ fn rotation_of(linear: &DMat3) -> DQuat {
 fn without_rounding(rest: DMat3) -> DMat3 {
     let column = |axis| {
         let column: DVec3 = rest.col(axis);
-        let noise = ROUNDING * column.abs().max_element();
+        let noise = tolerance::SAVED_MATRIX * column.abs().max_element();
         column.map(|part| {
             [0.0, 1.0].into_iter().find(|exact| (part - exact).abs() < noise).unwrap_or(part)
         })

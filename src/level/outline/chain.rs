@@ -9,7 +9,7 @@ use super::border::BorderEdge;
 use crate::Result;
 use crate::memory::{try_collect, try_filled, try_with_capacity};
 use crate::mesh::Mesh;
-use crate::mesh::weld::KeyTable;
+use crate::spatial::KeyTable;
 
 const NONE: u32 = u32::MAX;
 

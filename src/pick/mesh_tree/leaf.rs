@@ -3,7 +3,7 @@
 use crate::Result;
 use crate::memory::{heap_bytes, try_filled};
 use crate::pick::probe::Probe;
-use crate::pick::tree::{Items, WIDTH};
+use crate::spatial::tree::{Items, WIDTH};
 use fearless_simd::{f32x8, prelude::*};
 use glam::{DVec3, Vec3};
 use std::ops::Range;

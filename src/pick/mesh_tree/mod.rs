@@ -4,12 +4,12 @@ mod leaf;
 mod point;
 mod rays;
 
-use super::tree::{Tree, WIDTH};
 use crate::Result;
 use crate::error::ensure;
 use crate::geometry::{Aabb, check_points, first_beyond, flatten};
 use crate::memory::{heap_bytes, try_reserve_exact};
 use crate::mesh::Mesh;
+use crate::spatial::tree::{Tree, WIDTH};
 use glam::{DVec3, Vec3};
 use leaf::Leaves;
 use std::sync::Arc;
@@ -75,8 +75,7 @@ impl MeshTree {
 
     /// Up to eight boxes that hold all the triangles between them.
     pub(super) fn parts(&self) -> impl Iterator<Item = Aabb> {
-        let root = &self.tree.nodes[0];
-        root.lanes().map(|lane| root.bounds_of(lane))
+        self.tree.top_boxes()
     }
 
     /// Moves the vertices and keeps the tree's structure. Without `normals`, hits give the face

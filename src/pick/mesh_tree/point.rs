@@ -1,10 +1,10 @@
 //! The closest point of a mesh, and whether a point is inside it.
 
 use super::MeshTree;
+use crate::geometry::tolerance::BOX_TEST;
 use crate::pick::contact::{Contact, keep_nearest};
-use crate::pick::probe::ROUNDING;
-use crate::pick::triangle::{area_normal, blend, closest_weights};
 use crate::pick::{Hit, Ray, RayOptions};
+use crate::spatial::closest::{area_normal, blend, closest_weights};
 use glam::{DVec3, Vec3};
 
 /// Directions that line up with nothing that people build, and look three different ways.
@@ -26,7 +26,7 @@ impl MeshTree {
             return None;
         }
         let (mut best, mut limit) = (None, max_distance);
-        let blur = point.abs().max_element() as f32 * ROUNDING;
+        let blur = point.abs().max_element() as f32 * BOX_TEST;
         let mut keep = keep_nearest(&mut best, false);
         self.tree.visit_near(point.as_vec3(), limit as f32 + blur, |leaf| {
             for lane in 0..leaf.len() {

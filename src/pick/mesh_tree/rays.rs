@@ -76,7 +76,7 @@ impl MeshTree {
         let mut limit = probe.steps_to(cast.limit);
         self.tree.walk(
             simd,
-            &probe,
+            probe.box_ray(),
             limit,
             None,
             self.leaves.memory(),

@@ -67,7 +67,7 @@ impl Contents {
                 let probe = Probe::new(&cast, DVec3::ZERO, cast.reach);
                 self.tree.tree().walk(
                     simd,
-                    &probe,
+                    probe.box_ray(),
                     probe.steps_to(search.limit),
                     Some(filter.layers),
                     self.memory(),

@@ -3,6 +3,7 @@
 use super::{first_ahead, hit_on};
 use crate::convex::Hull;
 use crate::geometry::Aabb;
+use crate::geometry::tolerance;
 use crate::pick::cast::Cast;
 use crate::pick::contact::keep_nearest;
 use crate::pick::placement::Placement;
@@ -69,7 +70,7 @@ impl Polyhedron<'_> {
             // Its planes meet a few roundings from its vertices.
             Self::Hull(hull) => {
                 let bounds = hull.bounds();
-                bounds.grown(bounds.reach().max_element() * 4e-6)
+                bounds.grown(bounds.reach().max_element() * tolerance::HULL_CORNER)
             }
         }
     }

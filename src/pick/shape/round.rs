@@ -2,8 +2,9 @@
 
 use super::{first_ahead, hit_on};
 use crate::pick::placement::Placement;
-use crate::pick::triangle::{along_segment, line_in_capsule, line_in_sphere};
+use crate::pick::sweep::{line_in_capsule, line_in_sphere};
 use crate::pick::{Hit, Ray};
+use crate::spatial::closest::along_segment;
 use glam::{DMat3, DVec3};
 
 /// A capsule, or with equal ends a sphere.

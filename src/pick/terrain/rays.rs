@@ -9,8 +9,8 @@ use crate::pick::cast::Cast;
 use crate::pick::contact::{Contact, Surface, Visitor, keep_nearest};
 use crate::pick::placement::Placement;
 use crate::pick::ray::{MAX_WORLD, check_point};
-use crate::pick::triangle::blend;
 use crate::pick::{Hit, Ray, RayOptions};
+use crate::spatial::closest::blend;
 use glam::{DVec3, Vec2, Vec3};
 
 impl Terrain {

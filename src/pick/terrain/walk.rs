@@ -3,9 +3,11 @@
 use super::grid::{Grid, child_of};
 use super::tile::{Ranges, Tile};
 use super::{Diagonal, Sample, Terrain};
+use crate::geometry::lanes::prefetch;
+use crate::geometry::tolerance::BOX_TEST;
 use crate::pick::cast::Cast;
 use crate::pick::contact::Visitor;
-use crate::pick::probe::{Probe, ROUNDING, prefetch};
+use crate::pick::probe::Probe;
 use fearless_simd::{f32x4, f32x8, prelude::*};
 use glam::{DVec3, Vec3};
 use std::hint::select_unpredictable;
@@ -95,8 +97,8 @@ impl Terrain {
         let options = &self.options;
         let mut probe = Probe::new(cast, DVec3::new(0.0, options.height_offset, 0.0), self.reach);
         // Unlike a mesh's, these boxes are worked out on the way, and so are rounded.
-        probe.margin += self.reach * ROUNDING;
-        let [near, far] = probe.slabs();
+        probe.margin += self.reach * BOX_TEST;
+        let [near, far] = probe.box_ray().slabs();
         let backward = probe.pace.cmplt(Vec3::ZERO);
         Walker {
             scale: DVec3::new(options.cell_size.x, options.height_scale, options.cell_size.y)

@@ -1,4 +1,7 @@
 //! A bounding-volume tree with eight children a node, over any items that have boxes.
+//!
+//! [`Tree::build`] also gives an order of the items. A query visits leaves, each a range of that
+//! order, and leaves the test of the items themselves to its caller.
 
 mod build;
 mod dynamic;
@@ -6,48 +9,48 @@ mod moving;
 mod split;
 mod walk;
 
+pub(crate) use dynamic::DynamicTree;
 pub(crate) use moving::Passage;
-
-pub(super) use dynamic::DynamicTree;
-pub(super) use walk::Items;
+pub(crate) use walk::{BoxRay, Items};
 
 use crate::geometry::Aabb;
 use crate::memory::heap_bytes;
 use glam::Vec3;
 use std::ops::Range;
 
-pub(super) const WIDTH: usize = 8;
+/// The children of a node, and the most items in a leaf.
+pub(crate) const WIDTH: usize = 8;
 
 /// A node's number, or a run of one to eight items.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Child(u32);
+struct Child(u32);
 
 impl Child {
-    pub(super) const NONE: Self = Self(u32::MAX);
+    const NONE: Self = Self(u32::MAX);
     const LEAF: u32 = 1 << 31;
     const COUNT_SHIFT: u32 = 28;
 
-    pub(super) fn node(node: usize) -> Self {
+    fn node(node: usize) -> Self {
         Self(node as u32)
     }
 
-    pub(super) fn leaf(first: usize, count: usize) -> Self {
+    fn leaf(first: usize, count: usize) -> Self {
         Self(Self::LEAF | (count as u32 - 1) << Self::COUNT_SHIFT | first as u32)
     }
 
     #[inline(always)]
-    pub(super) fn is_leaf(self) -> bool {
+    fn is_leaf(self) -> bool {
         self.0 & Self::LEAF != 0
     }
 
     /// The node's number, or the first item's.
     #[inline(always)]
-    pub(super) fn index(self) -> usize {
+    fn index(self) -> usize {
         (self.0 & ((1 << Self::COUNT_SHIFT) - 1)) as usize
     }
 
     #[inline(always)]
-    pub(super) fn items(self) -> Range<usize> {
+    fn items(self) -> Range<usize> {
         self.index()..self.index() + (self.0 >> Self::COUNT_SHIFT & 7) as usize + 1
     }
 }
@@ -55,41 +58,41 @@ impl Child {
 /// Four cache lines. A lane without a child has an empty box.
 #[derive(Clone, Debug)]
 #[repr(C, align(64))]
-pub(super) struct Node {
+struct Node {
     /// For each axis, the children's lowest sides and then their highest.
     sides: [[[f32; WIDTH]; 2]; 3],
-    pub(super) children: [Child; WIDTH],
+    children: [Child; WIDTH],
     /// In a scene, all the layers under each child.
-    pub(super) layers: [u32; WIDTH],
+    layers: [u32; WIDTH],
 }
 
 impl Node {
-    pub(super) const EMPTY: Self = Self {
+    const EMPTY: Self = Self {
         sides: [[[f32::MAX; WIDTH], [f32::MIN; WIDTH]]; 3],
         children: [Child::NONE; WIDTH],
         layers: [0; WIDTH],
     };
 
     #[inline]
-    pub(super) fn bounds_of(&self, lane: usize) -> Aabb {
+    fn bounds_of(&self, lane: usize) -> Aabb {
         let [x, y, z] = &self.sides;
         let corner = |side: usize| Vec3::new(x[side][lane], y[side][lane], z[side][lane]);
         Aabb { min: corner(0), max: corner(1) }
     }
 
     #[inline]
-    pub(super) fn set_bounds(&mut self, lane: usize, bounds: Aabb) {
+    fn set_bounds(&mut self, lane: usize, bounds: Aabb) {
         for (axis, [low, high]) in self.sides.iter_mut().enumerate() {
             (low[lane], high[lane]) = (bounds.min[axis], bounds.max[axis]);
         }
     }
 
-    pub(super) fn bounds(&self) -> Aabb {
+    fn bounds(&self) -> Aabb {
         (0..WIDTH).map(|lane| self.bounds_of(lane)).fold(Aabb::EMPTY, Aabb::union)
     }
 
     /// The lanes that hold a child.
-    pub(super) fn lanes(&self) -> impl Iterator<Item = usize> + use<> {
+    fn lanes(&self) -> impl Iterator<Item = usize> + use<> {
         let children = self.children;
         (0..WIDTH).filter(move |&lane| children[lane] != Child::NONE)
     }
@@ -98,12 +101,18 @@ impl Node {
 /// Node 0 is the root.
 #[derive(Clone, Debug)]
 pub(crate) struct Tree {
-    pub(super) nodes: Vec<Node>,
+    nodes: Vec<Node>,
 }
 
 impl Tree {
     pub(crate) fn bounds(&self) -> Aabb {
         self.nodes[0].bounds()
+    }
+
+    /// Up to eight boxes that hold all the items between them.
+    pub(crate) fn top_boxes(&self) -> impl Iterator<Item = Aabb> {
+        let root = &self.nodes[0];
+        root.lanes().map(|lane| root.bounds_of(lane))
     }
 
     /// Takes a new box for each leaf's items. The nodes must lie as they were built, with
@@ -128,7 +137,7 @@ impl Tree {
 
 /// Half the surface of a box: the odds that a ray meets it.
 #[inline]
-pub(super) fn half_area(bounds: &Aabb) -> f64 {
+fn half_area(bounds: &Aabb) -> f64 {
     let size = bounds.size().as_dvec3();
     size.x * size.y + size.z * (size.x + size.y)
 }

@@ -6,8 +6,7 @@
 use super::{Child, Node, Tree, WIDTH, half_area};
 use crate::Result;
 use crate::geometry::Aabb;
-use crate::memory::{heap_bytes, try_collect, try_filled};
-use crate::pick::{growth_to_hold, try_hold};
+use crate::memory::{growth_to_hold, heap_bytes, try_collect, try_filled, try_hold};
 
 /// Walks have room for a hundred levels, and a built tree has at most sixty.
 const MAX_HEIGHT: usize = 80;
@@ -45,7 +44,7 @@ impl Branch {
 }
 
 /// Each leaf is one item, by the number that its owner gave it.
-pub(in crate::pick) struct DynamicTree {
+pub(crate) struct DynamicTree {
     tree: Tree,
     /// For each node, the lane that holds it.
     parents: Vec<Place>,
@@ -57,23 +56,23 @@ pub(in crate::pick) struct DynamicTree {
 }
 
 impl DynamicTree {
-    pub(in crate::pick) fn new() -> Self {
+    pub(crate) fn new() -> Self {
         let (tree, parents) = (Tree { nodes: vec![Node::EMPTY] }, vec![Place::NONE]);
         Self { tree, parents, places: Vec::new(), unused_nodes: Vec::new(), height: 1 }
     }
 
     #[inline]
-    pub(in crate::pick) fn tree(&self) -> &Tree {
+    pub(crate) fn tree(&self) -> &Tree {
         &self.tree
     }
 
-    pub(in crate::pick) fn bytes(&self) -> usize {
+    pub(crate) fn bytes(&self) -> usize {
         let links = heap_bytes(&self.parents) + heap_bytes(&self.places);
         self.tree.bytes() + links + heap_bytes(&self.unused_nodes)
     }
 
     /// The bytes that [`Self::reserve`] adds.
-    pub(in crate::pick) fn growth_for(&self, count: usize) -> usize {
+    pub(crate) fn growth_for(&self, count: usize) -> usize {
         growth_to_hold(&self.tree.nodes, count + 1)
             + growth_to_hold(&self.parents, count + 1)
             + growth_to_hold(&self.unused_nodes, count + 1)
@@ -81,7 +80,7 @@ impl DynamicTree {
     }
 
     /// Makes room for the items below `count`, so that no edit of them allocates.
-    pub(in crate::pick) fn reserve(&mut self, count: usize) -> Result<()> {
+    pub(crate) fn reserve(&mut self, count: usize) -> Result<()> {
         try_hold(&mut self.tree.nodes, count + 1)?;
         try_hold(&mut self.parents, count + 1)?;
         try_hold(&mut self.unused_nodes, count + 1)?;
@@ -91,7 +90,7 @@ impl DynamicTree {
     }
 
     /// Builds the tree anew, for the quickest walks. A failure changes nothing.
-    pub(in crate::pick) fn rebuild(&mut self) -> Result<()> {
+    pub(crate) fn rebuild(&mut self) -> Result<()> {
         let places = self.places.iter().filter(|&&place| place != Place::NONE);
         let items = try_collect(self.places.len(), places.map(|&place| self.branch_at(place)))?;
         let (tree, order) = Tree::build(items.len(), 1, |item| items[item].bounds)?;
@@ -113,7 +112,7 @@ impl DynamicTree {
         Ok(())
     }
 
-    pub(in crate::pick) fn insert(&mut self, item: usize, bounds: Aabb, layers: u32) -> Result<()> {
+    pub(crate) fn insert(&mut self, item: usize, bounds: Aabb, layers: u32) -> Result<()> {
         if self.height >= MAX_HEIGHT {
             self.rebuild()?;
         }
@@ -122,7 +121,7 @@ impl DynamicTree {
     }
 
     /// Gives an item new bounds and layers. One that leaves its node's box finds a new node.
-    pub(in crate::pick) fn update(&mut self, item: usize, bounds: Aabb, layers: u32) {
+    pub(crate) fn update(&mut self, item: usize, bounds: Aabb, layers: u32) {
         let (place, branch) =
             (self.places[item], Branch { child: Child::leaf(item, 1), bounds, layers });
         let is_at_home = place.node() == 0 || {
@@ -138,7 +137,7 @@ impl DynamicTree {
         }
     }
 
-    pub(in crate::pick) fn remove(&mut self, item: usize) {
+    pub(crate) fn remove(&mut self, item: usize) {
         let place = std::mem::replace(&mut self.places[item], Place::NONE);
         self.put(place, Branch::NONE);
         let mut node = place.node();

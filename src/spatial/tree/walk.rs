@@ -2,8 +2,8 @@
 
 use super::{Child, Node, Tree, WIDTH};
 use crate::geometry::Aabb;
-use crate::geometry::lanes::with_lanes;
-use crate::pick::probe::{Probe, ROUNDING, prefetch};
+use crate::geometry::lanes::{prefetch, with_lanes};
+use crate::geometry::tolerance::BOX_TEST;
 use fearless_simd::{f32x8, prelude::*, u32x8};
 use glam::Vec3;
 use std::hint::select_unpredictable;
@@ -13,13 +13,36 @@ use std::ops::Range;
 /// Seven waiting children a level. A built tree is at most 60 deep, and an edited one 80.
 const STACK: usize = 7 * 100;
 
+/// A ray as a box test sees it. Distances along it are in steps, of any length.
+#[derive(Clone, Copy)]
+pub(crate) struct BoxRay {
+    pub(crate) origin: Vec3,
+    /// Steps a unit of each axis: finite, and not zero.
+    pub(crate) pace: Vec3,
+    /// How much boxes must grow.
+    pub(crate) margin: Vec3,
+}
+
+impl BoxRay {
+    /// For the sides of a box that the ray meets first and last: the origin and the pace that
+    /// give the earliest entry and the latest exit.
+    #[inline(always)]
+    pub(crate) fn slabs(&self) -> [(Vec3, Vec3); 2] {
+        let lead = self.margin.copysign(self.pace);
+        [
+            (self.origin + lead, self.pace * (1.0 - BOX_TEST)),
+            (self.origin - lead, self.pace * (1.0 + BOX_TEST)),
+        ]
+    }
+}
+
 /// Where a tree's items lie, so that a walk can prefetch the start of a leaf.
 #[derive(Clone, Copy)]
-pub(in crate::pick) struct Items {
-    pub(in crate::pick) start: *const u8,
-    pub(in crate::pick) stride: usize,
+pub(crate) struct Items {
+    pub(crate) start: *const u8,
+    pub(crate) stride: usize,
     /// From 128 to 320.
-    pub(in crate::pick) hot_bytes: usize,
+    pub(crate) hot_bytes: usize,
 }
 
 type Entries = [MaybeUninit<u64>; STACK];
@@ -111,20 +134,20 @@ impl Waiting<'_> {
 }
 
 impl Tree {
-    /// Visits the leaves that a probe may meet within `limit` steps, about nearest first.
+    /// Visits the leaves that a ray may meet within `limit` steps, about nearest first.
     /// `visit` returns the new limit.
     #[inline(always)]
-    pub(in crate::pick) fn walk<S: Simd>(
+    pub(crate) fn walk<S: Simd>(
         &self,
         simd: S,
-        probe: &Probe,
+        ray: BoxRay,
         mut limit: f32,
         layers: Option<u32>,
         items: Items,
         mut visit: impl FnMut(Range<usize>) -> f32,
     ) {
-        let [(near_origin, near_pace), (far_origin, far_pace)] = probe.slabs();
-        let first_side = probe.pace.to_array().map(|pace| usize::from(pace < 0.0));
+        let [(near_origin, near_pace), (far_origin, far_pace)] = ray.slabs();
+        let first_side = ray.pace.to_array().map(|pace| usize::from(pace < 0.0));
         let nodes = self.nodes.as_ptr().cast::<u8>();
         let warm = |child: Child| {
             let either = |leaf, node| select_unpredictable(child.is_leaf(), leaf, node);
@@ -188,7 +211,7 @@ impl Tree {
         radius: f32,
         visit: &mut impl FnMut(Range<usize>) -> f32,
     ) {
-        let squared = |radius: f32| (radius * radius * (1.0 + 2.0 * ROUNDING)).min(f32::MAX);
+        let squared = |radius: f32| (radius * radius * (1.0 + 2.0 * BOX_TEST)).min(f32::MAX);
         let (mut waiting, mut limit) =
             (Waiting { entries: &mut { NO_ENTRIES }, len: 0 }, squared(radius));
         // Cloth that has overflowed is nowhere, and would be near even the empty lanes.
@@ -216,8 +239,45 @@ impl Tree {
         }
     }
 
+    /// Visits the leaves whose boxes overlap `region`, borders included. It may be unbounded.
+    #[allow(dead_code, reason = "the features move onto it one by one")]
+    pub(crate) fn visit_overlapping(&self, region: &Aabb, mut visit: impl FnMut(Range<usize>)) {
+        with_lanes!(simd => self.walk_overlapping(simd, region, &mut visit));
+    }
+
+    #[inline(always)]
+    fn walk_overlapping<S: Simd>(
+        &self,
+        simd: S,
+        region: &Aabb,
+        visit: &mut impl FnMut(Range<usize>),
+    ) {
+        let mut waiting = Waiting { entries: &mut { NO_ENTRIES }, len: 0 };
+        let mut next = Some(Child::node(0));
+        while let Some(parent) = next {
+            let node = &self.nodes[parent.index()];
+            let mut lanes = u32::MAX;
+            for (axis, [low, high]) in node.sides.iter().enumerate() {
+                let overlaps = f32x8::load_array_ref(simd, low).simd_le(region.max[axis])
+                    & f32x8::load_array_ref(simd, high).simd_ge(region.min[axis]);
+                lanes &= overlaps.to_bitmask() as u32;
+            }
+            while lanes != 0 {
+                let child = node.children[lanes.trailing_zeros() as usize % WIDTH];
+                lanes &= lanes - 1;
+                if !child.is_leaf() {
+                    waiting.push_if(true, Waiting::entry(child, 0.0));
+                } else if child != Child::NONE {
+                    // An unbounded region overlaps even the empty lanes.
+                    visit(child.items());
+                }
+            }
+            next = waiting.pop(0.0);
+        }
+    }
+
     /// Whether `accepts` holds for a leaf, among those whose box and ancestors' boxes `enters`.
-    pub(in crate::pick) fn any_leaf(
+    pub(crate) fn any_leaf(
         &self,
         enters: impl Fn(&Aabb) -> bool,
         mut accepts: impl FnMut(Range<usize>) -> bool,
