@@ -10,7 +10,6 @@ mod package;
 mod platform;
 mod play;
 mod shell;
-mod surface;
 mod test;
 mod toolchain;
 

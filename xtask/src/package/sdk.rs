@@ -18,6 +18,7 @@ pub fn write(package: &Package, folder: &Path) -> Outcome {
     }
     files::copy(&root().join("examples"), &folder.join("examples"))?;
     files::copy(&root().join("docs"), &folder.join("docs"))?;
+    files::copy(&root().join("CHANGELOG.md"), &folder.join("CHANGELOG.md"))?;
 
     let fill = |template: &str, values: &[(&str, &str)]| -> Outcome<String> {
         let text = files::read(&root().join("bindings").join(template))?;

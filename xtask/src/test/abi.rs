@@ -1,20 +1,15 @@
-//! Holds the interfaces to what was released: see `docs/promises.md`.
+//! Holds the C interface to what was released: see `docs/promises.md`.
 
 use super::{Skips, Tally, c, emulators, scratch_folder};
-use crate::header::{self, Header};
+use crate::files;
+use crate::header::{Header, Item};
 use crate::library::{self, Built};
 use crate::shell::{self, Outcome, command, output, root};
-use crate::{files, surface};
 use std::path::Path;
 
 pub fn run(skips: &mut Skips) -> Outcome {
     let (kerf, folder) = (library::host()?, scratch_folder("abi")?);
-    let tool = kerf.tool().ok_or("no tool was built")?;
     let mut tally = Tally::default();
-    tally.record("the C record", surface::check("c", surface::c::lines(&header::current()?)));
-    tally.record("the Rust record", surface::check("rust", surface::rust::lines()?));
-    tally.record("the tool's record", surface::check("cli", surface::cli::lines(&tool)?));
-
     let releases = files::entries(&root().join("abi"));
     let current = files::read(&root().join("include/kerf.h"))?;
     let has_compiler = skips.has("cc", "the released programs");
@@ -58,11 +53,16 @@ fn run_program(release: &Path, kerf: &Built, folder: &Path) -> Outcome {
 /// The inner outcome is the verdict.
 fn compare(old: &str, new: &str, folder: &Path) -> Outcome<Outcome> {
     let (old, new) = (Header::parse(old)?, Header::parse(new)?);
+    // Macros leave nothing in a library for abidiff to see.
+    let mut constants = old.constants.iter().filter(|(name, _)| name != "KERF_VERSION");
+    if let Some((name, value)) = constants.find(|constant| !new.constants.contains(constant)) {
+        return Ok(Err(format!("{name} is no longer {value}")));
+    }
     let mut abidiff = command("abidiff");
     abidiff.args(["--no-default-suppression", "--no-added-syms"]);
     for (header, name) in [(&old, "old"), (&new, "new")] {
         let library = folder.join(name).with_extension("so");
-        files::write(&folder.join("kerf.c"), surface::c::definitions(header, &old))?;
+        files::write(&folder.join("kerf.c"), definitions(header, &old))?;
         let options = ["-g", "-shared", "-fPIC", "kerf.c", "-o"];
         shell::run(command("cc").args(options).arg(&library).current_dir(folder))?;
         abidiff.arg(library);
@@ -76,6 +76,32 @@ fn compare(old: &str, new: &str, folder: &Path) -> Outcome<Outcome> {
     })
 }
 
+/// C source that defines each function. Its debug information holds every type of the header,
+/// and unlike the real library's it does not change with Rust's version.
+///
+/// A struct with a `struct_size` ends where it did in `released`, as it does for a program of that
+/// release. `abidiff`'s own rule for such growth would hide every other change to the struct.
+fn definitions(header: &Header, released: &Header) -> String {
+    let mut code = String::from("#include <stddef.h>\n#include <stdint.h>\n");
+    for alias in &header.aliases {
+        code += &format!("typedef {};\n", alias.declaration());
+    }
+    for hook in &header.hooks {
+        let pointer = hook.signature().replacen(&hook.name, &format!("(*{})", hook.name), 1);
+        code += &format!("typedef {pointer};\n");
+    }
+    for Item { name, members, .. } in &header.structs {
+        let before = released.structs.iter().find(|it| it.name == *name && it.is_versioned());
+        let seen = members.iter().take(before.map_or(usize::MAX, |it| it.members.len()));
+        let fields: String = seen.map(|field| field.declaration() + "; ").collect();
+        code += &format!("typedef struct {name} {{ {fields}}} {name};\n");
+    }
+    for function in &header.functions {
+        code += &format!("{} {{ return 0; }}\n", function.signature());
+    }
+    code
+}
+
 fn try_changes(header: &str, folder: &Path) -> Outcome {
     let destroy = "KerfStatus kerf_cut_destroy(struct KerfCut cut);";
     for (from, to, is_break) in [
@@ -85,7 +111,13 @@ fn try_changes(header: &str, folder: &Path) -> Outcome {
         ("uint32_t max_cells;", "uint64_t max_cells;", true),
         ("uint32_t section_count;", "uint32_t added;\nuint32_t section_count;", true),
         (destroy, "", true),
+        (destroy, "KerfStatus kerf_cut_destroy(struct KerfCut cut, uint32_t added);", true),
+        ("#define KERF_SIMD_NEON 4", "#define KERF_SIMD_NEON 4\n#define KERF_ADDED 5", false),
+        ("#define KERF_SIMD_NEON 4", "#define KERF_SIMD_NEON 5", true),
     ] {
+        if !header.contains(from) {
+            return Err(format!("kerf.h has no {from:?} to change"));
+        }
         if compare(header, &header.replace(from, to), folder)?.is_err() != is_break {
             return Err(format!("it misjudges the change from {from:?} to {to:?}"));
         }

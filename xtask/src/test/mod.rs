@@ -15,6 +15,7 @@ mod playground;
 mod promises;
 mod rust;
 mod sdk;
+mod serialised;
 mod source;
 mod tally;
 mod unreal;

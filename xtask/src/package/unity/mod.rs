@@ -27,6 +27,7 @@ pub fn write(package: &Package, folder: &Path) -> Outcome {
             &contents.join("Documentation~").join(page.file_name().unwrap_or_default()),
         )?;
     }
+    files::copy(&root().join("CHANGELOG.md"), &contents.join("CHANGELOG.md"))?;
     package.write_licenses(&contents)?;
     plugins::write(&package.builds, &contents)?;
     meta::write_missing(&contents, "")?;

@@ -92,7 +92,8 @@ pub fn guids(package: &Path) -> Outcome<Vec<String>> {
         let is_component = name.ends_with(".cs") && files::read(&path)?.contains(": MonoBehaviour");
         if is_component || name.ends_with(".asmdef") {
             let meta = files::read(&package.join(format!("{name}.meta")))?;
-            lines.push(format!("{name}: guid {}", guid_in(&meta)));
+            let file = path.file_name().unwrap_or_default().display();
+            lines.push(format!("{file}: guid {}", guid_in(&meta)));
         }
     }
     Ok(lines)

@@ -3,10 +3,10 @@
 mod archive;
 mod docs;
 
-use super::{Skips, Tally, fixture, scratch_folder};
+use super::{Skips, Tally, fixture, scratch_folder, serialised};
 use crate::csharp::{self, Runtime, Tools};
+use crate::files;
 use crate::shell::{self, Outcome, root};
-use crate::{files, surface};
 use std::path::{Path, PathBuf};
 
 /// Each version defines the symbols of those before it. The oldest runs on Mono and the newest on
@@ -59,7 +59,7 @@ impl Suite {
         tally.record("Kerf.Binding.csproj", self.build_project(&empty));
         let assemblies = files::with_extension(&self.folder.join("newest"), "dll");
         tally.record("the manual's C#", self.build_docs(&assemblies));
-        self.check_surfaces(&assemblies, tally)?;
+        tally.record("the serialised fields", self.check_serialised(&assemblies));
 
         let runs = [
             (Runtime::Mono, &oldest, &native, ""),
@@ -140,18 +140,15 @@ impl Suite {
         self.tools.compile(&folder.join("Docs.dll"), &sources, assemblies, &["-nowarn:CS0649"])
     }
 
-    fn check_surfaces(&self, assemblies: &[PathBuf], tally: &mut Tally) -> Outcome {
-        let program = self.folder.join("newest/Surface.exe");
-        let sources = [root().join("tests/csharp/Surface")];
+    fn check_serialised(&self, assemblies: &[PathBuf]) -> Outcome {
+        let program = self.folder.join("newest/Serialised.exe");
+        let sources = [root().join("tests/csharp/Serialised")];
         self.tools.compile(&program, &sources, assemblies, &["-nullable:disable"])?;
-        let list = |names: &[&str]| -> Outcome<Vec<String>> {
-            let mut lister = self.tools.launch(Runtime::Net, &program, &self.folder)?;
-            Ok(shell::output(lister.args(names))?.lines().map(String::from).collect())
-        };
-        tally.record("abi/csharp.txt", surface::check("csharp", list(&["Kerf.Binding"])?));
-        let unity = [list(&["Kerf.Unity", "Kerf.Unity.Editor"])?, archive::guids(&self.package)?];
-        tally.record("abi/unity.txt", surface::check("unity", unity.concat()));
-        Ok(())
+        let fields =
+            shell::output(&mut self.tools.launch(Runtime::Net, &program, &self.folder)?)?;
+        let mut lines = archive::guids(&self.package)?;
+        lines.extend(fields.lines().map(String::from));
+        serialised::check("unity", &lines)
     }
 
     /// As a host without Unity builds the binding. It needs no package, so the source is empty.

@@ -14,7 +14,7 @@ pub fn faults(name: &str, text: &str) -> Vec<String> {
     if !all.is_empty() && last_include != Some(&format!("#include \"{name}.generated.h\"")) {
         faults.push(format!("{name}.h: its generated header must be the last include"));
     }
-    for Marked { mark, specifiers, declaration, rest, is_private, .. } in &all {
+    for Marked { mark, specifiers, declaration, rest, is_private } in &all {
         let mut rule = |holds: bool, says: &str| {
             faults.extend((!holds).then(|| format!("{name}.h: `{declaration}`: {says}")));
         };

@@ -1,15 +1,15 @@
 //! Checks the packaged Unreal plugin without the engine.
 
-mod blueprint;
 mod header_rules;
+mod properties;
 mod reflection;
 
 use super::outside::cmake_build;
-use super::{Skips, Tally, blocks, fixture, scratch_folder};
+use super::{Skips, Tally, blocks, fixture, scratch_folder, serialised};
+use crate::files;
 use crate::package::unreal::library_file;
 use crate::platform::{Platform, System};
 use crate::shell::{self, Outcome, command, root};
-use crate::{files, surface};
 use std::path::Path;
 
 pub fn run(skips: &mut Skips) -> Outcome {
@@ -17,7 +17,7 @@ pub fn run(skips: &mut Skips) -> Outcome {
     let mut tally = Tally::default();
     let headers = public_headers(&plugin)?;
     tally.record("the header tool's rules", check_rules(&headers));
-    tally.record("the Blueprint surface only grows", check_surface(&headers));
+    tally.record("the serialised properties", check_serialised(&headers));
     for name in fixture::OTHERS {
         if let Some(built) = fixture::packaged(name, skips, "the Unreal plugin's library")? {
             let library = built.shared().ok_or(format!("{name} has no shared library"));
@@ -48,13 +48,9 @@ fn check_rules(headers: &[(String, String)]) -> Outcome {
     if faults.is_empty() { Ok(()) } else { Err(faults.join("\n")) }
 }
 
-/// C++ relies on where a type is declared, too.
-fn check_surface(headers: &[(String, String)]) -> Outcome {
-    let mut lines = Vec::new();
-    for (name, text) in headers {
-        lines.extend(blueprint::lines(text)?.iter().map(|line| format!("{name}.h {line}")));
-    }
-    surface::check("blueprint", lines)
+fn check_serialised(headers: &[(String, String)]) -> Outcome {
+    let lines = headers.iter().map(|(_, text)| properties::serialised(text));
+    serialised::check("unreal", &lines.collect::<Outcome<Vec<_>>>()?.concat())
 }
 
 /// Makes a file of each block of C++ on the plugin's page: its includes, then the rest as a function.

@@ -10,7 +10,6 @@ pub struct Marked<'a> {
     /// What comes after the declaration.
     pub rest: &'a str,
     pub is_private: bool,
-    pub is_editor_only: bool,
 }
 
 /// In the order of the text.
@@ -20,15 +19,8 @@ pub fn marked(text: &str) -> Vec<Marked<'_>> {
     let parse = |(at, mark): (usize, _)| {
         let (specifiers, after) = text[at + str::len(mark)..].split_once(")\n")?;
         let (declaration, rest) = after.split_at(after.find([';', '{'])?);
-        let is_within = |start, end| text[..at].rfind(start) > text[..at].rfind(end);
-        Some(Marked {
-            mark,
-            specifiers,
-            declaration: declaration.trim(),
-            rest,
-            is_private: is_within("private:", "public:"),
-            is_editor_only: is_within("#if WITH_EDITOR", "#endif"),
-        })
+        let is_private = text[..at].rfind("private:") > text[..at].rfind("public:");
+        Some(Marked { mark, specifiers, declaration: declaration.trim(), rest, is_private })
     };
     starts.into_iter().filter_map(parse).collect()
 }

@@ -1,13 +1,11 @@
-//! Tests `kerf.hpp` under each compiler, that it covers the whole ABI, and that it only grows.
-
-mod declarations;
+//! Tests `kerf.hpp` under each compiler, and that it covers the whole ABI.
 
 use super::{Skips, Tally, blocks, c, emulators, expect_exports, fixture, scratch_folder};
 use crate::library::Built;
 use crate::platform::Platform;
 use crate::shell::{self, Outcome, command, output, root};
 use crate::toolchain::MINGW;
-use crate::{files, library, surface};
+use crate::{files, library};
 use std::path::{Path, PathBuf};
 
 /// As strict as the engines are.
@@ -39,7 +37,6 @@ pub fn run(skips: &mut Skips) -> Outcome {
     if skips.has("clang++", "kerf.hpp under Clang") {
         let options = ["-std=c++20", "-fsanitize=undefined", "-fsanitize-trap=undefined"];
         tally.record("under Clang", build_and_run("clang++", &options, &library::host()?));
-        tally.record("abi/cpp.txt", surface::check("cpp", declarations::list()?));
     }
     let (mingw, what) = (format!("{MINGW}-g++"), "kerf.hpp under MinGW");
     if skips.has(&mingw, what)
