@@ -2,13 +2,16 @@
 
 use super::{DecomposeOptions, Hull, decompose};
 use crate::Result;
+use crate::geometry::{Plane, Transform};
 use crate::mesh::Mesh;
 use std::sync::Arc;
 
-/// Each piece's hulls. A `max_hulls` of zero makes none.
+/// Each piece's hulls. A `max_hulls` of zero makes none. The cell's `walls` face out.
 pub(crate) fn colliders_for_cell(
     pieces: &[&Mesh],
+    _walls: &[Plane],
     options: &DecomposeOptions,
+    _transform: Option<&Transform>,
 ) -> Result<Vec<Vec<Arc<Hull>>>> {
     let of_piece = |piece: &&Mesh| {
         let hulls = match options.max_hulls {

@@ -3,6 +3,7 @@
 use super::Hull;
 use crate::Result;
 use crate::error::ensure;
+use crate::geometry::MAX_COORDINATE;
 
 /// How hulls are built and split.
 ///
@@ -22,6 +23,9 @@ pub struct HullOptions {
     /// Whether points that span no volume get a thin hull around them. By default they are
     /// refused.
     pub thicken_flat: bool,
+    /// Moves each face of a result in by this distance: give the physics engine's collision
+    /// margin. A hull that is too thin for it keeps a sliver. Default 0.
+    pub inset: f32,
 }
 
 impl Default for HullOptions {
@@ -32,6 +36,7 @@ impl Default for HullOptions {
             max_triangles: u32::MAX,
             min_size: 1e-4,
             thicken_flat: false,
+            inset: 0.0,
         }
     }
 }
@@ -39,7 +44,7 @@ impl Default for HullOptions {
 impl HullOptions {
     #[inline]
     pub(crate) fn check(&self) -> Result<()> {
-        let Self { max_vertices, max_faces, max_triangles, min_size, .. } = *self;
+        let Self { max_vertices, max_faces, max_triangles, min_size, inset, .. } = *self;
         let caps = [
             (max_vertices, "max_vertices"),
             (max_faces, "max_faces"),
@@ -51,6 +56,10 @@ impl HullOptions {
         ensure!(
             (0.0..=0.5).contains(&min_size),
             "min_size is {min_size}; it is a fraction of a hull's extent, from 0 to 0.5"
+        );
+        ensure!(
+            (0.0..=MAX_COORDINATE).contains(&inset),
+            "the hulls' inset is {inset}; it is a distance, from 0 to 1e12"
         );
         Ok(())
     }

@@ -71,6 +71,7 @@ pub(super) fn finish(
         reach.as_deref(),
         &shapes.collect::<Vec<_>>(),
         &options.hull_options,
+        options.transform.as_ref(),
     )?;
     cut.dropped_hulls = colliders.dropped;
     cut.pieces.iter_mut().zip(colliders.hulls).for_each(|(piece, hulls)| piece.hulls = hulls);

@@ -3,7 +3,7 @@
 use super::trim::{NEIGHBOURS, planes_around};
 use super::{Hull, HullOptions};
 use crate::Result;
-use crate::geometry::{Aabb, Plane, Side};
+use crate::geometry::{Aabb, Plane, Side, Transform};
 use crate::memory::{try_filled, try_grow};
 use crate::mesh::Mesh;
 use std::sync::Arc;
@@ -43,6 +43,7 @@ pub(crate) fn colliders_for_pieces(
     reach: Option<&[Aabb]>,
     pieces: &[PieceShape<'_>],
     options: &HullOptions,
+    _transform: Option<&Transform>,
 ) -> Result<PieceColliders> {
     options.check()?;
     let colliders = PieceColliders { hulls: try_filled(Vec::new(), pieces.len())?, dropped: 0 };

@@ -49,6 +49,7 @@ fn a_hull_over_two_prongs_is_trimmed_to_each_however_they_are_turned() {
             None,
             &pieces,
             &HullOptions::default(),
+            None,
         );
         assert_volumes(&found.unwrap(), &[&[2.0], &[2.0], &[3.0]]);
     }
@@ -64,7 +65,8 @@ fn hulls_go_to_the_island_that_they_touch_or_lie_in() {
     ];
     let pieces = islands.each_ref().map(|mesh| piece(Side::Front, mesh, false));
     let found =
-        colliders_for_pieces(&hulls, &ground(), None, &pieces, &HullOptions::default()).unwrap();
+        colliders_for_pieces(&hulls, &ground(), None, &pieces, &HullOptions::default(), None)
+            .unwrap();
     assert_volumes(&found, &[&[4.0], &[1.0]]);
     assert!(Arc::ptr_eq(&found.hulls[1][0], &hulls[1]));
     assert_eq!(found.dropped, 1);
@@ -78,7 +80,7 @@ fn a_flat_piece_gets_a_collider_of_its_own_within_the_caps() {
     for max_faces in [4, u32::MAX] {
         let options = HullOptions { max_faces, ..HullOptions::default() };
         let pieces = [piece(Side::Front, &flake, true)];
-        let found = colliders_for_pieces(&hulls, &ground(), None, &pieces, &options).unwrap();
+        let found = colliders_for_pieces(&hulls, &ground(), None, &pieces, &options, None).unwrap();
         let [collider] = &found.hulls[0][..] else { panic!("not one collider") };
         assert!(options.admits(collider) && collider.mass_properties().volume > 0.0);
         let is_behind = |plane: Plane, at: &Vec3| plane.signed_distance(at.as_dvec3()) < 1e-6;

@@ -178,7 +178,11 @@ impl KerfSliceDesc {
             touch_tolerance: self.touch_tolerance,
             min_volume: self.min_volume,
             hulls: hulls.iter().enumerate().map(look_up).collect::<Result<_>>()?,
-            hull_options: HullOptions { min_size: self.hull_min_size, ..self.hull_caps.into() },
+            hull_options: HullOptions {
+                min_size: self.hull_min_size,
+                inset: self.hull_inset,
+                ..self.hull_caps.into()
+            },
             limits,
         })
     }

@@ -113,6 +113,7 @@ pub fn fracture(mesh: &Mesh, sites: &Sites, options: &FractureOptions) -> Result
         shatter::shatter(Task { subject: &subject, plane: &plane, options }, &diagram, whole)?;
 
     let (mut cut, mut patches) = (Cut::default(), Vec::new());
+    let mut sites = Vec::new();
     let least = options.min_volume / to_world.determinant().abs();
     for cell in cells {
         let mut numbers = Vec::with_capacity(cell.islands.len());
@@ -121,6 +122,7 @@ pub fn fracture(mesh: &Mesh, sites: &Sites, options: &FractureOptions) -> Result
             numbers.push(is_kept.then_some(cut.pieces.len() as u32));
             cut.dropped_pieces += u32::from(!is_kept);
             if is_kept {
+                sites.push(cell.site as usize);
                 let cell = diagram.given_number(cell.site);
                 cut.pieces.push(Piece { mesh, side: None, hulls: Vec::new(), cell });
             }
@@ -133,9 +135,14 @@ pub fn fracture(mesh: &Mesh, sites: &Sites, options: &FractureOptions) -> Result
     }
     check_limit(cut.pieces.len() as u64, "pieces", options.limits.max_pieces, "max_pieces")?;
     cut.contacts = contacts::between_pieces(&patches);
-    for pieces in cut.pieces.chunk_by_mut(|a, b| a.cell == b.cell) {
+    sites.dedup();
+    let by_cell = cut.pieces.chunk_by_mut(|a, b| a.cell == b.cell).zip(sites);
+    for (pieces, site) in by_cell.filter(|_| *max_hulls > 0) {
+        let walls = diagram.neighbours(site).iter();
+        let walls: Vec<_> =
+            walls.map(|&other| diagram.bisector(site, other as usize)).collect::<Result<_>>()?;
         let meshes: Vec<_> = pieces.iter().map(|piece| &*piece.mesh).collect();
-        let colliders = colliders_for_cell(&meshes, &hulls)?;
+        let colliders = colliders_for_cell(&meshes, &walls, &hulls, options.transform.as_ref())?;
         pieces.iter_mut().zip(colliders).for_each(|(piece, hulls)| piece.hulls = hulls);
     }
     Ok(cut)
