@@ -11,6 +11,7 @@ pub fn seconds(work: impl FnOnce()) -> f64 {
 }
 
 /// Prints the 99th percentile of `times` beside their median. It has no target.
+#[cfg_attr(not(any(feature = "slice", feature = "cloth")), allow(dead_code))]
 pub fn percentiles(report: &Report, workload: &str, mut times: Vec<f64>) {
     assert!(times.len() >= 1000, "too few calls for a 99th percentile");
     times.sort_by(f64::total_cmp);

@@ -14,7 +14,7 @@ mod cut;
 mod hull;
 #[cfg(feature = "cloth")]
 mod jolt;
-#[cfg(any(feature = "slice", feature = "cloth"))]
+#[cfg(any(feature = "slice", feature = "cloth", feature = "props"))]
 mod latency;
 #[cfg(feature = "level")]
 mod level_cave;
@@ -22,6 +22,8 @@ mod level_cave;
 mod level_colliders;
 #[cfg(feature = "pick")]
 mod pick;
+#[cfg(feature = "props")]
+mod props;
 mod race;
 mod report;
 #[cfg(feature = "slice")]
@@ -43,6 +45,8 @@ type Area = (&'static str, fn(&mut Report));
 const AREAS: &[Area] = &[
     #[cfg(feature = "slice")]
     ("slice", slice::run),
+    #[cfg(feature = "props")]
+    ("props", props::run),
     #[cfg(feature = "cut")]
     ("cut", characters::run),
     #[cfg(feature = "cut")]

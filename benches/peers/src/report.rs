@@ -6,6 +6,7 @@ use std::fmt;
 #[derive(Clone, Copy)]
 pub enum Figure {
     Seconds(f64),
+    #[cfg_attr(feature = "props", allow(dead_code))]
     Bytes(f64),
     #[cfg_attr(not(any(feature = "cloth", feature = "cut")), allow(dead_code))]
     Percent(f64),
@@ -41,6 +42,7 @@ impl fmt::Display for Figure {
 #[derive(Clone, Copy)]
 pub enum Target {
     /// The peer's figure over Kerf's is at least this.
+    #[cfg_attr(feature = "props", allow(dead_code))]
     AtLeast(f64),
     /// Kerf's figure over the peer's is at most this.
     AtMost(f64),

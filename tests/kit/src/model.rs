@@ -154,6 +154,17 @@ impl Model {
         positions.fold((Vec3::MAX, Vec3::MIN), |(min, max), point| (min.min(point), max.max(point)))
     }
 
+    pub fn diagonal(&self) -> f64 {
+        let (min, max) = self.bounds();
+        f64::from(min.distance(max))
+    }
+
+    /// The gap between neighbouring floats at its largest coordinate, at most.
+    pub fn rounding(&self) -> f64 {
+        let (min, max) = self.bounds();
+        f64::from(min.abs().max(max.abs()).max_element() * f32::EPSILON)
+    }
+
     pub fn volume(&self) -> f64 {
         let origin = self.vertices.first().map_or(DVec3::ZERO, |first| first.position.as_dvec3());
         let six_volumes = |&triangle| {
