@@ -9,6 +9,7 @@ pub mod character;
 pub mod character_cuts;
 pub mod cloth;
 pub mod cloth_race;
+pub mod cross_section;
 pub mod fracture;
 pub mod gltf;
 pub mod host;
