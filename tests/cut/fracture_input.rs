@@ -6,6 +6,7 @@ use kerf::mesh::{Mesh, MeshBuilder};
 use kerf::slice::{Impact, Scatter};
 use kerf_testkit::fracture::{cells, cells_of};
 use kerf_testkit::host::{Host, hash_words, refused, same_on_every_path};
+use kerf_testkit::messy;
 use kerf_testkit::model::Model;
 use kerf_testkit::shapes::{cube, torus};
 use kerf_testkit::slice::Cut;
@@ -41,6 +42,44 @@ fn a_seed_gives_the_same_bits_in_every_release() {
         [0x373A9EC6DA433C10, 0x124F43BBF0FFE081, 0x79F5CD80029A5159, 0xB2BBED7695BD343B],
         "{hashes:#X?}"
     );
+}
+
+/// As above, for each way in which a closed mesh's inside is not plain.
+#[test]
+fn every_kind_of_closed_mesh_has_the_same_bits_for_a_seed_in_every_release() {
+    let small = cube().mapped(|point| point * 0.6);
+    let kinds = [
+        cube().with(&small.clone().inside_out()),
+        cube().with(&small),
+        cube().with(&cube().mapped(|point| point + Vec3::new(0.4, 0.3, 0.2))),
+        cube().with(&cube().mapped(|point| point + Vec3::X)),
+        torus(24, 12).inside_out(),
+        messy::mirrored_cubes().model,
+        messy::frame().model,
+        // So thin that many points run out of tries.
+        messy::straw(20).model,
+    ];
+    let hashes = same_on_every_path(|| {
+        kinds.each_ref().map(|model| {
+            [None, Some(Impact { point: Vec3::new(0.5, 0.0, 0.25), radius: 0.5 })].map(|impact| {
+                let mut scatter = Scatter::new(50, 2026);
+                scatter.impact = impact;
+                let points = scatter.points(&mesh_of(model), &Default::default()).unwrap();
+                hash_words(0, points.iter().flat_map(|point| point.to_array().map(f32::to_bits)))
+            })
+        })
+    });
+    let pinned = [
+        [0xCA87A14C5126DB09, 0x5CED6F41F3EBBDF5],
+        [0x35A2869A7C117208, 0x57982D3BEF3916E2],
+        [0xF7C2BF04EB80434B, 0x2EEB490CC639D3AC],
+        [0x8F22778E12227400, 0x7CB2F44D32A43B0D],
+        [0x373A9EC6DA433C10, 0x24F4B5BB884741D0],
+        [0xF93F6ED94A41F510, 0xDBE718D0F8AED5F0],
+        [0xF8BFFBA580E32C19, 0xB92983845D95F628],
+        [0x5F1E826E3A046831, 0x4C376A8AADF4873E],
+    ];
+    assert_eq!(hashes, pinned, "{hashes:X?}");
 }
 
 #[test]

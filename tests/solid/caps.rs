@@ -75,20 +75,31 @@ fn heaps() -> impl Iterator<Item = (Messy, u64)> {
     placements(vec![frame()], 10).chain(placements((0..100).map(heap_of_boxes).collect(), 1))
 }
 
+/// Which loops meet at a shared corner depends on the order of the bars, so every order is cut.
 #[test]
 fn a_frame_keeps_its_opening() {
-    let (host, shape) = (Host::default(), frame());
+    let (host, frame) = (Host::default(), frame());
     let normal = DVec3::new(-0.02, 1.0, 0.01);
     let plane =
         Plane { point: normal * 0.01 / normal.length_squared(), normal: normal.normalize() };
-    for desc in [plane.desc(), blade_along(&host, plane, &shape.model)] {
-        let cut = Cut::of(shape.model.upload(&host), &desc);
-        sliced_upright(&shape, plane, &cut).unwrap();
-        assert_eq!(cut.info.piece_count, 2);
-        for piece in cut.models() {
-            near("the cap", cap_area(&piece), 0.4 * normal.length(), 1.0).unwrap();
-        }
-    }
+    let bars: Vec<_> = frame.model.triangles.chunks(12).collect();
+    let orders = (0..256).map(|code| [0, 2, 4, 6].map(|shift| code >> shift & 3));
+    let orders = orders.filter(|order: &[usize; 4]| (0..4).all(|bar| order.contains(&bar)));
+    let descs = [("plane", plane.desc()), ("blade", blade_along(&host, plane, &frame.model))];
+    assert_all(orders.flat_map(|order| {
+        let model = Model { triangles: order.map(|bar| bars[bar]).concat(), ..frame.model.clone() };
+        descs.map(|(name, desc)| {
+            let cut = Cut::of(model.upload(&host), &desc);
+            let caps = cut.models().iter().map(cap_area).sum::<f64>() / 2.0;
+            let verdict = sliced_upright(&frame, plane, &cut).and(near(
+                "the cap",
+                caps,
+                0.4 * normal.length(),
+                1.0,
+            ));
+            (format!("bars {order:?} by a {name}"), verdict)
+        })
+    }));
 }
 
 #[test]

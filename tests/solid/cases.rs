@@ -71,9 +71,10 @@ fn a_sphere_with_a_seam_is_always_capped() {
     }));
 }
 
+/// They are so large that millions of pairs overlap.
 #[test]
 fn ten_thousand_cards_are_not_refused() {
-    let (host, cards) = (Host::default(), leaf_cards(10_000));
+    let (host, cards) = (Host::default(), cards(10_000, 1.5));
     let cut = Cut::fractured(cards.model.upload(&host), &twenty_cells(0));
     broken_soundly(&cut, &cards.model, cards.volume(), false).unwrap();
 }

@@ -256,11 +256,16 @@ pub fn floor_tile() -> Messy {
 
 /// Quads of two triangles that pass through each other, in a crown of the same size for any count.
 pub fn leaf_cards(count: usize) -> Messy {
+    cards(count, 1.0)
+}
+
+/// Squares with this side, whose middles fill a cube with a side of 2.
+pub fn cards(count: usize, side: f32) -> Messy {
     let mut random = Random(1);
     let card = |_| {
         let middle = random.point(Vec3::NEG_ONE, Vec3::ONE);
         let (a, b) = random.direction().any_orthonormal_pair();
-        patch(1, 1, |u, v| middle + 0.6 * ((u - 0.5) * a + (v - 0.5) * b))
+        patch(1, 1, |u, v| middle + side * ((u - 0.5) * a + (v - 0.5) * b))
     };
     Messy::sheet("leaf cards", joined((0..count).map(card)))
 }
