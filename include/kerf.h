@@ -21,6 +21,7 @@
 //           KERF_STATUS_BUFFER_TOO_SMALL.
 // Threads.  Any thread may make any call at any time. Kerf starts no thread.
 // Memory.   Calls that create an object allocate; those that only read one do not.
+//           A call that gives KERF_STATUS_OUT_OF_MEMORY has changed nothing.
 // Space.    Kerf has no up axis, unit or handedness. Lengths are in your mesh's unit, angles
 //           in radians. Numbers must be finite, and coordinates within 1e12 of the origin.
 
@@ -43,8 +44,10 @@
 // What a call returns: one of the `KERF_STATUS_` constants. Treat any but OK as a failure.
 typedef int32_t KerfStatus;
 
-// Returns `size` bytes at a multiple of `alignment`, a power of two, or null. Kerf survives a
-// refusal of a block whose size follows its input; a refusal of a small one ends the process.
+// Returns `size` bytes at a multiple of `alignment`, a power of two, or null. Any block may be
+// refused: the call then gives `KERF_STATUS_OUT_OF_MEMORY` and changes nothing, or succeeds with
+// its usual result. To get that far Kerf borrows from the system's allocator. It repays that by
+// the end of the call, except for what an edit or a cloth's step leaves in its object.
 typedef void *(*KerfAllocate)(void *user, size_t size, size_t alignment);
 
 // Frees a block, given the size and alignment that it was allocated with.
@@ -1868,9 +1871,9 @@ const char *kerf_last_error(void);
 // The library's version. It serves this header if it is at least `KERF_VERSION`.
 uint32_t kerf_version(void);
 
-// Makes all of Kerf's memory come from the host. Call it once, before the first context and
-// while no other thread is in Kerf. The hooks must serve any thread until the process ends, and
-// must not call Kerf. `user` may be null.
+// Makes all of Kerf's memory come from the host. Call it once, before the first context. The
+// hooks must serve any thread until the process ends, and must not call Kerf. `free` gets only
+// blocks that `allocate` gave. `user` may be null.
 //
 // A build for Rust hosts returns `KERF_STATUS_UNSUPPORTED`: those keep their global allocator.
 KerfStatus kerf_allocator_set(KerfAllocate allocate, KerfFree free, void *user);
@@ -2400,8 +2403,9 @@ KerfStatus kerf_cloth_create(struct KerfContext context,
 // `max_step` is cut to that. Once warm it allocates only when a cloth tears.
 //
 // Each cloth is locked only while it is stepped, so no other call gets `KERF_STATUS_BUSY`. All
-// are checked before any is stepped. If one then finds no memory, or another thread destroys it,
-// the call gives that status and the rest are still stepped.
+// are checked before any is stepped. If one then has no room within `max_bytes`, or another
+// thread destroys it, the call gives that status and the rest are still stepped. A block that
+// the host's allocator refuses does not stop a step: see `KerfAllocate`.
 KerfStatus kerf_cloth_step(const struct KerfCloth *cloths, uint32_t count, float seconds);
 
 // Moves the cloth's space there during the next step, pins and all. The settings say how much of

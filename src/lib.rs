@@ -13,7 +13,6 @@ mod error;
 mod fault;
 mod limits;
 mod memory;
-mod pages;
 mod spatial;
 mod sync;
 

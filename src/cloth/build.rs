@@ -9,7 +9,7 @@ use crate::Result;
 use crate::error::ensure;
 use crate::geometry::Transform;
 use crate::limits::{MAX_ELEMENTS, check_limit};
-use crate::memory::try_with_capacity;
+use crate::memory::{try_reserve_exact, try_with_capacity};
 use crate::mesh::{Attribute, Mesh, MeshBuilder, Winding};
 use glam::{Vec2, Vec3};
 
@@ -60,9 +60,9 @@ impl Cloth {
         room.admit_particles(particles as u64)?;
         room.admit(Self::estimate_bytes(vertices, triangles))?;
         let mut cloth = Self::empty(*options, mesh.winding(), room);
-        cloth.reserve(particles, vertices, triangles);
+        cloth.reserve(particles, vertices, triangles)?;
         let mut uvs = mesh.attribute(Attribute::Uv(0)).into_iter().flatten();
-        for ((origin, &rest), &first) in (0..).zip(mesh.positions()).zip(mesh.weld_ids()) {
+        for ((origin, &rest), &first) in (0..).zip(mesh.positions()).zip(mesh.try_weld_ids()?) {
             let particle = match cloth.surface.vertices.get(first as usize) {
                 Some(earlier) => earlier.particle,
                 None => cloth.add_particle(Particle::at(rest), [rest; 2]),
@@ -107,11 +107,17 @@ impl Cloth {
         }
     }
 
-    pub(super) fn reserve(&mut self, particles: usize, vertices: usize, triangles: usize) {
-        self.surface.reserve(particles, vertices, triangles);
-        self.particles.reserve_exact(with_spare(particles));
-        self.current.reserve_exact(with_spare(particles));
-        self.previous.reserve_exact(with_spare(particles));
+    /// Makes room for so many more elements.
+    pub(super) fn reserve(
+        &mut self,
+        particles: usize,
+        vertices: usize,
+        triangles: usize,
+    ) -> Result<()> {
+        self.surface.reserve(particles, vertices, triangles)?;
+        try_reserve_exact(&mut self.particles, with_spare(particles))?;
+        try_reserve_exact(&mut self.current, with_spare(particles))?;
+        try_reserve_exact(&mut self.previous, with_spare(particles))
     }
 
     /// Appends a particle, with where it is and where it was a substep ago. It has no mass until it

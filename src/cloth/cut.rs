@@ -22,7 +22,6 @@ impl Cloth {
     /// Removes every triangle at these particles.
     pub fn remove_particles(&mut self, particles: &[u32]) -> Result<()> {
         self.check_particles(particles, "particles")?;
-        self.probe_edit(particles.len())?;
         let mut touched = Vec::new();
         for &particle in particles {
             while self.surface.is_alive(particle) {
@@ -36,7 +35,6 @@ impl Cloth {
     /// Removes the triangles on these edges, each given by its two particles.
     pub fn remove_edges(&mut self, edges: &[[u32; 2]]) -> Result<()> {
         self.check_particles(edges.as_flattened(), "edges")?;
-        self.probe_edit(edges.len())?;
         let corners = self.corners_on_edges(edges.iter().copied(), "edges")?;
         self.remove(corners.into_iter().map(|corner| corner / 3));
         Ok(())
@@ -49,7 +47,6 @@ impl Cloth {
             let fits = (triangle as usize) < count;
             ensure!(fits, "triangles[{index}] is {triangle}, out of range for {count} triangles");
         }
-        self.probe_edit(triangles.len())?;
         self.remove(triangles.iter().copied());
         Ok(())
     }
@@ -59,7 +56,6 @@ impl Cloth {
     pub fn split(&mut self, path: &[u32]) -> Result<()> {
         self.check_particles(path, "path")?;
         ensure!(path.len() >= 2, "the path has {} particles; it needs 2 or more", path.len());
-        self.probe_edit(path.len())?;
         let edges = path.windows(2).map(|ends| [ends[0], ends[1]]);
         let mut cut = self.corners_on_edges(edges, "path")?;
         cut.sort_unstable();
@@ -74,7 +70,6 @@ impl Cloth {
     pub fn cut(&mut self, blade: &Blade) -> Result<()> {
         blade.check_area()?;
         let crossed = self.corners_behind(blade);
-        self.probe_edit(crossed.len())?;
         let ends = crossed.iter().flat_map(|&corner| self.surface.edge_at(corner));
         let ends = Vec::from_iter(ends.collect::<BTreeSet<u32>>());
         let touched = self.separate_all(&ends, |_, edge| crossed.contains(&edge).into())?;

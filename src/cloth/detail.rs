@@ -12,7 +12,7 @@ use super::{Cloth, ClothVertex};
 use crate::Result;
 use crate::error::{ensure, error};
 use crate::geometry::lanes::with_lanes;
-use crate::memory::{heap_bytes, probe_room, try_filled};
+use crate::memory::{heap_bytes, try_filled};
 use crate::mesh::{Attribute, Mesh, MeshBuilder};
 use crate::pick::MeshTree;
 use fearless_simd::{f32x8, prelude::*};
@@ -53,7 +53,6 @@ impl Detail {
     /// Binds `mesh`, which lies on the cloth as that was made. Without normals of its own it gets
     /// the cloth's.
     pub fn new(cloth: &Cloth, mesh: &Mesh) -> Result<Self> {
-        probe_room(48 * (cloth.particles.len() + cloth.surface.triangles.len()) as u64)?;
         let (numbers, triangles): (Vec<_>, Vec<_>) = cloth.surface.live_triangles().unzip();
         ensure!(!numbers.is_empty(), "the cloth has no triangle left");
         let points = cloth.starting_points();

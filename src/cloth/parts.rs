@@ -7,7 +7,6 @@ use crate::Result;
 use crate::error::ensure;
 use crate::geometry::MAX_COORDINATE;
 use crate::limits::{MAX_ELEMENTS, check_limit};
-use crate::memory::probe_room;
 use crate::spatial::DisjointSets;
 use glam::{DVec3, Vec3};
 
@@ -25,8 +24,8 @@ impl Cloth {
     /// removes it from this. The main part has the most pins, and of those the most mass. The new
     /// cloths keep their motion, pins, paint, skin and colliders, and number their elements anew.
     pub fn detach(&mut self) -> Result<Vec<Self>> {
-        let parts = self.loose_parts()?;
-        let cloths = self.copy_parts(&parts)?.collect();
+        let parts = self.loose_parts();
+        let cloths = self.copy_parts(&parts)?;
         self.remove_parts(parts);
         Ok(cloths)
     }
@@ -37,8 +36,7 @@ impl Cloth {
     }
 
     /// Every part but the main one, in the order of their lowest particles.
-    pub(crate) fn loose_parts(&self) -> Result<Vec<Part>> {
-        probe_room(64 * (self.particles.len() + self.surface.triangles.len()) as u64)?;
+    pub(crate) fn loose_parts(&self) -> Vec<Part> {
         let (surface, mut sets) = (&self.surface, DisjointSets::default());
         let roots = surface.label_parts(&mut sets);
         let (mut parts, mut numbers) = (Vec::new(), vec![NONE; roots.len()]);
@@ -73,23 +71,25 @@ impl Cloth {
             part.vertices.sort_unstable();
             part.vertices.dedup();
         }
-        Ok(parts)
+        parts
     }
 
     /// A cloth for each part, if there is room for them all.
-    pub(crate) fn copy_parts(&self, parts: &[Part]) -> Result<impl Iterator<Item = Self>> {
+    pub(crate) fn copy_parts(&self, parts: &[Part]) -> Result<Vec<Self>> {
         let bytes = |part: &Part| {
             Self::estimate_bytes(part.vertices.len(), part.triangles.len())
                 + self.skin_bytes(part.particles.len())
         };
         self.room.admit(parts.iter().map(bytes).sum())?;
-        Ok(parts.iter().map(|part| {
+        let copy = |part: &Part| {
             let mut cloth = Self::empty(self.options, self.winding, self.room);
             (cloth.space, cloth.clock) = (self.space, self.clock);
             cloth.skin = self.skin.as_ref().map(|skin| skin.emptied());
+            cloth.reserve(part.particles.len(), part.vertices.len(), part.triangles.len())?;
             cloth.append(self, part, [0; 2]);
-            cloth
-        }))
+            Ok(cloth)
+        };
+        parts.iter().map(copy).collect()
     }
 
     /// Appends a copy of `other`, as it lies and moves in the world. Its particles, vertices and
@@ -102,12 +102,7 @@ impl Cloth {
         vertex_origin_offset: u32,
         triangle_origin_offset: u32,
     ) -> Result<()> {
-        self.absorb(other.try_clone()?, [vertex_origin_offset, triangle_origin_offset])
-    }
-
-    pub(crate) fn try_clone(&self) -> Result<Self> {
-        probe_room(self.bytes() as u64)?;
-        Ok(self.clone())
+        self.absorb(other.clone(), [vertex_origin_offset, triangle_origin_offset])
     }
 
     pub(crate) fn absorb(&mut self, other: Self, origin_offsets: [u32; 2]) -> Result<()> {
@@ -122,14 +117,14 @@ impl Cloth {
             let fits = highest.unwrap_or(0).checked_add(offset).is_some();
             ensure!(fits, "an origin offset is {offset}, which takes an origin past 32 bits");
         }
-        let [old, new] = [&*self, &other]
-            .map(|cloth| Self::estimate_bytes(cloth.vertex_count(), cloth.surface.triangles.len()));
+        let new = Self::estimate_bytes(other.vertex_count(), other.surface.triangles.len());
         let (own_skin, count) = (self.skin_bytes(self.particles.len()), particles as usize);
         let skin = self.skin_bytes(count).max(other.skin_bytes(count)) - own_skin;
-        self.room.admit_beside(old + own_skin, new + skin)?;
+        self.room.admit(new + skin)?;
         let mut guest = other;
         guest.enter_space_of(self)?;
         guest.paint_material_for(self);
+        self.reserve(guest.particles.len(), guest.vertex_count(), guest.surface.triangles.len())?;
         match (&mut self.skin, &guest.skin) {
             (Some(skin), Some(other)) => skin.joint_count = skin.joint_count.max(other.joint_count),
             (Some(skin), None) => guest.stand_beside(skin.emptied()),
@@ -230,7 +225,6 @@ impl Cloth {
         };
         let particle = |old| find(&part.particles, first_particle, old).expect("a part is whole");
         let vertex = |old| find(&part.vertices, first_vertex, old).expect("a part is whole");
-        self.reserve(part.particles.len(), part.vertices.len(), part.triangles.len());
         for at in part.particles.iter().map(|&particle| particle as usize) {
             let places = [other.current[at].position, other.previous[at].position];
             self.add_particle(other.particles[at], places);

@@ -69,7 +69,6 @@ impl Cloth {
 
     pub(crate) fn set_pinned(&mut self, particles: &[u32], is_pinned: bool) -> Result<()> {
         self.check_particles(particles, "particles")?;
-        self.probe_edit(particles.len())?;
         let mut changed = particles.to_vec();
         changed.retain(|&particle| {
             std::mem::replace(&mut self.particles[particle as usize].is_pinned, is_pinned)

@@ -1,13 +1,9 @@
-//! How far a cloth may grow.
-//!
-//! A cloth is many small lists. So work asks for its memory as one block before it changes
-//! anything, and then allocates without checks.
+//! How far a cloth may grow within its context's limits.
 
 use super::Cloth;
 use super::surface::with_spare;
 use crate::Result;
 use crate::limits::{MAX_ELEMENTS, check_limit};
-use crate::memory::probe_room;
 
 /// About what a particle with one vertex holds.
 const PARTICLE_BYTES: u64 = 240;
@@ -34,22 +30,12 @@ impl Room {
         check_limit(count, "particles", self.max_particles, "max_particles")
     }
 
-    /// Refuses about `bytes` more that the context or the allocator has no room for.
+    /// Refuses about `bytes` more that the context has no room for.
     pub(crate) fn admit(&self, bytes: u64) -> Result<()> {
-        self.admit_beside(0, bytes)
-    }
-
-    /// The same for `bytes` that join lists of `old` bytes. Any list may double as it grows.
-    pub(super) fn admit_beside(&self, old: u64, bytes: u64) -> Result<()> {
-        if bytes > 0 {
-            check_limit(
-                self.held_bytes.saturating_add(bytes),
-                "bytes",
-                self.max_bytes,
-                "max_bytes",
-            )?;
+        if bytes == 0 {
+            return Ok(());
         }
-        probe_room(bytes.saturating_mul(2).saturating_add(old))
+        check_limit(self.held_bytes.saturating_add(bytes), "bytes", self.max_bytes, "max_bytes")
     }
 }
 
@@ -74,12 +60,6 @@ impl Cloth {
             return Ok(());
         }
         self.room.admit(PARTICLE_BYTES * count as u64 + self.skin_bytes(count))
-    }
-
-    /// Asks the allocator for what an edit at so many elements uses while it runs.
-    pub(super) fn probe_edit(&self, elements: usize) -> Result<()> {
-        let whole = (self.particles.len() + self.surface.triangles.len()) as u64;
-        probe_room(64 * (elements as u64 + whole.min(32 * elements as u64)))
     }
 }
 

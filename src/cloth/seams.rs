@@ -5,7 +5,6 @@ use super::options::check_amount;
 use super::surface::NONE;
 use crate::Result;
 use crate::error::{ensure, error};
-use crate::memory::probe_room;
 use glam::Vec3;
 use std::cmp::Reverse;
 use std::collections::btree_map::Entry;
@@ -102,7 +101,6 @@ impl Cloth {
     /// `distance` now. Particles that follow each other on one border are no pair.
     pub fn pair_borders(&self, distance: f32) -> Result<Vec<[u32; 2]>> {
         check_amount(distance, "distance")?;
-        probe_room(32 * self.particles.len() as u64)?;
         let position = |particle: u32| self.current[particle as usize].position;
         let mut border: Vec<u32> = (0..self.particles.len() as u32)
             .filter(|&particle| self.border_neighbours(particle).next().is_some())

@@ -6,7 +6,7 @@ use super::options::check_range;
 use super::room::STITCH_BYTES;
 use super::surface::{NONE, Stitch};
 use crate::Result;
-use crate::memory::try_collect;
+use crate::memory::{try_collect, try_grow};
 use std::collections::BTreeSet;
 
 impl Cloth {
@@ -28,8 +28,8 @@ impl Cloth {
         let numbers = firsts.flat_map(|first| self.surface.stitches_at(first));
         let sewn: BTreeSet<_> = numbers.map(|at| self.surface.stitches[at as usize].ends).collect();
         pairs.retain(|ends| ends[0] != ends[1] && !sewn.contains(ends));
-        let [old, new] = [self.stitches().len(), pairs.len()].map(|it| STITCH_BYTES * it as u64);
-        self.room.admit_beside(old, new)?;
+        self.room.admit(STITCH_BYTES * pairs.len() as u64)?;
+        try_grow(&mut self.surface.stitches, pairs.len())?;
         let (first, speed) = (self.surface.stitches.len(), speed * self.options.units_per_meter);
         for &ends in &pairs {
             // It counts as open until a step has pulled on it.
@@ -47,7 +47,6 @@ impl Cloth {
     /// Takes out every stitch at these particles.
     pub fn unsew(&mut self, particles: &[u32]) -> Result<()> {
         self.check_particles(particles, "particles")?;
-        self.probe_edit(particles.len())?;
         self.drop_stitches_at(particles);
         Ok(())
     }

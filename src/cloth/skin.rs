@@ -10,7 +10,7 @@ use super::{Cloth, Paint};
 use crate::Result;
 use crate::error::{ensure, error};
 use crate::geometry::{MAX_COORDINATE, first_beyond};
-use crate::memory::heap_bytes;
+use crate::memory::{self, heap_bytes, try_filled};
 use crate::mesh::{Attribute, Mesh};
 use fearless_simd::{f32x8, prelude::*};
 use glam::{Mat4, Vec3};
@@ -178,11 +178,11 @@ impl Cloth {
 
         let (old, new) =
             (self.skin_bytes(self.current.len()), SKIN_BYTES * self.current.len() as u64);
-        self.room.admit_beside(old, new - old)?;
+        self.room.admit(new - old)?;
 
         let (to, mut normals) = (self.starting_points(), Vec::new());
         find_normals(&self.surface, &to, &mut normals);
-        let mut bindings = vec![Binding::default(); self.particles.len()];
+        let mut bindings = try_filled(Binding::default(), self.particles.len())?;
         for (vertex, particle) in self.vertex_particles().enumerate() {
             let (position, normal) =
                 (to[particle as usize].position, normals[particle as usize].position);
@@ -191,14 +191,9 @@ impl Cloth {
                 bindings[particle as usize] = Binding { position, normal, influences };
             }
         }
-        self.set_skin(Some(Skin {
-            joint_count,
-            backstop_radius,
-            bindings,
-            from: to.clone(),
-            to,
-            normals,
-        }));
+        let skin = Skin { joint_count, backstop_radius, bindings, from: to.clone(), to, normals };
+        memory::check()?;
+        self.set_skin(Some(skin));
         Ok(())
     }
 

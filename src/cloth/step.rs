@@ -45,8 +45,8 @@ impl Cloth {
     }
 
     /// Advances by a frame's time, in whole substeps; the remainder is carried over. Once warm it
-    /// allocates only when the cloth tears. If there is no memory for collision, it fails and
-    /// changes nothing.
+    /// allocates only when the cloth tears. If its limits leave no room for collision, it
+    /// fails and changes nothing.
     pub fn step(&mut self, seconds: f32) -> Result<()> {
         crate::fault::point!();
         Self::check_seconds(seconds)?;

@@ -3,7 +3,8 @@
 //! Numbers are stable: an edit appends elements or kills them. Corner `3 * t + k` is the `k`th of
 //! triangle `t`, and also stands for the edge from it to the next corner.
 
-use crate::memory::heap_bytes;
+use crate::Result;
+use crate::memory::{heap_bytes, try_reserve_exact};
 use crate::spatial::DisjointSets;
 use glam::{Vec2, Vec3};
 
@@ -277,11 +278,16 @@ impl Surface {
     }
 
     /// Makes room for exactly this many more elements, and a few for edits.
-    pub(super) fn reserve(&mut self, particles: usize, vertices: usize, triangles: usize) {
-        self.fans.reserve_exact(with_spare(particles));
-        self.vertices.reserve_exact(with_spare(vertices));
-        self.triangles.reserve_exact(triangles);
-        self.next_in_fan.reserve_exact(3 * triangles);
+    pub(super) fn reserve(
+        &mut self,
+        particles: usize,
+        vertices: usize,
+        triangles: usize,
+    ) -> Result<()> {
+        try_reserve_exact(&mut self.fans, with_spare(particles))?;
+        try_reserve_exact(&mut self.vertices, with_spare(vertices))?;
+        try_reserve_exact(&mut self.triangles, triangles)?;
+        try_reserve_exact(&mut self.next_in_fan, 3 * triangles)
     }
 }
 

@@ -16,7 +16,6 @@ impl Cloth {
         self.check_living(pairs.as_flattened(), "pairs")?;
         let numbers = || try_collect(self.particles.len(), 0..self.particles.len() as u32);
         let (mut sets, mut heirs) = (DisjointSets::from_parents(numbers()?), numbers()?);
-        self.probe_edit(2 * pairs.len())?;
         pairs.iter().for_each(|&[a, b]| sets.join(a, b));
         let joined = pairs.iter().filter(|[a, b]| a != b).flatten();
         let mut members: Vec<_> =

@@ -16,8 +16,10 @@ pub extern "C" fn kerf_version() -> u32 {
     KERF_VERSION
 }
 
-/// Returns `size` bytes at a multiple of `alignment`, a power of two, or null. Kerf survives a
-/// refusal of a block whose size follows its input; a refusal of a small one ends the process.
+/// Returns `size` bytes at a multiple of `alignment`, a power of two, or null. Any block may be
+/// refused: the call then gives `KERF_STATUS_OUT_OF_MEMORY` and changes nothing, or succeeds with
+/// its usual result. To get that far Kerf borrows from the system's allocator. It repays that by
+/// the end of the call, except for what an edit or a cloth's step leaves in its object.
 pub type KerfAllocate =
     Option<unsafe extern "C" fn(user: *mut c_void, size: usize, alignment: usize) -> *mut c_void>;
 
@@ -26,9 +28,9 @@ pub type KerfFree = Option<
     unsafe extern "C" fn(user: *mut c_void, block: *mut c_void, size: usize, alignment: usize),
 >;
 
-/// Makes all of Kerf's memory come from the host. Call it once, before the first context and
-/// while no other thread is in Kerf. The hooks must serve any thread until the process ends, and
-/// must not call Kerf. `user` may be null.
+/// Makes all of Kerf's memory come from the host. Call it once, before the first context. The
+/// hooks must serve any thread until the process ends, and must not call Kerf. `free` gets only
+/// blocks that `allocate` gave. `user` may be null.
 ///
 /// A build for Rust hosts returns `KERF_STATUS_UNSUPPORTED`: those keep their global allocator.
 #[unsafe(no_mangle)]
@@ -42,6 +44,12 @@ pub unsafe extern "C" fn kerf_allocator_set(
         let free = free.ok_or_else(|| error!(NullPointer, "free is null"))?;
         allocator::install(allocator::Hooks { allocate, free, user })
     })
+}
+
+/// For a Rust program that is linked with the C library's allocator and makes no context. While
+/// hooks may still come in, that allocator keeps a list of its blocks.
+pub fn rule_out_allocator_hooks() {
+    allocator::settle();
 }
 
 /// The vector instructions that Kerf runs on. All give the same bits.

@@ -125,7 +125,11 @@ impl Cache {
 fn cached<T>(cell: &OnceLock<T>, work: impl FnOnce() -> Result<T>) -> Result<&T> {
     match cell.get() {
         Some(value) => Ok(value),
-        None => work().map(|value| cell.get_or_init(|| value)),
+        None => {
+            let value = work()?;
+            crate::memory::check()?;
+            Ok(cell.get_or_init(|| value))
+        }
     }
 }
 

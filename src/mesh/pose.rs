@@ -55,7 +55,7 @@ impl<'a> Skinner<'a> {
         }
         let count = pose.joints.len();
         let motions = try_collect(count, pose.joints.iter().map(Motion::of_joint))?;
-        for &(joint, _) in mesh.joint_weights() {
+        for &(joint, _) in mesh.joint_weights()? {
             let joint = joint as usize;
             ensure!(joint < count, "the mesh uses joint {joint}, but the pose has {count} joints");
             let Motion { linear, full_volume, .. } = motions[joint];
@@ -239,7 +239,7 @@ impl Mesh {
     }
 
     /// The joints that the mesh uses, ascending, each with the sum of its weights.
-    pub fn joint_weights(&self) -> &[(u32, f32)] {
+    pub fn joint_weights(&self) -> Result<&[(u32, f32)]> {
         let sum_up = || {
             let Some(joints) = self.layout.find(Attribute::Joints) else { return Ok(Vec::new()) };
             // Skeletons are small, so a table serves all but wild numbers.
@@ -253,7 +253,7 @@ impl Mesh {
             }
             Ok((0..).zip(table).filter(|(_, weight)| *weight > 0.0).chain(others).collect())
         };
-        cached(&self.cache.joint_weights, sum_up).map_or(&[], Vec::as_slice)
+        cached(&self.cache.joint_weights, sum_up).map(Vec::as_slice)
     }
 
     /// A copy that is frozen in a pose. It has the same attributes, with normals and tangents turned.
@@ -272,7 +272,7 @@ impl Mesh {
         let mirrors = |&(joint, _): &(u32, f32)| {
             Mat3::from_mat4(pose.joints[joint as usize]).determinant() < 0.0
         };
-        let turn = if self.joint_weights().first().is_some_and(mirrors) {
+        let turn = if self.joint_weights()?.first().is_some_and(mirrors) {
             Winding::Reversed
         } else {
             Winding::Standard

@@ -92,5 +92,9 @@ impl Drop for Membership {
         if *count == 0 {
             scenes.remove(&self.scene);
         }
+        if scenes.is_empty() {
+            // An emptied map keeps its root, which a failed call may have had on loan.
+            scenes.clear();
+        }
     }
 }

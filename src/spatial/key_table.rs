@@ -22,9 +22,9 @@ impl KeyTable {
         Ok(Self { slots: vacant_slots(capacity)?, keys: try_with_capacity(capacity)? })
     }
 
-    /// As [`Self::try_new`], but panics if the allocator refuses.
+    /// As [`Self::try_new`], for work that cannot fail.
     pub(crate) fn new(capacity: usize) -> Self {
-        Self::try_new(capacity).unwrap_or_else(|error| panic!("{error}"))
+        Self { slots: vec![VACANT; slot_count(capacity)], keys: Vec::with_capacity(capacity) }
     }
 
     /// The key's number, and whether it is new.
@@ -80,7 +80,11 @@ fn probe(slots: &[u32], hash: u64, is_other: impl Fn(u32) -> bool) -> usize {
 }
 
 fn vacant_slots(capacity: usize) -> Result<Vec<u32>> {
-    try_filled(VACANT, (capacity * 2 + 1).next_power_of_two())
+    try_filled(VACANT, slot_count(capacity))
+}
+
+fn slot_count(capacity: usize) -> usize {
+    (capacity * 2 + 1).next_power_of_two()
 }
 
 /// Equal for equal positions: adding zero turns -0 into 0.

@@ -141,17 +141,6 @@ fn one_outline_of_a_million_edges_needs_no_stack() {
 }
 
 #[test]
-fn a_large_mesh_asks_for_huge_pages() {
-    if !std::path::Path::new("/sys/kernel/mm/transparent_hugepage").exists() {
-        return kerf_testkit::assets::skip("this system has no transparent huge pages");
-    }
-    let (host, map) = (Host::default(), Map::from_fn(600, 600, |_, _| 1u8));
-    let _top = build_whole(&host, &map.desc(), KERF_CAVE_PART_TOP);
-    let mappings = std::fs::read_to_string("/proc/self/smaps").unwrap();
-    assert!(mappings.lines().any(|line| line.starts_with("VmFlags:") && line.contains(" hg")));
-}
-
-#[test]
 fn a_cave_faces_up_in_any_space() {
     let (host, map) = (Host::default(), noise(20, 15, 3));
     let spaces = [

@@ -19,9 +19,10 @@ mod states;
 
 use kerf::ffi::KerfTransform;
 use kerf::glam::{DMat3, DVec3, Vec3};
+use kerf_testkit::allocations::CountingAllocator;
 
 #[global_allocator]
-static ALLOCATOR: limits::CappedAllocator = limits::CappedAllocator;
+static ALLOCATOR: CountingAllocator = CountingAllocator;
 
 /// Asserts that two numbers agree to within `tolerance` of the second.
 #[track_caller]

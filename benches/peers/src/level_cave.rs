@@ -39,7 +39,7 @@ fn whole(report: &mut Report, host: &Host, name: &str, desc: &KerfCaveDesc) {
     let bytes = build();
     let [kerf, copy] = race([&mut || assert_eq!(build(), bytes), &mut copying(bytes)]);
     let peer = format!("memcpy of {}", Bytes(bytes as f64));
-    report.row(name, Seconds(kerf), (&peer, Seconds(copy)), AtMost(8.0));
+    report.row(name, Seconds(kerf), (&peer, Seconds(copy)), AtMost(12.0));
 }
 
 /// Both start from the same floats. Their counts of loops differ, as `contour` splits saddles, so

@@ -25,6 +25,7 @@ use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
+    kerf::ffi::rule_out_allocator_hooks();
     let (status, message) = match run().and_then(|text| print(&text)) {
         Ok(()) => return ExitCode::SUCCESS,
         Err(Failure::Input(message)) => (1, message),

@@ -150,7 +150,7 @@ impl Collision {
             + if has_contacts { contacts } else { 0 }
             + if has_layers { Layers::estimate_bytes(particles, faces) } else { 0 };
         let held = self.list_bytes() as u64;
-        room.admit_beside(held, wanted.saturating_sub(held) + deformed as u64)
+        room.admit(wanted.saturating_sub(held) + deformed as u64)
     }
 
     /// Catches up with edits, and says whether there were any.

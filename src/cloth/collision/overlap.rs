@@ -6,7 +6,6 @@ use super::findings::Probe;
 use super::layers::Layers;
 use crate::Result;
 use crate::cloth::Cloth;
-use crate::memory::probe_room;
 use glam::Vec3;
 
 /// An edge is measured at no more points than this.
@@ -30,12 +29,6 @@ impl Cloth {
     /// Measures the cloth against its colliders as the latest step saw them, and against itself.
     /// It is for tools and tests: it allocates, and takes as long as many steps.
     pub fn overlap(&self) -> Result<Overlap> {
-        let [particles, faces] =
-            [self.current.len(), self.surface.triangle_count()].map(|it| it as u64);
-        probe_room(
-            2 * Fabric::estimate_bytes(particles, faces)
-                + Layers::estimate_bytes(particles, faces) * 5 / 4,
-        )?;
         let mut fabric = Fabric::default();
         fabric.rebuild(&self.surface, self.current.len());
         let thickness = self.collision.law.thickness.max(fabric.finest);

@@ -3,7 +3,7 @@
 use crate::Result;
 use crate::cloth::skin::check_matrix;
 use crate::error::ensure;
-use crate::memory::{heap_bytes, probe_room, try_reserve_exact};
+use crate::memory::{heap_bytes, try_reserve_exact};
 use crate::mesh::Mesh;
 use glam::{Mat4, Vec3};
 
@@ -17,8 +17,7 @@ pub(super) struct Skin {
 impl Skin {
     /// `None` unless the mesh has joints and weights.
     pub(super) fn of(mesh: &Mesh) -> Result<Option<Self>> {
-        let Some(&(last_joint, _)) = mesh.joint_weights().last() else { return Ok(None) };
-        probe_room(mesh.bytes() as u64)?;
+        let Some(&(last_joint, _)) = mesh.joint_weights()?.last() else { return Ok(None) };
         Ok(Some(Self { mesh: mesh.clone(), last_joint: last_joint as usize, matrices: Vec::new() }))
     }
 

@@ -92,6 +92,7 @@ impl Cloth {
         cloth.surface.version = self.surface.version + u64::from(!is_same_surface);
         cloth.collision.adopt(&self.collision);
         cloth.read_motion(reader)?;
+        crate::memory::check()?;
         *self = cloth;
         Ok(())
     }

@@ -85,7 +85,7 @@ impl Cloth {
 
         let winding = if winding == 0 { Winding::Standard } else { Winding::Reversed };
         let mut cloth = Self::empty(options, winding, room);
-        cloth.reserve(particles.len(), vertices.len(), triangles.len());
+        cloth.reserve(particles.len(), vertices.len(), triangles.len())?;
         for &[is_pinned, x, y, z, paints @ ..] in particles {
             let (start, paints) = (vector(&[x, y, z]), paints.map(f32::from_bits));
             cloth.add_particle(

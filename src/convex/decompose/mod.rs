@@ -14,7 +14,6 @@ use super::{Hull, HullOptions};
 use crate::Result;
 use crate::error::ensure;
 use crate::limits::check_limit;
-use crate::memory::probe_room;
 use crate::mesh::Mesh;
 use part::{Carver, Part};
 
@@ -22,9 +21,6 @@ use part::{Carver, Part};
 const MAX_HULLS: u32 = 1024;
 /// The share of the progress that cutting takes.
 const CUTTING: f32 = 0.8;
-
-/// What the parts, their hulls and the search take at once, for each triangle and each vertex.
-const BYTES_PER_ELEMENT: u64 = 320;
 
 /// How to decompose.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -96,7 +92,6 @@ pub fn decompose(
         Ok(())
     };
     report(0.0)?;
-    probe_room(BYTES_PER_ELEMENT * (mesh.triangles.len() + mesh.positions.len()) as u64)?;
     let (mut carver, whole) = Carver::new(mesh, options.hull_options)?;
     let filled = whole.filled;
     let parts = cut_up(&mut carver, whole, options, &mut |done| report(CUTTING * done))?;

@@ -197,12 +197,15 @@ pub unsafe extern "C" fn kerf_cloth_detach(
         let (out, count) =
             unsafe { (OutArray::new(parts, capacity, 0, "parts")?, Out::new(count, "count")?) };
         cloth.edit(|cloth| {
-            let loose = cloth.loose_parts()?;
+            let loose = cloth.loose_parts();
             if parts.is_null() || loose.len() > capacity as usize {
                 return out.announce(loose.len(), &count).map(drop);
             }
             check_limit(loose.len() as u64, "parts", context.limits.max_pieces, "max_pieces")?;
-            let handles = KerfCloth::register_all(&context, cloth.copy_parts(&loose)?.map(entry))?;
+            let handles = KerfCloth::register_all(
+                &context,
+                cloth.copy_parts(&loose)?.into_iter().map(entry),
+            )?;
             cloth.remove_parts(loose);
             out.fill(handles.into_iter(), &count)
         })
@@ -224,7 +227,7 @@ pub extern "C" fn kerf_cloth_merge(
         cloth.get()?;
         ensure!(cloth != other, "a cloth cannot be merged with itself");
         // With a copy, no call ever holds the locks of two cloths.
-        let copy = other.read(Cloth::try_clone)?;
+        let copy = other.read(|other| Ok(other.clone()))?;
         cloth.edit(|cloth| cloth.absorb(copy, [vertex_origin_offset, triangle_origin_offset]))
     })
 }

@@ -34,9 +34,9 @@ pub use step::*;
 use super::KerfStatus;
 use super::runtime::{Array, Context, Handle, Kind, guard, handle};
 use crate::cloth::{Cloth, Room};
-use crate::memory::try_collect;
+use crate::memory::{self, try_collect};
 use crate::sync::{Holder, Lock};
-use crate::{Limits, Result};
+use crate::{ErrorKind, Limits, Result};
 use std::sync::Arc;
 
 /// A piece of cloth, or several. It has particles, which move, and render vertices, which map
@@ -58,10 +58,15 @@ impl KerfCloth {
 
     /// Changes the cloth, and records its new size.
     pub(crate) fn edit<T>(self, work: impl FnOnce(&mut Cloth) -> Result<T>) -> Result<T> {
+        memory::check()?;
         let (object, context) = self.get_with_context()?;
         let mut cloth = object.write(Holder::Call)?;
         cloth.room = room_in(&context);
         let result = work(&mut cloth);
+        if result.as_ref().is_err_and(|error| error.kind() == ErrorKind::OutOfMemory) {
+            // Lists that grew before the refusal are spare room, which the next edit counts.
+            return result;
+        }
         let bytes = cloth.bytes();
         // Only now is it borrowed, since `work` may create and destroy objects.
         if let Ok(entry) = self.borrow() {

@@ -6,6 +6,7 @@ use crate::cloth::Cloth;
 use crate::error::ensure;
 use crate::ffi::runtime::{Array, Handle, guard, read_value};
 use crate::ffi::{KerfStatus, KerfTransform};
+use crate::memory::without_failing;
 use crate::sync::Holder;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -14,8 +15,9 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 /// `max_step` is cut to that. Once warm it allocates only when a cloth tears.
 ///
 /// Each cloth is locked only while it is stepped, so no other call gets `KERF_STATUS_BUSY`. All
-/// are checked before any is stepped. If one then finds no memory, or another thread destroys it,
-/// the call gives that status and the rest are still stepped.
+/// are checked before any is stepped. If one then has no room within `max_bytes`, or another
+/// thread destroys it, the call gives that status and the rest are still stepped. A block that
+/// the host's allocator refuses does not stop a step: see `KerfAllocate`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kerf_cloth_step(
     cloths: *const KerfCloth,
@@ -31,7 +33,8 @@ pub unsafe extern "C" fn kerf_cloth_step(
         first.get_with_context()?.1.for_each_range(count, 1, &|range| {
             let mut outcome = Ok(());
             for index in range {
-                let stepped = cloths.get(index).edit(|cloth| cloth.step(seconds));
+                // Other cloths may have moved already, so it is too late to fail for memory.
+                let stepped = without_failing(|| cloths.get(index).edit(|it| it.step(seconds)));
                 outcome =
                     outcome.and(stepped.map_err(|it| it.within(format_args!("cloths[{index}]"))));
             }

@@ -2,7 +2,7 @@
 
 use super::{KerfHull, KerfHullCaps};
 use crate::convex::{DecomposeOptions, decompose};
-use crate::ffi::runtime::float_mode::in_host_mode;
+use crate::ffi::runtime::guard::call_host;
 use crate::ffi::runtime::{Handle, Out, OutArray, guard, init_desc, read_desc, versioned};
 use crate::ffi::{KerfMesh, KerfStatus};
 use libc::c_void;
@@ -89,7 +89,7 @@ pub unsafe extern "C" fn kerf_mesh_decompose(
             let mut answer = 0;
             if let Some(hook) = progress {
                 // SAFETY: the export's contract.
-                in_host_mode(|| answer = unsafe { hook(user, done) });
+                call_host(|| answer = unsafe { hook(user, done) });
             }
             answer == 0
         };

@@ -94,7 +94,7 @@ pub unsafe extern "C" fn kerf_level_load(
 
 #[cfg(feature = "files")]
 unsafe fn load(file: &KerfLevelFileDesc, options: &LevelOptions, limits: &Limits) -> Result<Level> {
-    use crate::ffi::runtime::{float_mode::in_host_mode, pointers::flag};
+    use crate::ffi::runtime::{guard::call_host, pointers::flag};
     use crate::files::{LevelFile, ReadOptions, read_level};
 
     let KerfLevelFileDesc { size, data, user, .. } = *file;
@@ -105,7 +105,7 @@ unsafe fn load(file: &KerfLevelFileDesc, options: &LevelOptions, limits: &Limits
         move |name: &str, bytes: &mut [u8]| {
             let (name, size) = (std::ffi::CString::new(name)?, bytes.len() as u64);
             let mut status = crate::ffi::KERF_STATUS_IO;
-            in_host_mode(|| {
+            call_host(|| {
                 // SAFETY: the header binds the hook to write no more than `size` bytes.
                 status = unsafe { hook(user, name.as_ptr(), bytes.as_mut_ptr().cast(), size) }
             });

@@ -119,7 +119,7 @@ pub unsafe extern "C" fn kerf_mesh_get_joints(
             (OutArray::new(joints, capacity, stride, "joints")?, Out::new(count, "count")?)
         };
         out.fill(
-            mesh.joint_weights().iter().map(|&(joint, weight)| KerfJointWeight { joint, weight }),
+            mesh.joint_weights()?.iter().map(|&(joint, weight)| KerfJointWeight { joint, weight }),
             &count,
         )
     })

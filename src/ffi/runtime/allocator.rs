@@ -1,9 +1,10 @@
 //! The global allocator of the C libraries: the host's hooks, or the system's allocator.
+//! [`crate::memory`] says what becomes of a block that the hooks refuse.
 
 use crate::Result;
 use crate::error::ensure;
+use crate::memory::refusals;
 use libc::c_void;
-use parking_lot::Mutex;
 use std::sync::OnceLock;
 
 #[derive(Clone, Copy)]
@@ -19,9 +20,8 @@ unsafe impl Send for Hooks {}
 // SAFETY: as above.
 unsafe impl Sync for Hooks {}
 
-static HOOKS: OnceLock<Hooks> = OnceLock::new();
-/// Set by the first context. No memory outlives a call before that, so hooks can still come in.
-static SETTLED: Mutex<bool> = Mutex::new(false);
+/// Settled once: by the host's hooks, or as `None` by the first context.
+static HOOKS: OnceLock<Option<Hooks>> = OnceLock::new();
 
 pub(crate) fn install(hooks: Hooks) -> Result<()> {
     ensure!(
@@ -29,24 +29,26 @@ pub(crate) fn install(hooks: Hooks) -> Result<()> {
         Unsupported,
         "this build leaves the allocator to its Rust host; build with `cargo xtask library`"
     );
-    let mut settled = SETTLED.lock();
-    ensure!(
-        !*settled && HOOKS.set(hooks).is_ok(),
-        "the allocator can be set only once, before the first context is created"
-    );
-    *settled = true;
-    crate::pages::leave_to_host();
+    let mut is_first = false;
+    HOOKS.get_or_init(|| {
+        refusals::expect_hooks();
+        is_first = true;
+        Some(hooks)
+    });
+    ensure!(is_first, "the allocator can be set only once, before the first context is created");
     Ok(())
 }
 
 /// Refuses hooks from now on.
 pub(crate) fn settle() {
-    *SETTLED.lock() = true;
+    HOOKS.get_or_init(|| None);
 }
 
 #[cfg(feature = "c-library")]
 mod global {
     use super::HOOKS;
+    use crate::ffi::runtime::loans;
+    use crate::memory::refusals;
     use std::alloc::{GlobalAlloc, Layout, System};
 
     struct HostAllocator;
@@ -54,25 +56,32 @@ mod global {
     #[global_allocator]
     static ALLOCATOR: HostAllocator = HostAllocator;
 
-    // SAFETY: the hooks never change while a block is live, so each block goes back to the
-    // allocator that it came from, and the header holds the hooks to this trait's contract.
+    fn has_no_hooks() -> bool {
+        matches!(HOOKS.get(), Some(None))
+    }
+
+    // SAFETY: each block goes back to the allocator that it came from. It is a loan, or else it was
+    // taken after `HOOKS` was settled. The header holds the hooks to this trait's contract.
     unsafe impl GlobalAlloc for HostAllocator {
         unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-            // SAFETY: the caller's contract is passed on.
-            unsafe {
-                match HOOKS.get() {
-                    Some(hooks) => {
-                        (hooks.allocate)(hooks.user, layout.size(), layout.align()).cast()
-                    }
-                    None => System.alloc(layout),
-                }
+            let block = match HOOKS.get() {
+                // Hooks may still come in while this block lives.
+                None => return loans::lend(layout),
+                // SAFETY: the caller's contract is passed on.
+                Some(None) => return unsafe { System.alloc(layout) },
+                // SAFETY: as above.
+                Some(Some(it)) => unsafe { (it.allocate)(it.user, layout.size(), layout.align()) },
+            };
+            if block.is_null() && refusals::note_refusal() {
+                return loans::lend(layout);
             }
+            block.cast()
         }
 
         unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
             // SAFETY: the caller's contract is passed on, and only the block's bytes are written.
             unsafe {
-                if HOOKS.get().is_none() {
+                if has_no_hooks() {
                     return System.alloc_zeroed(layout);
                 }
                 let block = self.alloc(layout);
@@ -86,11 +95,14 @@ mod global {
         unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
             // SAFETY: the caller's contract is passed on.
             unsafe {
+                if loans::may_be_lent(block) && loans::repay(block, layout) {
+                    return;
+                }
                 match HOOKS.get() {
-                    Some(hooks) => {
+                    Some(Some(hooks)) => {
                         (hooks.free)(hooks.user, block.cast(), layout.size(), layout.align())
                     }
-                    None => System.dealloc(block, layout),
+                    _ => System.dealloc(block, layout),
                 }
             }
         }
@@ -98,7 +110,7 @@ mod global {
         unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
             // SAFETY: the caller's contract is passed on, and only bytes of both blocks are copied.
             unsafe {
-                if HOOKS.get().is_none() {
+                if has_no_hooks() && !loans::may_be_lent(block) {
                     return System.realloc(block, layout, size);
                 }
                 let moved = self.alloc(Layout::from_size_align_unchecked(size, layout.align()));

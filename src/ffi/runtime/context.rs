@@ -1,9 +1,9 @@
 //! What a context holds: limits, the host's parallel-for, and the account of its objects.
 
-use super::float_mode::in_host_mode;
-use super::guard::protect;
+use super::guard::{call_host, protect};
 use crate::error::{ensure, error};
 use crate::ffi::KerfParallelFor;
+use crate::memory::refusals;
 use crate::{Error, Limits, Result};
 use libc::c_void;
 use parking_lot::Mutex;
@@ -69,10 +69,17 @@ impl Context {
         let Some(parallel_for) = self.parallel_for.filter(|_| count > min_range) else {
             return body(0..count as usize);
         };
-        let batch = Batch { count, body, done: AtomicU64::new(0), failure: Mutex::new(None) };
+        let batch = Batch {
+            count,
+            body,
+            done: AtomicU64::new(0),
+            failure: Mutex::new(None),
+            refusals: Default::default(),
+        };
         let data = (&raw const batch).cast_mut().cast();
         // SAFETY: the header binds the hook to return only after every task has.
-        in_host_mode(|| unsafe { parallel_for(self.user, count, min_range, Some(run_task), data) });
+        call_host(|| unsafe { parallel_for(self.user, count, min_range, Some(run_task), data) });
+        batch.refusals.pass_to_call();
         match (batch.failure.into_inner(), batch.done.into_inner()) {
             (Some((_, error)), _) => Err(error),
             (None, done) if done == u64::from(count) => Ok(()),
@@ -88,6 +95,7 @@ struct Batch<'a> {
     body: &'a (dyn Fn(Range<usize>) -> Result<()> + Sync),
     done: AtomicU64,
     failure: Mutex<Option<(u32, Error)>>,
+    refusals: refusals::OfTasks,
 }
 
 unsafe extern "C" fn run_task(data: *mut c_void, begin: u32, end: u32) {
@@ -101,4 +109,5 @@ unsafe extern "C" fn run_task(data: *mut c_void, begin: u32, end: u32) {
             *failure = Some((begin, error));
         }
     }
+    batch.refusals.end_task();
 }

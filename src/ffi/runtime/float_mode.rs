@@ -15,7 +15,7 @@ fn swap_replaced(mode: Option<u64>) -> Option<u64> {
 }
 
 /// Runs a hook in the host's own mode, since it may run the host's other jobs meanwhile.
-pub(crate) fn in_host_mode(hook: impl FnOnce()) {
+pub(super) fn in_host_mode(hook: impl FnOnce()) {
     let (own, host) = (read(), swap_replaced(None));
     write(host.unwrap_or(own));
     hook();

@@ -1,12 +1,14 @@
 //! The doorway that every export and every parallel task goes through.
 
-use super::float_mode::DefaultFloatMode;
+use super::float_mode::{DefaultFloatMode, in_host_mode};
 use crate::error::error;
 use crate::ffi::{KERF_STATUS_OK, KerfStatus, status_of};
-use crate::{Error, Result};
+use crate::memory::refusals;
+use crate::{Error, ErrorKind, Result};
 use libc::c_char;
 use std::any::Any;
 use std::cell::Cell;
+use std::fmt::{self, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 const MESSAGE_BYTES: usize = 512;
@@ -19,10 +21,17 @@ thread_local! {
 /// Runs an export's body, and turns its failure or panic into a status and a message.
 #[inline]
 pub(crate) fn guard(body: impl FnOnce() -> Result<()>) -> KerfStatus {
-    match protect(body) {
+    let outcome = protect(body);
+    let ran_out = refusals::end_call();
+    match outcome {
         Ok(()) => KERF_STATUS_OK,
-        Err(error) => report(error),
+        Err(error) => report(error, ran_out),
     }
+}
+
+/// Leaves Kerf for one of the host's hooks, which may call Kerf again or resume on another thread.
+pub(crate) fn call_host(hook: impl FnOnce()) {
+    refusals::set_aside(|| in_host_mode(hook));
 }
 
 /// Runs `body` in the default floating-point mode, and turns its panic into an error.
@@ -44,20 +53,36 @@ fn describe(panic: &(dyn Any + Send)) -> Error {
     error!(Internal, "a fault in Kerf was caught, please report it: {text}")
 }
 
+/// Allocates nothing. Whatever a call that ran out of memory made of that, memory is the cause.
 #[cold]
-fn report(error: Error) -> KerfStatus {
-    let mut message = [0; MESSAGE_BYTES];
-    let mut used = 0;
-    for character in error.to_string().chars() {
-        // A user's text must not end the string early or add lines to a log.
-        let character = if character.is_control() { ' ' } else { character };
-        if used + character.len_utf8() >= MESSAGE_BYTES {
-            break;
+fn report(error: Error, ran_out: bool) -> KerfStatus {
+    let kind = if ran_out { ErrorKind::OutOfMemory } else { error.kind() };
+    let cause = if kind == error.kind() { "" } else { "the allocator refused a block, and then: " };
+    let mut line = Line { bytes: [0; MESSAGE_BYTES], used: 0 };
+    // An error here only cuts a long message short.
+    let _ = write!(line, "{cause}{error}");
+    MESSAGE.set(line.bytes);
+    status_of(kind)
+}
+
+/// Whole characters, and at least one zero after them.
+struct Line {
+    bytes: [u8; MESSAGE_BYTES],
+    used: usize,
+}
+
+impl Write for Line {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        for character in text.chars() {
+            // A user's text must not end the string early or add lines to a log.
+            let character = if character.is_control() { ' ' } else { character };
+            if self.used + character.len_utf8() >= MESSAGE_BYTES {
+                return Err(fmt::Error);
+            }
+            self.used += character.encode_utf8(&mut self.bytes[self.used..]).len();
         }
-        used += character.encode_utf8(&mut message[used..]).len();
+        Ok(())
     }
-    MESSAGE.set(message);
-    status_of(error.kind())
 }
 
 /// This thread's latest message, valid while the thread lives.
@@ -87,6 +112,14 @@ mod tests {
     fn a_panic_comes_back_as_a_status() {
         assert_eq!(guard(|| panic!("injected {}", 7)), KERF_STATUS_INTERNAL);
         assert!(message().ends_with("injected 7"));
+    }
+
+    #[test]
+    fn a_refusal_that_was_unwrapped_is_still_out_of_memory() {
+        let refused = || crate::memory::try_with_capacity::<u8>(usize::MAX);
+        let unwrapped = || refused().map(drop).map_err(|error| panic!("{error}"));
+        assert_eq!(guard(unwrapped), crate::ffi::KERF_STATUS_OUT_OF_MEMORY);
+        assert_eq!(guard(|| panic!("the next call")), KERF_STATUS_INTERNAL);
     }
 
     #[test]

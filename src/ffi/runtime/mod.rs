@@ -7,6 +7,8 @@ pub(crate) mod convert;
 mod faults;
 pub(crate) mod float_mode;
 pub(crate) mod guard;
+#[cfg(any(test, feature = "c-library"))]
+mod loans;
 pub(crate) mod pointers;
 pub(crate) mod table;
 

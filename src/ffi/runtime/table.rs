@@ -5,7 +5,7 @@
 
 use super::Context;
 use crate::error::{ensure, error};
-use crate::memory::{try_collect, try_reserve_exact};
+use crate::memory::{self, try_collect, try_reserve_exact};
 use crate::sync::readers::{self, Reader};
 use crate::{Error, Result};
 use parking_lot::Mutex;
@@ -244,6 +244,7 @@ fn insert(kind: Kind, entry: Entry) -> Result<u64> {
     let mut vacancies = VACANCIES.lock();
     ensure!(!context.is_destroyed.load(Relaxed), StaleHandle, "the context was destroyed");
     context.check_room(bytes)?;
+    memory::check()?;
     let place = vacancies.take()?;
     let slot = slot_at(index_of(place)).expect("a vacant place has its page");
     context.bytes.fetch_add(bytes, Relaxed);

@@ -3,16 +3,12 @@
 use crate::error::{ensure, error};
 use crate::files::text::{self, quote};
 use crate::limits::check_limit;
-use crate::memory::probe_room;
 use crate::{Limits, Result};
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 
-/// Below this, parsing is not worth a question to the allocator.
-const SMALL_BYTES: u64 = 1 << 24;
-
-/// About how many bytes the JSON takes once it is parsed. The parser can neither stop at a limit
-/// nor survive a refused block, so a file that would meet either is refused here.
+/// About how many bytes the JSON takes once it is parsed. The parser cannot stop at a limit, so a
+/// file that would pass one is refused here.
 pub(super) fn size_up(json: &[u8], limits: &Limits) -> Result<u64> {
     #[derive(Deserialize)]
     struct Counted {
@@ -26,9 +22,6 @@ pub(super) fn size_up(json: &[u8], limits: &Limits) -> Result<u64> {
         && let Ok(Counted { nodes }) = parse_json(json)
     {
         check_limit(nodes.len() as u64, "nodes", limits.max_nodes, "max_nodes")?;
-    }
-    if bytes > SMALL_BYTES {
-        probe_room(bytes)?;
     }
     Ok(bytes)
 }

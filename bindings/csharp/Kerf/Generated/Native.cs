@@ -915,8 +915,9 @@ namespace Kerf.Native
         ///  `max_step` is cut to that. Once warm it allocates only when a cloth tears.
         ///
         ///  Each cloth is locked only while it is stepped, so no other call gets `KERF_STATUS_BUSY`. All
-        ///  are checked before any is stepped. If one then finds no memory, or another thread destroys it,
-        ///  the call gives that status and the rest are still stepped.
+        ///  are checked before any is stepped. If one then has no room within `max_bytes`, or another
+        ///  thread destroys it, the call gives that status and the rest are still stepped. A block that
+        ///  the host's allocator refuses does not stop a step: see `KerfAllocate`.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "kerf_cloth_step", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int kerf_cloth_step(RawCloth* cloths, uint count, float seconds);
@@ -1217,9 +1218,9 @@ namespace Kerf.Native
         public static extern uint kerf_version();
 
         /// <summary>
-        ///  Makes all of Kerf's memory come from the host. Call it once, before the first context and
-        ///  while no other thread is in Kerf. The hooks must serve any thread until the process ends, and
-        ///  must not call Kerf. `user` may be null.
+        ///  Makes all of Kerf's memory come from the host. Call it once, before the first context. The
+        ///  hooks must serve any thread until the process ends, and must not call Kerf. `free` gets only
+        ///  blocks that `allocate` gave. `user` may be null.
         ///
         ///  A build for Rust hosts returns `KERF_STATUS_UNSUPPORTED`: those keep their global allocator.
         /// </summary>

@@ -23,7 +23,7 @@ pub fn run(skips: &mut Skips) -> Outcome {
         skips.add("host safety, limits and threads", "this is not Linux");
     } else if skips.has("cc", "host safety, limits and threads") {
         files::write(&folder.join("header_types.h"), schema::write(&header::current()?))?;
-        for source in ["host_safety/main.c", "limits.c", "threads.c"] {
+        for source in ["host_safety/main.c", "host_safety/refusals.c", "limits.c", "threads.c"] {
             tally.record(source, run_program(source, &kerf, &folder));
         }
         match Rust::with_source() {

@@ -1,13 +1,25 @@
-//! Allocation that fails with a status, for sizes that come from input.
+//! What happens when the host's allocator refuses a block.
+//!
+//! - Asked for through a `try_*` helper here, the block is an `OutOfMemory` error at once. Take
+//!   blocks whose size follows the input this way, and before changing any object.
+//! - Any other block is lent by the system's allocator, so plain growth is safe everywhere. The
+//!   call then fails at its next helper, or at the [`check`] before it makes a handle, fills a
+//!   cache or starts an edit. Its loans go back as it returns.
+//! - An edit that has begun finishes on its loans, and the object keeps them.
+//!
+//! A Rust program has no such hook: there, only the helpers survive a refusal.
 
-use crate::Result;
+pub(crate) mod refusals;
+
+pub(crate) use refusals::{check, without_failing};
+
 use crate::error::error;
+use crate::{Error, Result};
 
 /// An empty vector with room for `capacity` elements.
 pub(crate) fn try_with_capacity<T>(capacity: usize) -> Result<Vec<T>> {
     let mut vector = Vec::new();
     try_reserve_exact(&mut vector, capacity)?;
-    crate::pages::prefer_huge(vector.spare_capacity_mut());
     Ok(vector)
 }
 
@@ -19,11 +31,20 @@ pub(crate) fn try_filled<T: Clone>(value: T, len: usize) -> Result<Vec<T>> {
 }
 
 /// Makes room for `additional` more elements.
+#[inline]
 pub(crate) fn try_reserve_exact<T>(vector: &mut Vec<T>, additional: usize) -> Result<()> {
-    vector.try_reserve_exact(additional).map_err(|_| {
-        let bytes = additional.saturating_mul(size_of::<T>());
-        error!(OutOfMemory, "the allocator refused {bytes} bytes")
-    })
+    if vector.capacity() - vector.len() >= additional
+        || refusals::without_loan(&mut || vector.try_reserve_exact(additional).is_ok())
+    {
+        return Ok(());
+    }
+    Err(refusal(additional.saturating_mul(size_of::<T>())))
+}
+
+#[cold]
+fn refusal(bytes: usize) -> Error {
+    refusals::note_failure();
+    error!(OutOfMemory, "the allocator refused memory to a call that needs {bytes} more bytes")
 }
 
 /// The heap bytes that a vector holds.
@@ -61,13 +82,6 @@ pub(crate) fn try_collect<T>(capacity: usize, values: impl Iterator<Item = T>) -
     let mut vector = try_with_capacity(capacity)?;
     vector.extend(values);
     Ok(vector)
-}
-
-/// Asks for `bytes` and gives them back, before work that takes about as much in many blocks.
-pub(crate) fn probe_room(bytes: u64) -> Result<()> {
-    let block = try_with_capacity::<u8>(bytes.try_into().unwrap_or(usize::MAX))?;
-    drop(std::hint::black_box(block));
-    Ok(())
 }
 
 /// Appends the values that come with `true`, without a branch. `vector` has room for them all.
