@@ -157,7 +157,8 @@ pub unsafe extern "C" fn kerf_context_create(
         let limits = desc.limits()?;
         allocator::settle();
         silence_panics();
-        let context = Arc::new(Context::new(limits, desc.parallel_for, desc.user));
+        // SAFETY: the export's contract.
+        let context = Arc::new(unsafe { Context::new(limits, desc.parallel_for, desc.user) });
         out.write(KerfContext::register(&context, context.clone(), 0)?)
     })
 }

@@ -42,7 +42,8 @@ pub unsafe extern "C" fn kerf_allocator_set(
     guard(|| {
         let allocate = allocate.ok_or_else(|| error!(NullPointer, "allocate is null"))?;
         let free = free.ok_or_else(|| error!(NullPointer, "free is null"))?;
-        allocator::install(allocator::Hooks { allocate, free, user })
+        // SAFETY: the export's contract.
+        unsafe { allocator::install(allocator::Hooks { allocate, free, user }) }
     })
 }
 

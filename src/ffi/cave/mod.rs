@@ -121,7 +121,7 @@ pub unsafe extern "C" fn kerf_cave_take_changed_chunks(
             unsafe { (OutArray::new(chunks, capacity, 0, "chunks")?, Out::new(count, "count")?) };
         let mut cave = lock.write(Holder::Call)?;
         if out.announce(cave.changed_chunks().count(), &count)? {
-            cave.changed_chunks().enumerate().for_each(|(index, chunk)| out.set(index, chunk));
+            out.write(cave.changed_chunks());
             cave.clear_changed_chunks();
         }
         Ok(())

@@ -203,13 +203,18 @@ pub unsafe extern "C" fn kerf_cloth_read_data(
     buffer: *const KerfBuffer,
 ) -> KerfStatus {
     // SAFETY: the export's contract.
-    guard(|| cloth.read(|cloth| unsafe { Table(read_value(buffer, "buffer")?) }.fill(cloth, data)))
+    guard(|| cloth.read(|cloth| unsafe { Table::read(buffer)? }.fill(cloth, data)))
 }
 
 /// A buffer that the export's contract covers.
 struct Table(KerfBuffer);
 
 impl Table {
+    unsafe fn read(buffer: *const KerfBuffer) -> Result<Self> {
+        // SAFETY: the export's contract.
+        unsafe { read_value(buffer, "buffer") }.map(Self)
+    }
+
     fn fill(&self, cloth: &Cloth, data: KerfClothData) -> Result<()> {
         match data {
             KERF_CLOTH_DATA_POSITIONS => self.floats(cloth.positions().map(|it| it.to_array())),
@@ -232,7 +237,7 @@ impl Table {
     }
 
     fn target(&self, count: usize, components: usize) -> Result<Target> {
-        // SAFETY: the export's contract.
+        // SAFETY: the contract of `read`.
         let target = unsafe { Target::new(&self.0, count, "buffer")? };
         let given = target.components();
         ensure!(given == components, "buffer: components is {given}; the table has {components}");

@@ -83,7 +83,7 @@ pub unsafe extern "C" fn kerf_hull_split(
         for (side, out) in [front, back].into_iter().enumerate().filter(|&(side, _)| keep[side]) {
             // SAFETY: the export's contract.
             let out = unsafe { OutArray::new(out, count, 0, "parts")? };
-            parts.iter().enumerate().for_each(|(at, pair)| out.set(at, pair[side]));
+            out.write(parts.iter().map(|pair| pair[side]));
         }
         if !dropped.is_null() {
             // SAFETY: the export's contract.

@@ -48,7 +48,7 @@ pub unsafe extern "C" fn kerf_scene_add_level(
         });
         let added = scene.add_all(try_collect(level.colliders.len(), placed)?, bytes)?;
         if !instances.is_null() {
-            added.into_iter().enumerate().for_each(|(at, instance)| out.set(at, instance));
+            out.write(added);
         }
         Ok(())
     })

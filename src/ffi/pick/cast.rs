@@ -124,7 +124,8 @@ pub(super) unsafe fn cast_batch<H: Handle<Object: Pickable>>(
                     Ok(ray) => H::Object::cast(locked, &ray, &query),
                     Err(_) => KerfHit { result: KERF_RAY_RESULT_BAD_RAY, ..KerfHit::default() },
                 };
-                hits.set(at, hit);
+                // SAFETY: the header binds the parallel-for to give tasks disjoint ranges.
+                unsafe { hits.set(at, hit) };
             }
             Ok(())
         })

@@ -162,17 +162,20 @@ pub unsafe extern "C" fn kerf_mesh_tree_raycast_all(
         if out.announce(found, &count)? {
             let mut next = 0;
             tree.for_each_hit(&ray, &options, &mut |hit| {
-                out.set(next, Some(hit).into());
+                // SAFETY: the array stays on this thread.
+                unsafe { out.set(next, Some(hit).into()) };
                 next += 1;
             });
-            sort_hits(found, &written, &out);
+            sort_hits(found, &written, out);
         }
         Ok(())
     })
 }
 
 /// Shell's sort, since the host's array is no slice and there is no memory to copy it to.
-fn sort_hits(count: usize, from: &Array<KerfHit>, to: &OutArray<KerfHit>) {
+fn sort_hits(count: usize, from: &Array<KerfHit>, to: OutArray<KerfHit>) {
+    // SAFETY: the array was moved here, so no other thread has it.
+    let put = |at, hit| unsafe { to.set(at, hit) };
     let rank = |hit: KerfHit| (hit.distance, hit.triangle);
     let mut gap = count;
     while gap > 1 {
@@ -180,10 +183,10 @@ fn sort_hits(count: usize, from: &Array<KerfHit>, to: &OutArray<KerfHit>) {
         for mut at in gap..count {
             let hit = from.get(at);
             while at >= gap && rank(hit) < rank(from.get(at - gap)) {
-                to.set(at, from.get(at - gap));
+                put(at, from.get(at - gap));
                 at -= gap;
             }
-            to.set(at, hit);
+            put(at, hit);
         }
     }
 }

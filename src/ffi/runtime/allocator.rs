@@ -23,7 +23,10 @@ unsafe impl Sync for Hooks {}
 /// Settled once: by the host's hooks, or as `None` by the first context.
 static HOOKS: OnceLock<Option<Hooks>> = OnceLock::new();
 
-pub(crate) fn install(hooks: Hooks) -> Result<()> {
+/// # Safety
+///
+/// The hooks do what the header asks of them until the process ends.
+pub(crate) unsafe fn install(hooks: Hooks) -> Result<()> {
     ensure!(
         cfg!(feature = "c-library"),
         Unsupported,

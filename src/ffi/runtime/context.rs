@@ -26,7 +26,14 @@ unsafe impl Send for Context {}
 unsafe impl Sync for Context {}
 
 impl Context {
-    pub(crate) fn new(limits: Limits, parallel_for: KerfParallelFor, user: *mut c_void) -> Self {
+    /// # Safety
+    ///
+    /// The hook does what the header asks of it, given `user`, as long as the context lives.
+    pub(crate) unsafe fn new(
+        limits: Limits,
+        parallel_for: KerfParallelFor,
+        user: *mut c_void,
+    ) -> Self {
         Self {
             limits,
             parallel_for,

@@ -17,9 +17,11 @@ fn swap_replaced(mode: Option<u64>) -> Option<u64> {
 /// Runs a hook in the host's own mode, since it may run the host's other jobs meanwhile.
 pub(super) fn in_host_mode(hook: impl FnOnce()) {
     let (own, host) = (read(), swap_replaced(None));
-    write(host.unwrap_or(own));
+    // SAFETY: both modes were read from the CPU.
+    unsafe { write(host.unwrap_or(own)) };
     hook();
-    write(own);
+    // SAFETY: as above.
+    unsafe { write(own) };
     swap_replaced(host);
 }
 
@@ -33,7 +35,8 @@ impl DefaultFloatMode {
     pub(super) fn enter() -> Self {
         let host = Some(read()).filter(|host| host & MODE_BITS != DEFAULT);
         if let Some(host) = host {
-            write(host & !MODE_BITS | DEFAULT);
+            // SAFETY: the default mode, with the flags that were read.
+            unsafe { write(host & !MODE_BITS | DEFAULT) };
             swap_replaced(Some(host));
         }
         Self { host }
@@ -45,7 +48,8 @@ impl Drop for DefaultFloatMode {
     fn drop(&mut self) {
         if let Some(host) = self.host {
             swap_replaced(None);
-            write(host);
+            // SAFETY: `enter` read it.
+            unsafe { write(host) };
         }
     }
 }
@@ -66,10 +70,13 @@ mod arch {
         mode.into()
     }
 
+    /// # Safety
+    ///
+    /// No bit is set that `read` has not given, but for those of the default.
     #[inline]
-    pub(super) fn write(mode: u64) {
+    pub(super) unsafe fn write(mode: u64) {
         let mode = mode as u32;
-        // SAFETY: the mode is the default, or the one the host had.
+        // SAFETY: the caller's contract.
         unsafe { asm!("ldmxcsr [{}]", in(reg) &raw const mode, options(nostack)) };
     }
 }
@@ -89,9 +96,12 @@ mod arch {
         mode
     }
 
+    /// # Safety
+    ///
+    /// No bit is set that `read` has not given, but for those of the default.
     #[inline]
-    pub(super) fn write(mode: u64) {
-        // SAFETY: the mode is the default, or the one the host had.
+    pub(super) unsafe fn write(mode: u64) {
+        // SAFETY: the caller's contract.
         unsafe { asm!("msr fpcr, {}", in(reg) mode, options(nostack)) };
     }
 }
@@ -106,5 +116,5 @@ mod arch {
         DEFAULT
     }
 
-    pub(super) fn write(_: u64) {}
+    pub(super) unsafe fn write(_: u64) {}
 }

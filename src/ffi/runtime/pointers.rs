@@ -223,22 +223,32 @@ impl<T: Copy> OutArray<T> {
 
     /// Announces `values`, and writes them if the host asked for them.
     pub(crate) fn fill(
-        &self,
+        self,
         values: impl ExactSizeIterator<Item = T>,
         count: &Out<u32>,
     ) -> Result<()> {
         if self.announce(values.len(), count)? {
-            values.enumerate().for_each(|(index, value)| self.set(index, value));
+            self.write(values);
         }
         Ok(())
     }
 
-    /// Parallel tasks may share the array if each sets its own elements.
+    /// Writes `values` from the start. The array has room for them.
+    pub(crate) fn write(self, values: impl IntoIterator<Item = T>) {
+        for (index, value) in values.into_iter().enumerate() {
+            // SAFETY: the array was moved here, so no other thread has it.
+            unsafe { self.set(index, value) };
+        }
+    }
+
+    /// # Safety
+    ///
+    /// No other thread reads or writes this element meanwhile.
     #[inline]
-    pub(crate) fn set(&self, index: usize, value: T) {
+    pub(crate) unsafe fn set(&self, index: usize, value: T) {
         let Array { data, len, stride, .. } = self.array;
         assert!(index < len);
-        // SAFETY: the contract of `new`.
+        // SAFETY: the caller's contract, and that of `new`.
         unsafe { data.cast_mut().add(index * stride).cast::<T>().write_unaligned(value) }
     }
 }

@@ -23,7 +23,7 @@ const PAGE_COUNT: usize = (1 << INDEX_BITS) / PAGE_SLOTS;
 
 /// A kind of object: the number in its handles' top byte, and its name for messages.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Kind(u8, &'static str);
+pub(crate) struct Kind(pub(crate) u8, &'static str);
 
 macro_rules! kinds {
     ($($constant:ident = $number:literal $name:literal,)*) => {
@@ -52,7 +52,11 @@ kinds! {
 }
 
 /// A handle struct of the C ABI. Implement it with [`handle!`].
-pub(crate) trait Handle: Copy {
+///
+/// # Safety
+///
+/// No other handle struct has the same kind: a lookup takes the kind as proof of the type.
+pub(crate) unsafe trait Handle: Copy {
     type Object: Send + Sync + 'static;
     const KIND: Kind;
     fn from_id(id: u64) -> Self;
@@ -62,10 +66,9 @@ pub(crate) trait Handle: Copy {
     /// use [`Self::get`] in a call that runs the host's code, creates or destroys objects.
     #[inline]
     fn borrow(self) -> Result<Borrowed<Self::Object>> {
-        let (entry, reader) = find(self.id(), Self::KIND)?;
+        let entry = find(self.id(), Self::KIND)?;
         // The kind matched, and `register` stores only this type under it.
-        let object = Arc::as_ptr(&entry.object).cast();
-        Ok(Borrowed { object, entry, _reader: reader })
+        Ok(Borrowed { object: Arc::as_ptr(&entry.object).cast(), entry })
     }
 
     /// The object, kept alive however long it is held.
@@ -75,7 +78,7 @@ pub(crate) trait Handle: Copy {
 
     /// The object and the context that it belongs to.
     fn get_with_context(self) -> Result<(Arc<Self::Object>, Arc<Context>)> {
-        let (entry, _reader) = find(self.id(), Self::KIND)?;
+        let entry = find(self.id(), Self::KIND)?;
         let object = entry.object.clone().downcast().expect("a kind has one type");
         Ok((object, entry.context.clone()))
     }
@@ -110,10 +113,16 @@ pub(crate) trait Handle: Copy {
     }
 }
 
+#[allow(dead_code, reason = "it exists for its implementations to conflict")]
+pub(crate) trait IsTaken<const KIND: u8> {}
+
 /// `handle!(KerfMesh, Mesh, Kind::MESH)` ties a handle struct to the object behind it.
 macro_rules! handle {
     ($handle:ident, $object:ty, $kind:expr) => {
-        impl $crate::ffi::runtime::Handle for $handle {
+        impl $crate::ffi::runtime::table::IsTaken<{ $kind.0 }> for () {}
+
+        // SAFETY: a second use of the kind would implement `IsTaken` twice, and not compile.
+        unsafe impl $crate::ffi::runtime::Handle for $handle {
             type Object = $object;
             const KIND: $crate::ffi::runtime::Kind = $kind;
 
@@ -135,11 +144,26 @@ struct Entry {
     bytes: AtomicU64,
 }
 
+/// An entry, with the announcement that keeps it in its slot.
+struct Found {
+    entry: *const Entry,
+    _reader: Reader,
+}
+
+impl Deref for Found {
+    type Target = Entry;
+
+    #[inline]
+    fn deref(&self) -> &Entry {
+        // SAFETY: `remove` waits for the reader.
+        unsafe { &*self.entry }
+    }
+}
+
 /// An object that cannot be destroyed until this is dropped.
 pub(crate) struct Borrowed<T> {
     object: *const T,
-    entry: &'static Entry,
-    _reader: Reader,
+    entry: Found,
 }
 
 impl<T> Borrowed<T> {
@@ -214,15 +238,15 @@ fn slot_at(index: usize) -> Option<&'static Slot> {
     PAGES[index / PAGE_SLOTS].get().map(|page| &page[index % PAGE_SLOTS])
 }
 
-/// The entry is valid only while the reader is held.
 #[inline(always)]
-fn find(id: u64, kind: Kind) -> Result<(&'static Entry, Reader)> {
+fn find(id: u64, kind: Kind) -> Result<Found> {
     if let Some(slot) = slot_at(index_of(id)).filter(|_| id >> KIND_SHIFT == u64::from(kind.0)) {
         let reader = readers::announce(slot.address());
         if slot.live.load(SeqCst) == id {
             // SAFETY: the handle was live after the announcement, so `remove` waits for the reader.
             let entry = unsafe { &*slot.entry.get() };
-            return Ok((entry.as_ref().expect("a live slot has an entry"), reader));
+            let entry = entry.as_ref().expect("a live slot has an entry");
+            return Ok(Found { entry, _reader: reader });
         }
     }
     Err(refusal(id, kind))
@@ -288,9 +312,7 @@ pub(crate) fn destroy_all_in(context: &Arc<Context>) {
     for slot in (0..slots).filter_map(slot_at) {
         let id = slot.live.load(SeqCst);
         let kind = Kind((id >> KIND_SHIFT) as u8, "object");
-        if id != 0
-            && find(id, kind).is_ok_and(|(entry, _reader)| Arc::ptr_eq(&entry.context, context))
-        {
+        if id != 0 && find(id, kind).is_ok_and(|entry| Arc::ptr_eq(&entry.context, context)) {
             // Another thread may have destroyed it meanwhile, which is as good.
             let _ = remove(id, kind);
         }

@@ -104,7 +104,7 @@ pub unsafe extern "C" fn kerf_mesh_slice_batch(
                 }
             }
         }
-        handles.into_iter().enumerate().for_each(|(index, handle)| out.set(index, handle));
+        out.write(handles);
         Ok(())
     })
 }

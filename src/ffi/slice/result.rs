@@ -186,14 +186,11 @@ pub unsafe extern "C" fn kerf_cut_get_piece_hulls(
         // SAFETY: the export's contract.
         let (out, count) =
             unsafe { (OutArray::new(hulls, capacity, 0, "hulls")?, Out::new(count, "count")?) };
-        if out.announce(own.len(), &count)? {
-            let handles = KerfHull::register_all(
-                &context,
-                own.iter().map(|hull| (hull.clone(), hull.bytes())),
-            )?;
-            handles.into_iter().enumerate().for_each(|(index, handle)| out.set(index, handle));
+        if hulls.is_null() || own.len() > capacity as usize {
+            return out.announce(own.len(), &count).map(drop);
         }
-        Ok(())
+        let entries = own.iter().map(|hull| (hull.clone(), hull.bytes()));
+        out.fill(KerfHull::register_all(&context, entries)?.into_iter(), &count)
     })
 }
 

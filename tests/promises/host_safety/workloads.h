@@ -62,6 +62,14 @@ static void sever_a_ring(kerf_mesh_slice_arguments *call) {
     ((KerfSliceDesc *)call->desc)->blade = new_blade();
 }
 
+static void take_several_hulls(kerf_cut_get_piece_hulls_arguments *call) {
+    KerfSliceDesc desc;
+    MUST(kerf_slice_desc_init(&desc, sizeof desc));
+    desc.plane = PLANE;
+    desc.hulls = (KerfHull[]){new_hull(), new_hull(), new_hull()}, desc.hull_count = 3;
+    MUST(kerf_mesh_slice(new_mesh(true), &desc, &call->cut));
+}
+
 static void fracture_a_ring(kerf_mesh_fracture_arguments *call) {
     KerfFractureDesc *desc = (KerfFractureDesc *)call->desc;
     call->mesh = new_ring(4, 3);
@@ -141,6 +149,7 @@ static void load_an_obj_file(kerf_level_load_arguments *call) {
     X(kerf_mesh_slice, slice_to_islands) \
     X(kerf_mesh_slice, slice_an_open_mesh) \
     X(kerf_mesh_slice, sever_a_ring) \
+    X(kerf_cut_get_piece_hulls, take_several_hulls) \
     X(kerf_mesh_fracture, fracture_a_ring) \
     X(kerf_mesh_decompose, decompose_a_ring) \
     X(kerf_cloth_step, step_busy_cloths) \

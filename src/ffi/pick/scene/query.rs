@@ -111,7 +111,8 @@ pub unsafe extern "C" fn kerf_scene_select(
             let mut found = 0;
             let mut visit = |InstanceId(id), user| {
                 if writes {
-                    out.set(found, KerfSelected { instance: KerfInstance { id }, user });
+                    // SAFETY: the array stays on this thread.
+                    unsafe { out.set(found, KerfSelected { instance: KerfInstance { id }, user }) };
                 }
                 found += 1;
             };
