@@ -356,6 +356,11 @@ typedef struct KerfHullDesc {
   struct KerfHullCaps caps;
   // Must be zero.
   uint32_t reserved;
+  // Moves each face in by this distance: give the physics engine's collision margin. A hull
+  // that is too thin for it keeps a sliver. Default 0.
+  float inset;
+  // Must be zero.
+  uint32_t reserved2;
 } KerfHullDesc;
 
 // Is told how much of a long call is done, from 0 to 1, on the thread that made the call. It
@@ -378,6 +383,10 @@ typedef struct KerfDecomposeDesc {
   KerfProgress progress;
   // Handed to `progress`.
   void *user;
+  // As `inset` in `KerfHullDesc`. The error is that of the hulls before it. Default 0.
+  float inset;
+  // Must be zero.
+  uint32_t reserved;
 } KerfDecomposeDesc;
 
 // A hull's counts and bounds.
@@ -434,6 +443,11 @@ typedef struct KerfHullSplitDesc {
   uint32_t reserved;
   // Where the hulls stand in the world. Default null. Results stay in the hulls' own space.
   const struct KerfTransform *transform;
+  // As `inset` in `KerfHullDesc`, in the plane's space. A hull that is already inset is cut as
+  // it was before that, so insets do not add up. Default 0: hulls are cut as they are.
+  float inset;
+  // Must be zero.
+  uint32_t reserved2;
 } KerfHullSplitDesc;
 
 // A stroke: the positions of a straight edge, frame after frame, in the space of the one object
@@ -515,7 +529,8 @@ typedef struct KerfSliceDesc {
   // through. The result always falls into islands. Default null.
   struct KerfBlade blade;
   // Moves each face of the pieces' hulls in by this distance, in the plane's space: give the
-  // physics engine's collision margin. A hull that is too thin for it keeps a sliver. Default 0.
+  // physics engine's collision margin. A hull that is too thin for it keeps a sliver. Hulls
+  // that Kerf has inset are cut as they were before that, so insets do not add up. Default 0.
   float hull_inset;
   // 1 to draw the lids that close a solid's own holes, as caps. Default 0: they only close
   // outlines and carry mass.
@@ -548,8 +563,9 @@ typedef struct KerfFractureDesc {
   uint32_t max_hulls;
   // Must be zero.
   uint32_t reserved;
-  // Gives the inner faces their section and attributes, and sets `islands`, `min_volume` and
-  // `hull_caps`. With its `transform` the cells are not stretched in the world, and with its
+  // Gives the inner faces their section and attributes, and sets `islands`, `min_volume`,
+  // `hull_caps` and `hull_inset`.
+  // With its `transform` the cells are not stretched in the world, and with its
   // `pose` the pieces are frozen in that. `KERF_ISLANDS_NONE` acts as `KERF_ISLANDS_TOUCHING`.
   // Its `plane`, `blade`, `keep`, `lean` and `hulls` are not used. Default null: the defaults.
   const struct KerfSliceDesc *slice;
@@ -1969,7 +1985,7 @@ KerfStatus kerf_hull_destroy(struct KerfHull hull);
 KerfStatus kerf_hull_desc_init(struct KerfHullDesc *desc, uint32_t size);
 
 // Creates a hull. From points or a mesh, its vertices are some of those given, bit for bit,
-// unless a cap applies or they are thickened.
+// unless a cap or an inset applies or they are thickened.
 KerfStatus kerf_hull_create(struct KerfContext context,
                             const struct KerfHullDesc *desc,
                             struct KerfHull *hull);
@@ -2026,9 +2042,9 @@ KerfStatus kerf_hull_split_desc_init(struct KerfHullSplitDesc *desc, uint32_t si
 // `hulls[i]`, in its context, or null handles where there is none. Either array may be null to
 // discard that side.
 //
-// Vertices that survive keep their bits. A hull that the plane misses or only touches gets a
-// new handle and is not copied. Halves that are flat or under `min_size` are not returned;
-// `dropped`, which may be null, gets their count.
+// Unless a cap or an inset applies, vertices that survive keep their bits, and a hull that the
+// plane misses or only touches gets a new handle and is not copied. Halves that are flat or under
+// `min_size` are not returned; `dropped`, which may be null, gets their count.
 KerfStatus kerf_hull_split(const struct KerfHull *hulls,
                            uint32_t count,
                            const struct KerfHullSplitDesc *desc,

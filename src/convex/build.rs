@@ -1,14 +1,13 @@
 //! Builds a hull around points.
 
-use super::hull::rounding;
+use super::cook::{Cooker, thick_enclosure};
 use super::merge::Regions;
 use super::quickhull::Surface;
-use super::simplify::enclosing_box;
 use super::span::{extent, natural_axes};
 use super::{Hull, HullOptions};
 use crate::Result;
 use crate::error::ensure;
-use crate::geometry::{Aabb, check_points};
+use crate::geometry::{Aabb, check_points, tolerance};
 use crate::limits::{MAX_ELEMENTS, check_limit};
 use crate::memory::{try_reserve_exact, try_with_capacity};
 use crate::mesh::Mesh;
@@ -21,7 +20,7 @@ const ADDED_THICKNESS: f64 = 1e-3;
 const MAX_REBUILDS: usize = 3;
 
 impl Hull {
-    /// The convex hull of the points. Unless a cap applies or they are thickened, its vertices
+    /// The convex hull of the points. Unless a cap or an inset applies or they are thickened, its vertices
     /// are some of them, bit for bit.
     pub fn from_points(points: &[Vec3], options: &HullOptions) -> Result<Self> {
         crate::fault::point!();
@@ -40,7 +39,7 @@ impl Hull {
                 thickened(points)?
             }
         };
-        if options.admits(&hull) { Ok(hull) } else { hull.simplified(options, None) }
+        Cooker::new(options, None).cook_alone(hull)
     }
 
     /// The convex hull of the vertices that a mesh's triangles use.
@@ -63,7 +62,7 @@ pub(super) fn used_positions(mesh: &Mesh) -> Result<Cow<'_, [Vec3]>> {
 pub(super) fn around(points: &[Vec3]) -> Result<Option<Hull>> {
     let bounds = Aabb::around(points);
     // Far from the origin rounding is coarse, and allowing for all of it would lose the shape.
-    let tolerance = (2.0 * rounding(&bounds)).min(1e-4 * f64::from(bounds.diagonal()));
+    let tolerance = tolerance::hull_slack(&bounds).min(1e-4 * f64::from(bounds.diagonal()));
     let Some(surface) = Surface::around(points, points.len(), tolerance)? else {
         return Ok(None);
     };
@@ -93,7 +92,8 @@ pub(super) fn around(points: &[Vec3]) -> Result<Option<Hull>> {
 /// A hull around flat points, swept a little way along each axis on which they are thin.
 fn thickened(points: &[Vec3]) -> Result<Hull> {
     let bounds = Aabb::around(points);
-    let thickness = (ADDED_THICKNESS * f64::from(bounds.diagonal())).max(16.0 * rounding(&bounds));
+    let thickness =
+        (ADDED_THICKNESS * f64::from(bounds.diagonal())).max(tolerance::thinnest_hull(&bounds));
     // A lone point at the origin has no size to go by.
     let thickness = thickness.max(1e-12);
     let axes = natural_axes(points.len(), |at| points[at].as_dvec3());
@@ -110,5 +110,5 @@ fn thickened(points: &[Vec3]) -> Result<Hull> {
             }
         }
     }
-    around(&swept)?.map_or_else(|| enclosing_box(points, axes, thickness / 2.0), Ok)
+    around(&swept)?.map_or_else(|| thick_enclosure(&swept, usize::MAX), Ok)
 }

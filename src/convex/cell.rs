@@ -1,25 +1,43 @@
 //! Makes the colliders of the pieces that share one cell of a fracture.
 
-use super::{DecomposeOptions, Hull, decompose};
+use super::colliders::{Collider, cook_apart};
+use super::cook::Cooker;
+use super::islands::Islands;
+use super::{DecomposeOptions, Hull, HullOptions, decompose};
 use crate::Result;
 use crate::geometry::{Plane, Transform};
+use crate::memory::try_grow;
 use crate::mesh::Mesh;
 use std::sync::Arc;
 
-/// Each piece's hulls. A `max_hulls` of zero makes none. The cell's `walls` face out.
+/// Each piece's hulls, clear of each other and behind the cell's `walls`, which face out. A
+/// `max_hulls` of zero makes none.
 pub(crate) fn colliders_for_cell(
     pieces: &[&Mesh],
-    _walls: &[Plane],
+    walls: &[Plane],
     options: &DecomposeOptions,
-    _transform: Option<&Transform>,
+    transform: Option<&Transform>,
 ) -> Result<Vec<Vec<Arc<Hull>>>> {
-    let of_piece = |piece: &&Mesh| {
+    // The caps and the inset wait until each hull knows its neighbours.
+    let hull_options = HullOptions { thicken_flat: true, ..HullOptions::default() };
+    let mut colliders = Vec::new();
+    for (piece, mesh) in pieces.iter().enumerate() {
         let hulls = match options.max_hulls {
             0 => Vec::new(),
-            1 => vec![Hull::from_mesh(piece, &options.hull_options)?],
-            _ => decompose(piece, options, &mut |_| true)?.hulls,
+            1 => vec![Hull::from_mesh(mesh, &hull_options)?],
+            _ => {
+                decompose(mesh, &DecomposeOptions { hull_options, ..*options }, &mut |_| true)?
+                    .hulls
+            }
         };
-        Ok(hulls.into_iter().map(Arc::new).collect())
-    };
-    pieces.iter().map(of_piece).collect()
+        try_grow(&mut colliders, hulls.len())?;
+        colliders.extend(hulls.into_iter().map(|it| Collider {
+            piece,
+            hull: it.into(),
+            side: None,
+        }));
+    }
+    let (mut islands, cooker) =
+        (Islands::new(pieces.iter().copied())?, Cooker::new(&options.hull_options, transform));
+    cook_apart(colliders, &mut islands, |_| walls, &cooker)
 }

@@ -5,8 +5,9 @@
 
 use super::Hull;
 use super::build::around;
-use super::hull::{Face, Polygon, edges, rounding};
+use super::hull::{Face, Polygon, edges};
 use crate::Result;
+use crate::geometry::tolerance::rounding;
 use crate::geometry::{Plane, Side};
 use crate::memory::{try_filled, try_with_capacity};
 use glam::{DVec3, Vec3};

@@ -1,9 +1,11 @@
 //! A convex polyhedron, and what can be read from it.
 
+use super::cook::Inset;
 use crate::Result;
-use crate::geometry::{Aabb, MassProperties, Plane};
+use crate::geometry::tolerance::rounding;
+use crate::geometry::{Aabb, MassProperties, Plane, Side};
 use crate::memory::{heap_bytes, try_collect};
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 
 /// An immutable convex polyhedron that has a volume.
 ///
@@ -15,6 +17,7 @@ pub struct Hull {
     pub(super) corners: Vec<u32>,
     pub(super) polygons: Vec<Polygon>,
     pub(super) bounds: Aabb,
+    pub(super) inset: Option<Box<Inset>>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -37,7 +40,7 @@ pub struct Face<'a> {
 
 impl Hull {
     pub(super) fn new(vertices: Vec<Vec3>, corners: Vec<u32>, polygons: Vec<Polygon>) -> Self {
-        Self { bounds: Aabb::around(&vertices), vertices, corners, polygons }
+        Self { bounds: Aabb::around(&vertices), vertices, corners, polygons, inset: None }
     }
 
     /// The vertices: at least four.
@@ -88,7 +91,8 @@ impl Hull {
             try_collect(values.len(), values.iter().copied())
         }
         let (vertices, corners) = (copy(&self.vertices)?, copy(&self.corners)?);
-        Ok(Self { vertices, corners, polygons: copy(&self.polygons)?, bounds: self.bounds })
+        let polygons = copy(&self.polygons)?;
+        Ok(Self { vertices, corners, polygons, bounds: self.bounds, inset: None })
     }
 
     /// The corners of all faces together.
@@ -102,24 +106,38 @@ impl Hull {
             + heap_bytes(&self.vertices)
             + heap_bytes(&self.corners)
             + heap_bytes(&self.polygons)
+            + self.inset.as_ref().map_or(0, |inset| size_of::<Inset>() + inset.full.bytes())
+    }
+
+    /// The mean of the vertices: a point inside that is quick to find.
+    pub(super) fn mean(&self) -> DVec3 {
+        let sum = self.vertices.iter().map(|vertex| vertex.as_dvec3()).sum::<DVec3>();
+        sum / self.vertices.len() as f64
     }
 
     /// Whether it is no thicker than the rounding of its coordinates.
     pub(super) fn is_flat(&self) -> bool {
+        self.is_thinner_than(rounding(&self.bounds))
+    }
+
+    /// Its thickness is twice its volume over its area.
+    pub(super) fn is_thinner_than(&self, thickness: f64) -> bool {
+        // A hull's thickness is at least two thirds of the radius of a ball within it.
+        let mean = self.mean();
+        if self.planes().all(|plane| plane.signed_distance(mean) < -4.0 * thickness) {
+            return false;
+        }
         let MassProperties { volume, area, .. } = self.mass_properties();
-        2.0 * volume <= rounding(&self.bounds) * area
+        2.0 * volume <= thickness * area
     }
 
-    /// How far the farthest vertex lies in front of `plane`.
-    pub(super) fn reach_beyond(&self, plane: &Plane) -> f64 {
-        let distances = self.vertices.iter().map(|vertex| plane.signed_distance(vertex.as_dvec3()));
-        distances.fold(f64::MIN, |most, distance| if distance > most { distance } else { most })
+    /// Whether a vertex lies more than `depth` in front of `plane`.
+    #[inline]
+    pub(super) fn passes(&self, plane: &Plane, depth: f64) -> bool {
+        let plane = plane.moved(depth);
+        self.bounds.side_of(&plane, 0.0) != Some(Side::Back)
+            && self.vertices.iter().any(|vertex| plane.signed_distance(vertex.as_dvec3()) > 0.0)
     }
-}
-
-/// A bound on the gap between neighbouring `f32` points within `bounds`.
-pub(super) fn rounding(bounds: &Aabb) -> f64 {
-    f64::from(f32::EPSILON) * bounds.reach().as_dvec3().length()
 }
 
 /// Each corner of a polygon with the one that follows it.
@@ -131,9 +149,9 @@ pub(super) fn edges<T: Copy>(corners: &[T]) -> impl Iterator<Item = (T, T)> {
 
 /// Keeps the part of a convex polygon where `distance` is not positive.
 pub(super) fn clip_polygon(
-    polygon: &mut Vec<glam::DVec3>,
-    spare: &mut Vec<glam::DVec3>,
-    distance: impl Fn(glam::DVec3) -> f64,
+    polygon: &mut Vec<DVec3>,
+    spare: &mut Vec<DVec3>,
+    distance: impl Fn(DVec3) -> f64,
 ) {
     if polygon.iter().all(|&corner| distance(corner) <= 0.0) {
         return;

@@ -16,19 +16,26 @@
 mod build;
 mod cell;
 mod clip;
+mod colliders;
+mod cook;
 mod decompose;
 mod half_spaces;
 mod hull;
+mod islands;
 mod merge;
 mod options;
 mod pieces;
+mod plane_set;
+mod point_set;
+mod polytope;
 mod quickhull;
-mod simplify;
+mod separation;
 mod span;
 mod split;
 mod trim;
 
 pub(crate) use cell::colliders_for_cell;
+pub(crate) use cook::Cooker;
 pub use decompose::{DecomposeOptions, Decomposition, decompose};
 pub use hull::{Face, Hull};
 pub use options::HullOptions;

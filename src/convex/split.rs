@@ -1,6 +1,7 @@
 //! Splits a hull by a plane, and drops what is too small to be a collider.
 
 use super::clip::{Clipping, Depths};
+use super::cook::Cooker;
 use super::{Hull, HullOptions};
 use crate::Result;
 use crate::geometry::{Plane, Side};
@@ -29,11 +30,12 @@ pub(super) enum Halves {
 
 impl Hull {
     /// Splits the hull in time linear in its size. Vertices that survive keep their bits, and a
-    /// hull that the plane misses or only touches is shared, not copied. Only a result that is
-    /// over a cap is changed further.
+    /// hull that the plane misses or only touches is shared, not copied. Only a cap or an inset
+    /// changes a result further.
     pub fn split(self: &Arc<Self>, plane: &Plane, options: &HullOptions) -> Result<Split> {
         options.check()?;
-        let ([front, back], dropped) = self.split_keeping([true; 2], plane, options)?;
+        let cooker = Cooker::new(options, None);
+        let ([front, back], dropped) = self.split_keeping([true; 2], plane, &cooker)?;
         Ok(Split { front, back, dropped })
     }
 
@@ -42,36 +44,29 @@ impl Hull {
         self: &Arc<Self>,
         keep: [bool; 2],
         plane: &Plane,
-        options: &HullOptions,
+        cooker: &Cooker,
     ) -> Result<([Option<Arc<Self>>; 2], u32)> {
         let (mut parts, mut dropped) = ([None, None], 0);
-        match self.halves(plane, options.min_size.into())? {
+        match cooker.shape_of(self).halves(plane, cooker.min_size())? {
             Halves::Whole(side) if !keep[side as usize] => {}
-            Halves::Whole(side) => parts[side as usize] = Some(self.clone().capped(options, None)?),
+            Halves::Whole(side) => {
+                parts[side as usize] =
+                    Some(cooker.cook(self.clone(), &[plane.facing_out_of(side)])?);
+            }
             Halves::Cut(halves) => {
                 for (side, half) in Side::BOTH.into_iter().zip(halves) {
                     match half {
                         _ if !keep[side as usize] => {}
                         None => dropped += 1,
                         Some(half) => {
-                            let cut = Some(plane.facing_out_of(side));
-                            parts[side as usize] = Some(Arc::new(half).capped(options, cut)?);
+                            let cut = plane.facing_out_of(side);
+                            parts[side as usize] = Some(cooker.cook_half(half, cut)?);
                         }
                     }
                 }
             }
         }
         Ok((parts, dropped))
-    }
-
-    /// This hull, or one around it that is within the caps and keeps the face `cut`.
-    #[inline]
-    pub(super) fn capped(
-        self: Arc<Self>,
-        caps: &HullOptions,
-        cut: Option<Plane>,
-    ) -> Result<Arc<Self>> {
-        if caps.admits(&self) { Ok(self) } else { self.simplified(caps, cut).map(Arc::new) }
     }
 
     /// What lies behind the plane, unless that is flat or nothing.
@@ -83,7 +78,7 @@ impl Hull {
         })
     }
 
-    fn halves(&self, plane: &Plane, min_size: f64) -> Result<Halves> {
+    pub(super) fn halves(&self, plane: &Plane, min_size: f64) -> Result<Halves> {
         if let Some(side) = self.bounds.side_of(plane, 0.0) {
             return Ok(Halves::Whole(side));
         }

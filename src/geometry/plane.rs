@@ -38,6 +38,13 @@ impl Plane {
         Ok(Self { normal: normal / largest / length, distance })
     }
 
+    /// As [`Self::new`], for a finite distance and a normal that is already of unit length.
+    #[inline]
+    pub(crate) fn of_unit_normal(normal: DVec3, distance: f64) -> Self {
+        debug_assert!(normal.is_normalized() && distance.is_finite());
+        Self { normal, distance }
+    }
+
     /// The plane through `point`.
     pub fn through(point: DVec3, normal: DVec3) -> Result<Self> {
         Self::new(normal, normal.dot(point))

@@ -2,11 +2,13 @@
 
 #![allow(clippy::undocumented_unsafe_blocks, reason = "every block is a call of the C ABI")]
 
+mod apart;
 mod assets;
 mod bad_input;
 mod build;
 mod caps;
 mod clouds;
+mod inset;
 mod split;
 
 use kerf_testkit::allocations::CountingAllocator;

@@ -198,5 +198,5 @@ fn hulls_have_the_same_bits_everywhere() {
         }
         hash
     });
-    assert_eq!(hash, 3647985829956444603);
+    assert_eq!(hash, 11915801209104181823);
 }

@@ -10,6 +10,7 @@ mod search;
 mod sketch;
 mod support;
 
+use super::cook::Cooker;
 use super::{Hull, HullOptions};
 use crate::Result;
 use crate::error::ensure;
@@ -100,7 +101,9 @@ pub fn decompose(
     let mut wraps = merge::merge(&carver, wraps, filled, options, &mut report_merging)?;
     wraps.sort_by(|a, b| b.volume.total_cmp(&a.volume));
     let volume = wraps.iter().map(|wrap| wrap.volume).sum();
-    let hulls = wraps.into_iter().filter_map(|wrap| wrap.hull).collect();
+    let cooker = Cooker::new(&options.hull_options, None);
+    let hulls = wraps.into_iter().filter_map(|wrap| wrap.hull);
+    let hulls = hulls.map(|hull| cooker.cook_alone(hull)).collect::<Result<_>>()?;
     report(1.0)?;
     Ok(Decomposition { hulls, error: Tally { hulls: volume, filled }.error() })
 }

@@ -3,11 +3,10 @@
 use super::support::Gauge;
 use crate::Result;
 use crate::convex::build::used_positions;
-use crate::convex::hull::rounding;
 use crate::convex::quickhull::Surface;
 use crate::convex::span::{extent, natural_axes};
 use crate::convex::{Hull, HullOptions};
-use crate::geometry::{Aabb, Plane, Side};
+use crate::geometry::{Aabb, Plane, Side, tolerance};
 use crate::memory::{try_collect, try_filled, try_reserve_exact};
 use crate::mesh::Mesh;
 use crate::solid::wireframe::{Clipper, Edge, Wireframe};
@@ -66,7 +65,8 @@ impl<'a> Carver<'a> {
     /// Also gives the whole mesh as one part.
     pub(super) fn new(mesh: &'a Mesh, caps: HullOptions) -> Result<(Self, Part)> {
         let (frame, faces) = Wireframe::of_mesh(mesh, false)?;
-        let sheet = (SHEET * f64::from(mesh.bounds.diagonal())).max(32.0 * rounding(&mesh.bounds));
+        let sheet =
+            (SHEET * f64::from(mesh.bounds.diagonal())).max(tolerance::thinnest_part(&mesh.bounds));
         let normal = |&triangle: &[u32; 3]| {
             let [a, b, c] = mesh.corners(triangle).map(Vec3::as_dvec3);
             (b - a).cross(c - a).normalize_or_zero().as_vec3()
@@ -79,7 +79,7 @@ impl<'a> Carver<'a> {
             gauge: Gauge::new(),
             sheet,
             outward: 1.0,
-            caps: HullOptions { thicken_flat: true, ..caps },
+            caps: HullOptions { thicken_flat: true, inset: 0.0, ..caps },
             cuts: 0,
         };
         let mut filled = carver.filled(&frame);

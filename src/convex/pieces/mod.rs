@@ -1,13 +1,19 @@
 //! Shares a body's hulls among the pieces of its cut mesh.
 
-use super::trim::{NEIGHBOURS, planes_around};
+use super::colliders::{Collider, cook_apart};
+use super::cook::Cooker;
+use super::islands::Islands;
+use super::split::Halves;
+use super::trim::trimmed;
 use super::{Hull, HullOptions};
 use crate::Result;
 use crate::geometry::{Aabb, Plane, Side, Transform};
-use crate::memory::{try_filled, try_grow};
+use crate::memory::{try_filled, try_grow, try_with_capacity};
 use crate::mesh::Mesh;
 use std::sync::Arc;
 
+/// Up to this many islands in one hull are trimmed by the planes between each pair of them.
+const FEW_OWNERS: usize = 4;
 /// A hull that touches one island only is left alone unless it overhangs the island's box by
 /// this fraction of its diagonal, as it does when it also covered an island that was dropped.
 const OVERHANG: f32 = 0.1;
@@ -24,7 +30,8 @@ pub(crate) struct PieceShape<'a> {
 
 impl PieceShape<'_> {
     fn may_reach(&self, side: Option<Side>) -> bool {
-        self.side.zip(side).is_none_or(|(own, side)| own == side)
+        !self.mesh.triangles().is_empty()
+            && self.side.zip(side).is_none_or(|(own, side)| own == side)
     }
 }
 
@@ -35,116 +42,133 @@ pub(crate) struct PieceColliders {
     pub(crate) dropped: u32,
 }
 
-/// Splits the hulls, and gives each piece those that belong to it, all within the caps. With
-/// `reach`, only hulls that overlap one of those boxes are split.
+/// Splits the hulls, and gives each piece those that belong to it: inset, within the caps, and
+/// clear of the other pieces'. With `reach`, only hulls that overlap one of those boxes are split.
 pub(crate) fn colliders_for_pieces(
     hulls: &[Arc<Hull>],
     plane: &Plane,
     reach: Option<&[Aabb]>,
     pieces: &[PieceShape<'_>],
     options: &HullOptions,
-    _transform: Option<&Transform>,
+    transform: Option<&Transform>,
 ) -> Result<PieceColliders> {
     options.check()?;
-    let colliders = PieceColliders { hulls: try_filled(Vec::new(), pieces.len())?, dropped: 0 };
-    let mut sharing = Sharing { plane, pieces, options, colliders, fences: Vec::new() };
+    let cooker = Cooker::new(options, transform);
+    let mut sharing = Sharing {
+        cuts: Side::BOTH.map(|side| plane.facing_out_of(side)),
+        pieces,
+        cooker: &cooker,
+        islands: Islands::new(pieces.iter().map(|piece| piece.mesh))?,
+        colliders: try_with_capacity(2 * hulls.len() + pieces.len())?,
+        dropped: 0,
+        owners: Vec::new(),
+    };
     let keep = Side::BOTH.map(|side| pieces.iter().any(|piece| piece.may_reach(Some(side))));
-    let owners = Side::BOTH.map(|side| {
+    let sole_owners = Side::BOTH.map(|side| {
         pieces.iter().position(|piece| piece.side == Some(side) && piece.is_whole_side)
     });
-    // Caps apply once a half has its final shape.
-    let uncapped = HullOptions { min_size: options.min_size, ..HullOptions::default() };
     for hull in hulls {
-        if reach.is_some_and(|reach| !reach.iter().any(|bounds| bounds.overlaps(&hull.bounds))) {
+        let shape = cooker.shape_of(hull);
+        if reach.is_some_and(|reach| !reach.iter().any(|bounds| bounds.overlaps(&shape.bounds))) {
             sharing.share_among_islands(hull.clone(), None)?;
             continue;
         }
-        let (halves, dropped) = hull.split_keeping(keep, plane, &uncapped)?;
-        sharing.colliders.dropped += dropped;
-        for (side, half) in Side::BOTH.into_iter().zip(halves) {
-            match (half, owners[side as usize]) {
-                (None, _) => {}
-                (Some(half), Some(owner)) => sharing.give(owner, half)?,
-                (Some(half), None) => sharing.share_among_islands(half, Some(side))?,
+        let mut share =
+            |side: Side, half: Option<Arc<Hull>>| match (half, sole_owners[side as usize]) {
+                _ if !keep[side as usize] => Ok(()),
+                (Some(half), Some(owner)) => sharing.give(owner, half, Some(side)),
+                (Some(half), None) => sharing.share_among_islands(half, Some(side)),
+                (None, _) => {
+                    sharing.dropped += 1;
+                    Ok(())
+                }
+            };
+        match shape.halves(plane, cooker.min_size())? {
+            Halves::Whole(side) => share(side, Some(hull.clone()))?,
+            Halves::Cut([front, back]) => {
+                share(Side::Front, front.map(Arc::new))?;
+                share(Side::Back, back.map(Arc::new))?;
             }
         }
     }
-    let thickening = HullOptions { thicken_flat: true, ..uncapped };
+
+    let mut has_hull = try_filled(false, pieces.len())?;
+    sharing.colliders.iter().for_each(|collider| has_hull[collider.piece] = true);
+    let thickening = HullOptions { thicken_flat: true, ..HullOptions::default() };
     for (at, piece) in pieces.iter().enumerate() {
-        if sharing.colliders.hulls[at].is_empty() && !piece.mesh.triangles().is_empty() {
-            sharing.give(at, Arc::new(Hull::from_mesh(piece.mesh, &thickening)?))?;
+        if !has_hull[at] && piece.may_reach(None) {
+            sharing.give(at, Arc::new(Hull::from_mesh(piece.mesh, &thickening)?), None)?;
         }
     }
-    Ok(sharing.colliders)
+    let Sharing { cuts, mut islands, colliders, dropped, .. } = sharing;
+    let walls_of = |side: Option<Side>| side.map_or(&[][..], |side| &cuts[side as usize..][..1]);
+    Ok(PieceColliders { hulls: cook_apart(colliders, &mut islands, walls_of, &cooker)?, dropped })
 }
 
 struct Sharing<'a> {
-    plane: &'a Plane,
+    /// The plane, facing out of each side.
+    cuts: [Plane; 2],
     pieces: &'a [PieceShape<'a>],
-    options: &'a HullOptions,
-    colliders: PieceColliders,
-    /// The planes around each island, found when first needed.
-    fences: Vec<Vec<Plane>>,
+    cooker: &'a Cooker,
+    islands: Islands<'a>,
+    colliders: Vec<Collider>,
+    dropped: u32,
+    /// The islands that the current hull touches.
+    owners: Vec<usize>,
 }
 
 impl Sharing<'_> {
-    fn give(&mut self, piece: usize, hull: Arc<Hull>) -> Result<()> {
-        // A thickened hull may stand across the cut, which then must not clip it.
-        let cut = self.pieces[piece].side.map(|side| self.plane.facing_out_of(side));
-        let is_behind = |cut: &Plane| hull.reach_beyond(cut) <= cut.thickness(&hull.bounds);
-        let cut = cut.filter(|cut| !self.options.admits(&hull) && is_behind(cut));
-        try_grow(&mut self.colliders.hulls[piece], 1)?;
-        self.colliders.hulls[piece].push(hull.capped(self.options, cut)?);
+    /// `side` is that of a hull that was split.
+    fn give(&mut self, piece: usize, hull: Arc<Hull>, side: Option<Side>) -> Result<()> {
+        // A hull that was not split keeps to its piece's side too, unless it is mostly across.
+        let is_mostly_on =
+            |&side: &Side| self.cuts[side as usize].signed_distance(hull.mean()) <= 0.0;
+        let side = side.or_else(|| self.pieces[piece].side.filter(is_mostly_on));
+        try_grow(&mut self.colliders, 1)?;
+        self.colliders.push(Collider { piece, hull, side });
         Ok(())
     }
 
     fn share_among_islands(&mut self, hull: Arc<Hull>, side: Option<Side>) -> Result<()> {
-        let pieces = self.pieces;
-        let islands = (0..pieces.len()).filter(|&at| pieces[at].may_reach(side));
-        // A stump lies against the half that came off, and must not claim it.
-        let cut = side.map(|side| self.plane.facing_out_of(side));
-        let mut owners: Vec<_> = islands
-            .clone()
-            .filter(|&at| hull.touches(pieces[at].mesh, cut.filter(|_| pieces[at].side.is_none())))
-            .collect();
-        if owners.is_empty() {
-            owners.extend(islands.clone().find(|&at| hull.is_inside(pieces[at].mesh)));
+        let (pieces, shape) = (self.pieces, self.cooker.shape_of(&hull));
+        let candidates = (0..pieces.len()).filter(|&at| pieces[at].may_reach(side));
+        let cut = side.map(|side| self.cuts[side as usize]);
+        self.owners.clear();
+        try_grow(&mut self.owners, pieces.len())?;
+        for at in candidates.clone() {
+            // A stump lies against the half that came off, and must not claim it.
+            if self.islands.get(at).touches(shape, cut.filter(|_| pieces[at].side.is_none()))? {
+                self.owners.push(at);
+            }
         }
-        if let [owner] = owners[..] {
+        if self.owners.is_empty() {
+            self.owners.extend(candidates.clone().find(|&at| self.islands.get(at).contains(shape)));
+        }
+        if let [owner] = self.owners[..] {
             let bounds = pieces[owner].mesh.bounds();
             let roomy = bounds.grown(OVERHANG * bounds.diagonal());
-            if roomy.union(hull.bounds) == roomy {
-                return self.give(owner, hull);
+            if roomy.union(shape.bounds) == roomy {
+                return self.give(owner, hull, side);
             }
         }
-        let mut is_used = false;
-        for owner in owners {
-            if let Some(trimmed) = hull.trimmed(self.fence(owner)?)? {
-                self.give(owner, Arc::new(trimmed))?;
-                is_used = true;
-            }
-        }
-        self.colliders.dropped += u32::from(!is_used);
-        Ok(())
-    }
 
-    fn fence(&mut self, island: usize) -> Result<&[Plane]> {
-        if self.fences.is_empty() {
-            self.fences = try_filled(Vec::new(), self.pieces.len())?;
+        let (count, mut walls) = (self.colliders.len(), Vec::with_capacity(FEW_OWNERS));
+        for turn in 0..self.owners.len() {
+            let owner = self.owners[turn];
+            walls.clear();
+            walls.extend(cut);
+            if self.owners.len() <= FEW_OWNERS {
+                for &other in self.owners.iter().filter(|&&other| other != owner) {
+                    walls.extend(self.islands.gap(owner, other)?.map(|[own, _]| own));
+                }
+            }
+            let island = self.islands.get(owner);
+            if let Some(part) = trimmed(shape, island, &walls, self.cooker.vertex_cap())? {
+                self.give(owner, part, side)?;
+            }
         }
-        if self.fences[island].is_empty() {
-            let PieceShape { side, mesh, .. } = self.pieces[island];
-            let middle = mesh.bounds().center();
-            // Among very many islands only those near in number are tried, to stay linear.
-            let near = self.pieces.iter().enumerate().skip(island.saturating_sub(32)).take(65);
-            let others = near.filter(|&(at, other)| at != island && other.may_reach(side));
-            let mut neighbours: Vec<_> =
-                others.map(|(_, other)| other.mesh.bounds().center()).collect();
-            neighbours.sort_by_key(|other| other.distance_squared(middle).to_bits());
-            neighbours.truncate(NEIGHBOURS);
-            self.fences[island] = planes_around(mesh, &neighbours)?;
-        }
-        Ok(&self.fences[island])
+        self.dropped += u32::from(self.colliders.len() == count);
+        Ok(())
     }
 }
 

@@ -35,6 +35,11 @@ pub struct KerfHullDesc {
     pub caps: KerfHullCaps,
     /// Must be zero.
     pub reserved: u32,
+    /// Moves each face in by this distance: give the physics engine's collision margin. A hull
+    /// that is too thin for it keeps a sliver. Default 0.
+    pub inset: f32,
+    /// Must be zero.
+    pub reserved2: u32,
 }
 versioned!(KerfHullDesc, reserved);
 
@@ -50,6 +55,8 @@ impl Default for KerfHullDesc {
             plane_stride: 0,
             caps: KerfHullCaps::default(),
             reserved: 0,
+            inset: 0.0,
+            reserved2: 0,
         }
     }
 }
@@ -62,7 +69,7 @@ pub unsafe extern "C" fn kerf_hull_desc_init(desc: *mut KerfHullDesc, size: u32)
 }
 
 /// Creates a hull. From points or a mesh, its vertices are some of those given, bit for bit,
-/// unless a cap applies or they are thickened.
+/// unless a cap or an inset applies or they are thickened.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kerf_hull_create(
     context: KerfContext,
@@ -81,8 +88,9 @@ pub unsafe extern "C" fn kerf_hull_create(
 
 unsafe fn build(desc: &KerfHullDesc, limits: &Limits) -> Result<Hull> {
     ensure!(desc.reserved == 0, "reserved is {}; it must be zero", desc.reserved);
+    ensure!(desc.reserved2 == 0, "reserved2 is {}; it must be zero", desc.reserved2);
     let thicken_flat = flag(desc.thicken_flat, "thicken_flat")?;
-    let options = HullOptions { thicken_flat, ..desc.caps.into() };
+    let options = HullOptions { thicken_flat, inset: desc.inset, ..desc.caps.into() };
     let (has_mesh, has_points) = (desc.mesh.id != 0, desc.points.count != 0);
     let sources = u8::from(has_mesh) + u8::from(has_points) + u8::from(desc.plane_count != 0);
     ensure!(sources == 1, "a hull takes one of mesh, points and planes, but {sources} are given");

@@ -1,7 +1,8 @@
 //! Covers a concave mesh with hulls.
 
 use super::{KerfHull, KerfHullCaps};
-use crate::convex::{DecomposeOptions, decompose};
+use crate::convex::{DecomposeOptions, HullOptions, decompose};
+use crate::error::ensure;
 use crate::ffi::runtime::guard::call_host;
 use crate::ffi::runtime::{Handle, Out, OutArray, guard, init_desc, read_desc, versioned};
 use crate::ffi::{KerfMesh, KerfStatus};
@@ -30,6 +31,10 @@ pub struct KerfDecomposeDesc {
     pub progress: KerfProgress,
     /// Handed to `progress`.
     pub user: *mut c_void,
+    /// As `inset` in `KerfHullDesc`. The error is that of the hulls before it. Default 0.
+    pub inset: f32,
+    /// Must be zero.
+    pub reserved: u32,
 }
 versioned!(KerfDecomposeDesc, user);
 
@@ -43,6 +48,8 @@ impl Default for KerfDecomposeDesc {
             caps: KerfHullCaps::default(),
             progress: None,
             user: std::ptr::null_mut(),
+            inset: 0.0,
+            reserved: 0,
         }
     }
 }
@@ -79,8 +86,10 @@ pub unsafe extern "C" fn kerf_mesh_decompose(
             let out = OutArray::new(hulls, capacity, 0, "hulls")?;
             (read_desc(desc, "desc")?, out, Out::new(count, "count")?)
         };
-        let KerfDecomposeDesc { max_hulls, max_error, caps, progress, user, .. } = desc;
-        let options = DecomposeOptions { max_hulls, max_error, hull_options: caps.into() };
+        let KerfDecomposeDesc { max_hulls, max_error, caps, progress, user, inset, .. } = desc;
+        ensure!(desc.reserved == 0, "reserved is {}; it must be zero", desc.reserved);
+        let hull_options = HullOptions { inset, ..caps.into() };
+        let options = DecomposeOptions { max_hulls, max_error, hull_options };
         options.check()?;
         if capacity < max_hulls {
             return out.announce(max_hulls as usize, &count).map(drop);

@@ -2,7 +2,7 @@
 
 use super::{KerfHull, KerfHullCaps};
 use crate::Result;
-use crate::convex::HullOptions;
+use crate::convex::{Cooker, HullOptions};
 use crate::error::ensure;
 use crate::ffi::runtime::{Array, Handle, Out, OutArray, guard, init_desc, read_desc, versioned};
 use crate::ffi::{KerfPlane, KerfStatus, KerfTransform};
@@ -27,6 +27,11 @@ pub struct KerfHullSplitDesc {
     pub reserved: u32,
     /// Where the hulls stand in the world. Default null. Results stay in the hulls' own space.
     pub transform: *const KerfTransform,
+    /// As `inset` in `KerfHullDesc`, in the plane's space. A hull that is already inset is cut as
+    /// it was before that, so insets do not add up. Default 0: hulls are cut as they are.
+    pub inset: f32,
+    /// Must be zero.
+    pub reserved2: u32,
 }
 versioned!(KerfHullSplitDesc, transform);
 
@@ -39,6 +44,8 @@ impl Default for KerfHullSplitDesc {
             min_size: HullOptions::default().min_size,
             reserved: 0,
             transform: std::ptr::null(),
+            inset: 0.0,
+            reserved2: 0,
         }
     }
 }
@@ -57,9 +64,9 @@ pub unsafe extern "C" fn kerf_hull_split_desc_init(
 /// `hulls[i]`, in its context, or null handles where there is none. Either array may be null to
 /// discard that side.
 ///
-/// Vertices that survive keep their bits. A hull that the plane misses or only touches gets a
-/// new handle and is not copied. Halves that are flat or under `min_size` are not returned;
-/// `dropped`, which may be null, gets their count.
+/// Unless a cap or an inset applies, vertices that survive keep their bits, and a hull that the
+/// plane misses or only touches gets a new handle and is not copied. Halves that are flat or under
+/// `min_size` are not returned; `dropped`, which may be null, gets their count.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kerf_hull_split(
     hulls: *const KerfHull,
@@ -73,11 +80,11 @@ pub unsafe extern "C" fn kerf_hull_split(
         let keep = [!front.is_null(), !back.is_null()];
         ensure!(keep[0] || keep[1] || count == 0, NullPointer, "front and back are both null");
         // SAFETY: the export's contract.
-        let (hulls, (plane, options)) =
+        let (hulls, (plane, cooker)) =
             unsafe { (Array::new(hulls, count, 0, "hulls")?, read_split_desc(desc)?) };
         let mut parts = Vec::new();
         let dropped_count =
-            split_all(hulls, keep, &plane, &options, &mut parts).inspect_err(|_| {
+            split_all(hulls, keep, &plane, &cooker, &mut parts).inspect_err(|_| {
                 parts.iter().flatten().for_each(|part| drop(part.destroy()));
             })?;
         for (side, out) in [front, back].into_iter().enumerate().filter(|&(side, _)| keep[side]) {
@@ -93,16 +100,17 @@ pub unsafe extern "C" fn kerf_hull_split(
     })
 }
 
-unsafe fn read_split_desc(desc: *const KerfHullSplitDesc) -> Result<(Plane, HullOptions)> {
+unsafe fn read_split_desc(desc: *const KerfHullSplitDesc) -> Result<(Plane, Cooker)> {
     // SAFETY: the export's contract.
     let (desc, transform) = unsafe {
         let desc = read_desc(desc, "desc")?;
         (desc, KerfTransform::read_optional(desc.transform)?)
     };
     ensure!(desc.reserved == 0, "reserved is {}; it must be zero", desc.reserved);
-    let options = HullOptions { min_size: desc.min_size, ..desc.caps.into() };
+    ensure!(desc.reserved2 == 0, "reserved2 is {}; it must be zero", desc.reserved2);
+    let options = HullOptions { min_size: desc.min_size, inset: desc.inset, ..desc.caps.into() };
     options.check()?;
-    Ok((desc.plane.to_local(transform.as_ref())?, options))
+    Ok((desc.plane.to_local(transform.as_ref())?, Cooker::new(&options, transform.as_ref())))
 }
 
 /// Leaves every handle that it made in `parts`, also when it fails. Gives the count dropped.
@@ -110,7 +118,7 @@ fn split_all(
     hulls: Array<KerfHull>,
     keep: [bool; 2],
     plane: &Plane,
-    options: &HullOptions,
+    cooker: &Cooker,
     parts: &mut Vec<[KerfHull; 2]>,
 ) -> Result<u32> {
     let (count, mut dropped) = (hulls.iter().len(), 0);
@@ -121,7 +129,7 @@ fn split_all(
         if at == 0 {
             *parts = try_with_capacity(count)?;
         }
-        let (halves, lost) = hull.split_keeping(keep, plane, options)?;
+        let (halves, lost) = hull.split_keeping(keep, plane, cooker)?;
         dropped += lost;
         parts.push([KerfHull::default(); 2]);
         for (part, half) in parts[at].iter_mut().zip(halves) {

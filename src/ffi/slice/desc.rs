@@ -86,7 +86,8 @@ pub struct KerfSliceDesc {
     /// through. The result always falls into islands. Default null.
     pub blade: KerfBlade,
     /// Moves each face of the pieces' hulls in by this distance, in the plane's space: give the
-    /// physics engine's collision margin. A hull that is too thin for it keeps a sliver. Default 0.
+    /// physics engine's collision margin. A hull that is too thin for it keeps a sliver. Hulls
+    /// that Kerf has inset are cut as they were before that, so insets do not add up. Default 0.
     pub hull_inset: f32,
     /// 1 to draw the lids that close a solid's own holes, as caps. Default 0: they only close
     /// outlines and carry mass.

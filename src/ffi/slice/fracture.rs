@@ -31,8 +31,9 @@ pub struct KerfFractureDesc {
     pub max_hulls: u32,
     /// Must be zero.
     pub reserved: u32,
-    /// Gives the inner faces their section and attributes, and sets `islands`, `min_volume` and
-    /// `hull_caps`. With its `transform` the cells are not stretched in the world, and with its
+    /// Gives the inner faces their section and attributes, and sets `islands`, `min_volume`,
+    /// `hull_caps` and `hull_inset`.
+    /// With its `transform` the cells are not stretched in the world, and with its
     /// `pose` the pieces are frozen in that. `KERF_ISLANDS_NONE` acts as `KERF_ISLANDS_TOUCHING`.
     /// Its `plane`, `blade`, `keep`, `lean` and `hulls` are not used. Default null: the defaults.
     pub slice: *const KerfSliceDesc,

@@ -1043,7 +1043,7 @@ namespace Kerf.Native
 
         /// <summary>
         ///  Creates a hull. From points or a mesh, its vertices are some of those given, bit for bit,
-        ///  unless a cap applies or they are thickened.
+        ///  unless a cap or an inset applies or they are thickened.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "kerf_hull_create", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int kerf_hull_create(RawContext context, RawHullDesc* desc, RawHull* hull);
@@ -1121,9 +1121,9 @@ namespace Kerf.Native
         ///  `hulls[i]`, in its context, or null handles where there is none. Either array may be null to
         ///  discard that side.
         ///
-        ///  Vertices that survive keep their bits. A hull that the plane misses or only touches gets a
-        ///  new handle and is not copied. Halves that are flat or under `min_size` are not returned;
-        ///  `dropped`, which may be null, gets their count.
+        ///  Unless a cap or an inset applies, vertices that survive keep their bits, and a hull that the
+        ///  plane misses or only touches gets a new handle and is not copied. Halves that are flat or under
+        ///  `min_size` are not returned; `dropped`, which may be null, gets their count.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "kerf_hull_split", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int kerf_hull_split(RawHull* hulls, uint count, RawHullSplitDesc* desc, RawHull* front, RawHull* back, uint* dropped);
@@ -2779,6 +2779,15 @@ namespace Kerf.Native
         ///  Must be zero.
         /// </summary>
         public uint reserved;
+        /// <summary>
+        ///  Moves each face in by this distance: give the physics engine's collision margin. A hull
+        ///  that is too thin for it keeps a sliver. Default 0.
+        /// </summary>
+        public float inset;
+        /// <summary>
+        ///  Must be zero.
+        /// </summary>
+        public uint reserved2;
     }
 
     /// <summary>
@@ -2812,6 +2821,14 @@ namespace Kerf.Native
         ///  Handed to `progress`.
         /// </summary>
         public void* user;
+        /// <summary>
+        ///  As `inset` in `KerfHullDesc`. The error is that of the hulls before it. Default 0.
+        /// </summary>
+        public float inset;
+        /// <summary>
+        ///  Must be zero.
+        /// </summary>
+        public uint reserved;
     }
 
     /// <summary>
@@ -2930,6 +2947,15 @@ namespace Kerf.Native
         ///  Where the hulls stand in the world. Default null. Results stay in the hulls' own space.
         /// </summary>
         public RawTransform* transform;
+        /// <summary>
+        ///  As `inset` in `KerfHullDesc`, in the plane's space. A hull that is already inset is cut as
+        ///  it was before that, so insets do not add up. Default 0: hulls are cut as they are.
+        /// </summary>
+        public float inset;
+        /// <summary>
+        ///  Must be zero.
+        /// </summary>
+        public uint reserved2;
     }
 
     /// <summary>
@@ -4049,7 +4075,8 @@ namespace Kerf.Native
         public RawBlade blade;
         /// <summary>
         ///  Moves each face of the pieces' hulls in by this distance, in the plane's space: give the
-        ///  physics engine's collision margin. A hull that is too thin for it keeps a sliver. Default 0.
+        ///  physics engine's collision margin. A hull that is too thin for it keeps a sliver. Hulls
+        ///  that Kerf has inset are cut as they were before that, so insets do not add up. Default 0.
         /// </summary>
         public float hull_inset;
         /// <summary>
@@ -4100,8 +4127,9 @@ namespace Kerf.Native
         /// </summary>
         public uint reserved;
         /// <summary>
-        ///  Gives the inner faces their section and attributes, and sets `islands`, `min_volume` and
-        ///  `hull_caps`. With its `transform` the cells are not stretched in the world, and with its
+        ///  Gives the inner faces their section and attributes, and sets `islands`, `min_volume`,
+        ///  `hull_caps` and `hull_inset`.
+        ///  With its `transform` the cells are not stretched in the world, and with its
         ///  `pose` the pieces are frozen in that. `KERF_ISLANDS_NONE` acts as `KERF_ISLANDS_TOUCHING`.
         ///  Its `plane`, `blade`, `keep`, `lean` and `hulls` are not used. Default null: the defaults.
         /// </summary>

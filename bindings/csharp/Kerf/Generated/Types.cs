@@ -1010,6 +1010,10 @@ namespace Kerf
         /// <summary>Default none.</summary>
         public KerfHullCaps Caps;
         internal uint reserved;
+        /// <summary>Moves each face in by this distance: give the physics engine's collision margin. A hull
+        /// that is too thin for it keeps a sliver. Default 0.</summary>
+        public float Inset;
+        internal uint reserved2;
 
         /// <summary>Start from this, then change what you need.</summary>
         public static KerfHullDesc Default
@@ -1040,6 +1044,9 @@ namespace Kerf
         public KerfHullCaps Caps;
         internal void* progress;
         internal void* user;
+        /// <summary>As `inset` in `KerfHullDesc`. The error is that of the hulls before it. Default 0.</summary>
+        public float Inset;
+        internal uint reserved;
 
         /// <summary>Start from this, then change what you need.</summary>
         public static KerfDecomposeDesc Default
@@ -1114,6 +1121,10 @@ namespace Kerf
         public float MinSize;
         internal uint reserved;
         internal RawTransform* transform;
+        /// <summary>As `inset` in `KerfHullDesc`, in the plane's space. A hull that is already inset is cut as
+        /// it was before that, so insets do not add up. Default 0: hulls are cut as they are.</summary>
+        public float Inset;
+        internal uint reserved2;
 
         /// <summary>Start from this, then change what you need.</summary>
         public static KerfHullSplitDesc Default
@@ -1771,7 +1782,8 @@ namespace Kerf
         internal RawPoseDesc* pose;
         internal RawBlade blade;
         /// <summary>Moves each face of the pieces' hulls in by this distance, in the plane's space: give the
-        /// physics engine's collision margin. A hull that is too thin for it keeps a sliver. Default 0.</summary>
+        /// physics engine's collision margin. A hull that is too thin for it keeps a sliver. Hulls
+        /// that Kerf has inset are cut as they were before that, so insets do not add up. Default 0.</summary>
         public float HullInset;
         internal uint draw_lids;
         /// <summary>1 to draw the lids that close a solid's own holes, as caps. Default 0: they only close

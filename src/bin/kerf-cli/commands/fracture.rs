@@ -27,6 +27,7 @@ pub const COMMAND: Command = Command {
         Flag::switch("hulls", "give each piece its convex hull"),
         Flag::value("max-hulls", "N", "decompose each piece into at most N hulls"),
         hulls::TRIANGLES,
+        hulls::INSET,
         Flag::value("caps", "closed|all|none", "which shells get inner faces (default closed)"),
         Flag::value("min-volume", "V", "drop smaller pieces"),
         FORMAT,

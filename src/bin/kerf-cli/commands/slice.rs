@@ -41,6 +41,7 @@ pub const COMMAND: Command = Command {
         Flag::switch("hulls", "cut a convex hull around the model along with it"),
         Flag::value("max-hulls", "N", "start from a decomposition into at most N hulls"),
         hulls::TRIANGLES,
+        hulls::INSET,
         Flag::value("keep", "front|back", "keep one side of each plane"),
         Flag::value("caps", "closed|all|none", "which outlines get a cap (default closed)"),
         Flag::value("min-volume", "V", "drop smaller pieces"),
