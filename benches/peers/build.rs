@@ -12,6 +12,9 @@ mod tinygltf;
 #[cfg(feature = "bindings")]
 #[path = "build/unreal.rs"]
 mod unreal;
+#[cfg(feature = "slice")]
+#[path = "build/vtk.rs"]
+mod vtk;
 
 fn main() {
     println!("cargo:rerun-if-changed=build.rs");
@@ -23,4 +26,6 @@ fn main() {
     tinygltf::build();
     #[cfg(feature = "bindings")]
     unreal::build();
+    #[cfg(feature = "slice")]
+    vtk::build();
 }

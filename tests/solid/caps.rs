@@ -17,13 +17,14 @@ fn sliver(model: &Model) -> f64 {
 /// Whether no triangle of a piece's caps reaches out of the solids.
 pub fn within(solids: &Model, piece: &Model) -> Verdict {
     let caps = cap_triangles(piece).into_iter().map(|triangle| piece.corners(triangle));
+    let slack = if solids.triangles.is_empty() { 0.0 } else { TOLERANCE * solids.diagonal() };
     let samples = |[a, b, c]: [DVec3; 3]| {
         let middle = (a + b + c) / 3.0;
         [middle, a.lerp(middle, 0.3), b.lerp(middle, 0.3), c.lerp(middle, 0.3)]
     };
     caps.flat_map(samples).try_for_each(|point| {
         let is_inside = solids.winding_number(point.as_vec3()) > 0.5;
-        let is_close = || distance(solids, point) <= TOLERANCE * solids.diagonal();
+        let is_close = || distance(solids, point) <= slack;
         require(is_inside || is_close(), || format!("a cap spans the air at {point}"))
     })
 }

@@ -34,6 +34,14 @@ fn holes_and_caps_in_the_air_are_both_seen() {
 }
 
 #[test]
+fn a_cap_is_within_its_own_solid_and_no_other() {
+    let half = &pieces(&cube(), &Plane::new(Vec3::ZERO, Vec3::Y).desc())[0];
+    assert!(caps::within(&cube(), half).is_ok());
+    assert!(caps::within(&torus(24, 12), half).is_err());
+    assert!(caps::within(&Model::default(), half).is_err());
+}
+
+#[test]
 fn sound_twins_pass_what_their_messy_shapes_must() {
     let twins = [bottomless_box(), bottomless_ring_wall(), open_column()];
     let twins = twins.map(|shape| Messy { model: shape.solids.clone(), ..shape });

@@ -43,12 +43,12 @@ fn a_plane_caps_solids_and_not_sheets() {
 }
 
 #[test]
-fn so_does_a_plane_with_touching_islands() {
+fn a_plane_with_islands_caps_solids_and_not_sheets() {
     assert_cuts(|_, plane, _| KerfSliceDesc { islands: KERF_ISLANDS_TOUCHING, ..plane.desc() });
 }
 
 #[test]
-fn so_does_a_blade() {
+fn a_blade_caps_solids_and_not_sheets() {
     assert_cuts(blade_along);
 }
 

@@ -10,9 +10,12 @@ pub fn run(arguments: &[&str]) -> ExitCode {
         None => "--all-features".to_owned(),
     };
     let mut race = cargo(&["run", "--release", "--package", "kerf-peers", &features]);
-    if let Ok(embree) = std::env::var("KERF_EMBREE") {
-        // Embree needs its own C++ library, and the other peers would load the system's first.
-        let path = format!("LD_LIBRARY_PATH={embree}/lib");
+    let prefixes =
+        ["KERF_EMBREE", "KERF_VTK"].into_iter().filter_map(|name| std::env::var(name).ok());
+    let folders: Vec<_> = prefixes.map(|prefix| format!("{prefix}/lib")).collect();
+    if !folders.is_empty() {
+        // These need their own C++ library, and the other peers would load the system's first.
+        let path = format!("LD_LIBRARY_PATH={}", folders.join(":"));
         race.arg(format!("--config=target.'cfg(target_os = \"linux\")'.runner=['env', {path:?}]"));
     }
     match race.arg("--").args(arguments).status() {

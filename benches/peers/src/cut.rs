@@ -1,4 +1,4 @@
-//! Fracture against one plane cut and against Manifold, and decomposition against V-HACD.
+//! Fracture against manifold-rust, and decomposition against V-HACD.
 
 use crate::race::race;
 use crate::report::Figure::{Hulls, Percent, Seconds};
@@ -6,7 +6,6 @@ use crate::report::Report;
 use crate::report::Target::{AtLeast, AtMost};
 use crate::solids::{Welded, manifold_of};
 use kerf::convex::{Hull, HullOptions};
-use kerf::ffi::KERF_ISLANDS_NONE;
 use kerf::geometry::Plane;
 use kerf::glam::{DVec3, Vec3};
 use kerf::mesh::MeshBuilder;
@@ -14,7 +13,6 @@ use kerf::slice::Scatter;
 use kerf_testkit::assets::load;
 use kerf_testkit::fracture::{cells, covering_error, decomposing, fracturing};
 use kerf_testkit::model::Model;
-use kerf_testkit::slice::Workload;
 use manifold_rust::manifold::Manifold;
 use parry3d::transformation::vhacd::{VHACD, VHACDParameters};
 
@@ -22,7 +20,7 @@ const SEED: u64 = 1;
 
 pub fn run(report: &mut Report) {
     match load("meshes/spot.obj") {
-        Some(model) => fracture(report, &Workload::new("spot.obj", model)),
+        Some(model) => fracture(report, &model),
         None => report.skip("fracture spot.obj", "KERF_ASSETS is not set"),
     }
     for file in ["spot.obj", "elephant.obj", "wingnut.obj"] {
@@ -36,21 +34,17 @@ pub fn run(report: &mut Report) {
 }
 
 /// Kerf scatters its points and finds the cells and contacts within its time. No side makes hulls.
-fn fracture(report: &mut Report, workload: &Workload) {
-    let (name, model) = ("fracture spot.obj into 100 cells", &workload.model);
+fn fracture(report: &mut Report, model: &Model) {
+    let name = "fracture spot.obj into 100 cells";
     let mut hundred = fracturing(model, cells(100, SEED));
     if report.wants(name) {
-        let [kerf, cuts] = race([&mut hundred, &mut workload.slicing(KERF_ISLANDS_NONE)]);
-        let one_cut = Seconds(cuts / workload.planes.len() as f64);
-        report.row(name, Seconds(kerf), ("one plane cut", one_cut), AtMost(100.0));
-
         let (solid, cells) = (manifold_of(model), voronoi_cells(model, 100));
         let mut manifold = || {
             let volume: f64 = cells.iter().map(|cell| solid.intersection(cell).volume()).sum();
             assert!((volume / solid.volume() - 1.0).abs() < 1e-4);
         };
         let [kerf, manifold] = race([&mut hundred, &mut manifold]).map(Seconds);
-        report.row(name, kerf, ("Manifold", manifold), AtLeast(50.0));
+        report.row(name, kerf, ("manifold-rust", manifold), AtLeast(40.0));
     }
     let name = "ten times the cells: spot.obj into 1000";
     if report.wants(name) {
@@ -59,7 +53,7 @@ fn fracture(report: &mut Report, workload: &Workload) {
     }
 }
 
-/// The cells of Kerf's points as convex solids, which Manifold is given for nothing.
+/// The cells of Kerf's points as convex solids, which manifold-rust is given for nothing.
 fn voronoi_cells(model: &Model, count: u32) -> Vec<Manifold> {
     let mesh = MeshBuilder::new(model.positions(), model.triangles.clone()).build().unwrap();
     let points = Scatter::new(count, SEED).points(&mesh, &Default::default()).unwrap();

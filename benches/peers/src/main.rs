@@ -32,6 +32,8 @@ mod slice;
 mod solids;
 #[cfg(feature = "bindings")]
 mod unreal;
+#[cfg(feature = "slice")]
+mod vtk;
 
 use kerf_testkit::allocations::CountingAllocator;
 use report::Report;

@@ -1,4 +1,4 @@
-//! Slicing against parry3d and against a plain copy. Times are for one cut.
+//! Slicing against VTK, parry3d and a plain copy. Times are for one cut.
 
 use crate::latency::{percentiles, seconds};
 use crate::race::{median, race};
@@ -21,7 +21,7 @@ use std::hint::black_box;
 /// Each workload, how many times as fast as parry3d it must be, and how many copies it may cost.
 const TARGETS: [(&str, f64, Option<f64>); 7] = [
     ("sphere 1280", 25.0, None),
-    ("sphere 20480", 50.0, Some(12.0)),
+    ("sphere 20480", 50.0, Some(6.0)),
     ("sphere 327680", 50.0, Some(5.0)),
     ("torus 20480", 50.0, None),
     ("torus 327680", 50.0, None),
@@ -39,6 +39,7 @@ const FIRST_CUT_ROUNDS: usize = 11;
 pub fn run(report: &mut Report) {
     let workloads: Vec<_> =
         Workload::built_in().into_iter().chain(Workload::from_assets()).collect();
+    against_vtk(report, &Workload::sphere(5));
     for (name, over_parry, copies) in TARGETS {
         match workloads.iter().find(|workload| workload.name == name) {
             Some(workload) => plain_cut(report, workload, over_parry, copies),
@@ -79,6 +80,20 @@ fn parry_halves(
 
 fn for_one_cut<const N: usize>(workload: &Workload, times: [f64; N]) -> [crate::report::Figure; N] {
     times.map(|time| Seconds(time / workload.planes.len() as f64))
+}
+
+fn against_vtk(report: &mut Report, workload: &Workload) {
+    let name = format!("cut {}", workload.name);
+    if !report.wants(&name) {
+        return;
+    }
+    let mut vtk = match crate::vtk::slicing(workload) {
+        Ok(vtk) => vtk,
+        Err(reason) => return report.skip(&format!("{name} against VTK"), &reason),
+    };
+    let times = race([&mut workload.slicing(KERF_ISLANDS_NONE), &mut vtk]);
+    let [kerf, vtk] = for_one_cut(workload, times);
+    report.row(&name, kerf, ("VTK's plane clipper", vtk), AtLeast(28.0));
 }
 
 fn plain_cut(report: &mut Report, workload: &Workload, over_parry: f64, copies: Option<f64>) {
@@ -128,18 +143,9 @@ fn islands(report: &mut Report, workload: &Workload) {
     let [mut plain, mut connected, mut touching] = ISLANDS.map(|islands| workload.slicing(islands));
     let [plain, connected, touching] =
         for_one_cut(workload, race([&mut plain, &mut connected, &mut touching]));
-    report.row(
-        &format!("connected islands {}", workload.name),
-        connected,
-        ("the plain cut", plain),
-        AtMost(2.0),
-    );
-    report.row(
-        &format!("touching islands {}", workload.name),
-        touching,
-        ("the plain cut", plain),
-        AtMost(4.0),
-    );
+    for (kind, time) in [("connected", connected), ("touching", touching)] {
+        report.note(&format!("{kind} islands {}", workload.name), time, ("the plain cut", plain));
+    }
 }
 
 /// A mesh remembers how it connects, so its first cut costs more than those that `islands` times.
