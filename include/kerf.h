@@ -35,6 +35,9 @@
 // This header's version: major * 1000000 + minor * 1000 + patch.
 #define KERF_VERSION 1000000
 
+// Stands for a thousandth of the mesh's diagonal.
+#define KERF_SHEET_THICKNESS_AUTO -1.0
+
 // Stands for no node.
 #define KERF_NO_NODE 4294967295
 
@@ -166,6 +169,9 @@ typedef struct KerfSection {
 // Which way the host's triangles `a`, `b`, `c` turn.
 typedef uint32_t KerfWinding;
 
+// What a host says of a section's triangles.
+typedef uint32_t KerfSectionKind;
+
 // How to make a mesh. Degenerate and duplicate triangles and unused vertices are accepted.
 typedef struct KerfMeshDesc {
   // Set by `kerf_mesh_desc_init`.
@@ -189,7 +195,41 @@ typedef struct KerfMeshDesc {
   // Each vertex moves onto an earlier one within this fraction of the mesh's diagonal, to
   // close cracks. Default 0: only equal positions count as one. No vertex is removed.
   float weld_tolerance;
+  // Overrules what Kerf takes each section for: one for each of `sections`, or just one if
+  // there are none. Pieces inherit them. Default null: Kerf decides.
+  const KerfSectionKind *section_kinds;
+  // How thick a sheet counts as in the mass of the mesh and its pieces, in the mesh's own
+  // units. Default `KERF_SHEET_THICKNESS_AUTO`.
+  float sheet_thickness;
+  // Must be zero.
+  uint32_t reserved;
 } KerfMeshDesc;
+
+// A character's pose. Morph targets move a vertex first, then its joints do, by the weighted sum
+// of their matrices. A vertex without any weight is not moved by joints.
+typedef struct KerfPoseDesc {
+  // Set by `kerf_pose_desc_init`.
+  uint32_t struct_size;
+  // More than the highest joint that the mesh gives a weight.
+  uint32_t joint_count;
+  // For each joint, 16 numbers with the translation in 12 to 14: the matrix from the mesh as
+  // bound to the mesh as posed. None that the mesh uses may be singular.
+  const float *matrices;
+  // A weight for each morph target. Targets past the end have none.
+  const float *morph_weights;
+  // How many `morph_weights` there are.
+  uint32_t morph_weight_count;
+  // Bytes from one matrix to the next, or zero for no gap.
+  uint32_t matrix_stride;
+} KerfPoseDesc;
+
+// How much of a mesh one joint moves.
+typedef struct KerfJointWeight {
+  // The joint's number.
+  uint32_t joint;
+  // The sum of its weights over the vertices.
+  float weight;
+} KerfJointWeight;
 
 // An axis-aligned box. It is all zeros around nothing.
 typedef struct KerfBounds {
@@ -284,31 +324,27 @@ typedef struct KerfVertexBuffer {
   struct KerfBuffer buffer;
 } KerfVertexBuffer;
 
-// A character's pose. Morph targets move a vertex first, then its joints do, by the weighted sum
-// of their matrices. A vertex without any weight is not moved by joints.
-typedef struct KerfPoseDesc {
-  // Set by `kerf_pose_desc_init`.
+// What Kerf takes a mesh's shells for.
+typedef struct KerfSolidityInfo {
+  // Set this to the struct's size.
   uint32_t struct_size;
-  // More than the highest joint that the mesh gives a weight.
-  uint32_t joint_count;
-  // For each joint, 16 numbers with the translation in 12 to 14: the matrix from the mesh as
-  // bound to the mesh as posed. None that the mesh uses may be singular.
-  const float *matrices;
-  // A weight for each morph target. Targets past the end have none.
-  const float *morph_weights;
-  // How many `morph_weights` there are.
-  uint32_t morph_weight_count;
-  // Bytes from one matrix to the next, or zero for no gap.
-  uint32_t matrix_stride;
-} KerfPoseDesc;
-
-// How much of a mesh one joint moves.
-typedef struct KerfJointWeight {
-  // The joint's number.
-  uint32_t joint;
-  // The sum of its weights over the vertices.
-  float weight;
-} KerfJointWeight;
+  // Shells that bound a solid, or a cavity in one.
+  uint32_t solid_shell_count;
+  // Shells that bound nothing.
+  uint32_t sheet_shell_count;
+  // Triangles that bound a solid, the turned ones included.
+  uint32_t solid_triangle_count;
+  // Those of them that face into it.
+  uint32_t turned_triangle_count;
+  // Triangles of sheets.
+  uint32_t sheet_triangle_count;
+  // Triangles that lie on others, and do not count.
+  uint32_t doubled_triangle_count;
+  // Triangles that Kerf made to close holes and cracks. They are not among the mesh's.
+  uint32_t lid_triangle_count;
+  // How thick a sheet counts as.
+  float sheet_thickness;
+} KerfSolidityInfo;
 
 // An immutable convex polyhedron that has a volume.
 typedef struct KerfHull {
@@ -507,7 +543,8 @@ typedef struct KerfSliceDesc {
   uint32_t cap_material;
   // For `KERF_CAP_MODE_SECTION`. Default 0.
   uint32_t cap_section;
-  // 1 to bridge the gaps in open outlines and cap those too. Default 0.
+  // 1 to cap sheets too, wherever they can enclose anything. Solids are capped without it,
+  // open or not. Default 0.
   uint32_t cap_open_loops;
   // 1 if bitangents point against V, as in glTF. Default 0: along V, as in Unity and Unreal.
   uint32_t cap_flip_bitangent;
@@ -1476,6 +1513,9 @@ typedef struct KerfLevelColliderInfo {
   double scale[3];
 } KerfLevelColliderInfo;
 
+// The part that a triangle plays in what its mesh encloses.
+typedef uint32_t KerfRole;
+
 // The call did its work.
 #define KERF_STATUS_OK 0
 
@@ -1631,6 +1671,27 @@ typedef struct KerfLevelColliderInfo {
 
 // What a morph target adds to the tangent. It is zero on caps.
 #define KERF_ATTRIBUTE_MORPH_TANGENT 11
+
+// Kerf decides for each shell whether it is a solid or a sheet.
+#define KERF_SECTION_KIND_AUTO 0
+
+// Each shell that has one of them is a solid, unless it is flat.
+#define KERF_SECTION_KIND_SOLID 1
+
+// They are sheets, even where they are closed.
+#define KERF_SECTION_KIND_SHEET 2
+
+// It bounds a solid, which cuts cap.
+#define KERF_ROLE_SOLID 0
+
+// It bounds a solid, but faces into it.
+#define KERF_ROLE_TURNED 1
+
+// It bounds nothing: a leaf, a banner or a cape.
+#define KERF_ROLE_SHEET 2
+
+// It lies on another triangle, which counts for both.
+#define KERF_ROLE_DOUBLED 3
 
 // Nowhere: the cut stays open.
 #define KERF_CAP_MODE_NONE 0
@@ -1924,13 +1985,33 @@ KerfStatus kerf_mesh_create(struct KerfContext context,
                             const struct KerfMeshDesc *desc,
                             struct KerfMesh *mesh);
 
+// Fills `desc` with defaults. `size` is `sizeof *desc`.
+KerfStatus kerf_pose_desc_init(struct KerfPoseDesc *desc, uint32_t size);
+
+// Makes a copy of a mesh that is frozen in a pose, to cut, fracture or pick as a rigid one. It
+// has the same attributes, with normals and tangents turned.
+KerfStatus kerf_mesh_create_posed(struct KerfMesh mesh,
+                                  const struct KerfPoseDesc *pose,
+                                  struct KerfMesh *posed);
+
+// Lists the joints that a mesh uses, ascending. To divide a ragdoll, give each joint to the
+// piece in which it weighs most.
+KerfStatus kerf_mesh_get_joints(struct KerfMesh mesh,
+                                struct KerfJointWeight *joints,
+                                uint32_t capacity,
+                                uint32_t stride,
+                                uint32_t *count);
+
 // Reports a mesh's counts and bounds.
 KerfStatus kerf_mesh_get_info(struct KerfMesh mesh, struct KerfMeshInfo *info);
 
 // Reports shells and faulty edges. The first call on a mesh welds it and allocates.
 KerfStatus kerf_mesh_get_topology(struct KerfMesh mesh, struct KerfTopologyInfo *info);
 
-// Reports volume, area, centre of mass and inertia. All but the area presume a closed mesh.
+// Reports volume, area, centre of mass and inertia, of an open mesh too. A sheet counts as its
+// area times the mesh's `sheet_thickness`. If there is any triangle the volume is positive, the
+// inertia is that of a real body, and the centre lies within the bounds. The first call on a
+// mesh may decide what is solid, and allocate.
 KerfStatus kerf_mesh_get_mass(struct KerfMesh mesh, struct KerfMassInfo *info);
 
 // Lists a mesh's attributes, position first.
@@ -1961,22 +2042,14 @@ KerfStatus kerf_mesh_read_indices(struct KerfMesh mesh, const struct KerfBuffer 
 // for indices, with room for `vertex_count`. The first call on a mesh welds it and allocates.
 KerfStatus kerf_mesh_read_weld_ids(struct KerfMesh mesh, const struct KerfBuffer *ids);
 
-// Fills `desc` with defaults. `size` is `sizeof *desc`.
-KerfStatus kerf_pose_desc_init(struct KerfPoseDesc *desc, uint32_t size);
+// Reports which shells are solids and which are sheets. That is decided once for a mesh, by the
+// first call that needs it, and pieces inherit it. Call this on a worker after loading to spare
+// the first cut that work; no result changes by it. It allocates.
+KerfStatus kerf_mesh_get_solidity(struct KerfMesh mesh, struct KerfSolidityInfo *info);
 
-// Makes a copy of a mesh that is frozen in a pose, to cut, fracture or pick as a rigid one. It
-// has the same attributes, with normals and tangents turned.
-KerfStatus kerf_mesh_create_posed(struct KerfMesh mesh,
-                                  const struct KerfPoseDesc *pose,
-                                  struct KerfMesh *posed);
-
-// Lists the joints that a mesh uses, ascending. To divide a ragdoll, give each joint to the
-// piece in which it weighs most.
-KerfStatus kerf_mesh_get_joints(struct KerfMesh mesh,
-                                struct KerfJointWeight *joints,
-                                uint32_t capacity,
-                                uint32_t stride,
-                                uint32_t *count);
+// Copies each triangle's `KerfRole`. `roles` needs room for a third of `index_count` elements of
+// one integer component. It decides what is solid unless that is done, and allocates.
+KerfStatus kerf_mesh_read_roles(struct KerfMesh mesh, const struct KerfBuffer *roles);
 
 // Destroys a hull.
 KerfStatus kerf_hull_destroy(struct KerfHull hull);

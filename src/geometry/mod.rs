@@ -15,6 +15,7 @@ pub use blade::Blade;
 pub(crate) use blade::Facet;
 pub use lanes::InstructionSet;
 pub use mass::MassProperties;
+pub(crate) use mass::Moments;
 pub use plane::{Plane, Side};
 pub(crate) use random::Random;
 pub use rect::Rect;

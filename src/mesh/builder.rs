@@ -1,9 +1,10 @@
 //! Checks a mesh's parts and puts them together.
 
-use super::{Attribute, Layout, Mesh, Section, Winding, weld};
+use super::{Attribute, Closure, Embedding, Layout, Mesh, Section, SectionKind, Winding, weld};
 use crate::Result;
 use crate::error::ensure;
-use crate::geometry::{Aabb, check_points, first_beyond};
+use crate::geometry::lanes::with_lanes;
+use crate::geometry::{Aabb, MAX_COORDINATE, check_points, first_beyond};
 use crate::limits::{MAX_ELEMENTS, check_limit};
 use crate::memory::{try_collect, try_filled};
 use glam::Vec3;
@@ -33,6 +34,7 @@ pub struct MeshBuilder {
     sections: Vec<Section>,
     winding: Winding,
     weld_tolerance: f32,
+    sheet_thickness: Option<f32>,
 }
 
 impl MeshBuilder {
@@ -45,6 +47,7 @@ impl MeshBuilder {
             sections: Vec::new(),
             winding: Winding::Standard,
             weld_tolerance: 0.0,
+            sheet_thickness: None,
         }
     }
 
@@ -70,6 +73,13 @@ impl MeshBuilder {
     /// diagonal. Vertices at equal positions are always welded.
     pub fn weld_tolerance(mut self, tolerance: f32) -> Self {
         self.weld_tolerance = tolerance;
+        self
+    }
+
+    /// Sets how thick sheets count as in its mass and its pieces'. By default that is a
+    /// thousandth of the mesh's diagonal.
+    pub fn sheet_thickness(mut self, thickness: f32) -> Self {
+        self.sheet_thickness = Some(thickness);
         self
     }
 
@@ -104,13 +114,19 @@ impl MeshBuilder {
             (0.0..=1.0).contains(&weld_tolerance),
             "weld_tolerance is {weld_tolerance}; it is a fraction of the mesh's size, from 0 to 1"
         );
+        if let Some(thickness) = self.sheet_thickness {
+            ensure!(
+                (1e-20..=MAX_COORDINATE).contains(&thickness),
+                "sheet_thickness is {thickness}; it must be from 1e-20 to 1e12"
+            );
+        }
         check_points(&positions, "positions")?;
         check_rows(&layout, &rows)?;
         if sections.is_empty() {
             sections.push(Section::new(0..triangles.len() as u32, 0));
         }
         check_sections(&sections, triangles.len())?;
-        let unused = find_unused(&triangles, positions.len())?;
+        let (unused, mut is_closed) = survey(&triangles, &positions)?;
 
         if winding == Winding::Reversed {
             triangles.iter_mut().for_each(|triangle| *triangle = winding.convert(*triangle));
@@ -118,6 +134,7 @@ impl MeshBuilder {
         if weld_tolerance > 0.0 {
             let distance = weld_tolerance * bounds_of(&positions, &triangles).diagonal();
             weld::snap_together(&mut positions, distance)?;
+            is_closed = Embedding::of(&positions)?.is_closed(triangles.iter().copied());
         }
         let section_bounds: Vec<_> = match sections.len() {
             1 if unused.is_empty() => vec![Aabb::around(&positions)],
@@ -127,9 +144,11 @@ impl MeshBuilder {
             )?,
         };
         let bounds = section_bounds.iter().copied().fold(Aabb::EMPTY, Aabb::union);
+        let has_sheet = sections.iter().any(|section| section.kind == SectionKind::Sheet);
+        let closure = if is_closed && !has_sheet { Closure::Closed } else { Closure::Unknown };
         let mesh =
             Mesh::of_sound_parts(positions, (layout, rows), (triangles, sections), bounds, winding);
-        Ok(Mesh { section_bounds, unused, ..mesh })
+        Ok(Mesh { section_bounds, unused, closure, sheet_thickness: self.sheet_thickness, ..mesh })
     }
 }
 
@@ -175,19 +194,21 @@ fn check_sections(sections: &[Section], triangle_count: usize) -> Result<()> {
     Ok(())
 }
 
-/// Also refuses an index that is out of range.
-fn find_unused(triangles: &[[u32; 3]], vertex_count: usize) -> Result<Vec<u32>> {
-    let mut used = try_filled(false, vertex_count)?;
-    for (at, &vertex) in triangles.as_flattened().iter().enumerate() {
-        ensure!(
-            (vertex as usize) < used.len(),
-            "indices[{at}] is {vertex}, out of range for {vertex_count} vertices"
-        );
-        used[vertex as usize] = true;
+/// The unused vertices, and whether the triangles are closed. Refuses an index out of range.
+fn survey(triangles: &[[u32; 3]], positions: &[Vec3]) -> Result<(Vec<u32>, bool)> {
+    let (indices, count) = (triangles.as_flattened(), positions.len());
+    // Without an early exit the common case vectorises.
+    if with_lanes!(_ => indices.iter().fold(false, |any, &vertex| any | (vertex >= count as u32))) {
+        let at = indices.iter().position(|&vertex| vertex as usize >= count).unwrap_or(0);
+        ensure!(false, "indices[{at}] is {}, out of range for {count} vertices", indices[at]);
     }
+    let (mut used, embedding) = (try_filled(false, count)?, Embedding::of(positions)?);
+    let is_closed = embedding.is_closed(triangles.iter().copied().inspect(|triangle| {
+        triangle.iter().for_each(|&vertex| used[vertex as usize] = true);
+    }));
     if used.iter().fold(true, |all, &is_used| all & is_used) {
-        return Ok(Vec::new());
+        return Ok((Vec::new(), is_closed));
     }
-    let unused = (0..vertex_count as u32).filter(|&vertex| !used[vertex as usize]);
-    try_collect(unused.clone().count(), unused)
+    let unused = (0..count as u32).filter(|&vertex| !used[vertex as usize]);
+    Ok((try_collect(unused.clone().count(), unused)?, is_closed))
 }

@@ -1,23 +1,29 @@
-//! Immutable triangle meshes: attributes, sections, welding, topology and mass.
+//! Immutable triangle meshes: attributes, sections, welding and topology.
 
 mod attribute;
-
 mod blend;
 mod builder;
+mod closure;
 #[cfg_attr(not(feature = "files"), allow(dead_code, reason = "the readers use the rest"))]
 pub(crate) mod draft;
 mod filing;
 mod forest;
+pub(crate) mod groups;
+mod piece;
 mod pose;
 mod topology;
+mod validate;
 pub(crate) mod weld;
 
 pub use attribute::Attribute;
 pub(crate) use attribute::Layout;
 pub use builder::MeshBuilder;
 pub(crate) use builder::bounds_of;
+pub(crate) use closure::{Closure, Embedding};
 pub(crate) use filing::file_by_vertex;
 pub(crate) use forest::Forest;
+pub use groups::Role;
+pub(crate) use piece::Inheritance;
 pub use pose::Pose;
 pub(crate) use pose::{Motion, Skinner};
 pub use topology::Topology;
@@ -26,8 +32,13 @@ use crate::Result;
 use crate::geometry::{Aabb, MassProperties};
 use crate::memory::heap_bytes;
 use glam::Vec3;
+use groups::{Decision, Group, Run, Surface};
+use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::OnceLock;
+
+/// How thick a sheet counts as unless the host says, as a share of its mesh's diagonal.
+const SHEET_THICKNESS: f32 = 1e-3;
 
 /// Which way a host's triangles turn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -50,6 +61,19 @@ impl Winding {
     }
 }
 
+/// What a host says of a section's triangles.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum SectionKind {
+    /// Kerf decides for each shell.
+    #[default]
+    Auto,
+    /// Each shell that has one of them is a solid, unless it is flat.
+    Solid,
+    /// They are sheets, even where they are closed.
+    Sheet,
+}
+
 /// A run of triangles that share a material. It may be empty.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -60,12 +84,14 @@ pub struct Section {
     pub material: u32,
     /// Whether a cut made it. Later cuts add their caps to it.
     pub is_cap: bool,
+    /// Overrules what Kerf would take its triangles for.
+    pub kind: SectionKind,
 }
 
 impl Section {
     /// A section that is not a cap.
     pub fn new(triangles: Range<u32>, material: u32) -> Self {
-        Self { triangles, material, is_cap: false }
+        Self { triangles, material, is_cap: false, kind: SectionKind::Auto }
     }
 
     pub(crate) fn range(&self) -> Range<usize> {
@@ -86,10 +112,16 @@ pub struct Mesh {
     pub(crate) sections: Vec<Section>,
     /// A box around each section, not always the smallest. If there are none, `bounds` serves.
     pub(crate) section_bounds: Vec<Aabb>,
-    /// Vertices that no triangle uses, ascending. They stay so that the host's numbering holds.
+    /// Vertices that no triangle or lid uses, ascending. They stay so that the host's numbering
+    /// holds.
     pub(crate) unused: Vec<u32>,
     pub(crate) bounds: Aabb,
     pub(crate) winding: Winding,
+    /// The host's own sections into which cuts have put caps.
+    pub(crate) capped_sections: Vec<u32>,
+    /// The host's, or the parent's in a piece.
+    pub(crate) sheet_thickness: Option<f32>,
+    pub(crate) closure: Closure,
     pub(crate) cache: Cache,
 }
 
@@ -102,27 +134,17 @@ pub(crate) struct Cache {
     /// Set by the first call of [`Mesh::forest_on_reuse`].
     wants_forest: OnceLock<()>,
     forest: OnceLock<Box<Forest>>,
-    /// The host's own sections into which cuts have put caps.
-    pub(crate) capped_sections: Vec<u32>,
+    /// What is solid. A piece has it from the start, unless its parent was cut as drawn.
+    pub(crate) decision: OnceLock<Decision>,
+    /// The same for the cuts that ask to cap sheets too.
+    pub(crate) with_closed_sheets: OnceLock<Box<Decision>>,
     topology: OnceLock<Topology>,
-    mass: OnceLock<MassProperties>,
+    pub(crate) mass: OnceLock<MassProperties>,
     joint_weights: OnceLock<Vec<(u32, f32)>>,
 }
 
-impl Cache {
-    /// What still holds for a part of the mesh.
-    pub(crate) fn for_a_piece(&self) -> Self {
-        Self { capped_sections: self.capped_sections.clone(), ..Self::default() }
-    }
-
-    /// Whether cuts have put caps into a section, their own or the host's.
-    pub(crate) fn holds_caps(&self, sections: &[Section], section: u32) -> bool {
-        sections[section as usize].is_cap || self.capped_sections.contains(&section)
-    }
-}
-
 /// Threads that race here each do the work, and all get the first result.
-fn cached<T>(cell: &OnceLock<T>, work: impl FnOnce() -> Result<T>) -> Result<&T> {
+pub(crate) fn cached<T>(cell: &OnceLock<T>, work: impl FnOnce() -> Result<T>) -> Result<&T> {
     match cell.get() {
         Some(value) => Ok(value),
         None => {
@@ -143,19 +165,23 @@ impl Mesh {
         bounds: Aabb,
         winding: Winding,
     ) -> Self {
-        let (section_bounds, unused, cache) = (Vec::new(), Vec::new(), Cache::default());
-        Self {
+        let mesh = Self {
             positions,
             rows,
             layout,
             triangles,
             sections,
-            section_bounds,
-            unused,
+            section_bounds: Vec::new(),
+            unused: Vec::new(),
             bounds,
             winding,
-            cache,
-        }
+            capped_sections: Vec::new(),
+            sheet_thickness: None,
+            closure: Closure::Unknown,
+            cache: Cache::default(),
+        };
+        mesh.validate();
+        mesh
     }
 
     /// Each vertex's position.
@@ -222,16 +248,40 @@ impl Mesh {
         cached(&self.cache.topology, || Topology::of(self)).copied()
     }
 
-    /// Volume, area, centre of mass and inertia. All but the area presume a closed mesh.
-    pub fn mass_properties(&self) -> MassProperties {
-        *self.cache.mass.get_or_init(|| {
-            let corners = self.triangles.iter().map(|&triangle| self.corners(triangle));
-            MassProperties::of_triangles(self.bounds.center(), corners)
-        })
+    /// The area of the triangles.
+    pub fn area(&self) -> f64 {
+        let corners = self.triangles.iter().map(|&it| self.corners(it).map(Vec3::as_dvec3));
+        corners.fold(0.0, |sum, [a, b, c]| sum + (b - a).cross(c - a).length()) / 2.0
     }
 
+    /// How thick its sheets count as: what the host set, or a thousandth of the diagonal of the
+    /// mesh that the host made.
+    pub fn sheet_thickness(&self) -> f32 {
+        // The least keeps a volume from vanishing when the mesh is one point.
+        self.sheet_thickness
+            .unwrap_or_else(|| (SHEET_THICKNESS * self.bounds.diagonal()).max(1e-20))
+    }
+
+    /// Whether cuts have put caps into a section, their own or the host's. Lids count as caps.
     pub(crate) fn holds_caps(&self, section: u32) -> bool {
-        self.cache.holds_caps(&self.sections, section)
+        self.sections.get(section as usize).is_none_or(|it| it.is_cap)
+            || self.capped_sections.contains(&section)
+    }
+
+    /// The triangles, taken for one layer of solids that need no correction.
+    pub(crate) fn surface_as_drawn(&self) -> Surface<'_> {
+        let filled = self.sections.iter().zip(0..).filter(|it| !it.0.triangles.is_empty());
+        let runs = filled.map(|(it, at)| Run { group: Group::plain(at), end: it.triangles.end });
+        Surface { triangles: &self.triangles, runs: runs.collect() }
+    }
+
+    pub(crate) fn surface_of<'a>(&'a self, decision: &'a Decision) -> Surface<'a> {
+        let Decision { runs, triangles, .. } = decision;
+        if runs.is_empty() {
+            return self.surface_as_drawn();
+        }
+        let triangles = if triangles.is_empty() { &self.triangles } else { triangles };
+        Surface { triangles, runs: Cow::from(runs) }
     }
 
     pub(crate) fn bounds_of_section(&self, section: usize) -> Aabb {
@@ -259,6 +309,7 @@ impl Mesh {
             + heap_bytes(&self.sections)
             + heap_bytes(&self.section_bounds)
             + heap_bytes(&self.unused)
+            + self.cache.decision.get().map_or(0, Decision::bytes)
             + self.positions.len() * size_of::<u32>()
     }
 }

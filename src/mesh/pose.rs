@@ -256,8 +256,9 @@ impl Mesh {
         cached(&self.cache.joint_weights, sum_up).map(Vec::as_slice)
     }
 
-    /// A copy that is frozen in a pose. It has the same attributes, with normals and tangents turned.
-    pub fn posed(&self, pose: &Pose) -> Result<Self> {
+    /// [`Self::posed`] without the answer to what is solid. Also says whether the pose mirrors,
+    /// for which the triangles are turned over.
+    pub(crate) fn frozen_in(&self, pose: &Pose) -> Result<(Self, bool)> {
         let skinner = Skinner::new(self, pose)?;
         let mut rows = try_collect(self.rows.len(), self.rows.iter().copied())?;
         for row in rows.chunks_exact_mut(self.layout.width().max(1)) {
@@ -284,6 +285,9 @@ impl Mesh {
         let builder =
             MeshBuilder::new(skinner.positions(self)?, triangles).sections(self.sections.clone());
         let posed = builder.build_with_rows(self.layout.clone(), rows)?;
-        Ok(Self { winding: self.winding, cache: self.cache.for_a_piece(), ..posed })
+        let (capped_sections, sheet_thickness) =
+            (self.capped_sections.clone(), self.sheet_thickness);
+        let posed = Self { winding: self.winding, capped_sections, sheet_thickness, ..posed };
+        Ok((posed, turn == Winding::Reversed))
     }
 }

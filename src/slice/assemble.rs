@@ -1,16 +1,16 @@
 //! Builds a mesh from what a cut left whole and what it made.
 //!
 //! The vertices are the old ones in their old order, then for each side the rim's and the cap's.
-//! Each section holds the untouched triangles, then for each side the split ones and any cap.
+//! Each group holds the untouched triangles, then for each side the split ones and any cap.
 
 use super::classify::NUMBER_MASK;
 use super::deal::copy_members;
 use super::incision::Incision;
-use super::sectioned::Sectioned;
 use crate::geometry::{Aabb, Side};
 use crate::limits::check_limit;
 use crate::memory::{try_filled, try_with_capacity};
-use crate::mesh::{Cache, Mesh, Section};
+use crate::mesh::groups::Grouped;
+use crate::mesh::{Inheritance, Mesh};
 use crate::{Limits, Result};
 use glam::Vec3;
 use std::ops::Range;
@@ -22,7 +22,7 @@ pub(super) struct Untouched<'a> {
     pub(super) count: usize,
     /// Each old vertex's new number, under [`NUMBER_MASK`].
     pub(super) codes: &'a [u32],
-    pub(super) triangles: Sectioned,
+    pub(super) triangles: Grouped,
 }
 
 /// All that goes into a mesh, before any vertex is copied.
@@ -32,13 +32,10 @@ pub(super) struct Assembly<'a> {
     kerf: f64,
     pub(super) untouched: Untouched<'a>,
     /// The split triangles and the caps.
-    pub(super) additions: Vec<Sectioned>,
+    pub(super) additions: Vec<Grouped>,
     pub(super) vertex_count: usize,
     /// If the source's weld is there and sound: its ids, and those of the new vertices.
     pub(super) weld: Option<(&'a [u32], Vec<u32>)>,
-    pub(super) sections: Vec<Section>,
-    cap_section: Option<usize>,
-    pub(super) cache: Cache,
 }
 
 impl<'a> Assembly<'a> {
@@ -47,15 +44,10 @@ impl<'a> Assembly<'a> {
     pub(super) fn new<const N: usize>(
         incision: &'a Incision<'a>,
         untouched: Untouched<'a>,
-        (sides, parts): (&'a [Side; N], [Sectioned; N]),
+        (sides, parts): (&'a [Side; N], [Grouped; N]),
         kerf: f64,
     ) -> Result<Self> {
         let (mesh, options) = (incision.task.subject.mesh, incision.task.options);
-        let (mut sections, mut cache) = (mesh.sections.clone(), mesh.cache.for_a_piece());
-        let cap_section = match incision.cap.triangles.is_empty() {
-            true => None,
-            false => options.cap.section.place(&mut sections, &mut cache.capped_sections),
-        };
         let (mut additions, mut vertex_count) = (Vec::with_capacity(2 * N), untouched.count);
         for (&side, mut split) in sides.iter().zip(parts) {
             let (old, shift) = (untouched.count as u32, (vertex_count - untouched.count) as u32);
@@ -65,13 +57,12 @@ impl<'a> Assembly<'a> {
             }
             let first_of_cap = (vertex_count + incision.rim.used[side as usize].len()) as u32;
             vertex_count += incision.added_vertices(side);
-            let turned =
-                |&[a, b, c]: &[u32; 3]| if side == Side::Back { [a, b, c] } else { [a, c, b] };
-            let cap = incision.cap.triangles.iter();
-            let cap = cap.map(|triangle| turned(triangle).map(|corner| corner + first_of_cap));
             additions.push(split);
-            additions
-                .extend(cap_section.map(|section| Sectioned::in_section(cap.collect(), section)));
+            additions.push(facing(side, &incision.cap.drawn, |corner| corner + first_of_cap));
+            if !incision.cap.lids.triangles.is_empty() {
+                let numbers = incision.rim.numbers_at_points(side);
+                additions.push(facing(side, &incision.cap.lids, |at| numbers[at as usize] + shift));
+            }
         }
         let lists = additions.iter().chain([&untouched.triangles]);
         check_piece(vertex_count, lists.map(|list| list.triangles.len()).sum(), &options.limits)?;
@@ -81,18 +72,11 @@ impl<'a> Assembly<'a> {
             }
             None => None,
         };
-        Ok(Self {
-            incision,
-            sides,
-            kerf,
-            untouched,
-            additions,
-            vertex_count,
-            weld,
-            sections,
-            cap_section,
-            cache,
-        })
+        Ok(Self { incision, sides, kerf, untouched, additions, vertex_count, weld })
+    }
+
+    pub(super) fn pieces(&self) -> &'a Inheritance<'a> {
+        &self.incision.pieces
     }
 
     pub(super) fn source(&self) -> &'a Mesh {
@@ -106,21 +90,24 @@ impl<'a> Assembly<'a> {
         let mut rows = try_with_capacity(count * mesh.layout.width())?;
         copy_members(&mesh.rows, mesh.layout.width(), members, &mut rows);
         self.add_vertices(&mut positions, &mut rows);
+        let mut ids = Vec::new();
         if let Some((weld, added)) = &self.weld {
-            let mut ids = try_with_capacity(count)?;
+            ids = try_with_capacity(count)?;
             copy_members(weld, 1, members, &mut ids);
             ids.iter_mut().for_each(|id| *id = self.untouched.codes[*id as usize] & NUMBER_MASK);
             ids.extend_from_slice(added);
-            self.cache.weld.get_or_init(|| ids);
         }
         let bounds = Aabb::around(&positions);
         let mut section_bounds = self.section_bounds(&positions[self.untouched.count..]);
         section_bounds.iter_mut().for_each(|own| *own = own.intersection(bounds));
-        let Self { untouched, additions, mut sections, cache, .. } = self;
-        let triangles = untouched.triangles.interleave(&additions, &mut sections)?;
-        let (attributes, faces) = ((mesh.layout.clone(), rows), (triangles, sections));
-        let piece = Mesh::of_sound_parts(positions, attributes, faces, bounds, mesh.winding);
-        Ok(Mesh { section_bounds, cache, ..piece })
+        let (pieces, mut triangles) = (self.pieces(), self.untouched.triangles);
+        triangles.merge(&self.additions)?;
+        let mut piece = pieces.piece(positions, rows, triangles, bounds)?;
+        piece.section_bounds = section_bounds;
+        if self.weld.is_some() {
+            piece.cache.weld = ids.into();
+        }
+        Ok(piece)
     }
 
     /// A box around each section, given the positions of the new vertices.
@@ -128,12 +115,14 @@ impl<'a> Assembly<'a> {
         let (mesh, added) = (self.source(), Aabb::around(added));
         // Only in a rigid cut without a kerf do a section's new vertices stay in its box.
         let may_stray = self.kerf > 0.0 || self.incision.task.subject.skinner.is_some();
+        let cap_section =
+            self.incision.cap.drawn.runs.first().map(|run| run.group.section as usize);
         let around = |section: usize| {
             let is_old = section < mesh.sections.len();
             let own = if is_old { mesh.bounds_of_section(section) } else { Aabb::EMPTY };
-            if may_stray || self.cap_section == Some(section) { own.union(added) } else { own }
+            if may_stray || cap_section == Some(section) { own.union(added) } else { own }
         };
-        (0..self.sections.len()).map(around).collect()
+        (0..self.pieces().sections.len()).map(around).collect()
     }
 
     /// Appends the new vertices. Both lists have the room.
@@ -142,6 +131,13 @@ impl<'a> Assembly<'a> {
             self.incision.add_vertices(side, self.kerf, positions, rows);
         }
     }
+}
+
+/// Some of a cap's triangles as one side has them, with their corners renumbered.
+fn facing(side: Side, cap: &Grouped, number: impl Fn(u32) -> u32) -> Grouped {
+    let turned = |&[a, b, c]: &[u32; 3]| if side == Side::Back { [a, b, c] } else { [a, c, b] };
+    let triangles = cap.triangles.iter().map(|triangle| turned(triangle).map(&number)).collect();
+    Grouped { triangles, runs: cap.runs.clone() }
 }
 
 pub(super) fn check_piece(vertices: usize, triangles: usize, limits: &Limits) -> Result<()> {
@@ -157,7 +153,7 @@ impl Incision<'_> {
 
     /// The rim's vertex for each one that the cut adds on a side.
     fn new_vertices(&self, side: Side) -> impl Iterator<Item = u32> {
-        let on_cap = self.cap.points.iter().map(|&point| self.rim.points[point as usize].1);
+        let on_cap = self.cap.points.iter().map(|&point| self.rim.points[point as usize].vertex);
         self.rim.used[side as usize].iter().copied().chain(on_cap)
     }
 
@@ -165,10 +161,10 @@ impl Incision<'_> {
     fn new_weld_ids(&self, sides: &[Side], numbers: Range<usize>) -> Result<Vec<u32>> {
         let (rim, mut ids) = (&self.rim, try_with_capacity(numbers.len())?);
         for &side in sides {
-            let mut first_at_point = try_filled(u32::MAX, rim.points.len())?;
+            let mut first_at_place = try_filled(u32::MAX, rim.points.len())?;
             let mut next = (numbers.start + ids.len()) as u32;
             let mut id_at = |point: u32| {
-                let first = &mut first_at_point[point as usize];
+                let first = &mut first_at_place[rim.points[point as usize].place as usize];
                 (*first, next) = ((*first).min(next), next + 1);
                 *first
             };
@@ -200,7 +196,7 @@ impl Incision<'_> {
         };
         for (vertex, index) in self.new_vertices(side).zip(first..) {
             let position = &mut positions[index];
-            *position = self.rim.bind_positions[vertex as usize];
+            *position = self.rim.bind_positions[self.rim.point_of(vertex).place as usize];
             if kerf > 0.0 {
                 let away = skinner.motion(&rows[index * width..][..width]).normal_before(away);
                 *position = (position.as_dvec3() + away * kerf).as_vec3();

@@ -1,86 +1,82 @@
 //! The cap's triangles.
 
-use super::islands::Labels;
-use super::outline::{Outline, close_gaps};
 use super::rim::Rim;
-use super::subject::Subject;
-use super::triangulate::triangulate;
-use super::{CapOptions, CapSection};
-use crate::Result;
-use crate::geometry::{Aabb, Plane};
-use glam::{DVec2, DVec3, Vec2, Vec3};
+use super::task::Task;
+use crate::geometry::tolerance;
+use crate::mesh::groups::{Group, Grouped, Layer};
+use crate::mesh::{Inheritance, Role};
+use crate::solid::polygon::{Outline, places_in, triangulate};
+use glam::Vec3;
 
 /// The triangles that close the back half; the front half takes them turned over.
 #[derive(Default)]
 pub(super) struct Cap {
     /// For each of the cap's vertices, its point on the rim.
     pub(super) points: Vec<u32>,
-    pub(super) triangles: Vec<[u32; 3]>,
+    pub(super) drawn: Grouped,
+    /// What closes the solids without being drawn. Its corners are points on the rim.
+    pub(super) lids: Grouped,
 }
 
 impl Cap {
-    /// Chains the rim into its outline, and fills that as the options ask.
+    /// Chains the rim into its outline, and fills the solids' loops. It gives nothing if the
+    /// mesh is taken as drawn and its outline is not that of simple solids.
     pub(super) fn over(
-        subject: &Subject<'_>,
+        Task { subject, surface, is_decided, plane, options }: Task<'_>,
         rim: &mut Rim<'_>,
-        plane: &Plane,
-        options: &CapOptions,
-    ) -> Result<(Self, Outline)> {
-        let origin = rim.points.first().map_or(Vec3::ZERO, |point| point.0).as_dvec3();
-        let places =
-            places_in(plane.normal(), rim.points.iter().map(|point| point.0.as_dvec3() - origin));
-        let outline = Outline::trace(rim.take_edges(), &places);
-        if options.section == CapSection::None {
-            return Ok((Self::default(), outline));
+        pieces: &mut Inheritance<'_>,
+    ) -> Option<(Self, Outline)> {
+        let origin = rim.points.first().map_or(Vec3::ZERO, |point| point.position).as_dvec3();
+        let offsets = rim.points.iter().map(|point| point.position.as_dvec3() - origin);
+        let (places, edges) = (places_in(plane.normal(), offsets), rim.take_edges());
+        let outline = Outline::trace(&edges, &places);
+        let is_simple = !outline.has_branches && outline.closed.points.len() == edges.len();
+        if !is_decided && !is_simple {
+            return None;
         }
 
-        let noise = noise_within(&subject.bounds);
-        // Shells are found only if overlapping ones both hold a hole.
-        let mut labels = None;
-        let mut shell_of = |point: u32| {
-            let labels = labels.get_or_insert_with(|| Labels::of(subject.mesh));
-            labels.as_ref().map_or(0, |labels| labels.shell_of(rim.source_of(point)))
-        };
-        let mut triangles = if options.close_open_loops {
-            let mut loops = outline.closed.clone();
-            close_gaps(&outline.open, &places, &mut loops);
-            triangulate(&loops, &places, noise, &mut shell_of)
-        } else {
-            triangulate(&outline.closed, &places, noise, &mut shell_of)
-        };
-        labels.transpose()?;
-        let mut numbers = vec![0; places.len()];
-        triangles.as_flattened().iter().for_each(|&point| numbers[point as usize] = 1);
-        let points: Vec<u32> =
-            (0..places.len() as u32).filter(|&point| numbers[point as usize] == 1).collect();
-        if points.len() < places.len() {
-            points.iter().zip(0..).for_each(|(&point, number)| numbers[point as usize] = number);
-            triangles
-                .as_flattened_mut()
-                .iter_mut()
-                .for_each(|point| *point = numbers[*point as usize]);
+        // A solid's chain is open only where a pose has torn a seam, and is then capped as it is.
+        let chains = outline.closed.iter().chain(outline.open.iter().filter(|it| it.len() > 2));
+        let layer_of = |chain: &[u32]| rim.points[chain[0] as usize].layer;
+        let mut loops: Vec<_> = chains.filter(|chain| layer_of(chain).is_solid()).collect();
+        loops.sort_by_key(|chain| layer_of(chain));
+        let (mut cap, noise) = (Self::default(), tolerance::cap_noise(&subject.bounds));
+        for loops in loops.chunk_by(|a, b| layer_of(a) == layer_of(b)) {
+            let mut filled = triangulate(loops.iter().copied(), &places, noise);
+            if !is_decided && (filled.is_folded || filled.has_flat_loop) {
+                return None;
+            }
+            if surface.has(Role::Lid) {
+                cap.lids.triangles.extend(filled.take_folds(&places));
+            }
+            cap.add(filled.triangles, layer_of(loops[0]), options.cap.section.place(pieces));
         }
-        Ok((Self { points, triangles }, outline))
+        cap.number_vertices(places.len());
+        Some((cap, outline))
     }
-}
 
-/// How far rounding may move a cap's point. Ears lower than this would fold.
-pub(super) fn noise_within(bounds: &Aabb) -> f32 {
-    2.0 * f32::EPSILON * bounds.reach().max_element()
-}
+    fn add(&mut self, mut triangles: Vec<[u32; 3]>, layer: Layer, section: Option<u32>) {
+        let list = if section.is_some() { &mut self.drawn } else { &mut self.lids };
+        if list.triangles.is_empty() {
+            list.triangles = triangles;
+        } else {
+            list.triangles.append(&mut triangles);
+        }
+        self.lids.end_run(Group::lids(layer));
+        if let Some(section) = section {
+            self.drawn.end_run(Group { section, role: layer.cap_role(), layer });
+        }
+    }
 
-/// Where offsets lie in the plane of a cap.
-pub(super) fn places_in(normal: DVec3, offsets: impl Iterator<Item = DVec3>) -> Vec<Vec2> {
-    // Art is full of edges along the axes. An odd angle keeps them from tying in the sweep.
-    let [across, up] = axes_in(normal, DVec2::new(0.936, 0.352));
-    offsets.map(|offset| Vec2::new(offset.dot(across) as f32, offset.dot(up) as f32)).collect()
-}
-
-/// Two unit axes that make a right-handed frame with `normal`, turned by the angle whose cosine
-/// and sine are `turn`. Unturned, the second is as near to Y as it can be, or else to -Z.
-pub(super) fn axes_in(normal: DVec3, turn: DVec2) -> [DVec3; 2] {
-    let upward = if normal.y.abs() < 0.999 { DVec3::Y } else { DVec3::NEG_Z };
-    let across = upward.cross(normal).normalize();
-    let up = normal.cross(across);
-    [across * turn.x + up * turn.y, up * turn.x - across * turn.y]
+    /// Gives each point that is drawn a vertex.
+    fn number_vertices(&mut self, point_count: usize) {
+        let (mut numbers, corners) =
+            (vec![0; point_count], self.drawn.triangles.as_flattened_mut());
+        corners.iter().for_each(|&point| numbers[point as usize] = 1);
+        self.points = (0..point_count as u32).filter(|&at| numbers[at as usize] == 1).collect();
+        if self.points.len() < point_count {
+            self.points.iter().zip(0..).for_each(|(&at, number)| numbers[at as usize] = number);
+            corners.iter_mut().for_each(|point| *point = numbers[*point as usize]);
+        }
+    }
 }

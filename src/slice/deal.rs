@@ -11,18 +11,11 @@ use fearless_simd::{prelude::*, u32x8};
 const BATCH: usize = 256;
 
 /// Makes room for `additional` triangles, growing by a quarter if it must grow.
-pub(super) fn make_room(triangles: &mut Vec<[u32; 3]>, additional: usize) -> Result<()> {
+fn make_room(triangles: &mut Vec<[u32; 3]>, additional: usize) -> Result<()> {
     if triangles.capacity() - triangles.len() >= additional {
         return Ok(());
     }
     try_reserve_exact(triangles, additional + triangles.len() / 4)
-}
-
-/// Shrinks a list whose size was guessed much too high.
-pub(super) fn give_back_room(triangles: &mut Vec<[u32; 3]>) {
-    if triangles.capacity() > triangles.len() + triangles.len() / 2 + 64 {
-        triangles.shrink_to_fit();
-    }
 }
 
 /// Renumbers triangles that are known to lie on one side.
@@ -47,6 +40,7 @@ pub(super) unsafe fn deal_triangles(
     codes: &[u32],
     mut lists: [&mut Vec<[u32; 3]>; 3],
 ) -> Result<()> {
+    debug_assert!(triangles.as_flattened().iter().all(|&vertex| (vertex as usize) < codes.len()));
     for batch in triangles.chunks(BATCH) {
         lists.iter_mut().try_for_each(|list| make_room(list, batch.len()))?;
         let ends = lists.each_mut().map(|list| list.spare_capacity_mut().as_mut_ptr().cast());

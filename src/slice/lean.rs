@@ -4,25 +4,14 @@
 //! the next cap, so the triangles would double with every few cuts. Here such a point slides
 //! along the rim onto its neighbour, in both halves alike, unless that would fold a triangle.
 
-use super::rim::Rim;
+use super::rim::{Rim, Span};
 use super::subject::Subject;
+use crate::geometry::tolerance;
 use glam::{DVec3, Vec3};
 
 const NONE: u32 = u32::MAX;
 /// How far an attribute may stray from a straight blend, relative to its size.
 const ATTRIBUTE_TOLERANCE: f64 = 2e-5;
-
-/// The piece of rim that one triangle left.
-#[derive(Clone, Copy)]
-pub(super) struct Span {
-    /// Rim vertices, in the direction of the outline.
-    pub(super) ends: [u32; 2],
-    /// The triangle, starting at the corner that is alone on its side.
-    pub(super) triangle: [u32; 3],
-    /// The end that makes a triangle with the other two corners.
-    pub(super) over_base: u32,
-    pub(super) section: u32,
-}
 
 /// A position with its attributes.
 type Sample<'a> = (DVec3, &'a [f32]);
@@ -36,18 +25,19 @@ struct Thinner<'a> {
 
 /// For each of the rim's vertices, the one that takes its place: itself, if it stays.
 pub(super) fn replacements(subject: &Subject<'_>, rim: &Rim<'_>) -> Vec<u32> {
-    let reach = subject.bounds.reach().as_dvec3().length();
-    let thinner = Thinner { subject, rim, noise: 4.0 * f64::from(f32::EPSILON) * reach };
+    let thinner = Thinner { subject, rim, noise: tolerance::rim_noise(&subject.bounds) };
     let spans = &rim.spans;
     let point_of = |vertex: u32| rim.vertices[vertex as usize].point as usize;
     let (mut uses, mut leaving) = (vec![0; rim.points.len()], vec![NONE; rim.points.len()]);
-    rim.vertices.iter().for_each(|vertex| uses[vertex.point as usize] += vertex.uses);
+    // A point stays if another layer has one there, whose triangles may share its edge.
+    let place_of = |point: usize| rim.points[point].place as usize;
+    rim.vertices.iter().for_each(|it| uses[place_of(it.point as usize)] += it.uses);
     spans.iter().zip(0..).for_each(|(span, number)| leaving[point_of(span.ends[0])] = number);
 
     let (mut next, mut is_first) = (vec![NONE; spans.len()], vec![true; spans.len()]);
     for (span, next) in spans.iter().zip(&mut next) {
         let point = point_of(span.ends[1]);
-        let after = spans.get(leaving[point] as usize).filter(|_| uses[point] == 2);
+        let after = spans.get(leaving[point] as usize).filter(|_| uses[place_of(point)] == 2);
         if after.is_some_and(|after| thinner.continues(span, after)) {
             *next = leaving[point];
             is_first[*next as usize] = false;
@@ -74,7 +64,8 @@ pub(super) fn replacements(subject: &Subject<'_>, rim: &Rim<'_>) -> Vec<u32> {
 impl Thinner<'_> {
     /// A cap's attributes are flat, or borrowed from its rim, so only its shape counts.
     fn weigh<'r>(&self, span: &Span, position: Vec3, row: &'r [f32]) -> Sample<'r> {
-        let is_cap = self.subject.mesh.sections[span.section as usize].is_cap;
+        let section = self.subject.mesh.sections.get(span.group.section as usize);
+        let is_cap = section.is_none_or(|section| section.is_cap);
         (position.as_dvec3(), if is_cap { &[] } else { row })
     }
 
@@ -83,7 +74,7 @@ impl Thinner<'_> {
     }
 
     fn continues(&self, span: &Span, after: &Span) -> bool {
-        span.section == after.section
+        span.group == after.group
             && self.stray(self.end(span, 1), [self.end(span, 0), self.end(after, 1)]) <= 1.0
             && self.rim.row(span.ends[1]) == self.rim.row(after.ends[0])
     }

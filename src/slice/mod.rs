@@ -3,6 +3,9 @@
 //! A cut classifies every vertex, deals out the triangles that lie on one side, splits the few
 //! that meet the plane along the rim, chains the rim into outlines and caps those. Both halves
 //! share one rim and one triangulation of the cap, so they close whatever rounding does.
+//!
+//! It works on the mesh's [solid](crate::solid) surface, in which lids close the art's own holes.
+//! Planes, blades and fractures all end in `pieces`.
 
 mod assemble;
 mod blade;
@@ -14,70 +17,23 @@ mod halves;
 mod incision;
 mod islands;
 mod lean;
+mod lids;
 mod options;
-mod outline;
 mod paint;
 mod pieces;
+mod result;
 mod rim;
-mod sectioned;
 mod subject;
-mod triangulate;
+mod task;
 
-pub use fracture::{Contact, FractureOptions, Impact, Scatter, Sites, fracture};
+pub use fracture::{FractureOptions, Impact, Scatter, Sites, fracture};
 pub use options::{CapOptions, CapSection, Islands, SliceOptions};
+pub use result::{Contact, Cut, CutLoop, Piece};
 
 use crate::Result;
-use crate::convex::Hull;
-use crate::geometry::{Blade, Plane, Side};
+use crate::geometry::{Blade, Plane};
 use crate::mesh::Mesh;
-use glam::Vec3;
-use incision::Task;
-use std::sync::Arc;
 use subject::Subject;
-
-/// What a cut produced, all in the mesh's own space.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Cut {
-    /// The side on which the whole mesh lies, if the plane missed it or only touched it. There
-    /// are no pieces then.
-    pub missed: Option<Side>,
-    /// The front's pieces, then the back's.
-    pub pieces: Vec<Piece>,
-    /// Where the plane met the surface: the closed loops, then the open ones.
-    pub loops: Vec<CutLoop>,
-    /// Pieces that were under the least volume.
-    pub dropped_pieces: u32,
-    /// Remnants of hulls that were flat or too small.
-    pub dropped_hulls: u32,
-    /// Which pieces of a fracture touch.
-    pub contacts: Vec<Contact>,
-}
-
-/// One part of a mesh that was cut.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Piece {
-    /// Its surface. It has all the input's attributes and sections, in the same order.
-    pub mesh: Arc<Mesh>,
-    /// The side of the cut that it is on; `None` if a blade left it on both or neither.
-    pub side: Option<Side>,
-    /// Its colliders.
-    pub hulls: Vec<Arc<Hull>>,
-    /// In a fracture, the number of the point whose cell it lies in. Otherwise zero.
-    pub cell: u32,
-}
-
-/// A line along which the plane met the surface.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct CutLoop {
-    /// In order, without a repeated last point. Outer loops turn about the plane's normal as
-    /// standard triangles do about theirs, and holes the other way.
-    pub points: Vec<Vec3>,
-    /// False where the surface has a gap.
-    pub is_closed: bool,
-}
 
 /// Cuts `mesh` by `plane`. A closed mesh gives closed pieces.
 ///
@@ -97,8 +53,8 @@ pub fn slice(mesh: &Mesh, plane: &Plane, options: &SliceOptions) -> Result<Cut> 
     crate::fault::point!();
     options.check(mesh)?;
     let local = options.transform.map_or(Ok(*plane), |transform| plane.to_local(&transform))?;
-    let subject = Subject::new(mesh, options.pose.as_ref())?;
-    halves::cut_in_two(Task { subject: &subject, plane: &local, options })
+    let mesh = lids::drawn_on_request(mesh, options)?;
+    halves::cut_in_two(&Subject::new(&mesh, options.pose.as_ref())?, &local, options)
 }
 
 /// Cuts only the cross-sections that `blade`, in the mesh's own space, has passed right through.
@@ -106,5 +62,6 @@ pub fn slice(mesh: &Mesh, plane: &Plane, options: &SliceOptions) -> Result<Cut> 
 /// [`Islands::None`] acts as [`Islands::Touching`].
 pub fn sever(mesh: &Mesh, blade: &Blade, options: &SliceOptions) -> Result<Cut> {
     options.check(mesh)?;
-    blade::sever(&Subject::new(mesh, options.pose.as_ref())?, blade, options)
+    let mesh = lids::drawn_on_request(mesh, options)?;
+    blade::sever(&Subject::new(&mesh, options.pose.as_ref())?, blade, options)
 }

@@ -3,7 +3,7 @@
 use crate::convex::{Hull, HullOptions};
 use crate::error::ensure;
 use crate::geometry::{Side, Transform};
-use crate::mesh::{Mesh, Pose, Section};
+use crate::mesh::{Inheritance, Mesh, Pose, Section};
 use crate::{Limits, Result};
 use glam::{Vec2, Vec4};
 use std::sync::Arc;
@@ -21,22 +21,24 @@ pub enum CapSection {
 }
 
 impl CapSection {
-    /// The section that takes a cap, added if need be. One of the host's own is noted in `capped`.
-    pub(super) fn place(self, sections: &mut Vec<Section>, capped: &mut Vec<u32>) -> Option<usize> {
+    /// The section that takes a cap, added to the pieces' if need be.
+    pub(super) fn place(self, pieces: &mut Inheritance<'_>) -> Option<u32> {
         match self {
             Self::None => None,
             Self::Index(index) => {
-                if !sections[index as usize].is_cap && !capped.contains(&index) {
-                    capped.push(index);
+                if !pieces.holds_caps(index) {
+                    pieces.capped_sections.push(index);
                 }
-                Some(index as usize)
+                Some(index)
             }
             Self::Material(material) => {
+                let sections = &mut pieces.sections;
                 let is_its = |section: &Section| section.is_cap && section.material == material;
-                sections.iter().position(is_its).or_else(|| {
-                    sections.push(Section { triangles: 0..0, material, is_cap: true });
-                    Some(sections.len() - 1)
-                })
+                let index = sections.iter().position(is_its).unwrap_or_else(|| {
+                    sections.push(Section { is_cap: true, ..Section::new(0..0, material) });
+                    sections.len() - 1
+                });
+                Some(index as u32)
             }
         }
     }
@@ -48,8 +50,10 @@ impl CapSection {
 pub struct CapOptions {
     /// Where it goes. Default: the cap section of material 0.
     pub section: CapSection,
-    /// Whether to bridge the gaps in open outlines and cap those too. Default false.
+    /// Whether to cap sheets too, wherever they can enclose anything. Default false.
     pub close_open_loops: bool,
+    /// Whether the lids over the solids' own holes are drawn, as caps. Default false.
+    pub draw_lids: bool,
     /// Its vertex colour. Default white.
     pub color: Vec4,
     /// Texture repeats for each unit of length in the plane's space. Default one.
@@ -67,6 +71,7 @@ impl Default for CapOptions {
         Self {
             section: CapSection::Material(0),
             close_open_loops: false,
+            draw_lids: false,
             color: Vec4::ONE,
             uv_scale: Vec2::ONE,
             uv_offset: Vec2::ZERO,

@@ -1,11 +1,11 @@
 //! The attributes of a cap's vertices.
 
-use super::cap::axes_in;
-use super::{CapOptions, SliceOptions};
+use super::options::{CapOptions, SliceOptions};
 use crate::Result;
 use crate::geometry::{Plane, Side};
 use crate::memory::try_collect;
 use crate::mesh::{Attribute, Layout, Motion};
+use crate::solid::polygon::axes_in;
 use glam::{DMat3, DVec2, DVec3, Vec3, Vec4};
 
 /// The directions at a vertex of the back half's cap.

@@ -1,10 +1,10 @@
-//! Turns the parts of a cut into pieces, each with its colliders.
+//! The last stage of every cut: which parts become pieces, and the colliders of each.
 
-use super::incision::Task;
-use super::{Cut, CutLoop, Piece};
+use super::options::SliceOptions;
+use super::result::{Cut, Piece};
 use crate::Result;
-use crate::convex::{PieceShape, colliders_for_pieces};
-use crate::geometry::{Aabb, Side};
+use crate::convex::{DecomposeOptions, PieceShape, colliders_for_cell, colliders_for_pieces};
+use crate::geometry::{Aabb, Plane, Side};
 use crate::limits::check_limit;
 use crate::mesh::Mesh;
 use std::sync::Arc;
@@ -14,66 +14,78 @@ pub(super) struct Part {
     pub(super) mesh: Arc<Mesh>,
     /// As in [`Piece`].
     pub(super) side: Option<Side>,
+    pub(super) cell: u32,
     /// The side of the plane that holds all of it, if one does.
     pub(super) lies_on: Option<Side>,
 }
 
-/// `is_bounded` says that the cut reaches no farther than its loops.
+/// Where the pieces' colliders come from.
+pub(super) enum Colliders<'a> {
+    /// The object's own, split by the plane. With `reach`, the cut is only within those boxes.
+    Split { plane: &'a Plane, reach: Option<&'a [Aabb]> },
+    /// New ones, within the walls of each cell.
+    New { options: &'a DecomposeOptions, walls_of: &'a dyn Fn(u32) -> Result<Vec<Plane>> },
+}
+
+/// Also gives each part's number among the pieces, unless it was dropped.
 pub(super) fn finish(
-    task: Task<'_>,
     parts: Vec<Part>,
-    loops: Vec<CutLoop>,
-    is_bounded: bool,
-) -> Result<Cut> {
-    let options = task.options;
+    options: &SliceOptions,
+    colliders: Colliders<'_>,
+) -> Result<(Cut, Vec<Option<u32>>)> {
     let scale = options.transform.map_or(1.0, |transform| transform.linear().determinant().abs());
-    let is_large_enough = |piece: &Mesh| {
-        options.min_volume == 0.0
-            || piece.mass_properties().volume.abs() * scale >= options.min_volume
-    };
-    let is_alone = Side::BOTH.map(|side| {
-        !is_bounded && parts.iter().filter(|part| part.side == Some(side)).count() == 1
-    });
-    let (mut cut, mut places) = (Cut { loops, ..Cut::default() }, Vec::new());
+    let is_alone =
+        Side::BOTH.map(|side| parts.iter().filter(|part| part.side == Some(side)).count() == 1);
+    let (mut cut, mut places) = (Cut::default(), Vec::new());
+    let mut numbers = Vec::with_capacity(parts.len());
     cut.pieces.reserve_exact(parts.len());
-    for Part { mesh, side, lies_on } in parts {
-        if side.zip(options.keep).is_some_and(|(side, kept)| side != kept) {
-            continue;
-        } else if !is_large_enough(&mesh) {
-            cut.dropped_pieces += 1;
-            continue;
+    for Part { mesh, side, cell, lies_on } in parts {
+        let is_wanted = !mesh.triangles.is_empty()
+            && side.zip(options.keep).is_none_or(|(side, kept)| side == kept);
+        let is_too_small = is_wanted
+            && options.min_volume > 0.0
+            && mesh.try_mass_properties()?.volume * scale < options.min_volume;
+        cut.dropped_pieces += u32::from(is_too_small);
+        numbers.push((is_wanted && !is_too_small).then_some(cut.pieces.len() as u32));
+        if is_wanted && !is_too_small {
+            cut.pieces.push(Piece { mesh, side, hulls: Vec::new(), cell });
+            places.extend((!options.hulls.is_empty()).then_some(lies_on));
         }
-        cut.pieces.push(Piece { mesh, side, hulls: Vec::new(), cell: 0 });
-        places.extend((!options.hulls.is_empty()).then_some(lies_on));
     }
     check_limit(cut.pieces.len() as u64, "pieces", options.limits.max_pieces, "max_pieces")?;
-    if options.hulls.is_empty() {
-        return Ok(cut);
-    }
 
-    let as_met = |piece: &Piece| {
-        options
-            .pose
-            .as_ref()
-            .map_or_else(|| Ok(piece.mesh.clone()), |pose| piece.mesh.posed(pose).map(Arc::new))
-    };
-    let meshes = cut.pieces.iter().map(as_met).collect::<Result<Vec<_>>>()?;
-    let shapes = meshes.iter().zip(places).map(|(mesh, side)| PieceShape {
-        side,
-        mesh,
-        is_whole_side: side.is_some_and(|side| is_alone[side as usize]),
-    });
-    let reach: Option<Vec<_>> =
-        is_bounded.then(|| cut.loops.iter().map(|line| Aabb::around(&line.points)).collect());
-    let colliders = colliders_for_pieces(
-        &options.hulls,
-        task.plane,
-        reach.as_deref(),
-        &shapes.collect::<Vec<_>>(),
-        &options.hull_options,
-        options.transform.as_ref(),
-    )?;
-    cut.dropped_hulls = colliders.dropped;
-    cut.pieces.iter_mut().zip(colliders.hulls).for_each(|(piece, hulls)| piece.hulls = hulls);
-    Ok(cut)
+    match colliders {
+        Colliders::Split { plane, reach } if !options.hulls.is_empty() => {
+            let as_met = |piece: &Piece| match &options.pose {
+                Some(pose) => piece.mesh.posed(pose).map(Arc::new),
+                None => Ok(piece.mesh.clone()),
+            };
+            let meshes = cut.pieces.iter().map(as_met).collect::<Result<Vec<_>>>()?;
+            let shapes = meshes.iter().zip(places).map(|(mesh, side)| PieceShape {
+                side,
+                mesh,
+                is_whole_side: reach.is_none() && side.is_some_and(|side| is_alone[side as usize]),
+            });
+            let shared = colliders_for_pieces(
+                &options.hulls,
+                plane,
+                reach,
+                &shapes.collect::<Vec<_>>(),
+                &options.hull_options,
+                options.transform.as_ref(),
+            )?;
+            cut.dropped_hulls = shared.dropped;
+            cut.pieces.iter_mut().zip(shared.hulls).for_each(|(piece, hulls)| piece.hulls = hulls);
+        }
+        Colliders::New { options: hulls, walls_of } if hulls.max_hulls > 0 => {
+            for pieces in cut.pieces.chunk_by_mut(|a, b| a.cell == b.cell) {
+                let meshes: Vec<_> = pieces.iter().map(|piece| &*piece.mesh).collect();
+                let walls = walls_of(pieces[0].cell)?;
+                let made = colliders_for_cell(&meshes, &walls, hulls, options.transform.as_ref())?;
+                pieces.iter_mut().zip(made).for_each(|(piece, hulls)| piece.hulls = hulls);
+            }
+        }
+        _ => {}
+    }
+    Ok((cut, numbers))
 }

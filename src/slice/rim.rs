@@ -1,21 +1,46 @@
 //! Splits the triangles that touch the plane, and gathers the rim that they leave in it.
 
 use super::classify::{NUMBER_MASK, SIDE_BITS};
-use super::lean::Span;
 use super::subject::Subject;
+use crate::Result;
 use crate::geometry::{Plane, Side};
 
+use crate::mesh::Role;
+use crate::mesh::groups::{Group, Layer};
 use crate::spatial::{KeyTable, position_key};
 use glam::Vec3;
 
 const UNNUMBERED: u32 = u32::MAX;
 
+type Halves<'a> = [&'a mut Vec<[u32; 3]>; 2];
+
+/// The piece of rim that one triangle left.
+#[derive(Clone, Copy)]
+pub(super) struct Span {
+    /// Rim vertices, in the direction of the outline.
+    pub(super) ends: [u32; 2],
+    /// The triangle, starting at the corner that is alone on its side.
+    pub(super) triangle: [u32; 3],
+    /// The end that makes a triangle with the other two corners.
+    pub(super) over_base: u32,
+    pub(super) group: Group,
+}
+
+/// A position on the rim, as one layer has it. Outlines run through these.
+#[derive(Clone, Copy)]
+pub(super) struct RimPoint {
+    pub(super) position: Vec3,
+    /// The first vertex there.
+    pub(super) vertex: u32,
+    /// The same for all layers, and below the count of points.
+    pub(super) place: u32,
+    pub(super) layer: Layer,
+}
+
 /// A vertex in the plane: one of the mesh's own, or a new one on an edge.
 pub(super) struct RimVertex {
     /// Its place in [`Rim::points`].
     pub(super) point: u32,
-    /// A vertex of the mesh that it lies at or next to.
-    source: u32,
     /// How many corners and edges of triangles lead to it.
     pub(super) uses: u32,
     /// Its number in each half that uses it.
@@ -32,18 +57,23 @@ pub(super) struct Rim<'a> {
     /// Vertices that meet in this pose alone are not one point, so their bind position and their
     /// joint count too.
     in_pose: Option<[KeyTable; 2]>,
+    /// Needed only where there is more than one layer.
+    by_layer: Option<KeyTable>,
+    /// That of the triangles that are being split.
+    group: Group,
     pub(super) vertices: Vec<RimVertex>,
     /// The vertices' attributes.
     rows: Vec<f32>,
-    /// In a pose, where each vertex lies in bind space.
+    /// In a pose, where each place lies in bind space.
     pub(super) bind_positions: Vec<Vec3>,
-    /// Distinct positions, each with the first vertex there. Outlines run through these.
-    pub(super) points: Vec<(Vec3, u32)>,
+    pub(super) points: Vec<RimPoint>,
     /// For each half, the vertices that it uses, in the order of their numbers.
     pub(super) used: [Vec<u32>; 2],
     first_numbers: [u32; 2],
     /// Where triangles were split, directed as their front parts run.
     crossings: Vec<[u32; 2]>,
+    /// The same for lids.
+    pub(super) gaps: Vec<[u32; 2]>,
     /// Edges that lay in the plane already, each with the side that took its triangle.
     resting: Vec<([u32; 2], Side)>,
     /// The crossings whose needless points may be removed.
@@ -60,18 +90,20 @@ impl<'a> Rim<'a> {
         codes: &'a [u32],
         counts: [usize; 2],
         touching: usize,
-    ) -> Self {
+        has_layers: bool,
+    ) -> Result<Self> {
         let usual = touching + touching / 8 + 8;
-        Self {
+        let table = || KeyTable::try_new(touching * 3);
+        Ok(Self {
             subject,
             plane,
             codes,
-            by_edge: KeyTable::new(touching * 3),
-            by_position: KeyTable::new(touching * 3),
-            in_pose: subject
-                .skinner
-                .as_ref()
-                .map(|_| [(); 2].map(|()| KeyTable::new(touching * 3))),
+            by_edge: table()?,
+            by_position: table()?,
+            in_pose: if subject.skinner.is_some() { Some([table()?, table()?]) } else { None },
+            by_layer: has_layers.then(table).transpose()?,
+            group: Group::plain(0),
+            gaps: Vec::new(),
             vertices: Vec::with_capacity(usual),
             rows: Vec::with_capacity(usual * subject.mesh.layout.width()),
             points: Vec::with_capacity(usual),
@@ -82,17 +114,27 @@ impl<'a> Rim<'a> {
             spans: Vec::new(),
             bind_positions: Vec::new(),
             removed_points: 0,
+        })
+    }
+
+    /// Adds the parts of a group's triangles to the halves: two at most of each to each. With
+    /// `is_lean`, their needless points may be removed later.
+    pub(super) fn split(
+        &mut self,
+        (group, triangles): (Group, &[[u32; 3]]),
+        is_lean: bool,
+        mut halves: [&mut Vec<[u32; 3]>; 2],
+    ) {
+        let first = self.crossings.len();
+        self.group = group;
+        triangles.iter().for_each(|&triangle| self.split_one(triangle, is_lean, &mut halves));
+        if group.role == Role::Lid {
+            self.gaps.extend_from_slice(&self.crossings[first..]);
         }
     }
 
-    /// Adds a triangle's parts to the halves: two at most to each. `lean_section` is its section,
-    /// if needless points are to be removed from that.
-    pub(super) fn split(
-        &mut self,
-        triangle: [u32; 3],
-        lean_section: Option<u32>,
-        halves: &mut [Vec<[u32; 3]>; 2],
-    ) {
+    #[inline]
+    fn split_one(&mut self, triangle: [u32; 3], is_lean: bool, halves: &mut Halves<'_>) {
         let [ca, cb, cc] = triangle.map(|vertex| self.codes[vertex as usize]);
         let turned =
             |first: usize| [triangle[first], triangle[(first + 1) % 3], triangle[(first + 2) % 3]];
@@ -103,8 +145,9 @@ impl<'a> Rim<'a> {
         } else if let Some(in_plane) = [ca, cb, cc].iter().position(|&code| code == 0) {
             self.split_through_corner(turned(in_plane), halves);
         } else {
-            let alone = usize::from((ca ^ cc) >> 31 == 0) + 2 * usize::from((ca ^ cb) >> 31 == 0);
-            self.split_across(turned(alone), lean_section, halves);
+            let [a, b, c] = [ca, cb, cc].map(side_of);
+            let alone = usize::from(a == c) + 2 * usize::from(a == b);
+            self.split_across(turned(alone), is_lean, halves);
         }
     }
 
@@ -114,7 +157,7 @@ impl<'a> Rim<'a> {
         if (b - a).cross(c - a).dot(self.plane.normal()) > 0.0 { Side::Back } else { Side::Front }
     }
 
-    fn keep_whole(&mut self, triangle: [u32; 3], side: Side, halves: &mut [Vec<[u32; 3]>; 2]) {
+    fn keep_whole(&mut self, triangle: [u32; 3], side: Side, halves: &mut Halves<'_>) {
         let on_rim = triangle
             .map(|vertex| (self.codes[vertex as usize] == 0).then(|| self.vertex(vertex, vertex)));
         halves[side as usize].push([0, 1, 2].map(|corner| match on_rim[corner] {
@@ -130,7 +173,7 @@ impl<'a> Rim<'a> {
     }
 
     /// `a` lies in the plane, and `b` and `c` on opposite sides.
-    fn split_through_corner(&mut self, [a, b, c]: [u32; 3], halves: &mut [Vec<[u32; 3]>; 2]) {
+    fn split_through_corner(&mut self, [a, b, c]: [u32; 3], halves: &mut Halves<'_>) {
         let (corner, middle) = (self.vertex(a, a), self.vertex(b, c));
         let [b, c] = [b, c].map(|vertex| self.codes[vertex as usize]);
         let (near, far) = (side_of(b), side_of(c));
@@ -149,12 +192,7 @@ impl<'a> Rim<'a> {
 
     /// `a` lies alone on its side.
     #[inline]
-    fn split_across(
-        &mut self,
-        triangle: [u32; 3],
-        lean_section: Option<u32>,
-        halves: &mut [Vec<[u32; 3]>; 2],
-    ) {
+    fn split_across(&mut self, triangle: [u32; 3], is_lean: bool, halves: &mut Halves<'_>) {
         let [a, b, c] = triangle;
         let (ab, ca) = (self.vertex(a, b), self.vertex(a, c));
         let reach = |from: u32, to: u32| {
@@ -169,10 +207,10 @@ impl<'a> Rim<'a> {
             if is_from_ab_shorter { [quad[2], quad[0]] } else { [quad[3], quad[1]] };
         halves[far as usize].extend([[quad[0], quad[1], third], [first, quad[2], quad[3]]]);
         self.add_crossing([ab, ca], near);
-        if let Some(section) = lean_section.filter(|_| self.position(ab) != self.position(ca)) {
+        if is_lean && self.position(ab) != self.position(ca) {
             let ends = if near == Side::Front { [ab, ca] } else { [ca, ab] };
             let over_base = if is_from_ab_shorter { ab } else { ca };
-            self.spans.push(Span { ends, triangle, over_base, section });
+            self.spans.push(Span { ends, triangle, over_base, group: self.group });
         }
     }
 
@@ -190,9 +228,9 @@ impl<'a> Rim<'a> {
     fn vertex(&mut self, a: u32, b: u32) -> u32 {
         // Going from back to front always gives the same bits for the same positions.
         let ends = [a, b];
-        let is_a_front = (self.codes[a as usize] >> 31) as usize;
+        let is_a_front = usize::from(side_of(self.codes[a as usize]) == Side::Front);
         let (from, to) = (ends[is_a_front], ends[1 - is_a_front]);
-        let (vertex, is_new) = self.by_edge.insert([from, to, 0]);
+        let (vertex, is_new) = self.by_edge.insert([from, to, self.group.layer.key()]);
         if is_new {
             self.add_vertex(from, to);
         }
@@ -217,24 +255,28 @@ impl<'a> Rim<'a> {
             position = (start + (end - start) * t).as_vec3();
             mesh.layout.blend(mesh.row(from), mesh.row(to), t as f32, &mut self.rows[row_start..]);
         }
-        let (mut point, mut is_new) = self.by_position.insert(position_key(position));
+        let (mut place, mut is_new) = self.by_position.insert(position_key(position));
         if let Some((skinner, [by_guess, by_all])) = skinner.as_ref().zip(self.in_pose.as_mut()) {
             let [start, end] = [from, to].map(|vertex| mesh.positions[vertex as usize]);
             let guess = start + (end - start) * t as f32;
             let row = &self.rows[row_start..];
             let joint = skinner.heaviest_joint(row);
-            (point, is_new) = by_all.insert([point, by_guess.insert(position_key(guess)).0, joint]);
-            // Edges with other weights may round to one point, which the cap has only once.
-            self.bind_positions.push(match self.points.get(point as usize) {
-                Some(&(_, first)) => self.bind_positions[first as usize],
-                None if from == to => guess,
-                None => skinner.unpose(row, position, guess),
-            });
+            (place, is_new) = by_all.insert([place, by_guess.insert(position_key(guess)).0, joint]);
+            // Edges with other weights may round to one place, which the cap has only once.
+            if is_new {
+                let bound = if from == to { guess } else { skinner.unpose(row, position, guess) };
+                self.bind_positions.push(bound);
+            }
+        }
+        let (mut point, layer) = (place, self.group.layer);
+        if let Some(by_layer) = &mut self.by_layer {
+            (point, is_new) = by_layer.insert([place, layer.key(), 0]);
         }
         if is_new {
-            self.points.push((position, self.vertices.len() as u32));
+            let vertex = self.vertices.len() as u32;
+            self.points.push(RimPoint { position, vertex, place, layer });
         }
-        self.vertices.push(RimVertex { point, source: from, uses: 0, numbers: [UNNUMBERED; 2] });
+        self.vertices.push(RimVertex { point, uses: 0, numbers: [UNNUMBERED; 2] });
     }
 
     /// A rim vertex's number in one half.
@@ -253,7 +295,12 @@ impl<'a> Rim<'a> {
 
     #[inline]
     pub(super) fn position(&self, vertex: u32) -> Vec3 {
-        self.points[self.vertices[vertex as usize].point as usize].0
+        self.point_of(vertex).position
+    }
+
+    #[inline]
+    pub(super) fn point_of(&self, vertex: u32) -> &RimPoint {
+        &self.points[self.vertices[vertex as usize].point as usize]
     }
 
     pub(super) fn row(&self, vertex: u32) -> &[f32] {
@@ -261,9 +308,13 @@ impl<'a> Rim<'a> {
         &self.rows[vertex as usize * width..][..width]
     }
 
-    /// A vertex of the mesh on the shell that a point lies on.
-    pub(super) fn source_of(&self, point: u32) -> u32 {
-        self.vertices[self.points[point as usize].1 as usize].source
+    /// For each point, the number of some vertex there in one half, if that has any.
+    pub(super) fn numbers_at_points(&self, side: Side) -> Vec<u32> {
+        let mut numbers = vec![UNNUMBERED; self.points.len()];
+        for vertex in self.used[side as usize].iter().map(|&at| &self.vertices[at as usize]) {
+            numbers[vertex.point as usize] = vertex.numbers[side as usize];
+        }
+        numbers
     }
 
     /// Puts other vertices in the place of some. For each half it gives the function that
@@ -274,12 +325,14 @@ impl<'a> Rim<'a> {
     ) -> [impl Fn([u32; 3]) -> Option<[u32; 3]> + use<>; 2] {
         let point_of = |vertex: u32| self.vertices[vertex as usize].point;
         let moved: Vec<u32> =
-            self.points.iter().map(|point| point_of(replacements[point.1 as usize])).collect();
+            self.points.iter().map(|point| point_of(replacements[point.vertex as usize])).collect();
         self.removed_points = moved.iter().zip(0..).filter(|(to, from)| *to != from).count();
-        self.crossings.retain_mut(|edge| {
-            *edge = edge.map(|point| moved[point as usize]);
-            edge[0] != edge[1]
-        });
+        for edges in [&mut self.crossings, &mut self.gaps] {
+            edges.retain_mut(|edge| {
+                *edge = edge.map(|point| moved[point as usize]);
+                edge[0] != edge[1]
+            });
+        }
         [0, 1].map(|side| {
             let (first, before) = (self.first_numbers[side], self.used[side].clone());
             self.used[side].retain(|&vertex| replacements[vertex as usize] == vertex);

@@ -43,7 +43,11 @@ impl<'a> Subject<'a> {
         self.mesh.unused.is_empty() && self.skinner.is_none()
     }
 
-    pub(super) fn section_bounds(&self, section: usize) -> Aabb {
-        if self.skinner.is_some() { self.bounds } else { self.mesh.bounds_of_section(section) }
+    pub(super) fn section_bounds(&self, section: u32) -> Aabb {
+        if self.skinner.is_some() {
+            self.bounds
+        } else {
+            self.mesh.bounds_of_section(section as usize)
+        }
     }
 }

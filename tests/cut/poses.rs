@@ -52,17 +52,27 @@ fn cut_and_compare(
             piece.weights.iter().all(|weights| (weights.iter().sum::<f32>() - 1.0).abs() < 1e-4)
         );
         let drawn = piece.posed(matrices, swell);
-        let lies_on = |a: &Model, b: &Model| {
-            let is_near = |index: usize, at: Vec3| {
-                b.vertices.get(index).is_some_and(|it| it.position.distance(at) < 1e-5 * size)
-            };
-            let mut points = a.positions().into_iter().enumerate();
-            points.all(|(index, at)| {
-                is_near(index, at) || (0..b.vertices.len()).rev().any(|other| is_near(other, at))
+        // A lid bends with the pose, where the rigid cut's was spanned in it.
+        let (is_closed, skin_of) = (posed.is_closed(), |model: &Model| {
+            let skin = (0..model.sections.len()).filter(|&at| model.sections[at].is_cap == 0);
+            let mut corners: Vec<_> =
+                skin.flat_map(|at| model.section(at).as_flattened().to_vec()).collect();
+            corners.sort_unstable();
+            corners.dedup();
+            corners.into_iter().map(|at| model.vertices[at as usize].position).collect::<Vec<_>>()
+        });
+        let [found, wanted] =
+            [&drawn, expected].map(|it| if is_closed { it.positions() } else { skin_of(it) });
+        let lies_on = |a: &[Vec3], b: &[Vec3]| {
+            let is_near = |it: &Vec3, at: &Vec3| it.distance(*at) < 1e-5 * size;
+            a.iter().enumerate().all(|(index, at)| {
+                b.get(index).is_some_and(|it| is_near(it, at))
+                    || b.iter().rev().any(|it| is_near(it, at))
             })
         };
-        assert!(lies_on(&drawn, expected) && lies_on(expected, &drawn));
-        assert!((cap_area(&drawn) - cap_area(expected)).abs() < 1e-5 * f64::from(size * size));
+        assert!(lies_on(&found, &wanted) && lies_on(&wanted, &found));
+        let allowed = if is_closed { 1e-5 } else { 1e-3 } * f64::from(size * size);
+        assert!((cap_area(&drawn) - cap_area(expected)).abs() < allowed);
         let is_first_cut = cap_triangles(&whole.model).is_empty();
         for vertex in cap_triangles(&drawn).as_flattened().iter().filter(|_| is_first_cut) {
             assert!(drawn.vertices[*vertex as usize].normal.distance(facing) < 1e-3);

@@ -30,9 +30,9 @@ fn open_loops_and_cap(model: &Model, cap_open_loops: u32) -> (u32, f64) {
 }
 
 #[test]
-fn open_loops_are_counted_and_capped_only_on_request() {
+fn open_loops_are_counted_and_capped_on_solids() {
     let lacking_a_side = without(cube(), &[0]);
-    assert_eq!(open_loops_and_cap(&lacking_a_side, 0), (1, 0.0));
+    assert_eq!(open_loops_and_cap(&lacking_a_side, 0), (1, 1.0));
     assert_eq!(open_loops_and_cap(&lacking_a_side, 1), (1, 1.0));
     let quad = without(cube(), &[1, 2, 3, 4, 5]);
     assert_eq!(open_loops_and_cap(&quad, 0), (1, 0.0));
@@ -43,17 +43,18 @@ fn open_loops_are_counted_and_capped_only_on_request() {
 #[test]
 fn gaps_are_bridged_across_chains() {
     let two_windows = without(cuboid(Vec3::ZERO, vec3(4.0, 1.0, 1.0)), &[0, 1]);
+    assert_eq!(open_loops_and_cap(&two_windows, 0), (2, 4.0));
     assert_eq!(open_loops_and_cap(&two_windows, 1), (2, 4.0));
 }
 
 #[test]
-fn a_weld_tolerance_closes_cracks() {
+fn a_weld_tolerance_closes_wide_cracks() {
     let mut cracked = blocks(&[[0, 0, 0]]);
-    cracked.vertices.iter_mut().for_each(|vertex| vertex.position += vertex.normal * 1e-4);
+    cracked.vertices.iter_mut().for_each(|vertex| vertex.position += vertex.normal * 3e-3);
     assert_eq!(open_loops_and_cap(&cracked, 0), (4, 0.0));
     let host = Host::default();
     let mesh = kerf_testkit::host::made(|mesh| {
-        cracked.try_upload(&host, |desc| desc.weld_tolerance = 1e-3, mesh)
+        cracked.try_upload(&host, |desc| desc.weld_tolerance = 1e-2, mesh)
     });
     assert!(Cut::of(mesh, &middle()).models().iter().all(Model::is_closed));
 }

@@ -79,3 +79,29 @@ fn a_banners_cloth_is_not_capped_and_its_brackets_are() {
     }
     assert_all(verdicts);
 }
+
+/// Each case is a prop, a point, and whether a player would take it for solid. At all of them the
+/// openings of several shells mislead the winding number.
+#[test]
+fn what_lies_between_openings_is_capped_as_it_looks() {
+    for (name, what, point, is_solid) in [
+        ("crates_stacked.glb", "a crate's floor, of two faces", [0.0, 0.64, -0.33], true),
+        ("crates_stacked.glb", "the air in that crate", [0.0, 0.95, -0.33], false),
+        ("barrier.glb", "the foot of a post", [-1.15, 0.305, 0.0], true),
+        ("floor_dirt_small_weeds.glb", "a pebble", [0.1, 0.035, 0.34], true),
+        ("floor_tile_big_grate.glb", "the rim", [1.9, 0.02, -0.3], true),
+        ("floor_tile_big_grate.glb", "the pit", [0.0, -0.5, -0.3], false),
+        ("rubble_large.glb", "the air under the heap", [3.0, -0.05, -0.15], false),
+    ] {
+        let Some(model) = load(&format!("props/{name}")) else { return };
+        let plane = Plane::new(point.into(), Vec3::Z);
+        for half in pieces(&model, &plane.desc()) {
+            let covers = |&triangle: &[u32; 3]| {
+                let [a, b, c] = half.corners(triangle).map(|it| it - Vec3::from(point).as_dvec3());
+                let turns = [a.cross(b).z, b.cross(c).z, c.cross(a).z];
+                turns.iter().all(|&it| it >= 0.0) || turns.iter().all(|&it| it <= 0.0)
+            };
+            assert_eq!(cap_triangles(&half).iter().any(covers), is_solid, "{name}: {what}");
+        }
+    }
+}

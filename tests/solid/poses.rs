@@ -69,9 +69,12 @@ fn an_open_column_that_bends_is_cut_and_broken_as_a_solid() {
         let cut = Cut::of(mesh, &slice);
         let shards =
             Cut::fractured(mesh, &KerfFractureDesc { slice: &slice, ..twenty_cells(round) });
+        // Skinning is not linear, so the cut points lie off the bind pose's edges, in the twin too.
+        let twin = Cut::of(skinned(&shape.solids, share).upload(&host), &slice);
+        let volume = twin.models().iter().map(Model::volume).sum();
         let is_capped = cut.models().iter().all(|half| cap_area(half) > 0.0);
         let verdict = require(is_capped, || "no cap".to_owned())
-            .and_then(|()| sound_masses(&cut, shape.volume()))
+            .and_then(|()| sound_masses(&cut, volume))
             .and_then(|()| broken_soundly(&shards, &posed, posed.volume(), true));
         (format!("round {round}, {plane}"), verdict)
     }));

@@ -64,16 +64,16 @@ pub(super) struct Carver<'a> {
 impl<'a> Carver<'a> {
     /// Also gives the whole mesh as one part.
     pub(super) fn new(mesh: &'a Mesh, caps: HullOptions) -> Result<(Self, Part)> {
-        let (frame, faces) = Wireframe::of_mesh(mesh, false)?;
+        let (frame, faces) = Wireframe::of_mesh(mesh)?;
         let sheet =
             (SHEET * f64::from(mesh.bounds.diagonal())).max(tolerance::thinnest_part(&mesh.bounds));
-        let normal = |&triangle: &[u32; 3]| {
-            let [a, b, c] = mesh.corners(triangle).map(Vec3::as_dvec3);
+        let normal = |face: u32| {
+            let [a, b, c] = faces.triangle(mesh, face).map(Vec3::as_dvec3);
             (b - a).cross(c - a).normalize_or_zero().as_vec3()
         };
         let mut carver = Self {
             mesh,
-            normals: try_collect(mesh.triangles.len(), mesh.triangles.iter().map(normal))?,
+            normals: try_collect(faces.void as usize, (0..faces.void).map(normal))?,
             anchors: try_filled(0, faces.first_cap() as usize)?,
             clipper: Clipper::new(faces),
             gauge: Gauge::new(),

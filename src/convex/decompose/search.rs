@@ -128,8 +128,7 @@ fn crease_planes(carver: &Carver<'_>, part: &Part) -> Vec<Plane> {
     let mut planes: Vec<Plane> = Vec::new();
     for (_, point, faces) in creases.into_iter().take(CREASES) {
         let [left, right] = faces.map(|face| {
-            let [a, b, c] =
-                carver.mesh.corners(carver.mesh.triangles[face as usize]).map(Vec3::as_dvec3);
+            let [a, b, c] = carver.clipper.faces.triangle(carver.mesh, face).map(Vec3::as_dvec3);
             (b - a).cross(c - a).normalize()
         });
         for plane in [left, right, left - right].map(|normal| Plane::through(point, normal)) {

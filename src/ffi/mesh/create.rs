@@ -4,14 +4,14 @@ use super::{KerfAttribute, KerfMesh, KerfSection, read_attribute};
 use crate::Result;
 use crate::error::{ensure, error};
 use crate::ffi::runtime::convert::Source;
-use crate::ffi::runtime::pointers::{check_capacity, flag};
+use crate::ffi::runtime::pointers::{check_capacity, choice, flag};
 use crate::ffi::runtime::{Array, Context, Handle, Out, guard, init_desc, read_desc, versioned};
 use crate::ffi::{
     KERF_WINDING_STANDARD, KerfContext, KerfStatus, KerfStream, KerfWinding, read_winding,
 };
 use crate::limits::check_limit;
 use crate::memory::{try_filled, try_with_capacity};
-use crate::mesh::{Attribute, Layout, Mesh, MeshBuilder, Section};
+use crate::mesh::{Attribute, Layout, Mesh, MeshBuilder, Section, SectionKind};
 use std::sync::Arc;
 
 /// One attribute of the host's vertices.
@@ -25,6 +25,18 @@ pub struct KerfVertexStream {
     /// An element for each vertex.
     pub stream: KerfStream,
 }
+
+/// What a host says of a section's triangles.
+pub type KerfSectionKind = u32;
+/// Kerf decides for each shell whether it is a solid or a sheet.
+pub const KERF_SECTION_KIND_AUTO: KerfSectionKind = 0;
+/// Each shell that has one of them is a solid, unless it is flat.
+pub const KERF_SECTION_KIND_SOLID: KerfSectionKind = 1;
+/// They are sheets, even where they are closed.
+pub const KERF_SECTION_KIND_SHEET: KerfSectionKind = 2;
+
+/// Stands for a thousandth of the mesh's diagonal.
+pub const KERF_SHEET_THICKNESS_AUTO: f32 = -1.0;
 
 /// How to make a mesh. Degenerate and duplicate triangles and unused vertices are accepted.
 #[repr(C)]
@@ -51,6 +63,14 @@ pub struct KerfMeshDesc {
     /// Each vertex moves onto an earlier one within this fraction of the mesh's diagonal, to
     /// close cracks. Default 0: only equal positions count as one. No vertex is removed.
     pub weld_tolerance: f32,
+    /// Overrules what Kerf takes each section for: one for each of `sections`, or just one if
+    /// there are none. Pieces inherit them. Default null: Kerf decides.
+    pub section_kinds: *const KerfSectionKind,
+    /// How thick a sheet counts as in the mass of the mesh and its pieces, in the mesh's own
+    /// units. Default `KERF_SHEET_THICKNESS_AUTO`.
+    pub sheet_thickness: f32,
+    /// Must be zero.
+    pub reserved: u32,
 }
 versioned!(KerfMeshDesc, weld_tolerance);
 
@@ -66,6 +86,9 @@ impl Default for KerfMeshDesc {
             section_stride: 0,
             winding: KERF_WINDING_STANDARD,
             weld_tolerance: 0.0,
+            section_kinds: std::ptr::null(),
+            sheet_thickness: KERF_SHEET_THICKNESS_AUTO,
+            reserved: 0,
         }
     }
 }
@@ -101,6 +124,7 @@ pub(super) fn check_attribute_count(count: u32, name: &str) -> Result<()> {
 
 unsafe fn build(context: &Context, desc: &KerfMeshDesc) -> Result<Mesh> {
     let winding = read_winding(desc.winding)?;
+    ensure!(desc.reserved == 0, "reserved is {}; it must be zero", desc.reserved);
     // SAFETY: the export's contract.
     let (positions, attributes) = unsafe { read_streams(desc)? };
     let vertex_count = positions.count();
@@ -113,13 +137,34 @@ unsafe fn build(context: &Context, desc: &KerfMeshDesc) -> Result<Mesh> {
     context.check_room(vertex_bytes + u64::from(desc.indices.count) * 4)?;
 
     // SAFETY: the export's contract.
-    let (triangles, sections) = unsafe { read_triangles(desc, vertex_count, context)? };
+    let (triangles, mut sections) = unsafe { read_triangles(desc, vertex_count, context)? };
+    if !desc.section_kinds.is_null() {
+        if sections.is_empty() {
+            sections.push(Section::new(0..triangles.len() as u32, 0));
+        }
+        // SAFETY: the export's contract.
+        unsafe { read_kinds(desc.section_kinds, &mut sections)? };
+    }
     let rows = read_rows(&layout, &attributes, vertex_count)?;
-    MeshBuilder::new(positions.read_points("positions")?, triangles)
+    let mut builder = MeshBuilder::new(positions.read_points("positions")?, triangles)
         .sections(sections)
         .winding(winding)
-        .weld_tolerance(desc.weld_tolerance)
-        .build_with_rows(layout, rows)
+        .weld_tolerance(desc.weld_tolerance);
+    if desc.sheet_thickness != KERF_SHEET_THICKNESS_AUTO {
+        builder = builder.sheet_thickness(desc.sheet_thickness);
+    }
+    builder.build_with_rows(layout, rows)
+}
+
+unsafe fn read_kinds(kinds: *const KerfSectionKind, sections: &mut [Section]) -> Result<()> {
+    let known = [SectionKind::Auto, SectionKind::Solid, SectionKind::Sheet];
+    // SAFETY: the export's contract.
+    let kinds = unsafe { Array::new(kinds, sections.len() as u32, 0, "section_kinds")? };
+    for (index, (section, kind)) in sections.iter_mut().zip(kinds.iter()).enumerate() {
+        section.kind = choice(kind, &known, "the kind", "KERF_SECTION_KIND_")
+            .map_err(|error| error.within(format_args!("section_kinds[{index}]")))?;
+    }
+    Ok(())
 }
 
 unsafe fn read_streams(desc: &KerfMeshDesc) -> Result<(Source, Vec<(Attribute, Source)>)> {
@@ -241,7 +286,7 @@ fn gather_sections(
         triangles.extend(own.iter().map(|triangle| triangle.map(|index| index + base_vertex)));
         let is_cap = flag(is_cap, "is_cap")
             .map_err(|error| error.within(format_args!("sections[{number}]")))?;
-        sections.push(Section { triangles: first..triangles.len() as u32, material, is_cap });
+        sections.push(Section { is_cap, ..Section::new(first..triangles.len() as u32, material) });
     }
     Ok((triangles, sections))
 }

@@ -1,14 +1,14 @@
 //! Meshes: their handle, attributes and sections.
 
 mod create;
-
-mod read;
-
 mod pose;
+mod read;
+mod solidity;
 
 pub use create::*;
 pub use pose::*;
 pub use read::*;
+pub use solidity::*;
 
 use super::KerfStatus;
 use super::runtime::pointers::choice;

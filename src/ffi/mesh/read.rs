@@ -115,13 +115,16 @@ pub unsafe extern "C" fn kerf_mesh_get_topology(
     })
 }
 
-/// Reports volume, area, centre of mass and inertia. All but the area presume a closed mesh.
+/// Reports volume, area, centre of mass and inertia, of an open mesh too. A sheet counts as its
+/// area times the mesh's `sheet_thickness`. If there is any triangle the volume is positive, the
+/// inertia is that of a real body, and the centre lies within the bounds. The first call on a
+/// mesh may decide what is solid, and allocate.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kerf_mesh_get_mass(mesh: KerfMesh, info: *mut KerfMassInfo) -> KerfStatus {
     guard(|| {
         let mesh = mesh.get()?;
         // SAFETY: the export's contract.
-        unsafe { OutStruct::new(info, "info")? }.write(mesh.mass_properties().into())
+        unsafe { OutStruct::new(info, "info")? }.write(mesh.try_mass_properties()?.into())
     })
 }
 

@@ -64,7 +64,8 @@ pub struct KerfSliceDesc {
     pub cap_material: u32,
     /// For `KERF_CAP_MODE_SECTION`. Default 0.
     pub cap_section: u32,
-    /// 1 to bridge the gaps in open outlines and cap those too. Default 0.
+    /// 1 to cap sheets too, wherever they can enclose anything. Solids are capped without it,
+    /// open or not. Default 0.
     pub cap_open_loops: u32,
     /// 1 if bitangents point against V, as in glTF. Default 0: along V, as in Unity and Unreal.
     pub cap_flip_bitangent: u32,
@@ -197,6 +198,7 @@ impl KerfSliceDesc {
         Ok(CapOptions {
             section: choice(self.cap_mode, &sections, "cap_mode", "KERF_CAP_MODE_")?,
             close_open_loops: flag(self.cap_open_loops, "cap_open_loops")?,
+            draw_lids: flag(self.draw_lids, "draw_lids")?,
             color: self.cap_color.into(),
             uv_scale: self.cap_uv_scale.into(),
             uv_offset: self.cap_uv_offset.into(),

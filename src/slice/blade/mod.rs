@@ -8,68 +8,81 @@ mod stroke;
 use super::assemble::{Assembly, Untouched};
 use super::classify::{NUMBER_MASK, Sides};
 use super::deal::deal_whole;
-use super::incision::{Incision, Task};
+use super::incision::Incision;
 use super::islands::{self, Mark};
-use super::sectioned::Sectioned;
+use super::options::SliceOptions;
+use super::pieces::{self, Colliders};
+use super::result::Cut;
 use super::subject::Subject;
-use super::{Cut, SliceOptions, pieces};
+use super::task::Task;
 use crate::Result;
-use crate::geometry::{Blade, Side};
+use crate::geometry::{Blade, Side, tolerance};
 use crate::memory::{try_collect, try_filled, try_grow, try_with_capacity};
 use crate::mesh::Mesh;
+use crate::mesh::groups::{Grouped, Surface, ranges};
 use std::ops::Range;
 use stroke::Stroke;
 
 pub(super) fn sever(subject: &Subject<'_>, blade: &Blade, options: &SliceOptions) -> Result<Cut> {
     let Some(stroke) = Stroke::through(subject, blade)? else { return Ok(Cut::default()) };
-    let (task, mesh) = (Task { subject, plane: &stroke.plane, options }, subject.mesh);
-    let Ok(mut sides) = Sides::of(subject, task.plane)? else { return Ok(Cut::default()) };
-    let mut met = Vec::new();
-    for (triangle, number) in mesh.triangles.iter().zip(0..) {
+    let Ok(sides) = Sides::of(subject, &stroke.plane)? else { return Ok(Cut::default()) };
+    Task::run(subject, &stroke.plane, options, |task| try_sever(task, &stroke, &sides))
+}
+
+fn try_sever(task: Task<'_>, stroke: &Stroke, sides: &Sides) -> Result<Option<Cut>> {
+    let Task { subject, surface, plane, options, .. } = task;
+    let (mesh, mut met) = (subject.mesh, Vec::new());
+    for (triangle, number) in surface.triangles.iter().zip(0..) {
         let [a, b, c] = triangle.map(|vertex| sides.codes[vertex as usize]);
         if a & b & c & !NUMBER_MASK == 0 {
             try_grow(&mut met, 1)?;
             met.push(number);
         }
     }
-    let (chosen, spared) = choose::choose(task, &stroke, &sides, met);
+    let (chosen, spared) = choose::choose(task, stroke, sides, met)?;
     if chosen.is_empty() {
-        return Ok(Cut::default());
+        return Ok(Some(Cut::default()));
     }
     if subject.skinner.is_none() {
         mesh.try_weld_ids()?;
     }
 
-    let (members, mut marks) = renumber(mesh, &chosen, &mut sides.codes)?;
-    let (count, codes) = (marks.len(), &sides.codes[..]);
-    let (triangles, touching) = set_apart(mesh, &chosen, codes, count)?;
-    let (incision, [front, back]) = Incision::new(task, codes, [count; 2], &touching)?;
-    // The kerf is in bind space, where a pose may have turned the plane any way.
-    let reach = mesh.bounds.reach().as_dvec3().length();
-    let kerf = if subject.skinner.is_some() {
-        8.0 * f64::from(f32::EPSILON) * reach
-    } else {
-        sides.thickness
+    let mut codes = try_collect(sides.codes.len(), sides.codes.iter().copied())?;
+    let (members, mut marks) = renumber(mesh, surface, &chosen, &mut codes)?;
+    let (count, codes) = (marks.len(), &codes[..]);
+    let (triangles, touching) = set_apart(surface, &chosen, codes, count == mesh.positions.len())?;
+    let Some((incision, [front, back])) = Incision::new(task, codes, [count; 2], &touching)? else {
+        return Ok(None);
     };
+    let is_posed = subject.skinner.is_some();
+    let kerf = if is_posed { tolerance::posed_kerf(&mesh.bounds) } else { sides.thickness };
     let untouched = Untouched { members: &members, count, codes, triangles };
     let opened = Assembly::new(&incision, untouched, (&Side::BOTH, [front, back]), kerf)?;
     for side in Side::BOTH {
         marks.extend(std::iter::repeat_n(Mark::on_the_cut(side), incision.added_vertices(side)));
     }
     let renumbered = |number: u32| {
-        mesh.triangles[number as usize].map(|vertex| codes[vertex as usize] & NUMBER_MASK)
+        surface.triangles[number as usize].map(|vertex| codes[vertex as usize] & NUMBER_MASK)
     };
     let bridges = try_collect(spared.len(), spared.into_iter().map(renumbered))?;
-    pieces::finish(task, islands::separate(task, opened, &bridges, &marks)?, incision.loops(), true)
+    let parts = islands::separate(task, opened, &bridges, &marks)?;
+    let reach = if options.hulls.is_empty() { Vec::new() } else { incision.boxes() };
+    let (cut, _) = pieces::finish(parts, options, Colliders::Split { plane, reach: Some(&reach) })?;
+    Ok(Some(Cut { loops: incision.loops(), ..cut }))
 }
 
 /// Numbers all the vertices that stay, whatever their side. Gives a bit for each of those, and
 /// their marks. The ones in the plane that the chosen triangles use go: the rim has copies.
-fn renumber(mesh: &Mesh, chosen: &[u32], codes: &mut [u32]) -> Result<(Vec<u64>, Vec<Mark>)> {
+fn renumber(
+    mesh: &Mesh,
+    surface: &Surface<'_>,
+    chosen: &[u32],
+    codes: &mut [u32],
+) -> Result<(Vec<u64>, Vec<Mark>)> {
     let count = mesh.positions.len();
     let mut members = try_filled(u64::MAX, count.div_ceil(64))?;
     members[(count - 1) / 64] >>= count.next_multiple_of(64) - count;
-    let corners = chosen.iter().flat_map(|&number| mesh.triangles[number as usize]);
+    let corners = chosen.iter().flat_map(|&number| surface.triangles[number as usize]);
     for vertex in
         corners.filter(|&vertex| codes[vertex as usize] == 0).chain(mesh.unused.iter().copied())
     {
@@ -93,34 +106,33 @@ fn renumber(mesh: &Mesh, chosen: &[u32], codes: &mut [u32]) -> Result<(Vec<u64>,
     Ok((members, marks))
 }
 
-/// The other triangles, renumbered for the `count` vertices that stay, and the chosen ones as they are.
+/// The other triangles, renumbered for the vertices that stay, and the chosen ones as they are.
 fn set_apart(
-    mesh: &Mesh,
+    surface: &Surface<'_>,
     chosen: &[u32],
     codes: &[u32],
-    count: usize,
-) -> Result<(Sectioned, Sectioned)> {
+    all_stay: bool,
+) -> Result<(Grouped, Grouped)> {
     let copy = |range: Range<usize>, to: &mut Vec<[u32; 3]>| {
-        if count < mesh.positions.len() {
-            return deal_whole(&mesh.triangles[range], codes, to);
+        if !all_stay {
+            return deal_whole(&surface.triangles[range], codes, to);
         }
         // Usually every vertex stays, and keeps its number.
-        to.extend_from_slice(&mesh.triangles[range]);
+        to.extend_from_slice(&surface.triangles[range]);
         Ok(())
     };
-    let mut others =
-        Sectioned::new(try_with_capacity(mesh.triangles.len() + 5 * chosen.len())?, Vec::new());
+    let mut others = Grouped::new(try_with_capacity(surface.triangles.len() + 5 * chosen.len())?);
     let (mut touching, mut chosen) =
-        (Sectioned::default(), chosen.iter().map(|&number| number as usize).peekable());
-    for mut rest in mesh.sections.iter().map(|section| section.range()) {
+        (Grouped::default(), chosen.iter().map(|&number| number as usize).peekable());
+    for (group, mut rest) in ranges(&surface.runs) {
         while let Some(number) = chosen.next_if(|number| rest.contains(number)) {
             copy(rest.start..number, &mut others.triangles)?;
-            touching.triangles.push(mesh.triangles[number]);
+            touching.triangles.push(surface.triangles[number]);
             rest.start = number + 1;
         }
         copy(rest, &mut others.triangles)?;
-        others.end_section();
-        touching.end_section();
+        others.end_run(group);
+        touching.end_run(group);
     }
     Ok((others, touching))
 }

@@ -1,21 +1,8 @@
 //! Finds which pieces touch, from the outlines of their inner faces.
 
 use crate::geometry::Aabb;
+use crate::slice::result::Contact;
 use glam::{DVec3, Vec3};
-
-/// Where two pieces of a fracture lie against each other, in the mesh's own space.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Contact {
-    /// The lower number first.
-    pub pieces: [u32; 2],
-    /// The area of the faces that they share.
-    pub area: f64,
-    /// The middle of that area.
-    pub center: Vec3,
-    /// Points from the first piece to the second.
-    pub normal: Vec3,
-}
 
 /// What one outline on a cell's face encloses.
 #[derive(Clone, Copy)]

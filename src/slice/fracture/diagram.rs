@@ -4,7 +4,7 @@
 //! near enough to reach it (Rycroft, 2009).
 
 use crate::Result;
-use crate::geometry::{Aabb, Plane};
+use crate::geometry::{Aabb, Plane, tolerance};
 use crate::memory::{try_collect, try_grow, try_with_capacity};
 use crate::mesh::weld::try_weld_ids;
 use crate::solid::wireframe::{Clipper, Slab, Wireframe};
@@ -70,8 +70,7 @@ impl Diagram {
         add_node(&mut sites, 0, &mut nodes);
 
         let (min, max) = (bounds.min.as_dvec3(), bounds.max.as_dvec3());
-        let reach = min.abs().max(max.abs()).length();
-        let margin = 1e-3 * (max - min).length() + 8.0 * f64::from(f32::EPSILON) * reach + 1e-30;
+        let margin = tolerance::diagram_margin(bounds);
         let (mut whole, faces) = Wireframe::of_box(min - margin, max + margin);
         whole.points.iter_mut().for_each(|point| point.position = to_world * point.position);
         let size = whole.points.iter().map(|point| point.position.length()).fold(0.0, f64::max);

@@ -6,44 +6,23 @@
 
 mod contacts;
 mod diagram;
-mod inside;
 mod scatter;
 mod shard;
 mod shatter;
 
-pub use contacts::Contact;
-pub use scatter::{Impact, Scatter};
+pub use scatter::{Impact, Scatter, Sites};
 
-use super::incision::Task;
-use super::subject::Subject;
-use super::{Cut, Piece, SliceOptions};
+use super::lids;
+use super::options::SliceOptions;
+use super::pieces::{self, Colliders, Part};
+use super::result::Cut;
 use crate::Result;
-use crate::convex::{DecomposeOptions, HullOptions, colliders_for_cell};
-use crate::error::ensure;
-use crate::geometry::{Plane, check_points};
-use crate::limits::{Limits, check_limit};
+use crate::convex::{DecomposeOptions, HullOptions};
+use crate::geometry::check_points;
 use crate::mesh::Mesh;
-use crate::solid::wireframe::Wireframe;
 use diagram::Diagram;
-use glam::{DMat3, DVec3, Vec3};
+use glam::DMat3;
 use std::borrow::Cow;
-
-/// The points whose cells become the pieces, in the mesh's own space.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Sites {
-    /// Those that a seed generates.
-    Scattered(Scatter),
-    /// The caller's own. Repeated ones count once.
-    Points(Vec<Vec3>),
-}
-
-impl Sites {
-    pub(crate) fn check_count(count: usize, limits: &Limits) -> Result<()> {
-        ensure!(count > 0, "there are 0 cells; a fracture needs at least one");
-        check_limit(count as u64, "cells", limits.max_pieces, "max_pieces")
-    }
-}
 
 /// How to fracture.
 #[derive(Clone, Debug)]
@@ -87,6 +66,7 @@ pub fn fracture(mesh: &Mesh, sites: &Sites, options: &FractureOptions) -> Result
     if *max_hulls > 0 {
         hulls.check()?;
     }
+    let mesh = &*lids::drawn_on_request(mesh, options)?;
     let posed = options.pose.as_ref().map(|pose| mesh.posed(pose)).transpose()?;
     let mesh = posed.as_ref().unwrap_or(mesh);
     match sites {
@@ -100,50 +80,35 @@ pub fn fracture(mesh: &Mesh, sites: &Sites, options: &FractureOptions) -> Result
         return Ok(Cut::default());
     }
 
-    let whole = Wireframe::of_mesh(mesh, options.cap.close_open_loops)?;
+    let surface = mesh.solid_with(options.cap.close_open_loops)?;
     let points = match sites {
-        Sites::Scattered(scatter) => Cow::Owned(scatter.generate(mesh, whole.1.has_solid())?),
+        Sites::Scattered(scatter) => Cow::Owned(scatter.generate(mesh, &surface)?),
         Sites::Points(points) => Cow::Borrowed(&points[..]),
     };
     let to_world = options.transform.map_or(DMat3::IDENTITY, |transform| transform.linear());
     let diagram = Diagram::new(&points, &mesh.bounds, to_world)?;
-    // Islands ask for a plane only to look away from it.
-    let (subject, plane) = (Subject::new(mesh, None)?, Plane::new(DVec3::Y, 0.0)?);
-    let cells =
-        shatter::shatter(Task { subject: &subject, plane: &plane, options }, &diagram, whole)?;
-
-    let (mut cut, mut patches) = (Cut::default(), Vec::new());
-    let mut sites = Vec::new();
-    let least = options.min_volume / to_world.determinant().abs();
-    for cell in cells {
-        let mut numbers = Vec::with_capacity(cell.islands.len());
-        for mesh in cell.islands {
-            let is_kept = least == 0.0 || mesh.mass_properties().volume.abs() >= least;
-            numbers.push(is_kept.then_some(cut.pieces.len() as u32));
-            cut.dropped_pieces += u32::from(!is_kept);
-            if is_kept {
-                sites.push(cell.site as usize);
-                let cell = diagram.given_number(cell.site);
-                cut.pieces.push(Piece { mesh, side: None, hulls: Vec::new(), cell });
-            }
-        }
-        let renumbered = |patch: contacts::Patch| contacts::Patch {
-            piece: patch.piece.and_then(|island| numbers[island as usize]),
-            ..patch
-        };
-        patches.extend(cell.patches.into_iter().map(renumbered));
+    let (mut parts, mut patches, mut sites) = (Vec::new(), Vec::new(), vec![0; points.len()]);
+    for mut shattered in shatter::shatter(mesh, &surface, options, &diagram)? {
+        let cell = diagram.given_number(shattered.site);
+        sites[cell as usize] = shattered.site as usize;
+        let islands = shattered.patches.iter_mut().filter_map(|patch| patch.piece.as_mut());
+        islands.for_each(|island| *island += parts.len() as u32);
+        patches.append(&mut shattered.patches);
+        let part = |mesh| Part { mesh, side: None, cell, lies_on: None };
+        parts.extend(shattered.islands.into_iter().map(part));
     }
-    check_limit(cut.pieces.len() as u64, "pieces", options.limits.max_pieces, "max_pieces")?;
-    cut.contacts = contacts::between_pieces(&patches);
-    sites.dedup();
-    let by_cell = cut.pieces.chunk_by_mut(|a, b| a.cell == b.cell).zip(sites);
-    for (pieces, site) in by_cell.filter(|_| *max_hulls > 0) {
-        let walls = diagram.neighbours(site).iter();
-        let walls: Vec<_> =
-            walls.map(|&other| diagram.bisector(site, other as usize)).collect::<Result<_>>()?;
-        let meshes: Vec<_> = pieces.iter().map(|piece| &*piece.mesh).collect();
-        let colliders = colliders_for_cell(&meshes, &walls, &hulls, options.transform.as_ref())?;
-        pieces.iter_mut().zip(colliders).for_each(|(piece, hulls)| piece.hulls = hulls);
+    let walls_of = |cell: u32| {
+        let site = sites[cell as usize];
+        diagram
+            .neighbours(site)
+            .iter()
+            .map(|&other| diagram.bisector(site, other as usize))
+            .collect()
+    };
+    let colliders = Colliders::New { options: &hulls, walls_of: &walls_of };
+    let (cut, numbers) = pieces::finish(parts, options, colliders)?;
+    for patch in &mut patches {
+        patch.piece = patch.piece.and_then(|part| numbers[part as usize]);
     }
-    Ok(cut)
+    Ok(Cut { contacts: contacts::between_pieces(&patches), ..cut })
 }

@@ -1,22 +1,40 @@
 //! Generates a fracture's points from a seed.
 //!
-//! What a seed generates holds across releases. So no step, order or constant here may change,
-//! nor what [`Columns::holds`] answers, nor which meshes are sheets. The arithmetic is only what
-//! IEEE 754 fixes.
+//! What a seed generates in a closed mesh holds across releases. So no step, order or constant
+//! here may change, nor what [`Columns::holds`] answers. The arithmetic is only what IEEE 754
+//! fixes.
 
-use super::Sites;
-use super::inside::Columns;
 use crate::error::ensure;
 use crate::geometry::{MAX_COORDINATE, Random};
+use crate::limits::check_limit;
 use crate::memory::{try_collect, try_with_capacity};
-use crate::mesh::Mesh;
-use crate::slice::SliceOptions;
-use crate::solid::wireframe::Wireframe;
+use crate::mesh::groups::Surface;
+use crate::mesh::{Closure, Mesh, Role};
+use crate::slice::options::SliceOptions;
+use crate::solid::Columns;
 use crate::{Limits, Result};
 use glam::{DVec3, Vec3};
+use std::borrow::Cow;
 
 /// Places tried for one point, before it settles for the surface.
 const TRIES: u32 = 64;
+
+/// The points whose cells become the pieces, in the mesh's own space.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Sites {
+    /// Those that a seed generates.
+    Scattered(Scatter),
+    /// The caller's own. Repeated ones count once.
+    Points(Vec<Vec3>),
+}
+
+impl Sites {
+    pub(crate) fn check_count(count: usize, limits: &Limits) -> Result<()> {
+        ensure!(count > 0, "there are 0 cells; a fracture needs at least one");
+        check_limit(count as u64, "cells", limits.max_pieces, "max_pieces")
+    }
+}
 
 /// Where a blow lands.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -45,11 +63,11 @@ impl Scatter {
         Self { count, seed, impact: None }
     }
 
-    /// The points that a fracture with these options uses. Equal arguments give the same ones in
-    /// every release, and a higher count only adds to them. On a sheet they lie on the surface.
+    /// The points that a fracture with these options uses. A higher count only adds to them, and
+    /// a closed mesh gets the same ones in every release. On a sheet they lie on the surface.
     pub fn points(&self, mesh: &Mesh, options: &SliceOptions) -> Result<Vec<Vec3>> {
         self.check(&options.limits)?;
-        self.generate(mesh, Wireframe::of_mesh(mesh, options.cap.close_open_loops)?.1.has_solid())
+        self.generate(mesh, &mesh.solid_with(options.cap.close_open_loops)?)
     }
 
     pub(super) fn check(&self, limits: &Limits) -> Result<()> {
@@ -67,14 +85,20 @@ impl Scatter {
         Ok(())
     }
 
-    pub(super) fn generate(&self, mesh: &Mesh, has_solid: bool) -> Result<Vec<Vec3>> {
+    pub(super) fn generate(&self, mesh: &Mesh, surface: &Surface<'_>) -> Result<Vec<Vec3>> {
         if mesh.triangles.is_empty() {
             return Ok(Vec::new());
         }
         let (min, max) = (mesh.bounds.min.as_dvec3(), mesh.bounds.max.as_dvec3());
-        let (columns, mut random) = (Columns::of(mesh)?, Random(self.seed));
+        // A closed mesh keeps its points even where a shell that is inside out overlaps another.
+        let is_closed = mesh.closure != Closure::Unknown && !surface.has(Role::Doubled);
+        let solids: Cow<'_, [_]> = match is_closed || surface.is_plain() {
+            true => Cow::from(&mesh.triangles),
+            false => surface.solid_triangles().collect(),
+        };
+        let (columns, mut random) = (Columns::of(mesh, &solids)?, Random(self.seed));
         let (mut points, mut areas) = (try_with_capacity(self.count as usize)?, Vec::new());
-        let tries = if has_solid { TRIES } else { 0 };
+        let tries = if solids.is_empty() { 0 } else { TRIES };
         for number in 0..self.count {
             let impact = self.impact.filter(|_| number % 4 != 3);
             let mut place = || match impact {

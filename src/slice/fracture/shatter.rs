@@ -2,14 +2,15 @@
 
 use super::contacts::Patch;
 use super::diagram::{Diagram, Extent};
-use super::shard::{Mason, Wall};
+use super::shard::{ShardBuilder, Wall};
 use crate::Result;
 use crate::geometry::Plane;
 use crate::limits::check_limit;
 use crate::mesh::Mesh;
-use crate::slice::incision::Task;
+use crate::mesh::groups::Surface;
 use crate::slice::islands::islands_of;
-use crate::solid::wireframe::{Clipper, Faces, Slab, Wireframe};
+use crate::slice::options::SliceOptions;
+use crate::solid::wireframe::{Clipper, Slab, Wireframe};
 use glam::DVec3;
 use std::ops::Range;
 use std::sync::Arc;
@@ -29,15 +30,17 @@ pub(super) struct Cell {
 
 /// The cells that hold anything, in the order in which their sites were given.
 pub(super) fn shatter(
-    task: Task<'_>,
+    mesh: &Mesh,
+    surface: &Surface<'_>,
+    options: &SliceOptions,
     diagram: &Diagram,
-    (whole, faces): (Wireframe, Faces),
 ) -> Result<Vec<Cell>> {
-    let mesh = task.subject.mesh;
+    let (whole, faces) = Wireframe::of_surface(mesh, surface, true)?;
     let mut shattering = Shattering {
-        task,
+        mesh,
+        options,
         diagram,
-        mason: Mason::new(mesh, task.options)?,
+        builder: ShardBuilder::new(mesh, surface, options)?,
         clipper: Clipper::new(faces),
         walls: Vec::new(),
         slabs: Vec::new(),
@@ -52,9 +55,10 @@ pub(super) fn shatter(
 }
 
 struct Shattering<'a> {
-    task: Task<'a>,
+    mesh: &'a Mesh,
+    options: &'a SliceOptions,
     diagram: &'a Diagram,
-    mason: Mason<'a>,
+    builder: ShardBuilder<'a>,
     clipper: Clipper,
     /// The plane of each cap that the current wireframe may have.
     walls: Vec<Wall>,
@@ -124,8 +128,7 @@ impl Shattering<'_> {
             return Ok(None);
         }
         // The wireframe is exact, so only the rounding of the mesh's own points is allowed for.
-        let slab =
-            |wall: &Wall| (wall.plane, wall.plane.thickness(&self.task.subject.bounds) / 4.0);
+        let slab = |wall: &Wall| (wall.plane, wall.plane.thickness(&self.mesh.bounds) / 4.0);
         self.slabs.clear();
         self.slabs.extend(self.walls[first..].iter().map(slab));
         let mut clipped = self.idle.pop().unwrap_or_default();
@@ -134,20 +137,15 @@ impl Shattering<'_> {
     }
 
     fn add_cell(&mut self, site: u32, frame: &Wireframe) -> Result<()> {
-        let (mesh, mut patches) = self.mason.build(frame, &self.clipper.faces, &self.walls)?;
+        let (mesh, mut patches) = self.builder.build(frame, &self.clipper.faces, &self.walls)?;
         if mesh.triangles.is_empty() {
             return Ok(());
         }
         self.bytes += mesh.bytes() as u64;
-        check_limit(
-            self.bytes,
-            "bytes of pieces",
-            self.task.options.limits.max_bytes,
-            "max_bytes",
-        )?;
+        check_limit(self.bytes, "bytes of pieces", self.options.limits.max_bytes, "max_bytes")?;
         let islands = match frame.groups().1 {
             1 => vec![Arc::new(mesh)],
-            _ => islands_of(self.task, mesh)?,
+            _ => islands_of(self.mesh, self.options, mesh)?,
         };
         if islands.len() > 1 {
             for patch in &mut patches {

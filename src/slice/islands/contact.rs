@@ -1,16 +1,18 @@
 //! Joins the shells whose surfaces cross or come close.
 
-use super::Mark;
 use super::blocks::{
     BLOCK, Block, Lanes, add_blocks, box_of, halve, is_within, keep_near, lanes_of, reach_of,
 };
 use super::labels::Labels;
+use super::mark::Mark;
 use super::shells::{Shell, Shells};
 use super::triangles::{are_apart, face_each_other};
 use crate::Result;
 use crate::geometry::Aabb;
 use crate::geometry::lanes::with_lanes;
 use crate::memory::{try_collect, try_filled, try_grow};
+use crate::mesh::Role;
+use crate::mesh::groups::ranges;
 use crate::spatial::DisjointSets;
 use fearless_simd::{f32x8, prelude::*};
 use std::ops::Range;
@@ -93,12 +95,10 @@ impl<'a> Contacts<'a> {
         }
         for only_caps in [false, true].into_iter().take(1 + usize::from(self.may_face)) {
             let start = self.blocks.len();
-            for (range, section) in self.shells.sections(number).zip(0..) {
-                if !range.is_empty()
-                    && (!only_caps || stock.cache.holds_caps(stock.sections, section))
+            for (group, range) in ranges(&shell.runs) {
+                if !only_caps || (group.role != Role::Lid && stock.pieces.holds_caps(group.section))
                 {
                     try_grow(&mut self.blocks, range.len())?;
-                    let range = range.start as usize..range.end as usize;
                     with_lanes!(simd => add_blocks(simd, shell, range, &mut self.blocks));
                 }
             }

@@ -1,24 +1,19 @@
 //! Joins shells to the solids that enclose them.
 
 use super::shells::Shells;
-use crate::geometry::{Aabb, Plane, Side};
+use crate::geometry::Aabb;
 use crate::spatial::DisjointSets;
-use glam::{DVec2, DVec3, Vec3};
+use crate::spatial::inside::winding_number;
+use glam::{DVec3, Vec3};
 
-/// Measures shells from the plane, so that those it left open behave as if they were capped.
 pub(super) struct Enclosure<'a> {
     shells: &'a Shells<'a>,
-    plane: &'a Plane,
-    /// The side of points that lie in the plane.
-    side: Side,
-    thickness: f64,
     volumes: Vec<Option<f64>>,
 }
 
 impl<'a> Enclosure<'a> {
-    pub(super) fn new(shells: &'a Shells<'a>, plane: &'a Plane, side: Side) -> Self {
-        let thickness = plane.thickness(&shells.bounds());
-        Self { shells, plane, side, thickness, volumes: vec![None; shells.all.len()] }
+    pub(super) fn new(shells: &'a Shells<'a>) -> Self {
+        Self { shells, volumes: vec![None; shells.all.len()] }
     }
 
     /// Joins each cavity to the smallest solid around it. With `join_buried`, a shell inside
@@ -51,7 +46,7 @@ impl<'a> Enclosure<'a> {
             // Going outwards, the wall of a cavity cancels the solid that holds it.
             let mut winding = 0;
             for &[_, outer] in candidates {
-                winding += self.winding_number(outer, point);
+                winding += winding_number(shells.all[outer as usize].solid(), point);
                 if winding > 0 {
                     islands.join(inner, outer);
                     break;
@@ -60,15 +55,13 @@ impl<'a> Enclosure<'a> {
         }
     }
 
-    /// Six times the volume between a shell and the plane.
+    /// Six times the volume of a shell's solids.
     fn volume(&mut self, shell: u32) -> f64 {
         *self.volumes[shell as usize].get_or_insert_with(|| {
             let shell = &self.shells.all[shell as usize];
-            let center = shell.bounds.center().as_dvec3();
-            let origin = center - self.plane.normal() * self.plane.signed_distance(center);
-            let corners = shell.triangles.iter().map(|&triangle| shell.corners(triangle));
+            let origin = shell.bounds.center().as_dvec3();
             let offset = |corner: Vec3| corner.as_dvec3() - origin;
-            corners.map(|[a, b, c]| offset(a).dot(offset(b).cross(offset(c)))).sum()
+            shell.solid().map(|[a, b, c]| offset(a).dot(offset(b).cross(offset(c)))).sum()
         })
     }
 
@@ -76,26 +69,5 @@ impl<'a> Enclosure<'a> {
     fn point_on(&self, shell: u32) -> DVec3 {
         let shell = &self.shells.all[shell as usize];
         shell.corners(shell.triangles[0]).map(Vec3::as_dvec3).iter().sum::<DVec3>() / 3.0
-    }
-
-    /// How many more times the ray from `point` leaves the shell than it enters.
-    fn winding_number(&self, shell: u32, point: DVec3) -> i32 {
-        let (shell, height) = (&self.shells.all[shell as usize], self.plane.signed_distance(point));
-        let is_in_plane = height.abs() <= self.thickness;
-        let is_in_front = if is_in_plane { self.side == Side::Front } else { height > 0.0 };
-        // It leads away from the plane, and along no edge that an artist would draw.
-        let away = if is_in_front { self.plane.normal() } else { -self.plane.normal() };
-        let ray = (away + DVec3::new(0.1371, -0.0917, 0.2243)).normalize();
-        let (across, up) = ray.any_orthonormal_pair();
-        let crossing = |triangle: [u32; 3]| {
-            let corners = shell.corners(triangle).map(|corner| corner.as_dvec3() - point);
-            let [a, b, c] = corners.map(|corner| DVec2::new(corner.dot(across), corner.dot(up)));
-            let weights = DVec3::new(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b));
-            let facing =
-                i32::from(weights.min_element() > 0.0) - i32::from(weights.max_element() < 0.0);
-            let is_ahead = || weights.abs().dot(corners.map(|corner| corner.dot(ray)).into()) > 0.0;
-            if facing != 0 && is_ahead() { facing } else { 0 }
-        };
-        shell.triangles.iter().copied().map(crossing).sum()
     }
 }

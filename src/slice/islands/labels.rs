@@ -2,6 +2,7 @@
 
 use crate::Result;
 use crate::memory::{extend_where, try_collect, try_with_capacity};
+use crate::mesh::groups::Surface;
 use crate::mesh::{Forest, Mesh};
 use crate::slice::assemble::{Assembly, Untouched};
 use crate::slice::classify::NUMBER_MASK;
@@ -9,20 +10,16 @@ use crate::spatial::DisjointSets;
 use std::hint::select_unpredictable;
 
 /// Each vertex's shell or island. They are numbered in the order of their first vertices.
-pub(in crate::slice) struct Labels {
+pub(super) struct Labels {
     pub(super) count: usize,
     pub(super) of_vertex: Vec<u32>,
 }
 
 impl Labels {
-    pub(in crate::slice) fn shell_of(&self, vertex: u32) -> u32 {
-        self.of_vertex[vertex as usize]
-    }
-
-    pub(in crate::slice) fn of(mesh: &Mesh) -> Result<Self> {
+    pub(super) fn of(mesh: &Mesh, surface: &Surface<'_>) -> Result<Self> {
         let weld = mesh.try_weld_ids()?;
         let parents = try_collect(weld.len(), weld.iter().copied())?;
-        Ok(Self::joining(DisjointSets::from_parents(parents), [&mesh.triangles[..]]))
+        Ok(Self::joining(DisjointSets::from_parents(parents), [surface.triangles]))
     }
 
     /// The same labels as the assembled mesh would get, given its weld ids. `bridges` are

@@ -2,10 +2,11 @@
 
 use super::shells::{Shell, Shells};
 use crate::Result;
-use crate::memory::{try_collect, try_with_capacity};
-use crate::mesh::{Mesh, Section};
+use crate::memory::try_with_capacity;
+use crate::mesh::Mesh;
+use crate::mesh::groups::Grouped;
 use crate::slice::classify::NUMBER_MASK;
-use crate::slice::deal::{copy_listed, give_back_room};
+use crate::slice::deal::copy_listed;
 use std::mem::take;
 use std::sync::Arc;
 
@@ -23,25 +24,20 @@ impl Shells<'_> {
             let mut rows = try_with_capacity(shell.positions.len() * width)?;
             copy_listed(&source.rows, width, &self.members[shell.kept.clone()], &mut rows);
             copy_listed(&stock.added_rows, width, &self.members[shell.added.clone()], &mut rows);
-            let mut cache = stock.cache.for_a_piece();
-            cache.weld = self.weld_ids(shell)?.into();
+            let weld = self.weld_ids(shell)?;
+            let Shell { positions, triangles, runs, bounds, .. } = &mut self.all[number];
+            let grouped = Grouped { triangles: take(triangles), runs: take(runs) };
+            let mut mesh = stock.pieces.piece(take(positions), rows, grouped, *bounds)?;
+            mesh.cache.weld = weld.into();
             if is_one_shell(number) {
-                cache.one_shell = ().into();
+                mesh.cache.one_shell = ().into();
             }
-            let sections = stock.sections.iter().zip(self.sections(number));
-            let sections = sections.map(|(whole, triangles)| Section { triangles, ..*whole });
-            let sections = try_collect(stock.sections.len(), sections)?;
-            let (bounds, mut section_bounds) = (shell.bounds, Vec::new());
-            if sections.iter().filter(|it| !it.is_cap && !it.triangles.is_empty()).count() > 1 {
-                section_bounds
-                    .extend(stock.section_bounds.iter().map(|it| it.intersection(bounds)));
+            if mesh.sections.iter().filter(|it| !it.is_cap && !it.triangles.is_empty()).count() > 1
+            {
+                let within = stock.section_bounds.iter().map(|it| it.intersection(*bounds));
+                mesh.section_bounds = within.collect();
             }
-            let Shell { positions, triangles, .. } = &mut self.all[number];
-            give_back_room(triangles);
-            let (attributes, faces) = ((source.layout.clone(), rows), (take(triangles), sections));
-            let mesh =
-                Mesh::of_sound_parts(take(positions), attributes, faces, bounds, source.winding);
-            meshes.push(Arc::new(Mesh { section_bounds, cache, ..mesh }));
+            meshes.push(Arc::new(mesh));
         }
         Ok(meshes)
     }

@@ -10,22 +10,22 @@ mod shells;
 mod stock;
 mod triangles;
 
-pub(super) use labels::Labels;
 pub(super) use mark::Mark;
 
-use super::Islands;
 use super::assemble::Assembly;
 use super::deal::list_members;
-use super::incision::Task;
+use super::options::{Islands, SliceOptions};
 use super::pieces::Part;
+use super::task::Task;
 use crate::Result;
 use crate::geometry::Side;
 use crate::limits::check_limit;
 use crate::memory::{try_collect, try_filled};
-use crate::mesh::{Forest, Mesh, Section};
+use crate::mesh::{Forest, Inheritance, Mesh, Role, Section};
 use crate::spatial::DisjointSets;
 use contact::Contacts;
 use enclosure::Enclosure;
+use labels::Labels;
 use shells::Shells;
 use std::sync::Arc;
 use stock::Stock;
@@ -47,14 +47,19 @@ pub(super) fn divide(
     let (has_both, mut parts) = (halves.iter().all(Option::is_some), Vec::with_capacity(2));
     for (side, half) in Side::BOTH.into_iter().zip(halves) {
         let Some(half) = half else { continue };
-        let part = |mesh| Part { mesh, side: Some(side), lies_on: Some(side) };
-        if is_known_whole {
-            half.cache.one_shell.get_or_init(|| ());
-        }
+        let part = |mesh| Part { mesh, side: Some(side), cell: 0, lies_on: Some(side) };
         if stays_whole {
-            parts.push(part(Arc::new(half.into_mesh()?)));
+            let mesh = half.into_mesh()?;
+            if is_known_whole {
+                mesh.cache.one_shell.get_or_init(|| ());
+            }
+            parts.push(part(Arc::new(mesh)));
         } else {
-            let islands = Division { task, side, marks: &[] }.of_assembly(half, &[], forest)?;
+            let islands = Division::new(task.subject.mesh, task.options, &[]).of_assembly(
+                half,
+                &[],
+                forest,
+            )?;
             parts.extend(islands.into_iter().map(|(mesh, _)| part(mesh)));
         }
     }
@@ -75,34 +80,52 @@ pub(super) fn separate(
     bridges: &[[u32; 3]],
     marks: &[Mark],
 ) -> Result<Vec<Part>> {
-    let division = Division { task, side: Side::Front, marks };
+    let division = Division::new(task.subject.mesh, task.options, marks);
     let islands = division.of_assembly(opened, bridges, forest_of(task)?)?;
-    let part =
-        |(mesh, mark): Island| Part { mesh, side: mark.was_cut_on(), lies_on: mark.lies_on() };
+    let part = |(mesh, mark): Island| Part {
+        mesh,
+        side: mark.was_cut_on(),
+        cell: 0,
+        lies_on: mark.lies_on(),
+    };
     let mut parts: Vec<_> = islands.into_iter().map(part).collect();
     parts.sort_by_key(|part| part.side.map_or(2, |side| side as usize));
     Ok(parts)
 }
 
-/// The islands of a mesh that uses all its vertices.
-pub(super) fn islands_of(task: Task<'_>, mesh: Mesh) -> Result<Vec<Arc<Mesh>>> {
-    let islands = Division { task, side: Side::Front, marks: &[] }.of_mesh(mesh)?;
+/// The islands of a piece of `whole`.
+pub(super) fn islands_of(
+    whole: &Mesh,
+    options: &SliceOptions,
+    piece: Mesh,
+) -> Result<Vec<Arc<Mesh>>> {
+    let islands = Division::new(whole, options, &[]).of_mesh(piece)?;
     Ok(islands.into_iter().map(|(mesh, _)| mesh).collect())
 }
 
 fn forest_of(task: Task<'_>) -> Result<Option<&Forest>> {
-    if task.subject.is_weld_sound() { task.subject.mesh.forest_on_reuse() } else { Ok(None) }
+    // A forest knows nothing of lids.
+    let is_usable = task.subject.is_weld_sound() && !task.surface.has(Role::Lid);
+    if is_usable { task.subject.mesh.forest_on_reuse() } else { Ok(None) }
 }
 
-/// Divides one mesh. Without marks, that is the half on `side`.
+/// Divides one mesh.
 #[derive(Clone, Copy)]
 struct Division<'a> {
-    task: Task<'a>,
-    side: Side,
+    options: &'a SliceOptions,
+    /// The widest that still counts as touching.
+    gap: f32,
+    /// Empty unless the mesh holds both sides of a cut.
     marks: &'a [Mark],
 }
 
-impl Division<'_> {
+impl<'a> Division<'a> {
+    fn new(whole: &Mesh, options: &'a SliceOptions, marks: &'a [Mark]) -> Self {
+        let is_touching = options.islands != Islands::Connected;
+        let gap = if is_touching { options.touch_tolerance * whole.bounds.diagonal() } else { 0.0 };
+        Self { options, gap, marks }
+    }
+
     fn of_assembly(
         self,
         assembly: Assembly<'_>,
@@ -125,10 +148,13 @@ impl Division<'_> {
     }
 
     fn of_mesh(self, mesh: Mesh) -> Result<Vec<Island>> {
-        let labels = Labels::of(&mesh)?;
-        let count = labels.count;
+        // A new piece has an answer to what is solid only if it has inherited one.
+        let decision = mesh.cache.decision.get();
+        let surface = decision.map_or_else(|| mesh.surface_as_drawn(), |it| mesh.surface_of(it));
+        let labels = Labels::of(&mesh, &surface)?;
+        let (count, pieces) = (labels.count, Inheritance::new(&mesh, decision.is_some()));
         if count > 1
-            && let Some(islands) = self.split(&Stock::of_mesh(&mesh)?, labels)?
+            && let Some(islands) = self.split(&Stock::of_mesh(&pieces, &surface)?, labels)?
         {
             return Ok(islands);
         }
@@ -144,7 +170,7 @@ impl Division<'_> {
 
     /// The islands that several shells form, unless they form one.
     fn split(self, stock: &Stock<'_>, mut labels: Labels) -> Result<Option<Vec<Island>>> {
-        let options = self.task.options;
+        let options = self.options;
         let mut shells = Shells::new(stock, &labels, &options.limits)?;
         let (island_of_shell, count) = self.group(&shells, &labels)?.into_labels();
         if count == 1 {
@@ -154,7 +180,7 @@ impl Division<'_> {
             check_limit(count as u64, "pieces", options.limits.max_pieces, "max_pieces")?;
         }
         // Every piece lists every section.
-        let overhead = size_of::<Mesh>() + stock.sections.len() * 3 * size_of::<Section>();
+        let overhead = size_of::<Mesh>() + stock.pieces.sections.len() * 3 * size_of::<Section>();
         let bytes = count as u64 * overhead as u64;
         check_limit(bytes, "bytes of pieces", options.limits.max_bytes, "max_bytes")?;
         if count < labels.count {
@@ -180,7 +206,7 @@ impl Division<'_> {
 
     /// Joins the shells that stay together.
     fn group(self, shells: &Shells<'_>, labels: &Labels) -> Result<DisjointSets> {
-        let Task { subject, plane, options } = self.task;
+        let Self { options, gap, .. } = self;
         let count = shells.all.len();
         let mut islands = DisjointSets::from_parents(try_collect(count, 0..count as u32)?);
         // A vertex whose triangles have all collapsed is no piece.
@@ -189,22 +215,13 @@ impl Division<'_> {
         (0..count as u32).filter(is_bare).for_each(|shell| islands.join(shell, first));
 
         let is_touching = options.islands != Islands::Connected;
-        let gap = if is_touching {
-            options.touch_tolerance * subject.mesh.bounds.diagonal()
-        } else {
-            0.0
-        };
         let neighbours = shells.neighbours(gap)?;
         if is_touching && !neighbours.is_empty() {
             Contacts::new(shells, labels, self.marks, gap)?
                 .join_touching(&neighbours, &mut islands)?;
         }
         if (1..count as u32).any(|shell| islands.root(shell) != 0) {
-            Enclosure::new(shells, plane, self.side).join_enclosed(
-                &neighbours,
-                is_touching,
-                &mut islands,
-            );
+            Enclosure::new(shells).join_enclosed(&neighbours, is_touching, &mut islands);
         }
         Ok(islands)
     }

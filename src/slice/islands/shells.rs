@@ -8,6 +8,7 @@ use crate::limits::{Limits, check_limit};
 use crate::memory::{
     extend_where, try_collect, try_filled, try_grow, try_reserve_exact, try_with_capacity,
 };
+use crate::mesh::groups::{Run, ranges};
 use crate::slice::deal::copy_listed;
 use glam::Vec3;
 use std::mem::replace;
@@ -23,6 +24,8 @@ const RUN: usize = 16;
 pub(super) struct Shell {
     pub(super) positions: Vec<Vec3>,
     pub(super) triangles: Vec<[u32; 3]>,
+    /// While triangles are dealt, the last has not been given its end yet.
+    pub(super) runs: Vec<Run>,
     /// Empty if it has no triangle.
     pub(super) bounds: Aabb,
     /// Its parts of [`Shells::members`]: the source's vertices, and the added ones.
@@ -35,6 +38,18 @@ impl Shell {
     pub(super) fn corners(&self, [a, b, c]: [u32; 3]) -> [Vec3; 3] {
         [self.positions[a as usize], self.positions[b as usize], self.positions[c as usize]]
     }
+
+    /// The closed, outward surface around its solids.
+    pub(super) fn solid(&self) -> impl Iterator<Item = [Vec3; 3]> {
+        let runs = ranges(&self.runs).filter(|(group, _)| group.role.bounds_solid());
+        runs.flat_map(|(_, range)| &self.triangles[range]).map(|&triangle| self.corners(triangle))
+    }
+
+    fn end_run(&mut self) {
+        if let Some(run) = self.runs.last_mut() {
+            run.end = self.triangles.len() as u32;
+        }
+    }
 }
 
 pub(super) struct Shells<'a> {
@@ -46,25 +61,21 @@ pub(super) struct Shells<'a> {
     pub(super) members: Vec<u32>,
     /// For each of the stock's vertices, its number in its shell.
     pub(super) numbers: Vec<u32>,
-    /// For each section, where each shell's triangles in it end.
-    section_ends: Vec<u32>,
 }
 
 impl<'a> Shells<'a> {
     pub(super) fn new(stock: &'a Stock<'a>, labels: &Labels, limits: &Limits) -> Result<Self> {
         let (count, labels) = (labels.count, &labels.of_vertex[..]);
         assert_eq!(labels.len(), stock.origins.len() + stock.added_positions.len());
-        let bytes = count as u64 * (size_of::<Shell>() + 4 * stock.sections.len()) as u64;
+        let bytes = count as u64 * size_of::<Shell>() as u64;
         check_limit(bytes, "bytes of pieces", limits.max_bytes, "max_bytes")?;
         let (members, numbers) = (try_filled(0, labels.len())?, try_filled(0, labels.len())?);
-        let section_ends = try_with_capacity(count * stock.sections.len())?;
         let mut shells = Self {
             stock,
             all: try_with_capacity(count)?,
             order: try_with_capacity(count)?,
             members,
             numbers,
-            section_ends,
         };
         shells.deal_vertices(labels, count)?;
         shells.deal_triangles(labels)?;
@@ -99,6 +110,7 @@ impl<'a> Shells<'a> {
             self.all.push(Shell {
                 positions,
                 triangles: Vec::new(),
+                runs: Vec::new(),
                 bounds: Aabb::EMPTY,
                 kept,
                 added,
@@ -108,9 +120,17 @@ impl<'a> Shells<'a> {
     }
 
     fn deal_triangles(&mut self, labels: &[u32]) -> Result<()> {
-        let Self { stock, all, order, numbers, section_ends, .. } = self;
+        let Self { stock, all, order, numbers, .. } = self;
 
         let (all, numbers) = (&mut all[..], &numbers[..labels.len()]);
+        debug_assert!(
+            stock
+                .runs
+                .iter()
+                .flat_map(|run| run.1)
+                .flatten()
+                .all(|&at| (at as usize) < labels.len())
+        );
         // SAFETY: a stock's corners are its vertices, which each have a label and a number.
         let (shell_of, number_of) = unsafe {
             (
@@ -118,13 +138,18 @@ impl<'a> Shells<'a> {
                 |vertex: u32| *numbers.get_unchecked(vertex as usize),
             )
         };
-        for section in stock.runs.chunk_by(|a, b| a.0 == b.0) {
-            for (_, triangles) in section {
+        let mut latest_groups = try_filled(usize::MAX, all.len())?;
+        for (number, runs) in stock.runs.chunk_by(|a, b| a.0 == b.0).enumerate() {
+            for &(group, triangles) in runs {
                 try_each_run(
                     triangles,
                     shell_of,
                     #[inline(always)]
                     |shell, run| {
+                        if replace(&mut latest_groups[shell], number) != number {
+                            all[shell].end_run();
+                            all[shell].runs.push(Run { group, end: 0 });
+                        }
                         let Shell { triangles: list, positions, .. } = &mut all[shell];
                         if list.capacity() - list.len() < run.len() {
                             order.extend(list.is_empty().then_some(shell));
@@ -139,18 +164,12 @@ impl<'a> Shells<'a> {
                     },
                 )?;
             }
-            section_ends.extend(all.iter().map(|shell| shell.triangles.len() as u32));
         }
         for shell in all.iter_mut().filter(|shell| !shell.triangles.is_empty()) {
+            shell.end_run();
             shell.bounds = Aabb::around(&shell.positions);
         }
         Ok(())
-    }
-
-    /// A shell's triangles in each section.
-    pub(super) fn sections(&self, shell: usize) -> impl Iterator<Item = Range<u32>> {
-        let ends = self.section_ends.iter().skip(shell).step_by(self.all.len());
-        ends.scan(0, |start, &end| Some(std::mem::replace(start, end)..end))
     }
 
     /// The box around them all.

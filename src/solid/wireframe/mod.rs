@@ -8,20 +8,21 @@ mod build;
 mod clip;
 mod in_plane;
 mod passages;
-mod walls;
 
 pub(crate) use clip::{Clipper, Slab};
 
+use crate::mesh::Mesh;
+use crate::mesh::groups::Layer;
 use crate::spatial::DisjointSets;
-use glam::DVec3;
+use glam::{DVec3, Vec3};
 
 pub(crate) const NONE: u32 = u32::MAX;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Point {
     pub(crate) position: DVec3,
-    /// The welded vertices of the mesh, lower first, on whose edge it lies. They are equal if it
-    /// is that vertex. Off the edges, the first is a vertex nearby and the second is [`NONE`].
+    /// The points of the whole wireframe, lower first, on whose edge it lies. They are equal if
+    /// it is that point. Off the edges, the first is one nearby and the second is [`NONE`].
     pub(crate) between: [u32; 2],
 }
 
@@ -50,15 +51,25 @@ impl Edge {
     }
 }
 
-/// What the faces' numbers mean. The mesh's triangles come first, then the void beside a sheet,
-/// then a face across each hole, and then the caps.
+/// What a point of the whole wireframe stands for. A vertex has one for each layer that uses it.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Origin {
+    /// One of the mesh's vertices there.
+    pub(crate) vertex: u32,
+    pub(crate) shell: u32,
+    pub(crate) layer: Layer,
+}
+
+/// What the faces' numbers mean. The triangles of the mesh's surface come first, then the void
+/// beside a sheet, then one face across whatever a pose has torn open, and then the caps.
 #[derive(Default)]
 pub(crate) struct Faces {
     pub(crate) void: u32,
     /// For each face before the caps, whether it bounds no solid.
     sheets: Vec<bool>,
-    /// Each welded vertex's shell.
-    shells: Vec<u32>,
+    /// Each triangle's points in the whole wireframe, or [`NONE`] if it is not in that.
+    pub(crate) corners: Vec<[u32; 3]>,
+    origins: Vec<Origin>,
 }
 
 impl Faces {
@@ -72,13 +83,15 @@ impl Faces {
         self.sheets.get(face as usize).is_some_and(|&is_sheet| is_sheet)
     }
 
-    pub(crate) fn has_solid(&self) -> bool {
-        self.sheets.contains(&false)
+    #[inline]
+    pub(crate) fn origin_of(&self, point: &Point) -> Origin {
+        self.origins[point.between[0] as usize]
     }
 
-    #[inline]
-    pub(crate) fn shell_of(&self, point: &Point) -> u32 {
-        self.shells[point.between[0] as usize]
+    /// Where the corners of a triangle are, facing out if it bounds a solid.
+    pub(crate) fn triangle(&self, mesh: &Mesh, face: u32) -> [Vec3; 3] {
+        let vertex = |point: u32| self.origins.get(point as usize).map_or(0, |it| it.vertex);
+        mesh.corners(self.corners[face as usize].map(vertex))
     }
 }
 
@@ -91,7 +104,8 @@ pub(crate) struct Wireframe {
 impl Wireframe {
     /// A box, whose sides are the first six caps.
     pub(crate) fn of_box(min: DVec3, max: DVec3) -> (Self, Faces) {
-        let faces = Faces { void: 0, sheets: vec![true], shells: vec![0] };
+        let faces =
+            Faces { sheets: vec![true], origins: vec![Origin::default()], ..Faces::default() };
         let corner = |bits: u32| {
             let pick = |axis: usize| if bits >> axis & 1 == 0 { min[axis] } else { max[axis] };
             Point { position: DVec3::new(pick(0), pick(1), pick(2)), between: [0; 2] }
@@ -112,6 +126,12 @@ impl Wireframe {
     #[inline]
     pub(crate) fn position(&self, point: u32) -> DVec3 {
         self.points[point as usize].position
+    }
+
+    /// Twice the area of a triangle of points, along its normal.
+    fn area_of(&self, corners: [u32; 3]) -> DVec3 {
+        let [a, b, c] = corners.map(|corner| self.position(corner));
+        (b - a).cross(c - a)
     }
 
     /// For each point, the number of the group that edges connect it to; and how many there are.

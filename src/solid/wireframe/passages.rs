@@ -18,8 +18,8 @@ pub(super) struct Passages {
 }
 
 impl Passages {
-    /// Pairs each face's exits and entries like brackets along the line that they lie on. Where
-    /// shells overlap, each keeps to its own.
+    /// Pairs each face's exits and entries like brackets along the line that they lie on. A cap
+    /// serves all layers, and each keeps to its own. So do shells that overlap within one.
     pub(super) fn pair(
         &mut self,
         points: &[Point],
@@ -27,8 +27,9 @@ impl Passages {
         mut join: impl FnMut(u32, [u32; 2]),
     ) {
         let point_of = |passage: &Passage| &points[passage.point as usize];
-        self.all.sort_by_key(|passage| passage.face);
-        for line in self.all.chunk_by_mut(|a, b| a.face == b.face) {
+        let line_of = |passage: &Passage| (passage.face, faces.origin_of(point_of(passage)).layer);
+        self.all.sort_by_key(line_of);
+        for line in self.all.chunk_by_mut(|a, b| line_of(a) == line_of(b)) {
             let start = point_of(&line[0]).position;
             let offsets = line.iter().map(|passage| (point_of(passage).position - start).abs());
             let axis = offsets.fold(DVec3::ZERO, DVec3::max).max_position();
@@ -47,8 +48,8 @@ impl Passages {
                     self.unpaired.push(passage);
                     continue;
                 }
-                let shell = faces.shell_of(point_of(&passage));
-                let is_kin = |other: &Passage| faces.shell_of(point_of(other)) == shell;
+                let shell = faces.origin_of(point_of(&passage)).shell;
+                let is_kin = |other: &Passage| faces.origin_of(point_of(other)).shell == shell;
                 let kin = self.unpaired.iter().rposition(is_kin);
                 let other = self.unpaired.remove(kin.unwrap_or(self.unpaired.len() - 1));
                 let (exit, entry) =

@@ -18,6 +18,10 @@ const GRID: usize = 48;
 /// A point within this many roundings of the surface may be on either side of it. A vertex within
 /// four lies in the plane, and the cut points are rounded too.
 pub const ROUNDINGS: f64 = 16.0;
+/// So may one within this share of the diagonal: generated cracks put a side that far out of place.
+const CRACK: f64 = 1e-5;
+/// Two shells that each move the number by this much can take it from a half across a threshold.
+const PULL: f64 = (SOLID - 0.5) / 2.0;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Plane {
@@ -121,8 +125,8 @@ impl Plane {
     }
 
     /// A sample that one of the `halves` leaves uncapped where `judge` is solid, or caps where it
-    /// is air. The grid spans where the plane meets `judge` or a cap. Only samples within
-    /// [`ROUNDINGS`] of the surface are let off.
+    /// is air. The grid spans where the plane meets `judge` or a cap. A sample is let off
+    /// if it is on the surface, or if the number [cannot judge it](is_between_openings).
     pub fn misjudged(&self, judge: &Model, halves: &[Model]) -> Option<Misjudged> {
         let caps = |half: &Model| -> Vec<[DVec2; 3]> {
             let flat = |triangle| half.corners(triangle).map(|corner| self.local(corner).xy());
@@ -132,7 +136,7 @@ impl Plane {
         let corners = || field.segments.iter().flatten().chain(caps.iter().flatten().flatten());
         let (min, max) =
             (corners().copied().reduce(DVec2::min)?, corners().copied().reduce(DVec2::max)?);
-        let slack = ROUNDINGS * judge.rounding();
+        let slack = (ROUNDINGS * judge.rounding()).max(CRACK * judge.diagonal());
         // Uneven offsets keep the samples off the diagonals of a symmetric outline.
         let step = |index: usize, offset: f64| (index as f64 + offset) / GRID as f64;
         for y in (0..GRID).map(|row| min.y + (max.y - min.y) * step(row, 0.5213)) {
@@ -145,7 +149,10 @@ impl Plane {
                 let (winding_number, point) = (field.at(at), self.world(at));
                 let is_hole = winding_number > SOLID && !spans.iter().all(covers);
                 let is_web = winding_number < AIR && spans.iter().any(covers);
-                if (is_hole || is_web) && distance(judge, point) > slack {
+                if (is_hole || is_web)
+                    && distance(judge, point) > slack
+                    && !is_between_openings(judge, point)
+                {
                     return Some(Misjudged { point, winding_number });
                 }
             }
@@ -253,4 +260,37 @@ fn x_at(from: DVec2, to: DVec2, y: f64) -> Option<f64> {
 fn span(triangle: [DVec2; 3], y: f64) -> Option<[f64; 2]> {
     let mut ends = edges(triangle).into_iter().filter_map(|(from, to)| x_at(from, to, y));
     ends.next().zip(ends.next()).map(|(a, b)| [a.min(b), a.max(b)])
+}
+
+/// Whether the openings of two or more shells pull on the winding number at a point. It then
+/// tells nothing: the inside of a pebble on a floor tile is at 0.2, and the air under a heap of
+/// open stones at 1.
+fn is_between_openings(model: &Model, point: DVec3) -> bool {
+    let mut uses = BTreeMap::<_, Vec<usize>>::new();
+    for (number, &triangle) in model.triangles.iter().enumerate() {
+        for (from, to) in edges(model.corners(triangle)) {
+            let [a, b] = [from, to].map(|end| (end + 0.0).to_array().map(f64::to_bits));
+            uses.entry([a.min(b), a.max(b)]).or_default().push(number);
+        }
+    }
+    let mut neighbours = vec![Vec::new(); model.triangles.len()];
+    for pair in uses.values().filter(|shared| shared.len() == 2) {
+        neighbours[pair[0]].push(pair[1]);
+        neighbours[pair[1]].push(pair[0]);
+    }
+    let (mut is_seen, mut pulls) = (vec![false; model.triangles.len()], 0);
+    let mut shell = Model { triangles: Vec::new(), ..model.clone() };
+    for first in 0..model.triangles.len() {
+        let mut pending = vec![first];
+        while let Some(number) = pending.pop() {
+            if !std::mem::replace(&mut is_seen[number], true) {
+                shell.triangles.push(model.triangles[number]);
+                pending.extend(&neighbours[number]);
+            }
+        }
+        let own = shell.winding_number(point.as_vec3());
+        pulls += usize::from((own - own.round()).abs() > PULL);
+        shell.triangles.clear();
+    }
+    pulls > 1
 }

@@ -271,6 +271,18 @@ namespace Kerf.Native
         /// </summary>
         public const uint KERF_SIMD_NEON = 4;
         /// <summary>
+        ///  Kerf decides for each shell whether it is a solid or a sheet.
+        /// </summary>
+        public const uint KERF_SECTION_KIND_AUTO = 0;
+        /// <summary>
+        ///  Each shell that has one of them is a solid, unless it is flat.
+        /// </summary>
+        public const uint KERF_SECTION_KIND_SOLID = 1;
+        /// <summary>
+        ///  They are sheets, even where they are closed.
+        /// </summary>
+        public const uint KERF_SECTION_KIND_SHEET = 2;
+        /// <summary>
         ///  Three components. Every mesh has it.
         /// </summary>
         public const uint KERF_ATTRIBUTE_POSITION = 0;
@@ -318,6 +330,22 @@ namespace Kerf.Native
         ///  What a morph target adds to the tangent. It is zero on caps.
         /// </summary>
         public const uint KERF_ATTRIBUTE_MORPH_TANGENT = 11;
+        /// <summary>
+        ///  It bounds a solid, which cuts cap.
+        /// </summary>
+        public const uint KERF_ROLE_SOLID = 0;
+        /// <summary>
+        ///  It bounds a solid, but faces into it.
+        /// </summary>
+        public const uint KERF_ROLE_TURNED = 1;
+        /// <summary>
+        ///  It bounds nothing: a leaf, a banner or a cape.
+        /// </summary>
+        public const uint KERF_ROLE_SHEET = 2;
+        /// <summary>
+        ///  It lies on another triangle, which counts for both.
+        /// </summary>
+        public const uint KERF_ROLE_DOUBLED = 3;
         /// <summary>
         ///  Near 0, far 1.
         /// </summary>
@@ -1291,7 +1319,10 @@ namespace Kerf.Native
         public static extern int kerf_mesh_get_topology(RawMesh mesh, RawTopologyInfo* info);
 
         /// <summary>
-        ///  Reports volume, area, centre of mass and inertia. All but the area presume a closed mesh.
+        ///  Reports volume, area, centre of mass and inertia, of an open mesh too. A sheet counts as its
+        ///  area times the mesh's `sheet_thickness`. If there is any triangle the volume is positive, the
+        ///  inertia is that of a real body, and the centre lies within the bounds. The first call on a
+        ///  mesh may decide what is solid, and allocate.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "kerf_mesh_get_mass", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int kerf_mesh_get_mass(RawMesh mesh, RawMassInfo* info);
@@ -1328,6 +1359,21 @@ namespace Kerf.Native
         /// </summary>
         [DllImport(__DllName, EntryPoint = "kerf_mesh_read_weld_ids", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int kerf_mesh_read_weld_ids(RawMesh mesh, RawBuffer* ids);
+
+        /// <summary>
+        ///  Reports which shells are solids and which are sheets. That is decided once for a mesh, by the
+        ///  first call that needs it, and pieces inherit it. Call this on a worker after loading to spare
+        ///  the first cut that work; no result changes by it. It allocates.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "kerf_mesh_get_solidity", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int kerf_mesh_get_solidity(RawMesh mesh, RawSolidityInfo* info);
+
+        /// <summary>
+        ///  Copies each triangle's `KerfRole`. `roles` needs room for a third of `index_count` elements of
+        ///  one integer component. It decides what is solid unless that is done, and allocates.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "kerf_mesh_read_roles", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int kerf_mesh_read_roles(RawMesh mesh, RawBuffer* roles);
 
         /// <summary>
         ///  Chains the border edges of any mesh into loops, each edge into exactly one. Vertices at equal
@@ -3270,6 +3316,20 @@ namespace Kerf.Native
         ///  close cracks. Default 0: only equal positions count as one. No vertex is removed.
         /// </summary>
         public float weld_tolerance;
+        /// <summary>
+        ///  Overrules what Kerf takes each section for: one for each of `sections`, or just one if
+        ///  there are none. Pieces inherit them. Default null: Kerf decides.
+        /// </summary>
+        public uint* section_kinds;
+        /// <summary>
+        ///  How thick a sheet counts as in the mass of the mesh and its pieces, in the mesh's own
+        ///  units. Default `KERF_SHEET_THICKNESS_AUTO`.
+        /// </summary>
+        public float sheet_thickness;
+        /// <summary>
+        ///  Must be zero.
+        /// </summary>
+        public uint reserved;
     }
 
     /// <summary>
@@ -3468,6 +3528,50 @@ namespace Kerf.Native
         ///  An element for each vertex. It may take fewer components than the mesh has.
         /// </summary>
         public RawBuffer buffer;
+    }
+
+    /// <summary>
+    ///  What Kerf takes a mesh's shells for.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct RawSolidityInfo
+    {
+        /// <summary>
+        ///  Set this to the struct's size.
+        /// </summary>
+        public uint struct_size;
+        /// <summary>
+        ///  Shells that bound a solid, or a cavity in one.
+        /// </summary>
+        public uint solid_shell_count;
+        /// <summary>
+        ///  Shells that bound nothing.
+        /// </summary>
+        public uint sheet_shell_count;
+        /// <summary>
+        ///  Triangles that bound a solid, the turned ones included.
+        /// </summary>
+        public uint solid_triangle_count;
+        /// <summary>
+        ///  Those of them that face into it.
+        /// </summary>
+        public uint turned_triangle_count;
+        /// <summary>
+        ///  Triangles of sheets.
+        /// </summary>
+        public uint sheet_triangle_count;
+        /// <summary>
+        ///  Triangles that lie on others, and do not count.
+        /// </summary>
+        public uint doubled_triangle_count;
+        /// <summary>
+        ///  Triangles that Kerf made to close holes and cracks. They are not among the mesh's.
+        /// </summary>
+        public uint lid_triangle_count;
+        /// <summary>
+        ///  How thick a sheet counts as.
+        /// </summary>
+        public float sheet_thickness;
     }
 
     /// <summary>
@@ -4035,7 +4139,8 @@ namespace Kerf.Native
         /// </summary>
         public uint cap_section;
         /// <summary>
-        ///  1 to bridge the gaps in open outlines and cap those too. Default 0.
+        ///  1 to cap sheets too, wherever they can enclose anything. Solids are capped without it,
+        ///  open or not. Default 0.
         /// </summary>
         public uint cap_open_loops;
         /// <summary>

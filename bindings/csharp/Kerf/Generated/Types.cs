@@ -206,6 +206,17 @@ namespace Kerf
         Neon = (int)KerfNative.KERF_SIMD_NEON,
     }
 
+    /// <summary>What a host says of a section's triangles.</summary>
+    public enum KerfSectionKind
+    {
+        /// <summary>Kerf decides for each shell whether it is a solid or a sheet.</summary>
+        Auto = (int)KerfNative.KERF_SECTION_KIND_AUTO,
+        /// <summary>Each shell that has one of them is a solid, unless it is flat.</summary>
+        Solid = (int)KerfNative.KERF_SECTION_KIND_SOLID,
+        /// <summary>They are sheets, even where they are closed.</summary>
+        Sheet = (int)KerfNative.KERF_SECTION_KIND_SHEET,
+    }
+
     /// <summary>What a vertex stream means, which decides how a cut blends it.</summary>
     public enum KerfAttribute
     {
@@ -233,6 +244,19 @@ namespace Kerf
         MorphNormal = (int)KerfNative.KERF_ATTRIBUTE_MORPH_NORMAL,
         /// <summary>What a morph target adds to the tangent. It is zero on caps.</summary>
         MorphTangent = (int)KerfNative.KERF_ATTRIBUTE_MORPH_TANGENT,
+    }
+
+    /// <summary>The part that a triangle plays in what its mesh encloses.</summary>
+    public enum KerfRole
+    {
+        /// <summary>It bounds a solid, which cuts cap.</summary>
+        Solid = (int)KerfNative.KERF_ROLE_SOLID,
+        /// <summary>It bounds a solid, but faces into it.</summary>
+        Turned = (int)KerfNative.KERF_ROLE_TURNED,
+        /// <summary>It bounds nothing: a leaf, a banner or a cape.</summary>
+        Sheet = (int)KerfNative.KERF_ROLE_SHEET,
+        /// <summary>It lies on another triangle, which counts for both.</summary>
+        Doubled = (int)KerfNative.KERF_ROLE_DOUBLED,
     }
 
     /// <summary>The depths that a projection gives to its near and its far plane.</summary>
@@ -1297,6 +1321,11 @@ namespace Kerf
         /// <summary>Each vertex moves onto an earlier one within this fraction of the mesh's diagonal, to
         /// close cracks. Default 0: only equal positions count as one. No vertex is removed.</summary>
         public float WeldTolerance;
+        internal RawSectionKind* section_kinds;
+        /// <summary>How thick a sheet counts as in the mass of the mesh and its pieces, in the mesh's own
+        /// units. Default `KERF_SHEET_THICKNESS_AUTO`.</summary>
+        public float SheetThickness;
+        internal uint reserved;
 
         /// <summary>Start from this, then change what you need.</summary>
         public static KerfMeshDesc Default
@@ -1417,6 +1446,31 @@ namespace Kerf
         public int Set;
         /// <summary>Components for each vertex.</summary>
         public int Components;
+    }
+
+    /// <summary>What Kerf takes a mesh's shells for.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct KerfSolidityInfo
+    {
+        internal uint struct_size;
+        /// <summary>Shells that bound a solid, or a cavity in one.</summary>
+        public int SolidShellCount;
+        /// <summary>Shells that bound nothing.</summary>
+        public int SheetShellCount;
+        /// <summary>Triangles that bound a solid, the turned ones included.</summary>
+        public int SolidTriangleCount;
+        /// <summary>Those of them that face into it.</summary>
+        public int TurnedTriangleCount;
+        /// <summary>Triangles of sheets.</summary>
+        public int SheetTriangleCount;
+        /// <summary>Triangles that lie on others, and do not count.</summary>
+        public int DoubledTriangleCount;
+        /// <summary>Triangles that Kerf made to close holes and cracks. They are not among the mesh's.</summary>
+        public int LidTriangleCount;
+        /// <summary>How thick a sheet counts as.</summary>
+        public float SheetThickness;
+
+        internal static KerfSolidityInfo Sized => new KerfSolidityInfo { struct_size = (uint)sizeof(KerfSolidityInfo) };
     }
 
     /// <summary>The counts of a set of outlines.</summary>
@@ -1762,7 +1816,8 @@ namespace Kerf
         /// <summary>For `KERF_CAP_MODE_SECTION`. Default 0.</summary>
         public int CapSection;
         internal uint cap_open_loops;
-        /// <summary>1 to bridge the gaps in open outlines and cap those too. Default 0.</summary>
+        /// <summary>1 to cap sheets too, wherever they can enclose anything. Solids are capped without it,
+        /// open or not. Default 0.</summary>
         public bool CapOpenLoops { readonly get => cap_open_loops != 0; set => cap_open_loops = value ? 1u : 0u; }
         internal uint cap_flip_bitangent;
         /// <summary>1 if bitangents point against V, as in glTF. Default 0: along V, as in Unity and Unreal.</summary>

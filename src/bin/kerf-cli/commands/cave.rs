@@ -83,7 +83,7 @@ fn run(args: &Args, job: &mut Job) -> Result<()> {
     }
     job.summary
         .put("top_triangles", top.triangles().len())
-        .put("top_area", top.mass_properties().area)
+        .put("top_area", top.area())
         .put("wall_triangles", walls.triangles().len())
         .put("outlines", outlines.len())
         .put("holes", outlines.iter().filter(|outline| outline.is_hole).count())

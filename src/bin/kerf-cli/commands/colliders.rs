@@ -72,7 +72,7 @@ fn run(args: &Args, job: &mut Job) -> Result<()> {
         .put("colliders", level.colliders.len())
         .put("triangles", level.triangle_count())
         .put("vertices", meshes().map(|mesh| mesh.positions().len()).sum::<usize>())
-        .put("area", meshes().map(|mesh| mesh.mass_properties().area).sum::<f64>() + 0.0)
+        .put("area", meshes().map(|mesh| mesh.area()).sum::<f64>() + 0.0)
         .put("size", bounds.size().to_array())
         .put("skipped_primitives", level.skipped_primitives)
         .table("objects", listed.map(|collider| row(&level, collider)).collect());

@@ -29,6 +29,7 @@ pub const COMMAND: Command = Command {
         hulls::TRIANGLES,
         hulls::INSET,
         Flag::value("caps", "closed|all|none", "which shells get inner faces (default closed)"),
+        super::slice::LIDS,
         Flag::value("min-volume", "V", "drop smaller pieces"),
         FORMAT,
     ],

@@ -4,15 +4,14 @@ use super::Command;
 use crate::args::Args;
 use crate::failure::Result;
 use crate::job::Job;
-use crate::render::{Picture, RED, YELLOW};
+use crate::render::{BLUE, CLAY, GREEN, Picture, RED, VIOLET, YELLOW};
 use crate::summary::Record;
-use kerf::files::Model;
 use kerf::glam::Vec3;
-use kerf::mesh::{Mesh, Section};
+use kerf::mesh::{Mesh, MeshBuilder, Role, Section};
 
 pub const COMMAND: Command = Command {
     name: "inspect",
-    about: "report a model's counts, bounds, shells, faulty edges and volume",
+    about: "report a model's counts, bounds, solids and sheets, faulty edges and volume",
     usage: "FILE",
     takes_file: true,
     flags: &[],
@@ -23,6 +22,7 @@ fn run(args: &Args, job: &mut Job) -> Result<()> {
     let model = job.read_model(args.file()?)?;
     let mesh = &model.mesh;
     let (topology, mass, bounds) = (mesh.topology(), mesh.mass_properties(), mesh.bounds());
+    let (solidity, roles) = (mesh.solidity()?, mesh.roles()?);
     let corner = |corner: Vec3| (!bounds.is_empty()).then(|| corner.to_array());
     let attributes: Vec<_> = mesh.attributes().map(|(kind, _)| kind.to_string()).collect();
     let section = |section: &Section| {
@@ -45,11 +45,28 @@ fn run(args: &Args, job: &mut Job) -> Result<()> {
         .put("open_edges", topology.open_edges)
         .put("non_manifold_edges", topology.non_manifold_edges)
         .put("collapsed_triangles", topology.collapsed_triangles)
+        .put("solid_shells", solidity.solid_shells)
+        .put("sheet_shells", solidity.sheet_shells)
+        .put("solid_triangles", solidity.solid_triangles)
+        .put("sheet_triangles", solidity.sheet_triangles)
+        .put("turned_triangles", solidity.turned_triangles)
+        .put("doubled_triangles", solidity.doubled_triangles)
+        .put("lid_triangles", solidity.lid_triangles)
         .put("area", mass.area)
         .put("volume", mass.volume)
         .put("center_of_mass", mass.center.to_array())
         .table("materials", by_material(mesh).iter().map(section).collect());
-    job.picture(|| draw(&model));
+    let lids = mesh.lids()?;
+    job.picture(|| {
+        let mut picture = Picture::default();
+        if lids.is_empty() && roles.iter().all(|&role| role == Role::Solid) {
+            picture.model(mesh, &model.materials, Vec3::ZERO);
+        } else {
+            draw_roles(&mut picture, mesh, &roles, lids);
+        }
+        draw_faulty_edges(&mut picture, mesh);
+        picture
+    });
     Ok(())
 }
 
@@ -62,10 +79,25 @@ fn by_material(mesh: &Mesh) -> Vec<Section> {
     counts.into_iter().map(|(material, count)| Section::new(0..count, material)).collect()
 }
 
+/// Solids are grey, their turned faces violet and their lids blue. Sheets are green.
+fn draw_roles(picture: &mut Picture, mesh: &Mesh, roles: &[Role], lids: &[[u32; 3]]) {
+    let with_role = |role: Role| {
+        mesh.triangles().iter().zip(roles).filter(|it| *it.1 == role).map(|it| *it.0).collect()
+    };
+    for (triangles, color) in [
+        (with_role(Role::Solid), CLAY),
+        (with_role(Role::Turned), VIOLET),
+        (with_role(Role::Sheet), GREEN),
+        (lids.to_vec(), BLUE),
+    ] {
+        if let Ok(part) = MeshBuilder::new(mesh.positions().to_vec(), triangles).build() {
+            picture.mesh(&part, color);
+        }
+    }
+}
+
 /// Open edges are red, and non-manifold ones yellow.
-fn draw(Model { mesh, materials, .. }: &Model) -> Picture {
-    let mut picture = Picture::default();
-    picture.model(mesh, materials, Vec3::ZERO);
+fn draw_faulty_edges(picture: &mut Picture, mesh: &Mesh) {
     let weld = mesh.weld_ids();
     let welded = mesh.triangles().iter().map(|triangle| triangle.map(|at| weld[at as usize]));
     let whole = welded.filter(|&[a, b, c]| a != b && b != c && c != a);
@@ -76,5 +108,4 @@ fn draw(Model { mesh, materials, .. }: &Model) -> Picture {
         let ends = uses[0].map(|end| mesh.positions()[end as usize]);
         picture.line(ends, if uses.len() == 1 { RED } else { YELLOW }, 1.5);
     }
-    picture
 }

@@ -17,9 +17,11 @@ use kerf::slice::{CapSection, Islands, SliceOptions};
 use std::path::Path;
 use std::time::Instant;
 
+pub const LIDS: Flag = Flag::switch("lids", "draw the lids over the model's own holes, as caps");
+
 pub const COMMAND: Command = Command {
     name: "slice",
-    about: "cut a model by planes into closed pieces, with their convex colliders",
+    about: "cut a model by planes into capped pieces, with their convex colliders",
     usage: "FILE (--plane NX,NY,NZ,D)... [--islands] [--hulls] [--max-hulls N] --out DIR",
     takes_file: true,
     flags: &[
@@ -43,7 +45,12 @@ pub const COMMAND: Command = Command {
         hulls::TRIANGLES,
         hulls::INSET,
         Flag::value("keep", "front|back", "keep one side of each plane"),
-        Flag::value("caps", "closed|all|none", "which outlines get a cap (default closed)"),
+        Flag::value(
+            "caps",
+            "closed|all|none",
+            "cap solids (closed, the default), sheets too, or none",
+        ),
+        LIDS,
         Flag::value("min-volume", "V", "drop smaller pieces"),
         Flag::switch("lean", "remove the cut points that add nothing"),
         FORMAT,
@@ -157,6 +164,7 @@ pub fn options(args: &Args) -> Result<SliceOptions> {
         Some(None) => options.cap.section = CapSection::None,
         None => {}
     }
+    options.cap.draw_lids = args.has("lids");
     options.lean = args.has("lean");
     options.min_volume = args.number("min-volume")?.unwrap_or(0.0);
     options.hull_options = hulls::options(args)?;

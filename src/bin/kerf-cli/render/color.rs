@@ -8,6 +8,8 @@ pub const CLAY: Color = Vec3::new(0.62, 0.6, 0.56);
 pub const INK: Color = Vec3::new(0.01, 0.015, 0.03);
 pub const RED: Color = Vec3::new(0.85, 0.07, 0.05);
 pub const YELLOW: Color = Vec3::new(0.95, 0.6, 0.02);
+pub const GREEN: Color = Vec3::new(0.1, 0.5, 0.08);
+pub const VIOLET: Color = Vec3::new(0.45, 0.1, 0.7);
 pub const BLUE: Color = Vec3::new(0.04, 0.22, 0.75);
 
 /// One of a series of soft colours, each far in hue from the one before.

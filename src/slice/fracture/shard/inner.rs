@@ -1,19 +1,15 @@
 //! Fills the faces that a piece has on its cell's walls.
 
-use super::{Mason, Wall};
-use crate::geometry::{Aabb, Side};
-use crate::slice::CapSection;
-use crate::slice::cap::{noise_within, places_in};
+use super::builder::{ShardBuilder, Wall};
+use crate::geometry::{Aabb, Side, tolerance};
+use crate::mesh::Role;
+use crate::mesh::groups::Group;
 use crate::slice::fracture::contacts::Patch;
-use crate::slice::outline::Outline;
-use crate::slice::triangulate::triangulate;
+use crate::solid::polygon::{Outline, places_in, triangulate};
 use crate::solid::wireframe::{Faces, NONE, Wireframe};
 use glam::DVec3;
 
-/// Marks a number that a point has in an outline, and not yet as a vertex.
-const TRACED: u32 = 1 << 31;
-
-impl Mason<'_> {
+impl ShardBuilder<'_> {
     pub(super) fn fill_cap(
         &mut self,
         frame: &Wireframe,
@@ -22,69 +18,91 @@ impl Mason<'_> {
         cap: u32,
         patches: &mut Vec<Patch>,
     ) {
-        let (edges, first) = (&self.inner_edges[cap as usize], self.inner_triangles.len());
-        if edges.is_empty() {
-            return;
+        let (mut all, first) =
+            (std::mem::take(&mut self.inner_edges[cap as usize]), self.caps.triangles.len());
+        let layer_of = |edge: &[u32; 2]| faces.origin_of(&frame.points[edge[0] as usize]).layer;
+        let (noise, has_layers) = (tolerance::cap_noise(&self.mesh.bounds), self.has_layers);
+        if has_layers {
+            all.sort_by_key(layer_of);
         }
-        let noise = noise_within(&self.mesh.bounds);
-        if fan(frame, faces, edges, wall.plane.normal(), noise, &mut self.inner_triangles) {
-            patches.extend(patch(frame, wall, noise, edges.iter().copied()));
-        } else {
-            self.sweep(frame, faces, wall, cap, noise, patches);
+        for edges in all.chunk_by(|a, b| !has_layers || layer_of(a) == layer_of(b)) {
+            if fan(frame, faces, edges, wall.plane.normal(), noise, &mut self.caps.triangles) {
+                patches.extend(patch(frame, wall, noise, edges.iter().copied()));
+            } else {
+                self.sweep(frame, edges, (wall, cap), noise, patches);
+            }
+            let layer = layer_of(&edges[0]);
+            match self.cap_section {
+                Some(section) => {
+                    self.caps.end_run(Group { section, role: layer.cap_role(), layer })
+                }
+                None => self.lids.triangles.append(&mut self.caps.triangles),
+            }
+            self.lids.end_run(Group::lids(layer));
         }
-        match self.options.cap.section {
-            CapSection::None => self.inner_triangles.clear(),
-            _ => self.add_cap_vertices(frame, wall, cap, first),
+        self.inner_edges[cap as usize] = all;
+        if self.caps.triangles.len() > first {
+            self.add_cap_vertices(frame, faces, wall, cap, first);
         }
     }
 
     fn sweep(
         &mut self,
         frame: &Wireframe,
-        faces: &Faces,
-        wall: &Wall,
-        cap: u32,
+        edges: &[[u32; 2]],
+        (wall, cap): (&Wall, u32),
         noise: f32,
         patches: &mut Vec<Patch>,
     ) {
         let points = &mut self.inner_points;
         points.clear();
         let mut number = |point: u32| {
-            let seen = &mut self.made[point as usize].inner;
-            if seen.0 != cap | TRACED {
-                *seen = (cap | TRACED, points.len() as u32);
+            let seen = &mut self.made[point as usize].traced;
+            if seen.0 != cap {
+                *seen = (cap, points.len() as u32);
                 points.push(point);
             }
             seen.1
         };
-        let edges = self.inner_edges[cap as usize].iter().map(|edge| edge.map(&mut number));
-        let edges: Vec<_> = edges.collect();
+        let edges: Vec<_> = edges.iter().map(|edge| edge.map(&mut number)).collect();
 
         let offsets = points.iter().map(|&point| frame.position(point) - frame.position(points[0]));
         let places = places_in(wall.plane.normal(), offsets);
-        let loops = Outline::trace(edges, &places).closed;
+        let loops = Outline::trace(&edges, &places).closed;
         let point_of = |number: u32| points[number as usize];
         for ring in loops.iter() {
             let onward = ring.iter().cycle().skip(1);
             let edges = ring.iter().zip(onward).map(|(&from, &to)| [from, to].map(point_of));
             patches.extend(patch(frame, wall, noise, edges));
         }
-        let mut shell_of = |number: u32| faces.shell_of(&frame.points[point_of(number) as usize]);
-        let triangles = triangulate(&loops, &places, noise, &mut shell_of);
-        self.inner_triangles.extend(triangles.iter().map(|triangle| triangle.map(point_of)));
+        let mut filled = triangulate(loops.iter(), &places, noise);
+        if self.surface.has(Role::Lid) {
+            let folds = filled.take_folds(&places);
+            self.lids.triangles.extend(folds.iter().map(|triangle| triangle.map(point_of)));
+        }
+        self.caps.triangles.extend(filled.triangles.iter().map(|triangle| triangle.map(point_of)));
     }
 
     /// Replaces the points in the triangles from `first` on by vertices of the cap's own.
-    fn add_cap_vertices(&mut self, frame: &Wireframe, wall: &Wall, cap: u32, first: usize) {
+    fn add_cap_vertices(
+        &mut self,
+        frame: &Wireframe,
+        faces: &Faces,
+        wall: &Wall,
+        cap: u32,
+        first: usize,
+    ) {
         let (layout, first_vertex) = (&self.mesh.layout, self.positions.len());
         let width = layout.width();
-        for corner in self.inner_triangles[first..].as_flattened_mut() {
+        for corner in self.caps.triangles[first..].as_flattened_mut() {
             let (made, point) = (&mut self.made[*corner as usize], &frame.points[*corner as usize]);
             if made.inner.0 != cap {
                 made.inner = (cap, self.positions.len() as u32);
                 self.positions.push(point.position.as_vec3());
                 match made.outer[0].1 {
-                    NONE => self.rows.extend_from_slice(self.mesh.row(point.between[0])),
+                    NONE => {
+                        self.rows.extend_from_slice(self.mesh.row(faces.origin_of(point).vertex))
+                    }
                     rim => self
                         .rows
                         .extend_from_within(rim as usize * width..(rim as usize + 1) * width),
@@ -115,11 +133,11 @@ fn fan(
     let point = |number: u32| &frame.points[number as usize];
     // The latest edges are those along the cell's own, which are long.
     let (hub, first) = (edges[edges.len() - 1][0], triangles.len());
-    let (origin, shell) = (frame.position(hub), faces.shell_of(point(hub)));
+    let (origin, shell) = (frame.position(hub), faces.origin_of(point(hub)).shell);
     for &[from, to] in edges.iter().filter(|edge| !edge.contains(&hub)) {
         let [a, b] = [from, to].map(|end| frame.position(end) - origin);
         let least = f64::from(noise) * (a.abs() + b.abs()).element_sum();
-        if a.cross(b).dot(normal) <= least || faces.shell_of(point(from)) != shell {
+        if a.cross(b).dot(normal) <= least || faces.origin_of(point(from)).shell != shell {
             triangles.truncate(first);
             return false;
         }

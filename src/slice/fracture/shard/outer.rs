@@ -1,36 +1,69 @@
 //! The parts of the mesh's own triangles, and the attributes of their new corners.
 
-use super::Mason;
+use super::builder::ShardBuilder;
 use crate::Result;
 use crate::memory::try_with_capacity;
-use crate::slice::sectioned::Sectioned;
-use crate::solid::wireframe::{HalfEdge, NONE, Point, Wireframe};
+use crate::mesh::Role;
+use crate::mesh::groups::Grouped;
+use crate::solid::wireframe::{Faces, HalfEdge, NONE, Point, Wireframe};
 use glam::{DVec3, Vec3};
 
-impl Mason<'_> {
-    /// What is left of a triangle is convex, so a fan fills it. Leaves room for `extra` more.
-    pub(super) fn outer_triangles(&mut self, frame: &Wireframe, extra: usize) -> Result<Sectioned> {
-        let (mesh, mut edges) = (self.mesh, std::mem::take(&mut self.outer_edges));
-        let section_of = |half: &HalfEdge| {
-            mesh.sections.partition_point(|section| section.triangles.end <= half.face)
-        };
-        if mesh.sections.len() > 1 {
-            edges.sort_by_cached_key(section_of);
+impl ShardBuilder<'_> {
+    /// What is left of a triangle is convex, so a fan fills it. Leaves room for `extra` more, and
+    /// puts what is left of lids with the others.
+    pub(super) fn outer_triangles(
+        &mut self,
+        frame: &Wireframe,
+        faces: &Faces,
+        extra: usize,
+    ) -> Result<Grouped> {
+        let (surface, mut edges) = (self.surface, std::mem::take(&mut self.outer_edges));
+        let run_of = |half: &HalfEdge| surface.runs.partition_point(|run| run.end <= half.face);
+        if surface.runs.len() > 1 {
+            edges.sort_by_cached_key(run_of);
         }
-        let mut triangles = try_with_capacity(edges.len() + extra)?;
-        for &HalfEdge { face, ends: [from, to] } in &edges {
-            let (corners, hub) = (mesh.triangles[face as usize], self.hubs[face as usize]);
-            let welded = corners.map(|vertex| self.weld[vertex as usize]);
-            triangles.push([
-                self.outer_vertex(frame, hub, corners, welded),
-                self.outer_vertex(frame, from, corners, welded),
-                self.outer_vertex(frame, to, corners, welded),
-            ]);
+        let (mut outer, mut rest) =
+            (Grouped::new(try_with_capacity(edges.len() + extra)?), &edges[..]);
+        while let Some(first) = rest.first() {
+            let run = surface.runs[run_of(first)];
+            let own;
+            (own, rest) = rest.split_at(rest.partition_point(|half| half.face < run.end));
+            if run.group.role == Role::Lid {
+                let fan =
+                    |half: &HalfEdge| [self.hubs[half.face as usize], half.ends[0], half.ends[1]];
+                self.lids.triangles.extend(own.iter().map(fan));
+                self.lids.end_run(run.group);
+                continue;
+            }
+            for &HalfEdge { face, ends: [from, to] } in own {
+                let (corners, hub) = (surface.triangles[face as usize], self.hubs[face as usize]);
+                let welded = faces.corners[face as usize];
+                outer.triangles.push([
+                    self.outer_vertex(frame, hub, corners, welded),
+                    self.outer_vertex(frame, from, corners, welded),
+                    self.outer_vertex(frame, to, corners, welded),
+                ]);
+            }
+            outer.end_run(run.group);
         }
-        let end_of = |section: usize| edges.partition_point(|half| section_of(half) <= section);
-        let ends = (0..mesh.sections.len()).map(end_of).collect();
         self.outer_edges = edges;
-        Ok(Sectioned::new(triangles, ends))
+        Ok(outer)
+    }
+
+    /// Turns the lids' corners into vertices. Lids are not drawn, so any at the same point will do.
+    pub(super) fn number_lids(&mut self, frame: &Wireframe, faces: &Faces) {
+        for corner in self.lids.triangles.as_flattened_mut() {
+            let (made, point) = (&mut self.made[*corner as usize], &frame.points[*corner as usize]);
+            if made.outer[0].1 == NONE {
+                made.outer[0].1 = made.inner.1;
+            }
+            if made.outer[0].1 == NONE {
+                made.outer[0].1 = self.positions.len() as u32;
+                self.positions.push(point.position.as_vec3());
+                self.rows.extend_from_slice(self.mesh.row(faces.origin_of(point).vertex));
+            }
+            *corner = made.outer[0].1;
+        }
     }
 
     /// The piece's vertex at a point on the triangle `corners`.

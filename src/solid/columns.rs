@@ -1,13 +1,16 @@
-//! Tells whether a point is inside a mesh, from a grid that takes microseconds to build.
+//! Finds the triangles over a point for the inside test, from a grid that takes microseconds to
+//! build. A box tree costs more to build than the few hundred queries of one call do.
 
 use crate::Result;
 use crate::memory::{try_collect, try_filled};
 use crate::mesh::Mesh;
-use glam::{DVec3, Vec2, Vec3};
+use crate::spatial::inside::winding_number;
+use glam::{Vec2, Vec3};
 
 /// The triangles over each square of a grid across X and Y. No answer depends on the grid.
-pub(super) struct Columns<'a> {
+pub(crate) struct Columns<'a> {
     mesh: &'a Mesh,
+    all: &'a [[u32; 3]],
     side: usize,
     scale: Vec2,
     /// Where each square's triangles start, and where the last one's end.
@@ -16,12 +19,14 @@ pub(super) struct Columns<'a> {
 }
 
 impl<'a> Columns<'a> {
-    pub(super) fn of(mesh: &'a Mesh) -> Result<Self> {
-        let count = mesh.triangles.len();
+    /// `all` are triangles over the mesh's vertices.
+    pub(crate) fn of(mesh: &'a Mesh, all: &'a [[u32; 3]]) -> Result<Self> {
+        let count = all.len();
         let mut side = (count / 16).isqrt().clamp(1, 255);
         let (mut columns, spans) = loop {
             let scale = side as f32 / mesh.bounds.size().truncate().max(Vec2::splat(1e-30));
-            let columns = Self { mesh, side, scale, starts: Vec::new(), triangles: Vec::new() };
+            let columns =
+                Self { mesh, all, side, scale, starts: Vec::new(), triangles: Vec::new() };
             let squares = mesh.positions.iter().map(|&point| columns.square_of(point));
             let squares = try_collect(mesh.positions.len(), squares)?;
             let span = |triangle: &[u32; 3]| {
@@ -30,7 +35,7 @@ impl<'a> Columns<'a> {
                 let span = |at: usize| [a[at].min(b[at]).min(c[at]), a[at].max(b[at]).max(c[at])];
                 [span(0), span(1)]
             };
-            let spans = try_collect(count, mesh.triangles.iter().map(span))?;
+            let spans = try_collect(count, all.iter().map(span))?;
             let width = |[low, high]: [u8; 2]| u64::from(high - low) + 1;
             let entries: u64 = spans.iter().map(|&[x, y]| width(x) * width(y)).sum();
             // Long triangles would fill a fine grid.
@@ -59,27 +64,18 @@ impl<'a> Columns<'a> {
         [(place.x as u8).min(last), (place.y as u8).min(last)]
     }
 
-    /// Whether the surface winds around the point as seen along Z, both above it and below.
-    pub(super) fn holds(&self, point: Vec3) -> bool {
+    /// The numbers and the corners of at least those triangles that lie over or under `point`.
+    pub(crate) fn near(&self, point: Vec3) -> impl Iterator<Item = (u32, [Vec3; 3])> {
         let [x, y] = self.square_of(point).map(usize::from);
         let square = y * self.side + x;
-        let (point, mut windings) = (point.as_dvec3(), [0, 0]);
-        for &index in
-            &self.triangles[self.starts[square] as usize..self.starts[square + 1] as usize]
-        {
-            let corners = self.mesh.corners(self.mesh.triangles[index as usize]);
-            let offset = |corner: usize| corners[corner].as_dvec3() - point;
-            let (a, b, c) = (offset(0), offset(1), offset(2));
-            let turn = |from: DVec3, to: DVec3| from.x * to.y - from.y * to.x;
-            let (u, v, w) = (turn(b, c), turn(c, a), turn(a, b));
-            let facing = i32::from((u > 0.0) & (v > 0.0) & (w > 0.0))
-                - i32::from((u < 0.0) & (v < 0.0) & (w < 0.0));
-            if facing != 0 {
-                let height = (u * a.z + v * b.z + w * c.z) * f64::from(facing);
-                windings[usize::from(height > 0.0)] += facing;
-            }
-        }
-        windings[0] != 0 && windings[1] != 0
+        let numbers =
+            &self.triangles[self.starts[square] as usize..self.starts[square + 1] as usize];
+        numbers.iter().map(|&number| (number, self.mesh.corners(self.all[number as usize])))
+    }
+
+    /// Whether the triangles, which are closed, wind around the point.
+    pub(crate) fn holds(&self, point: Vec3) -> bool {
+        winding_number(self.near(point).map(|(_, corners)| corners), point.as_dvec3()) != 0
     }
 }
 

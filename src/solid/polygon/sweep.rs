@@ -4,7 +4,7 @@
 //! chains. Geometry decides just two things: which region a notch or hole opens in, and which
 //! ears are clipped early. Any answer to either still uses every edge exactly once.
 
-use super::Ring;
+use super::ring::Ring;
 use glam::Vec2;
 
 const NONE: u32 = u32::MAX;

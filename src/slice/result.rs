@@ -1,0 +1,65 @@
+//! What a cut gives back.
+
+use crate::convex::Hull;
+use crate::geometry::Side;
+use crate::mesh::Mesh;
+use glam::Vec3;
+use std::sync::Arc;
+
+/// What a cut produced, all in the mesh's own space.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Cut {
+    /// The side on which the whole mesh lies, if the plane missed it or only touched it. There
+    /// are no pieces then.
+    pub missed: Option<Side>,
+    /// The front's pieces, then the back's.
+    pub pieces: Vec<Piece>,
+    /// Where the plane met the surface: the closed loops, then the open ones.
+    pub loops: Vec<CutLoop>,
+    /// Pieces that were under the least volume.
+    pub dropped_pieces: u32,
+    /// Remnants of hulls that were flat or too small.
+    pub dropped_hulls: u32,
+    /// Which pieces of a fracture touch.
+    pub contacts: Vec<Contact>,
+}
+
+/// One part of a mesh that was cut.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Piece {
+    /// Its surface. It has all the input's attributes and sections, in the same order.
+    pub mesh: Arc<Mesh>,
+    /// The side of the cut that it is on; `None` if a blade left it on both or neither.
+    pub side: Option<Side>,
+    /// Its colliders.
+    pub hulls: Vec<Arc<Hull>>,
+    /// In a fracture, the number of the point whose cell it lies in. Otherwise zero.
+    pub cell: u32,
+}
+
+/// A line along which the plane met the surface.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct CutLoop {
+    /// In order, without a repeated last point. Outer loops turn about the plane's normal as
+    /// standard triangles do about theirs, and holes the other way.
+    pub points: Vec<Vec3>,
+    /// False where the surface has a gap.
+    pub is_closed: bool,
+}
+
+/// Where two pieces of a fracture lie against each other, in the mesh's own space.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Contact {
+    /// The lower number first.
+    pub pieces: [u32; 2],
+    /// The area of the faces that they share.
+    pub area: f64,
+    /// The middle of that area.
+    pub center: Vec3,
+    /// Points from the first piece to the second.
+    pub normal: Vec3,
+}

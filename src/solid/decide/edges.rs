@@ -1,0 +1,144 @@
+//! Pairs triangles along their edges. A patch is all that is connected by such pairs.
+
+use super::faces::{FOLD, Faces, HalfEdge};
+use crate::Result;
+use crate::mesh::file_by_vertex;
+use crate::spatial::DisjointSets;
+
+/// With more triangles than this on one edge, they are paired as they come.
+const MAX_FAN: usize = 32;
+
+pub(super) struct Pairing {
+    /// Of triangles.
+    pub(super) patches: DisjointSets,
+    /// The sides that found no partner.
+    pub(super) borders: Vec<HalfEdge>,
+    /// The triangles at edges where some may lie on others. It has repeats.
+    pub(super) crowded: Vec<u32>,
+    /// Whether each edge is used equally often in both directions.
+    pub(super) is_closed: bool,
+}
+
+/// A side under the lower end of its edge. These sort by edge, and then by direction.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Use(u64);
+
+impl Use {
+    #[inline]
+    fn new([from, to]: [u32; 2], side: u32) -> (u32, Self) {
+        let edge = u64::from(from.max(to)) << 1 | u64::from(from < to);
+        (from.min(to), Self(edge << 32 | u64::from(side)))
+    }
+
+    #[inline]
+    fn higher_end(self) -> u64 {
+        self.0 >> 33
+    }
+
+    #[inline]
+    fn rises(self) -> bool {
+        self.0 >> 32 & 1 == 1
+    }
+
+    #[inline]
+    fn side(self) -> HalfEdge {
+        HalfEdge(self.0 as u32)
+    }
+}
+
+pub(super) fn pair_edges(faces: &Faces<'_>) -> Result<Pairing> {
+    let sides = faces.candidates().map(|triangle| {
+        let ([a, b, c], first) = (faces.corners[triangle as usize], 3 * triangle);
+        [Use::new([a, b], first), Use::new([b, c], first + 1), Use::new([c, a], first + 2)]
+    });
+    let (mut uses, ends) = file_by_vertex(faces.weld.len(), sides)?;
+    let (mut pairs, mut others, mut start) = (Vec::with_capacity(uses.len() / 2), Vec::new(), 0);
+    let mut is_closed = true;
+    for end in ends {
+        let around = &mut uses[start..end as usize];
+        around.sort_unstable();
+        for edge in around.chunk_by(|a, b| a.higher_end() == b.higher_end()) {
+            match *edge {
+                [one, other] if one.rises() != other.rises() => {
+                    pairs.push([one.side(), other.side()]);
+                }
+                _ => {
+                    is_closed &= 2 * edge.partition_point(|it| !it.rises()) == edge.len();
+                    others.push(start..start + edge.len());
+                }
+            }
+            start += edge.len();
+        }
+    }
+
+    let patches = DisjointSets::new(faces.corners.len());
+    let mut pairing = Pairing { patches, borders: Vec::new(), crowded: Vec::new(), is_closed };
+    for [one, other] in pairs {
+        // The two sides of a leaf meet in a fold, as do two tiles that stand side by side. In a
+        // closed mesh a fold may be a knife's edge, so only exact twins are kept apart.
+        let is_fold = match is_closed {
+            true => one.among(&faces.corners)[2] == other.among(&faces.corners)[2],
+            false => may_fold(faces, one, other) && faces.is_fold(one, other),
+        };
+        if is_fold {
+            pairing.borders.extend([one, other]);
+            pairing.crowded.extend([one.triangle(), other.triangle()]);
+        } else {
+            pairing.patches.join(one.triangle(), other.triangle());
+        }
+    }
+    for range in others {
+        match uses[range] {
+            [alone] => pairing.borders.push(alone.side()),
+            ref fan => pairing.pair_fan(faces, fan),
+        }
+    }
+    Ok(pairing)
+}
+
+/// A quick test that nearly every pair fails.
+#[inline]
+fn may_fold(faces: &Faces<'_>, one: HalfEdge, other: HalfEdge) -> bool {
+    let position = |vertex: u32| faces.mesh.positions[vertex as usize];
+    let [from, to, apex] = one.among(&faces.corners).map(position);
+    let (along, a, b) = (to - from, apex - from, position(other.among(&faces.corners)[2]) - from);
+    a.dot(b) * along.dot(along) >= a.dot(along) * b.dot(along)
+}
+
+impl Pairing {
+    /// Pairs the triangles around one edge: first those of one patch, then those that have the
+    /// narrowest wedge of solid between them. So boxes that share an edge each keep their own.
+    fn pair_fan(&mut self, faces: &Faces<'_>, fan: &[Use]) {
+        self.crowded.extend(fan.iter().map(|it| it.side().triangle()));
+        let (falling, rising) = fan.split_at(fan.partition_point(|it| !it.rises()));
+        let mut offers = Vec::new();
+        if fan.len() > MAX_FAN {
+            let count = falling.len().min(rising.len());
+            offers.extend((0..count).map(|at| (false, 0, [at, falling.len() + at])));
+        } else {
+            let wings: Vec<_> = fan.iter().map(|it| faces.wing(it.side())).collect();
+            for (one, first) in falling.iter().enumerate() {
+                let normal = faces.area_of(first.side().among(&faces.corners)).normalize_or_zero();
+                for (second, other) in rising.iter().zip(falling.len()..) {
+                    let [a, b] = [first, second].map(|it| self.patches.root(it.side().triangle()));
+                    let cosine = wings[one].dot(wings[other]);
+                    // It grows with the angle through the solid, from 0 to 4.
+                    let is_convex = normal.dot(wings[other]) <= 0.0;
+                    let wedge = if is_convex { 1.0 - cosine } else { 3.0 + cosine };
+                    if cosine <= FOLD {
+                        offers.push((a != b, (wedge.max(0.0) as f32).to_bits(), [one, other]));
+                    }
+                }
+            }
+            offers.sort_unstable();
+        }
+        let mut is_free = vec![true; fan.len()];
+        for (_, _, [one, other]) in offers {
+            if is_free[one] && is_free[other] {
+                (is_free[one], is_free[other]) = (false, false);
+                self.patches.join(fan[one].side().triangle(), fan[other].side().triangle());
+            }
+        }
+        self.borders.extend(fan.iter().zip(is_free).filter(|it| it.1).map(|it| it.0.side()));
+    }
+}

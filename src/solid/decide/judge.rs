@@ -1,0 +1,209 @@
+//! Calls each shell a solid or a sheet, and closes the solids.
+//!
+//! Seen from just inside a surface, the share of the view that its holes take is about their
+//! lids' area over its own. So a small share means a winding number near one, and a solid. Near
+//! a half the number cannot tell a floor tile from a cape. The tile's sides rise steeply from a
+//! flat border, and the cape's do not.
+
+use super::edges::Pairing;
+use super::faces::Faces;
+use super::lids;
+use super::loops::{Hole, HoleFinder, uncancelled};
+use super::seams::{Border, Seams, Segment};
+use super::shells::{Shell, Shells};
+use crate::Result;
+use crate::geometry::tolerance;
+use crate::spatial::KeyTable;
+use crate::spatial::inside::crossing;
+use glam::DVec3;
+use std::ops::Range;
+
+/// A shell is a solid if its lids have at most this share of its area. A hemisphere has 0.5, and
+/// a cape that wraps half around has 0.8.
+const MOSTLY_CLOSED: f64 = 0.45;
+/// The same for a shell with creases, which cloth has not.
+const HALF_CLOSED: f64 = 0.6;
+/// The cosine of the least angle, 35°, between faces that meet in a crease.
+const CREASE: f64 = 0.82;
+/// With more than this share, a shell is as good as flat. A tile 200 times as wide as it is
+/// thick has 0.98.
+const FLAT: f64 = 0.995;
+/// A border is flat if it strays from its plane by at most this share of the mean thickness.
+const FLAT_BORDER: f64 = 0.25;
+/// The cosine of the least angle, 40°, at which a side rises steeply.
+const STEEP: f64 = 0.766;
+/// Only a lid with this share of its shell's area is checked for a pit that passes through it.
+const WIDE_LID: f64 = 0.25;
+
+/// A shell that encloses something.
+#[derive(Clone)]
+pub(super) struct Enclosure {
+    /// Its part of [`Verdicts::lids`].
+    pub(super) lids: Range<usize>,
+    /// Negative if it faces in.
+    pub(super) volume: f64,
+    /// The area of its lids over its own.
+    pub(super) openness: f64,
+}
+
+#[derive(Default)]
+pub(super) struct Verdicts {
+    /// `None` for a sheet.
+    pub(super) of_shell: Vec<Option<Enclosure>>,
+    pub(super) lids: Vec<[u32; 3]>,
+    /// The triangles that hang out through a lid, as a pit in a floor tile does.
+    pub(super) pits: Vec<u32>,
+}
+
+/// What is judged of one shell.
+struct Case<'a> {
+    shell: &'a Shell,
+    segments: &'a [Segment],
+    slivers: &'a [(u32, [u32; 3])],
+}
+
+struct Judge<'a> {
+    faces: &'a Faces<'a>,
+    shells: &'a Shells,
+    borders: &'a [Border],
+    finder: HoleFinder<'a>,
+    verdicts: Verdicts,
+}
+
+pub(super) fn judge(faces: &Faces<'_>, shells: &Shells, pairing: &Pairing) -> Result<Verdicts> {
+    // Most sheets are flat cards, and need no closer look.
+    let is_sheet = |shell: &Shell| {
+        shell.is_doubled || (!shell.must_be_solid && shell.opening.length() > FLAT * shell.area)
+    };
+    let sides = pairing.borders.iter().map(|&side| (side, shells.of_side(side)));
+    let borders: Vec<_> = sides
+        .filter(|&(_, shell)| !is_sheet(&shells.all[shell as usize]))
+        .map(|(side, shell)| shells.border(faces, side, shell))
+        .collect();
+    let mut seams = Seams::stitch(faces, &borders)?;
+    let shell_of = |segment: &Segment| borders[segment.border as usize].group;
+    let mut segments: Vec<_> = uncancelled(&seams.segments).collect();
+    segments.sort_by_key(shell_of);
+    seams.slivers.sort_by_key(|sliver| sliver.0);
+
+    let (finder, verdicts) = (HoleFinder::new(&seams), Verdicts::default());
+    let mut judge = Judge { faces, shells, borders: &borders, finder, verdicts };
+    let (mut segments, mut slivers) = (&segments[..], &seams.slivers[..]);
+    for (shell, number) in shells.all.iter().zip(0..) {
+        let own = segments.split_off(..segments.partition_point(|it| shell_of(it) == number));
+        let own_slivers = slivers.split_off(..slivers.partition_point(|it| it.0 == number));
+        let case =
+            Case { shell, segments: own.unwrap_or(&[]), slivers: own_slivers.unwrap_or(&[]) };
+        let first = judge.verdicts.lids.len();
+        let verdict = if is_sheet(shell) { None } else { judge.verdict(&case) };
+        judge.verdicts.lids.truncate(verdict.as_ref().map_or(first, |it| it.lids.end));
+        judge.verdicts.of_shell.push(verdict);
+    }
+    Ok(judge.verdicts)
+}
+
+impl Judge<'_> {
+    fn verdict(&mut self, case: &Case<'_>) -> Option<Enclosure> {
+        let (shell, holes) = (case.shell, self.finder.holes(case.segments));
+        let mut closed = self.close(case, &holes, true);
+        // Thinner than this, it is two sides of a sheet with rounding between them.
+        let least = tolerance::rounding(&shell.bounds) * shell.area;
+        if holes.is_empty() {
+            let is_real = closed.volume.abs() > least / 8.0;
+            return (is_real || shell.must_be_solid).then_some(closed);
+        }
+        if shell.must_be_solid && closed.volume.abs() <= least {
+            // A short tube is its own band.
+            self.verdicts.lids.truncate(closed.lids.start);
+            closed = self.close(case, &holes, false);
+        }
+        let is_solid = closed.volume.abs() > least
+            && (shell.must_be_solid
+                || closed.openness <= MOSTLY_CLOSED
+                || (closed.openness <= HALF_CLOSED && self.has_creases(shell))
+                || self.stands_on_flat_border(case, &holes[0], &closed));
+        if is_solid && !shell.must_be_solid && holes[0].area.length() > WIDE_LID * shell.area {
+            self.find_pit(case, &holes[0], &closed);
+        }
+        is_solid.then_some(closed)
+    }
+
+    /// Adds the shell's slivers and lids.
+    fn close(&mut self, case: &Case<'_>, holes: &[Hole], may_band: bool) -> Enclosure {
+        let (shell, all) = (case.shell, &mut self.verdicts.lids);
+        let first = all.len();
+        lids::span(holes, may_band, tolerance::cap_noise(&shell.bounds), all);
+        all.extend(case.slivers.iter().map(|sliver| sliver.1));
+        let (mut volume, mut area) = (shell.volume, 0.0);
+        for &lid in &all[first..] {
+            let normal = self.faces.area_of(lid);
+            volume += (self.faces.position(lid[0]) - shell.origin()).dot(normal) / 6.0;
+            area += normal.length() / 2.0;
+        }
+        Enclosure { lids: first..all.len(), volume, openness: area / shell.area }
+    }
+
+    /// Whether a tenth of its triangles' corners lie on creases.
+    fn has_creases(&self, shell: &Shell) -> bool {
+        let triangles = self.shells.triangles(shell);
+        let (mut table, mut normals, mut count) =
+            (KeyTable::new(3 * triangles.len()), Vec::new(), 0);
+        for &triangle in triangles {
+            let normal = self.faces.area_of(self.shells.corners(self.faces, triangle));
+            let Some(normal) = normal.try_normalize() else { continue };
+            for vertex in self.faces.corners[triangle as usize] {
+                let (number, is_new) = table.insert([vertex, 0, 0]);
+                normals.extend(is_new.then_some(normal));
+                count += usize::from(normals[number as usize].dot(normal) < CREASE);
+            }
+        }
+        10 * count >= 3 * triangles.len()
+    }
+
+    /// Whether the largest hole is flat, and most of the border rises steeply from it.
+    fn stands_on_flat_border(&self, case: &Case<'_>, hole: &Hole, closed: &Enclosure) -> bool {
+        let is_flat = hole.warp * hole.area.length() <= FLAT_BORDER * closed.volume.abs();
+        is_flat && self.rises_steeply(case, hole)
+    }
+
+    fn rises_steeply(&self, case: &Case<'_>, hole: &Hole) -> bool {
+        let (normal, mut balance) = (hole.normal(), 0.0);
+        for segment in case.segments {
+            let Border { side, ends, .. } = self.borders[segment.border as usize];
+            let own = self.faces.area_of(self.shells.corners(self.faces, side.triangle()));
+            let length = self.faces.position(ends[0]).distance(self.faces.position(ends[1]));
+            balance += if -own.dot(normal) <= STEEP * own.length() { length } else { -length };
+        }
+        balance >= 0.0
+    }
+
+    /// Notes all that lies beyond a flat lid, if an edge of the shell passes through that lid.
+    fn find_pit(&mut self, case: &Case<'_>, hole: &Hole, closed: &Enclosure) {
+        let (faces, normal) = (self.faces, hole.normal());
+        if !self.rises_steeply(case, hole) {
+            return;
+        }
+        let slack = 2.0 * hole.warp + super::seams::crack_width(&case.shell.bounds);
+        let height = |vertex: u32| (faces.position(vertex) - hole.center).dot(normal) - slack;
+        let triangles = self.shells.triangles(case.shell).iter().copied();
+        let is_beyond = |at: &u32| faces.corners[*at as usize].iter().any(|&it| height(it) > 0.0);
+        let beyond: Vec<_> = triangles.filter(is_beyond).collect();
+        let lids = &self.verdicts.lids[closed.lids.clone()];
+        let is_over_lid = |point: DVec3| {
+            let axis = normal.abs().max_position();
+            lids.iter().any(|&lid| crossing(faces.mesh.corners(lid), point, axis).is_some())
+        };
+        let crossings = beyond.iter().flat_map(|&triangle| {
+            let [a, b, c] = faces.corners[triangle as usize];
+            [[a, b], [b, c], [c, a]].into_iter().filter_map(|ends| {
+                let ([low, high], [from, to]) =
+                    (ends.map(height), ends.map(|it| faces.position(it)));
+                (low <= 0.0 && high > 0.0).then(|| from.lerp(to, low / (low - high)))
+            })
+        });
+        // A pit is a small part of its shell's edges, so a few tell.
+        if crossings.take(64).any(is_over_lid) {
+            self.verdicts.pits.extend(beyond);
+        }
+    }
+}

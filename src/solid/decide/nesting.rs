@@ -1,0 +1,107 @@
+//! Tells a cavity from a shell that is inside out: a cavity lies within a solid.
+
+use super::faces::Faces;
+use super::judge::Verdicts;
+use super::shells::Shells;
+use crate::Result;
+use crate::solid::Columns;
+use crate::spatial::inside::crossing;
+use glam::Vec3;
+
+/// An open shell that faces in is a solid only if its lids have at most this share of its area,
+/// as a box with one side missing does. A shallower one is a recess, and stays a sheet.
+const NEARLY_CLOSED: f64 = 0.35;
+/// How many of a shell's triangles must lie within another for it to count as inside that.
+const SAMPLES: usize = 5;
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Placement {
+    /// Whether the whole shell is to be turned over.
+    pub(super) is_inside_out: bool,
+    /// For a cavity, the solid around it.
+    pub(super) parent: Option<u32>,
+}
+
+/// Also takes back the verdicts on recesses.
+pub(super) fn place(
+    faces: &Faces<'_>,
+    shells: &Shells,
+    verdicts: &mut Verdicts,
+) -> Result<Vec<Placement>> {
+    let mut placements = vec![Placement::default(); shells.all.len()];
+    let volumes: Vec<_> =
+        verdicts.of_shell.iter().map(|it| it.as_ref().map_or(0.0, |it| it.volume)).collect();
+    if volumes.iter().all(|&volume| volume >= 0.0) {
+        return Ok(placements);
+    }
+    let (mut triangles, mut owners, mut total) = (Vec::new(), Vec::new(), 0.0);
+    for ((shell, verdict), number) in shells.all.iter().zip(&verdicts.of_shell).zip(0u32..) {
+        let Some(closed) = verdict else { continue };
+        triangles.extend(shells.triangles(shell).iter().map(|&at| shells.corners(faces, at)));
+        triangles.extend_from_slice(&verdicts.lids[closed.lids.clone()]);
+        owners.resize(triangles.len(), number);
+        total += if closed.openness <= NEARLY_CLOSED { closed.volume } else { 0.0 };
+    }
+    let columns = Columns::of(faces.mesh, &triangles)?;
+
+    // Going inwards, each shell is placed among the larger ones, which are settled.
+    let mut order: Vec<_> = (0..volumes.len()).filter(|&at| volumes[at] != 0.0).collect();
+    order.sort_by(|&a, &b| volumes[b].abs().total_cmp(&volumes[a].abs()));
+    let (mut signs, mut is_any_turned) = (vec![0; volumes.len()], false);
+    for number in order {
+        let (shell, volume) = (&shells.all[number], volumes[number]);
+        let mut around = Vec::new();
+        if volume < 0.0 || is_any_turned {
+            let own = shells.triangles(shell);
+            let samples = own.iter().step_by(own.len().div_ceil(SAMPLES)).map(|&triangle| {
+                let [a, b, c] = faces.mesh.corners(faces.corners[triangle as usize]);
+                shells_around(a + ((b - a) + (c - a)) / 3.0, &columns, &owners)
+            });
+            let common = |all: Vec<u32>, next: Vec<u32>| {
+                all.into_iter().filter(|it| next.binary_search(it).is_ok()).collect()
+            };
+            around = samples.reduce(common).unwrap_or_default();
+            let slack = super::seams::crack_width(&shell.bounds) as f32;
+            around.retain(|&outer| {
+                let roomy = shells.all[outer as usize].bounds.grown(slack);
+                signs[outer as usize] != 0 && roomy.union(shell.bounds) == roomy
+            });
+            around.sort_by_key(|&outer| volumes[outer as usize].abs().to_bits());
+        }
+        let depth: i32 = around.iter().map(|&outer| signs[outer as usize]).sum();
+        // What a turned shell holds was turned with it, and so was all of a mesh that is.
+        let nearest = around.first().map(|&outer| placements[outer as usize].is_inside_out);
+        let mut placement =
+            Placement { is_inside_out: nearest.unwrap_or(total < 0.0), parent: None };
+        signs[number] = 1;
+        if (volume < 0.0) != placement.is_inside_out {
+            let is_recess = |it: &super::judge::Enclosure| it.openness > NEARLY_CLOSED;
+            if depth > 0 {
+                placement.parent = around.into_iter().find(|&outer| signs[outer as usize] > 0);
+                signs[number] = -1;
+            } else if volume < 0.0
+                && !shell.must_be_solid
+                && verdicts.of_shell[number].as_ref().is_some_and(is_recess)
+            {
+                (verdicts.of_shell[number], signs[number]) = (None, 0);
+            } else {
+                placement.is_inside_out = volume < 0.0;
+            }
+        }
+        is_any_turned |= placement.is_inside_out;
+        placements[number] = placement;
+    }
+    Ok(placements)
+}
+
+/// The shells that wind around a point, ascending. `owners` has each triangle's.
+fn shells_around(point: Vec3, columns: &Columns<'_>, owners: &[u32]) -> Vec<u32> {
+    let above = columns.near(point).filter_map(|(triangle, corners)| {
+        let crossing = crossing(corners, point.as_dvec3(), 2).filter(|it| it.offset > 0.0)?;
+        Some((owners[triangle as usize], crossing.facing))
+    });
+    let mut above: Vec<_> = above.collect();
+    above.sort_unstable();
+    let by_shell = above.chunk_by(|a, b| a.0 == b.0);
+    by_shell.filter(|own| own.iter().map(|it| it.1).sum::<i32>() != 0).map(|own| own[0].0).collect()
+}
