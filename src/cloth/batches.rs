@@ -4,7 +4,8 @@
 //! constraint takes the first colour that its particles leave free; removing one moves the colour's
 //! last into the gap. Both take constant time, so edits never leave lanes empty.
 
-use super::points::{Doubled, LANES};
+use super::points::Doubled;
+use crate::geometry::wide::LANES;
 use crate::memory::heap_bytes;
 
 /// Constraints that find all other colours taken go here, one to a batch.
@@ -141,6 +142,9 @@ impl<const P: usize, const V: usize> Batches<P, V> {
             }
             self.slots[owner as usize] = VACANT;
             old.iter().for_each(|&particle| self.taken[particle as usize] &= !bit(slot.colour));
+            let end = self.colours[slot.colour as usize].owners.len() as u32;
+            self.validate_batch(slot);
+            self.validate_batch(Slot { index: end, ..slot });
         }
         if let Some(constraint) = constraint {
             self.insert(owner, constraint);
@@ -167,6 +171,29 @@ impl<const P: usize, const V: usize> Batches<P, V> {
         let chosen = &mut self.colours[colour as usize];
         self.slots[owner as usize] = Slot { colour, index: chosen.owners.len() as u32 };
         chosen.push(owner, constraint);
+        self.validate_batch(self.slots[owner as usize]);
+    }
+
+    /// In a debug build, checks what the kernels' unchecked reads and writes rely on, in the batch
+    /// of a slot: its particles are within `taken`, no two of its constraints share one, and its
+    /// spare lanes repeat the first.
+    fn validate_batch(&self, slot: Slot) {
+        if !cfg!(debug_assertions) {
+            return;
+        }
+        let colour = &self.colours[slot.colour as usize];
+        let number = slot.index as usize / colour.per_batch;
+        let Some(owners) = colour.owners.chunks(colour.per_batch).nth(number) else { return };
+        let particles = |lane: usize| colour.batches[number].lane(lane).0;
+        for (lane, &owner) in owners.iter().enumerate() {
+            let Slot { colour: mark, index } = self.slots[owner as usize];
+            assert_eq!((mark, index as usize), (slot.colour, number * colour.per_batch + lane));
+            for particle in particles(lane) {
+                assert_eq!(self.taken[particle as usize] & bit(mark), bit(mark));
+                assert!((0..lane).all(|other| !particles(other).contains(&particle)));
+            }
+        }
+        assert!((owners.len()..LANES).all(|lane| particles(lane) == particles(0)));
     }
 
     /// Gives back what building left over, but for a little room for edits.

@@ -6,12 +6,13 @@
 
 use super::kernels::TINY;
 use super::normals::find_normals;
-use super::points::{LANES, Point, Wide, gather};
+use super::points::{Point, gather};
 use super::render::{CHUNK, Shading};
 use super::{Cloth, ClothVertex};
 use crate::Result;
 use crate::error::{ensure, error};
 use crate::geometry::lanes::with_lanes;
+use crate::geometry::wide::{LANES, Wide};
 use crate::memory::{heap_bytes, try_filled};
 use crate::mesh::{Attribute, Mesh, MeshBuilder};
 use crate::pick::MeshTree;

@@ -1,9 +1,11 @@
 //! Moves each free particle on by its velocity, under gravity, inertia, damping and the air.
 
 use super::kernels::TINY;
-use super::points::{LANES, Point, Wide, load_block, store_block};
+use super::points::{Point, load_block, store_block};
 use super::space::Motion;
 use super::{ClothOptions, Settings};
+use crate::geometry::Random;
+use crate::geometry::wide::{LANES, Wide};
 use fearless_simd::{f32x8, prelude::*};
 use glam::{Mat3, Vec3};
 
@@ -162,9 +164,7 @@ pub(super) fn wind_at(settings: &Settings, seconds: f64) -> Vec3 {
 /// Smooth value noise, from -1 to 1 on each axis.
 fn noise(seed: u32, phase: f64) -> Vec3 {
     let knot = |index: u64| {
-        let mut bits = (index ^ u64::from(seed) << 32).wrapping_add(0x9E37_79B9_7F4A_7C15);
-        bits = (bits ^ bits >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-        bits = (bits ^ bits >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
+        let bits = Random(index ^ u64::from(seed) << 32).high_bits();
         Vec3::from([16, 32, 48].map(|shift| f32::from((bits >> shift) as i16) / 32768.0))
     };
     let (index, part) = (phase as u64, (phase - libm::floor(phase)) as f32);

@@ -4,9 +4,8 @@
 //! is stored.
 
 use super::batches::{Batch, Batches};
-use super::points::{
-    Doubled, LANES, Point, Rows, Wide, each, gather, scatter, spread, without_mass,
-};
+use super::points::{Doubled, Point, gather, scatter, spread, without_mass};
+use crate::geometry::wide::{LANES, Rows, Wide, each};
 use fearless_simd::{f32x8, prelude::*};
 use glam::Vec3;
 use std::f32::consts::{FRAC_PI_2, PI, TAU};

@@ -1,9 +1,10 @@
 //! Each particle's normal, for the air, the skin and the renderer.
 
 use super::kernels::TINY;
-use super::points::{LANES, Point, Wide, gather, load_block, store_block};
+use super::points::{Point, gather, load_block, store_block};
 use super::surface::Surface;
 use crate::geometry::lanes::with_lanes;
+use crate::geometry::wide::{LANES, Wide};
 use fearless_simd::{f32x8, prelude::*};
 use glam::Vec3;
 

@@ -4,13 +4,16 @@ use super::kernels::TINY;
 use super::normals::find_normals;
 use super::options::check_range;
 use super::pins::Move;
-use super::points::{LANES, Point, Wide, load_block, store_block};
+use super::points::{Point, load_block, store_block};
 use super::room::SKIN_BYTES;
 use super::{Cloth, Paint};
 use crate::Result;
 use crate::error::{ensure, error};
+use crate::geometry::lanes::with_lanes;
+use crate::geometry::wide::{LANES, Wide};
 use crate::geometry::{MAX_COORDINATE, first_beyond};
 use crate::memory::{self, heap_bytes, try_filled};
+use crate::mesh::skinning::{LaneMatrix, blend_joints};
 use crate::mesh::{Attribute, Mesh};
 use fearless_simd::{f32x8, prelude::*};
 use glam::{Mat4, Vec3};
@@ -124,6 +127,24 @@ impl Skin {
         (self.bindings[particle], [self.from[particle], self.to[particle], self.normals[particle]])
     }
 
+    /// Moves the anchors and their normals to a pose, and says whether any anchor moved.
+    #[inline(always)]
+    fn pose<S: Simd>(&mut self, simd: S, matrix: &impl Fn(usize) -> Mat4) -> bool {
+        let mut has_moved = false;
+        for ((binding, to), normal) in self.bindings.iter().zip(&mut self.to).zip(&mut self.normals)
+        {
+            let used = binding.influences.iter().take_while(|(_, weight)| *weight > 0.0);
+            let influences = used.map(|&(joint, weight)| (matrix(joint.into()), weight));
+            let Some(sum) = blend_joints(LaneMatrix::zero(simd), influences) else { continue };
+            let far = Vec3::splat(MAX_COORDINATE);
+            let position = sum.point(binding.position).clamp(-far, far);
+            has_moved |= to.position != position;
+            to.position = position;
+            normal.position = sum.vector(binding.normal).normalize_or(binding.normal);
+        }
+        has_moved
+    }
+
     /// Pushes free particles out of their backstops, then pulls them within their distances.
     #[inline(always)]
     pub(super) fn solve<S: Simd>(&self, simd: S, fraction: f32, points: &mut [Point]) {
@@ -233,26 +254,7 @@ impl Cloth {
         let needed = skin.joint_count as usize;
         ensure!(count >= needed, "the pose has {count} matrices; the skin has {needed} joints");
         (0..needed).try_for_each(|joint| check_matrix(&matrix(joint), joint))?;
-        let mut has_moved = false;
-        for (index, binding) in skin.bindings.iter().enumerate() {
-            if binding.influences[0].1 == 0.0 {
-                continue;
-            }
-            let (mut position, mut normal) = (Vec3::ZERO, Vec3::ZERO);
-            for &(joint, weight) in
-                binding.influences.iter().take_while(|(_, weight)| *weight > 0.0)
-            {
-                let matrix = matrix(joint.into());
-                position += matrix.transform_point3(binding.position) * weight;
-                normal += matrix.transform_vector3(binding.normal) * weight;
-            }
-            let position =
-                position.clamp(Vec3::splat(-MAX_COORDINATE), Vec3::splat(MAX_COORDINATE));
-            has_moved |= skin.to[index].position != position;
-            skin.to[index].position = position;
-            skin.normals[index].position = normal.normalize_or(binding.normal);
-        }
-        if has_moved {
+        if with_lanes!(simd => skin.pose(simd, &matrix)) {
             self.wake();
         }
         Ok(())

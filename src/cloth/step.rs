@@ -4,13 +4,14 @@ use super::forces::{Forces, wind_at};
 use super::frame::Frame;
 use super::normals::find_normals;
 use super::options::check_amount;
-use super::points::{LANES, Point, Wide, load_block};
+use super::points::{Point, load_block};
 use super::space::{Motion, Space};
 use super::surface::Surface;
 use super::{Cloth, ClothOptions, Paint};
 use crate::Result;
 use crate::geometry::MAX_COORDINATE;
 use crate::geometry::lanes::with_lanes;
+use crate::geometry::wide::{LANES, Wide};
 use fearless_simd::{f32x8, prelude::*};
 use glam::Vec3;
 

@@ -7,9 +7,10 @@
 use super::batches::Batch;
 use super::geodesics::Sweep;
 use super::kernels::TINY;
-use super::points::{LANES, Point, Wide, gather, load_block, store_block};
+use super::points::{Point, gather, load_block, store_block};
 use super::room::reserve_up_to;
 use super::surface::Surface;
+use crate::geometry::wide::{LANES, Wide};
 use crate::memory::heap_bytes;
 use fearless_simd::{f32x8, prelude::*};
 

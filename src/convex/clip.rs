@@ -102,7 +102,8 @@ pub(super) struct Clipping<'a> {
     depths: Depths,
     halves: [Half; 2],
     rim: Vec<RimVertex>,
-    /// The latest cut point for each hash of an edge.
+    /// The latest cut point for each hash of an edge. These chains run through `rim` and cannot
+    /// fill up. A `KeyTable` in their place costs a split 2% more instructions.
     buckets: Vec<u32>,
 }
 

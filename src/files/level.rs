@@ -1,7 +1,7 @@
 //! A scene file as colliders.
 
 use super::gltf::{self, ReadBuffer};
-use super::model::is_gltf;
+use super::read::is_gltf;
 use super::source::{Source, Surroundings, quote_path};
 use super::{ReadOptions, obj};
 use crate::Result;

@@ -1,4 +1,4 @@
-//! Planes, boxes, transforms, mass integrals and the choice of vector instructions.
+//! Planes, boxes, transforms, mass integrals, tolerances and vector instructions.
 
 mod aabb;
 mod blade;
@@ -9,6 +9,7 @@ mod random;
 mod rect;
 pub(crate) mod tolerance;
 mod transform;
+pub(crate) mod wide;
 
 pub use aabb::Aabb;
 pub use blade::Blade;

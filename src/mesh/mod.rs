@@ -11,6 +11,7 @@ mod forest;
 pub(crate) mod groups;
 mod piece;
 mod pose;
+pub(crate) mod skinning;
 mod topology;
 mod validate;
 pub(crate) mod weld;
@@ -25,7 +26,8 @@ pub(crate) use forest::Forest;
 pub use groups::Role;
 pub(crate) use piece::Inheritance;
 pub use pose::Pose;
-pub(crate) use pose::{Motion, Skinner};
+pub(crate) use pose::Skinner;
+pub(crate) use skinning::Motion;
 pub use topology::Topology;
 
 use crate::Result;

@@ -1,18 +1,19 @@
-//! Skinning: where a skeleton and morph targets put a mesh's vertices, and the way back.
+//! Poses: where a skeleton and morph targets put a mesh's vertices, and the way back.
 
 use super::attribute::Channel;
+use super::skinning::{LaneMatrix, Motion, blend_joints};
 use super::{Attribute, Layout, Mesh, MeshBuilder, Winding, cached};
 use crate::Result;
 use crate::error::ensure;
 use crate::geometry::lanes::with_lanes;
 use crate::geometry::{MAX_COORDINATE, check_points, first_beyond};
 use crate::memory::try_collect;
-use fearless_simd::{f32x8, prelude::*};
-use glam::{DMat3, DVec3, Mat3, Mat4, Vec3};
+use fearless_simd::Simd;
+use glam::{Mat3, Mat4, Vec3};
 use std::collections::BTreeMap;
 
-/// A blend of joints that keeps less of their volume than this is too flat to invert.
-const LEAST_VOLUME: f64 = 0.02;
+/// From here on, an `f64` steps by one.
+const TWO_TO_THE_52: f64 = (1u64 << 52) as f64;
 
 /// A character's pose. Morph targets move a vertex first, then its joints do, by the weighted sum
 /// of their matrices. A vertex without any weight is not moved by joints.
@@ -94,15 +95,9 @@ impl<'a> Skinner<'a> {
     /// How the joints move the vertex that has this row.
     #[inline]
     pub(crate) fn motion(&self, row: &[f32]) -> Motion {
-        let mut motion = Motion { linear: DMat3::ZERO, shift: DVec3::ZERO, full_volume: 0.0 };
         let Some(joints) = self.joints else { return Motion::NONE };
-        for (joint, weight) in influences(joints, row) {
-            let (own, weight) = (&self.motions[joint as usize], f64::from(weight));
-            motion.linear += own.linear * weight;
-            motion.shift += own.shift * weight;
-            motion.full_volume += own.full_volume * weight;
-        }
-        if motion.full_volume == 0.0 { Motion::NONE } else { motion }
+        let own = |(joint, weight): (u32, f32)| (&self.motions[joint as usize], weight);
+        blend_joints(Motion::ZERO, influences(joints, row).map(own)).unwrap_or(Motion::NONE)
     }
 
     /// The bind position that the pose takes to `posed`. Where the joints squash the skin flat
@@ -116,63 +111,6 @@ impl<'a> Skinner<'a> {
             .map(|at| at.as_vec3())
             .filter(|at| at.abs().max_element() <= MAX_COORDINATE)
             .unwrap_or(guess)
-    }
-}
-
-/// A weighted sum of joint matrices.
-#[derive(Clone, Copy)]
-pub(crate) struct Motion {
-    linear: DMat3,
-    shift: DVec3,
-    /// The determinant that it would have if the joints all turned alike.
-    full_volume: f64,
-}
-
-impl Motion {
-    const NONE: Self = Self { linear: DMat3::IDENTITY, shift: DVec3::ZERO, full_volume: 1.0 };
-
-    fn of_joint(matrix: &Mat4) -> Self {
-        let (linear, shift) =
-            (Mat3::from_mat4(*matrix).as_dmat3(), matrix.w_axis.truncate().as_dvec3());
-        Self { linear, shift, full_volume: linear.determinant().abs() }
-    }
-
-    #[inline]
-    fn inverse(&self) -> Option<DMat3> {
-        (self.linear.determinant().abs() > LEAST_VOLUME * self.full_volume)
-            .then(|| self.linear.inverse())
-    }
-
-    /// The normal and the tangent that this motion turns into the given ones, and -1 if it mirrors
-    /// or else 1. One that is too flat turns nothing.
-    #[inline]
-    pub(crate) fn frame_before(&self, normal: Vec3, tangent: Vec3) -> (Vec3, Vec3, f32) {
-        let Some(back) = self.inverse() else { return (normal, tangent, 1.0) };
-        let (normal, tangent) = (normal.as_dvec3(), tangent.as_dvec3());
-        let tangent = (back * tangent).normalize_or(tangent).as_vec3();
-        (self.normal_before(normal).as_vec3(), tangent, self.linear.determinant().signum() as f32)
-    }
-
-    /// The unit normal of the plane that this motion takes to one with `normal`.
-    pub(crate) fn normal_before(&self, normal: DVec3) -> DVec3 {
-        (self.linear.transpose() * normal).normalize_or(normal)
-    }
-
-    /// Turns the normal and the tangent in a row.
-    fn turn(&self, layout: &Layout, row: &mut [f32]) {
-        let DMat3 { x_axis: x, y_axis: y, z_axis: z } = self.linear;
-        let handedness = self.linear.determinant().signum();
-        let cofactors = DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y)) * handedness;
-        for (attribute, matrix) in
-            [(Attribute::Normal, cofactors), (Attribute::Tangent, self.linear)]
-        {
-            if let Some(channel) = layout.find(attribute) {
-                let value = &mut row[channel.span()];
-                value[3..].iter_mut().for_each(|sign| *sign *= handedness as f32);
-                let turned = (matrix * Vec3::from_slice(value).as_dvec3()).try_normalize();
-                turned.inspect(|turned| turned.as_vec3().write_to_slice(value));
-            }
-        }
     }
 }
 
@@ -202,24 +140,13 @@ fn skin<S: Simd>(simd: S, mesh: &Mesh, joints: Channel, matrices: &[Mat4], posit
     for (position, row) in positions.iter_mut().zip(mesh.rows.chunks_exact(mesh.layout.width())) {
         let (numbers, weights) =
             row[joints.offset..][..2 * joints.components].split_at(joints.components);
-        let (mut first_axes, mut rest, mut total) =
-            (f32x8::splat(simd, 0.0), f32x8::splat(simd, 0.0), 0.0);
-        for (&joint, &weight) in numbers.iter().zip(weights) {
+        let influences = numbers.iter().zip(weights).map(|(&joint, &weight)| {
             // The sum's low bits are the joint's number. One without weight may be out of range.
-            let number = ((f64::from(joint) + 4503599627370496.0).to_bits() as u32 as usize)
-                .min(matrices.len() - 1);
-            let matrix: &[f32; 16] = matrices[number].as_ref();
-            first_axes += f32x8::from_slice(simd, &matrix[..8]) * weight;
-            rest += f32x8::from_slice(simd, &matrix[8..]) * weight;
-            total += weight;
-        }
-        let Vec3 { x, y, z } = *position;
-        let factors = [[x, x, x, x, y, y, y, y], [z, z, z, z, 1.0, 1.0, 1.0, 1.0]];
-        let sum = first_axes * f32x8::from_slice(simd, &factors[0])
-            + rest * f32x8::from_slice(simd, &factors[1]);
-        let (low, high) = sum.split();
-        if total > 0.0 {
-            *position = Vec3::from_slice(&(low + high).to_array());
+            let number = (f64::from(joint) + TWO_TO_THE_52).to_bits() as u32 as usize;
+            (&matrices[number.min(matrices.len() - 1)], weight)
+        });
+        if let Some(matrix) = blend_joints(LaneMatrix::zero(simd), influences) {
+            *position = matrix.point(*position);
         }
     }
 }

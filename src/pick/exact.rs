@@ -83,11 +83,8 @@ mod tests {
 
     #[test]
     fn determinants_of_nearly_dependent_rows_match_integers() {
-        let mut seed = 1u64;
-        let mut next = |bits: u32| {
-            seed = seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
-            i128::from(seed as i64 >> (64 - bits))
-        };
+        let mut random = crate::geometry::Random(1);
+        let mut next = |bits: u32| i128::from(random.bits() as i64 >> (64 - bits));
         for _ in 0..2000 {
             let (a, b) = ([(); 3].map(|()| next(40)), [(); 3].map(|()| next(40)));
             let b = [0, 1, 2].map(|axis| a[axis] + b[axis] % 2);

@@ -3,7 +3,6 @@
 //! An edit locks the object and then each scene that holds it, and brings those scenes up to
 //! date. So a scene's own lock covers all that it holds, and its queries take no other.
 
-use super::Scene;
 use crate::Result;
 use crate::memory::{try_collect, try_with_capacity};
 use crate::sync::{Holder, Lock, ReadGuard};
@@ -17,8 +16,20 @@ pub struct Shared<T> {
     scenes: Arc<Scenes>,
 }
 
+/// A scene, as the objects in it see it.
+pub(super) trait Observer: Send + Sync + 'static {
+    /// The scene's own lock.
+    fn follower(&self) -> &Lock<dyn Follower>;
+}
+
+/// What a scene's lock guards.
+pub(super) trait Follower {
+    /// Catches up with an edit of the object that [`Membership::object`] names.
+    fn follow_edit(&mut self, object: usize);
+}
+
 /// By address, which is the order of locking; each with the count of its [`Membership`]s.
-type Scenes = Mutex<BTreeMap<usize, (Weak<Scene>, usize)>>;
+type Scenes = Mutex<BTreeMap<usize, (Weak<dyn Observer>, usize)>>;
 
 /// Proof that edits of an object lock a scene.
 pub(super) struct Membership {
@@ -48,7 +59,7 @@ impl<T> Shared<T> {
         let scenes = self.live_scenes()?;
         let mut contents = try_with_capacity(scenes.len())?;
         for scene in &scenes {
-            contents.push(scene.write()?);
+            contents.push(scene.follower().write(Holder::Call)?);
         }
         let result = change(&mut value);
         for mut contents in contents {
@@ -57,15 +68,16 @@ impl<T> Shared<T> {
         result
     }
 
-    fn live_scenes(&self) -> Result<Vec<Arc<Scene>>> {
+    fn live_scenes(&self) -> Result<Vec<Arc<dyn Observer>>> {
         let scenes = self.scenes.lock();
         try_collect(scenes.len(), scenes.values().filter_map(|(scene, _)| scene.upgrade()))
     }
 
     /// Call it without the scene's lock: an edit that is running may be waiting for that.
-    pub(super) fn join(&self, scene: &Arc<Scene>) -> Result<Membership> {
+    pub(super) fn join(&self, scene: &Arc<impl Observer>) -> Result<Membership> {
         let (_no_edit, address) = (self.read(Holder::Call)?, Arc::as_ptr(scene).addr());
-        self.scenes.lock().entry(address).or_insert_with(|| (Arc::downgrade(scene), 0)).1 += 1;
+        let observer = Arc::downgrade(scene);
+        self.scenes.lock().entry(address).or_insert_with(|| (observer, 0)).1 += 1;
         Ok(Membership { scenes: self.scenes.clone(), scene: address })
     }
 

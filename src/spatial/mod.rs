@@ -1,6 +1,7 @@
 //! Searches and tables that every feature shares.
 
 pub(crate) mod closest;
+pub(crate) mod closest_wide;
 mod disjoint_sets;
 #[allow(dead_code, reason = "the features move onto it one by one")]
 pub(crate) mod inside;

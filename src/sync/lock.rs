@@ -27,7 +27,7 @@ struct State {
 }
 
 /// A reader-writer lock. Guards may be dropped on another thread. Never take it twice.
-pub(crate) struct Lock<T> {
+pub(crate) struct Lock<T: ?Sized> {
     /// Set while there is a writer, and for good once one has panicked.
     closed: AtomicBool,
     state: Mutex<State>,
@@ -36,7 +36,7 @@ pub(crate) struct Lock<T> {
 }
 
 // SAFETY: the guards give either many shared references or one exclusive reference.
-unsafe impl<T: Send + Sync> Sync for Lock<T> {}
+unsafe impl<T: Send + Sync + ?Sized> Sync for Lock<T> {}
 
 fn busy() -> Error {
     error!(Busy, "a batch that is still running holds the object; call again when it returns")
@@ -51,7 +51,9 @@ impl<T> Lock<T> {
             value: UnsafeCell::new(value),
         }
     }
+}
 
+impl<T: ?Sized> Lock<T> {
     /// The value, for an owner that keeps writers out by other means.
     #[inline]
     pub(crate) fn as_ptr(&self) -> *const T {
@@ -109,13 +111,13 @@ impl<T> Lock<T> {
     }
 }
 
-pub(crate) struct ReadGuard<'a, T> {
+pub(crate) struct ReadGuard<'a, T: ?Sized> {
     lock: &'a Lock<T>,
     /// `None` for a batch, which is counted instead.
     reader: Option<Reader>,
 }
 
-impl<T> Deref for ReadGuard<'_, T> {
+impl<T: ?Sized> Deref for ReadGuard<'_, T> {
     type Target = T;
 
     #[inline]
@@ -125,7 +127,7 @@ impl<T> Deref for ReadGuard<'_, T> {
     }
 }
 
-impl<T> Drop for ReadGuard<'_, T> {
+impl<T: ?Sized> Drop for ReadGuard<'_, T> {
     #[inline]
     fn drop(&mut self) {
         if self.reader.is_none() {
@@ -134,11 +136,11 @@ impl<T> Drop for ReadGuard<'_, T> {
     }
 }
 
-pub(crate) struct WriteGuard<'a, T> {
+pub(crate) struct WriteGuard<'a, T: ?Sized> {
     lock: &'a Lock<T>,
 }
 
-impl<T> Deref for WriteGuard<'_, T> {
+impl<T: ?Sized> Deref for WriteGuard<'_, T> {
     type Target = T;
 
     fn deref(&self) -> &T {
@@ -147,14 +149,14 @@ impl<T> Deref for WriteGuard<'_, T> {
     }
 }
 
-impl<T> DerefMut for WriteGuard<'_, T> {
+impl<T: ?Sized> DerefMut for WriteGuard<'_, T> {
     fn deref_mut(&mut self) -> &mut T {
         // SAFETY: this is the only guard.
         unsafe { &mut *self.lock.value.get() }
     }
 }
 
-impl<T> Drop for WriteGuard<'_, T> {
+impl<T: ?Sized> Drop for WriteGuard<'_, T> {
     fn drop(&mut self) {
         let mut state = self.lock.state.lock();
         state.writer = None;

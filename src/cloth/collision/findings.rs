@@ -3,8 +3,7 @@
 //! Each plane touches a surface at a closest point. A surface whose closest point lies behind a
 //! nearer plane needs none of its own, so a bulge gives one plane and a corner three.
 
-use super::wide::bits;
-use crate::cloth::points::Wide;
+use crate::geometry::wide::{Wide, bits};
 use fearless_simd::{f32x8, prelude::*};
 use glam::Vec3;
 

@@ -20,7 +20,6 @@ mod solids;
 mod spans;
 mod sweep;
 mod triangles;
-mod wide;
 
 pub use collider::Collider;
 pub use overlap::Overlap;

@@ -1,9 +1,9 @@
 //! Turns what collision remembers into words and back, for rollback.
 
-use super::wide::Vectors;
 use crate::Result;
 use crate::cloth::points::Point;
 use crate::error::{ensure, error};
+use crate::geometry::wide::Vectors;
 use glam::Vec3;
 
 /// A value of fixed size, whose numbers can be shown as words and set from them.

@@ -2,10 +2,11 @@
 
 use super::findings::{Findings, Probe, Touch};
 use super::pose::Placement;
-use super::wide::{Row, TINY, Vectors, bits, lanes_of, least_of, nearest_on_triangles, row};
-use crate::cloth::points::{LANES, Point, Wide, load_block};
+use crate::cloth::points::{Point, load_block};
 use crate::geometry::Aabb;
 use crate::geometry::lanes::with_lanes;
+use crate::geometry::wide::{LANES, Row, TINY, Vectors, Wide, bits, lanes_of, least_of, row};
+use crate::spatial::closest_wide::nearest_on_triangles;
 use crate::spatial::tree::Passage;
 use fearless_simd::{f32x8, prelude::*};
 use glam::Vec3;

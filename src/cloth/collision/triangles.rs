@@ -1,15 +1,16 @@
 //! Triangle meshes as colliders: closed or open, rigid or deforming.
 
 use super::findings::{Findings, Probe, Touch};
-use super::inside::way_out;
+use super::inside::{TriangleSearch, way_out};
 use super::pose::Placement;
 use super::record::{Reader, Writer};
 use super::sweep::Sweep;
 use crate::Result;
-use crate::cloth::points::{LANES, Point};
+use crate::cloth::points::Point;
 use crate::error::ensure;
 use crate::geometry::Aabb;
 use crate::geometry::lanes::with_lanes;
+use crate::geometry::wide::LANES;
 use crate::memory::{heap_bytes, try_collect};
 use crate::spatial::tree::{Passage, Tree};
 use fearless_simd::{f32x4, prelude::*};
@@ -158,24 +159,6 @@ impl<'a> View<'a> {
         Self { corners: &mesh.corners, tree, from, to, place }
     }
 
-    /// Visits at least the triangles that meet a box of the collider's space.
-    pub(super) fn for_each_in(&self, region: &Aabb, mut visit: impl FnMut([Vec3; 3])) {
-        let position = |vertex: u32| {
-            let from = self.from[vertex as usize].position;
-            self.to.map_or(from, |(_, to)| {
-                from + (to[vertex as usize].position - from) * self.place.progress
-            })
-        };
-        let (passage, later) = (
-            Passage { region: *region, travel: Vec3::ZERO, shares: [self.place.progress; 2] },
-            self.to.map_or(self.tree, |to| to.0),
-        );
-        self.tree.visit_passing(later, &passage, 0.0, &mut |leaf| {
-            self.corners[leaf].iter().for_each(|corners| visit(corners.map(position)));
-            0.0
-        });
-    }
-
     fn feed(&self, sweep: &mut Sweep) {
         let Some((later, to)) = self.to else {
             return self.tree.visit_near(
@@ -224,5 +207,24 @@ impl<'a> View<'a> {
         found.remove_body(body);
         found.offer(exit, probe.thickness);
         found.clear = 0.0;
+    }
+}
+
+impl TriangleSearch for View<'_> {
+    fn for_each_in(&self, region: &Aabb, mut visit: impl FnMut([Vec3; 3])) {
+        let position = |vertex: u32| {
+            let from = self.from[vertex as usize].position;
+            self.to.map_or(from, |(_, to)| {
+                from + (to[vertex as usize].position - from) * self.place.progress
+            })
+        };
+        let (passage, later) = (
+            Passage { region: *region, travel: Vec3::ZERO, shares: [self.place.progress; 2] },
+            self.to.map_or(self.tree, |to| to.0),
+        );
+        self.tree.visit_passing(later, &passage, 0.0, &mut |leaf| {
+            self.corners[leaf].iter().for_each(|corners| visit(corners.map(position)));
+            0.0
+        });
     }
 }

@@ -9,9 +9,11 @@ use crate::error::{ensure, error};
 use crate::files::text::quote;
 use crate::geometry::check_points;
 use crate::level::colliders::Visit;
+use crate::memory::{try_collect, try_with_capacity};
 use crate::mesh::Attribute;
 use crate::mesh::draft::Draft;
-use glam::{DAffine3, DMat4, Mat4, Vec3};
+use crate::mesh::skinning::{Motion, blend_joints};
+use glam::{DAffine3, Mat4, Vec3};
 
 /// Where each node of the file stands, if it is in the scene.
 pub(super) struct Skeleton(Vec<Option<DAffine3>>);
@@ -131,25 +133,35 @@ fn skin(part: &mut Draft, vertices: &Vertices, joints: &[DAffine3]) -> Result<()
         return Ok(());
     }
 
-    let mut blends = vec![DMat4::ZERO; part.positions.len()];
+    let mut sets = Vec::new();
     for set in 0.. {
         let numbers: Option<Vec<[f32; 4]>> = vertices.attribute(&format!("JOINTS_{set}"))?;
         let weights: Option<Vec<[f32; 4]>> = vertices.attribute(&format!("WEIGHTS_{set}"))?;
-        let Some((numbers, weights)) = numbers.zip(weights) else { break };
-        for (blend, (numbers, weights)) in blends.iter_mut().zip(numbers.into_iter().zip(weights)) {
-            for (number, weight) in numbers.into_iter().zip(weights).filter(|pair| pair.1 > 0.0) {
-                let past =
-                    || error!(BadFile, "its joint {number} is past the skin's {}", joints.len());
-                let joint = joints.get(number as usize).ok_or_else(past)?;
-                *blend += DMat4::from(*joint) * f64::from(weight);
+        let Some(set) = numbers.zip(weights) else { break };
+        sets.push(set);
+    }
+    let count = joints.len();
+    let motion = |joint: &DAffine3| Motion::new(joint.matrix3, joint.translation);
+    let motions = try_collect(count, joints.iter().map(motion))?;
+    let mut blends = try_with_capacity(part.positions.len())?;
+    let mut influences = try_with_capacity(4 * sets.len())?;
+    for vertex in 0..part.positions.len() {
+        let mut total = 0.0;
+        for (numbers, weights) in &sets {
+            for (&number, &weight) in numbers[vertex].iter().zip(&weights[vertex]) {
+                if weight > 0.0 {
+                    let past = || error!(BadFile, "its joint {number} is past the skin's {count}");
+                    influences.push((motions.get(number as usize).ok_or_else(past)?, weight));
+                    total += f64::from(weight);
+                }
             }
         }
+        // A file's weights need not add up to one.
+        blends.push(blend_joints(Motion::ZERO, influences.drain(..)).map_or(*first, |sum| {
+            DAffine3::from_mat3_translation(sum.linear / total, sum.shift / total)
+        }));
     }
-    // A blend's last element is the sum of its weights.
-    part.deform(|vertex| match blends[vertex] {
-        blend if blend.w_axis.w > 0.0 => DAffine3::from_mat4(blend / blend.w_axis.w),
-        _ => *first,
-    });
+    part.deform(|vertex| blends[vertex]);
     if first.matrix3.determinant() < 0.0 {
         part.turn_over();
     }

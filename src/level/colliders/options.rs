@@ -1,6 +1,5 @@
 //! What a host can ask of a level.
 
-use super::select::Kind;
 use super::{LevelForm, Space};
 use crate::Result;
 use crate::convex::{DecomposeOptions, HullOptions};
@@ -89,14 +88,5 @@ impl LevelOptions {
     pub(super) fn decompose_options(&self) -> DecomposeOptions {
         let (max_hulls, max_error) = (self.max_hulls, self.max_hull_error);
         DecomposeOptions { max_hulls, max_error, hull_options: self.hull_options }
-    }
-
-    /// What a node without a mark gives.
-    pub(super) fn unmarked_kind(&self) -> Kind {
-        match self.max_hulls {
-            _ if !self.convex => Kind::Triangles,
-            1 => Kind::Hull,
-            _ => Kind::Decomposition,
-        }
     }
 }

@@ -14,6 +14,17 @@ pub(super) enum Kind {
     Decomposition,
 }
 
+impl Kind {
+    /// What a node without a mark gives.
+    pub(super) fn unmarked(options: &LevelOptions) -> Self {
+        match options.max_hulls {
+            _ if !options.convex => Self::Triangles,
+            1 => Self::Hull,
+            _ => Self::Decomposition,
+        }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Role {
     pub(super) kind: Kind,
@@ -89,7 +100,7 @@ pub(super) fn roles(scene: &dyn Hierarchy, options: &LevelOptions) -> Result<Vec
     let excluded = inherited_matches(scene, &options.exclude)?;
     let mark = |node| mark_in(scene.name(node)).filter(|_| options.marks != Marks::Ignore);
     let marks = try_collect(nodes.len(), nodes.map(mark))?;
-    let kind = options.unmarked_kind();
+    let kind = Kind::unmarked(options);
     let unmarked =
         (options.marks != Marks::Require).then_some(Role { kind, is_collision_only: false });
     let role = |at: usize| {

@@ -89,7 +89,7 @@ pub(super) fn merged(
         parts(draft, kind, options)?.into_iter().try_for_each(|(part, _)| whole.append(part))
     })?;
     let mut shapes = Shapes::default();
-    for part in parts(whole, options.unmarked_kind(), options)? {
+    for part in parts(whole, Kind::unmarked(options), options)? {
         shapes.add(finish(part, 1.0, options)?, limits)?;
     }
     let colliders = (0..shapes.list.len() as u32).map(|shape| LevelCollider {

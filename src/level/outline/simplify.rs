@@ -1,6 +1,6 @@
 //! Leaves points out of a closed loop, by the method of Ramer, Douglas and Peucker.
 
-use super::vector_area;
+use super::loops::vector_area;
 use crate::Result;
 use crate::memory::{try_collect, try_filled};
 use glam::{DVec3, Vec3};

@@ -1,6 +1,6 @@
 //! A scene's instances, and the edits that keep its tree in step with them.
 
-use super::{Instance, InstanceId, Scene};
+use super::{Instance, InstanceId};
 use crate::Result;
 use crate::error::{ensure, error};
 use crate::geometry::{Aabb, Transform};
@@ -8,9 +8,10 @@ use crate::limits::{MAX_ELEMENTS, check_limit};
 use crate::memory::{growth_to_hold, heap_bytes, try_hold, try_with_capacity};
 use crate::pick::placement::Placement;
 use crate::pick::shape::Body;
-use crate::pick::shared::Membership;
+use crate::pick::shared::{Follower, Membership, Observer};
 use crate::pick::{MeshTree, Shape, Shared};
 use crate::spatial::tree::{DynamicTree, Items};
+use crate::sync::Lock;
 use glam::DVec3;
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -54,7 +55,7 @@ impl Member {
         owned_bytes: 0,
     };
 
-    pub(super) fn new(instance: Instance, scene: &Arc<Scene>) -> Result<Self> {
+    pub(super) fn new(instance: Instance, scene: &Arc<impl Observer>) -> Result<Self> {
         let Instance { shape, transform, layers, user, owned_bytes } = instance;
         shape.check()?;
         let (mesh, membership) = match &shape {
@@ -80,9 +81,11 @@ impl Member {
         self.placement = Placement::new(*transform);
     }
 
+    /// # Safety
+    /// The caller holds the lock of the scene that this member was made for.
     #[inline(always)]
-    pub(super) fn body(&self) -> Body<'_> {
-        // SAFETY: only its scene's contents call this, and they are reached through the lock.
+    pub(super) unsafe fn body(&self) -> Body<'_> {
+        // SAFETY: the member has joined that scene, so no edit of its shape is running.
         unsafe {
             match &self.mesh {
                 Some(tree) => Body::Mesh(tree.through_scene()),
@@ -94,11 +97,6 @@ impl Member {
     #[inline]
     pub(super) fn visible_layers(&self) -> u32 {
         if self.is_enabled { self.layers } else { 0 }
-    }
-
-    /// `None` for a plane, which no box holds.
-    fn bounds(&self) -> Option<Aabb> {
-        (!matches!(self.shape, Shape::Plane(_))).then(|| self.body().world_bounds(&self.placement))
     }
 }
 
@@ -156,7 +154,7 @@ impl Contents {
     pub(crate) fn bytes(&self) -> usize {
         let sets = SET_ENTRY_BYTES * (self.planes.len() + self.uses.len());
         let slots = heap_bytes(&self.slots) + heap_bytes(&self.vacant);
-        size_of::<Scene>() + slots + sets + self.tree.bytes() + self.owned_bytes
+        size_of::<Lock<Self>>() + slots + sets + self.tree.bytes() + self.owned_bytes
     }
 
     /// The bytes that `added` more instances take, their shapes' aside.
@@ -227,7 +225,7 @@ impl Contents {
         let unused = InstanceId(self.first_generation << SLOT_BITS | (self.slots.len() as u64 + 1));
         let id = self.vacant.last().copied().unwrap_or(unused);
         let slot = slot_of(id);
-        match member.bounds() {
+        match self.bounds_of(&member) {
             Some(bounds) => self.tree.insert(slot, bounds, member.layers)?,
             None => self.planes.extend([slot]),
         }
@@ -268,16 +266,16 @@ impl Contents {
         Ok(())
     }
 
-    /// Takes the new bounds of every instance of a terrain or a mesh tree.
-    pub(in crate::pick) fn follow_edit(&mut self, object: usize) {
-        let uses = std::mem::take(&mut self.uses);
-        uses.range((object, 0)..=(object, usize::MAX)).for_each(|&(_, slot)| self.refresh(slot));
-        self.uses = uses;
+    /// The box around a member of this scene. `None` for a plane, which no box holds.
+    fn bounds_of(&self, member: &Member) -> Option<Aabb> {
+        // SAFETY: contents are only reached through their scene's lock.
+        let body = unsafe { member.body() };
+        (!matches!(body, Body::Plane(_))).then(|| body.world_bounds(&member.placement))
     }
 
     fn refresh(&mut self, slot: usize) {
         let member = self.member(slot);
-        if let Some(bounds) = member.bounds() {
+        if let Some(bounds) = self.bounds_of(member) {
             self.tree.update(slot, bounds, member.visible_layers());
             self.bounds = self.tree.tree().bounds();
         }
@@ -288,5 +286,14 @@ impl Contents {
         self.next_rebuild = (2 * self.count()).max(32);
         self.rebuilds += 1;
         Ok(())
+    }
+}
+
+impl Follower for Contents {
+    /// Takes the new bounds of every instance of a terrain or a mesh tree.
+    fn follow_edit(&mut self, object: usize) {
+        let uses = std::mem::take(&mut self.uses);
+        uses.range((object, 0)..=(object, usize::MAX)).for_each(|&(_, slot)| self.refresh(slot));
+        self.uses = uses;
     }
 }

@@ -36,8 +36,9 @@ impl<'a> Search<'a> {
     #[inline(always)]
     fn offer(&mut self, member: &'a Member) {
         if !self.filter.ignores(member)
+            // SAFETY: a search lives within a call on its members' contents, under their lock.
             && let Some(found) =
-                member.body().nearest(self.ray, &member.placement, self.options, self.limit)
+                unsafe { member.body() }.nearest(self.ray, &member.placement, self.options, self.limit)
             && self.best.as_ref().is_none_or(|(other, best)| {
                 found.distance() < best.distance() || member.rank < other.rank
             })
@@ -80,7 +81,8 @@ impl Contents {
             });
         }
         let (member, found) = search.best.as_ref()?;
-        let hit = member.body().hit(ray, &member.placement, found, options);
+        // SAFETY: contents are only reached through their scene's lock.
+        let hit = unsafe { member.body() }.hit(ray, &member.placement, found, options);
         Some(SceneHit { hit, instance: member.id, user: member.user })
     }
 
@@ -94,7 +96,8 @@ impl Contents {
         let mut offer = |member: &Member| {
             if filter.has_layer_of(member)
                 && !filter.ignores(member)
-                && frustum.selects(member.body(), &member.placement, mode)
+                // SAFETY: contents are only reached through their scene's lock.
+                && frustum.selects(unsafe { member.body() }, &member.placement, mode)
             {
                 visit(member.id, member.user);
             }

@@ -7,6 +7,9 @@ use super::{Sample, SampleType, Spans};
 use crate::Result;
 use crate::memory::try_filled;
 
+/// After a large edit, a debug build validates about this many cells along each side.
+const VALIDATED_SIDE: usize = 64;
+
 /// A rectangle of tiles or of nodes, row by row.
 #[derive(Clone, Debug)]
 pub(super) struct Sheet<N> {
@@ -141,6 +144,36 @@ impl<T: Sample> Grid<T> {
             self.tiles.at_mut([x / 4, z / 4]).refresh_block(lane_of(block));
         }
         self.refresh_levels(blocks);
+        if cfg!(debug_assertions) {
+            self.validate_around(cells);
+        }
+    }
+
+    /// Checks what a walk relies on, in and next to some cells: tiles agree on the samples that
+    /// they share, and every range above a solid cell holds its corners.
+    fn validate_around(&self, cells: &Spans) {
+        let spread = |span: &std::ops::Range<u32>, side: u32| {
+            let (first, last) =
+                (span.start.saturating_sub(1).min(side - 1), span.end.min(side - 1));
+            // An odd step meets every place within a tile.
+            (first..last).step_by((span.len() / VALIDATED_SIDE) | 1).chain([last])
+        };
+        for z in spread(&cells.z, self.cells[1]) {
+            for x in spread(&cells.x, self.cells[0]) {
+                let Some([[a, b], [c, d]]) = self.cell([x, z]) else { continue };
+                let shared = [[x + 1, z], [x, z + 1], [x + 1, z + 1]].map(|at| self.sample(at));
+                assert_eq!([b, c, d], shared, "tiles disagree at cell ({x}, {z})");
+                let mut child = [x / 4, z / 4];
+                for level in 0..=self.levels.len() {
+                    let (lane, place) = (lane_of(child), child.map(|at| at / 4));
+                    let ranges = self.ranges(level, place);
+                    let range = ranges.low[lane].into()..=ranges.high[lane].into();
+                    let holds = [a, b, c, d].iter().all(|corner| range.contains(corner));
+                    assert!(holds, "level {level} does not hold cell ({x}, {z})");
+                    child = place;
+                }
+            }
+        }
     }
 
     fn refresh_levels(&mut self, mut changed: Spans) {

@@ -61,7 +61,9 @@ impl Tree {
         let (root, _) = builder.divide(0..count, &all, 0)?;
         let mut nodes = try_with_capacity(builder.count_nodes(root))?;
         builder.fold(root, &mut nodes);
-        Ok((Self { nodes }, try_collect(count, builder.items.iter().map(Extent::item))?))
+        let tree = Self { nodes };
+        tree.validate(count);
+        Ok((tree, try_collect(count, builder.items.iter().map(Extent::item))?))
     }
 }
 

@@ -11,6 +11,9 @@ use crate::memory::{growth_to_hold, heap_bytes, try_collect, try_filled, try_hol
 /// Walks have room for a hundred levels, and a built tree has at most sixty.
 const MAX_HEIGHT: usize = 80;
 
+/// A debug build validates a tree up to this size after every edit, and larger ones when rebuilt.
+const VALIDATED_NODES: usize = 32;
+
 /// A lane of a node.
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Place(u32);
@@ -108,6 +111,7 @@ impl DynamicTree {
             }
         }
         built.height = built.height_of(0);
+        built.validate();
         *self = built;
         Ok(())
     }
@@ -117,6 +121,7 @@ impl DynamicTree {
             self.rebuild()?;
         }
         self.sink(Branch { child: Child::leaf(item, 1), bounds, layers });
+        self.validate_if_small();
         Ok(())
     }
 
@@ -135,6 +140,7 @@ impl DynamicTree {
             self.remove(item);
             self.sink(branch);
         }
+        self.validate_if_small();
     }
 
     pub(crate) fn remove(&mut self, item: usize) {
@@ -154,6 +160,33 @@ impl DynamicTree {
             }
         }
         self.refit_above(node);
+        self.validate_if_small();
+    }
+
+    fn validate_if_small(&self) {
+        if self.tree.nodes.len() <= VALIDATED_NODES {
+            self.validate();
+        }
+    }
+
+    /// In a debug build, checks the tree, and that links and layers lead from each item to the root.
+    fn validate(&self) {
+        if !cfg!(debug_assertions) {
+            return;
+        }
+        let items = self.places.iter().enumerate().filter(|(_, place)| **place != Place::NONE);
+        self.tree.validate(items.clone().count());
+        assert!(self.height_of(0) <= self.height, "the tree is higher than it says");
+        for (item, &(mut place)) in items {
+            let Branch { child, layers, .. } = self.branch_at(place);
+            assert_eq!(child, Child::leaf(item, 1), "an item is not in its place");
+            while place.node() != 0 {
+                let above = self.branch_at(self.parents[place.node()]);
+                assert_eq!(above.child, Child::node(place.node()), "a node is not in its place");
+                assert_eq!(above.layers & layers, layers, "a node hides an item's layers");
+                place = self.parents[place.node()];
+            }
+        }
     }
 
     fn branch_at(&self, place: Place) -> Branch {

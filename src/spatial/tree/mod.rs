@@ -7,6 +7,8 @@ mod build;
 mod dynamic;
 mod moving;
 mod split;
+#[cfg(test)]
+mod tests;
 mod walk;
 
 pub(crate) use dynamic::DynamicTree;
@@ -20,6 +22,9 @@ use std::ops::Range;
 
 /// The children of a node, and the most items in a leaf.
 pub(crate) const WIDTH: usize = 8;
+
+/// The most levels that a walk has room for. A built tree has at most 60, and an edited one 80.
+const MAX_DEPTH: usize = 100;
 
 /// A node's number, or a run of one to eight items.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,6 +40,7 @@ impl Child {
     }
 
     fn leaf(first: usize, count: usize) -> Self {
+        debug_assert!((1..=WIDTH).contains(&count) && first < 1 << Self::COUNT_SHIFT);
         Self(Self::LEAF | (count as u32 - 1) << Self::COUNT_SHIFT | first as u32)
     }
 
@@ -123,11 +129,39 @@ impl Tree {
                 let child = self.nodes[node].children[lane];
                 let bounds = match child.is_leaf() {
                     true => bounds_of(child.items()),
-                    false => self.nodes[child.index()].bounds(),
+                    false => {
+                        debug_assert!(child.index() > node, "a child lies before its parent");
+                        self.nodes[child.index()].bounds()
+                    }
                 };
                 self.nodes[node].set_bounds(lane, bounds);
             }
         }
+    }
+
+    /// In a debug build, checks what walks rely on: each box holds those below it, a lane without
+    /// a child is empty, and no path is longer than a walk's stack allows.
+    fn validate(&self, items: usize) {
+        debug_assert_eq!(self.validate_under(0, 1), items, "the leaves do not hold every item");
+    }
+
+    /// Gives the count of items under a node.
+    fn validate_under(&self, node: usize, depth: usize) -> usize {
+        assert!(depth <= MAX_DEPTH, "the tree is too deep, or has a circle");
+        let node = &self.nodes[node];
+        let items_under = |lane: usize| match (node.children[lane], node.bounds_of(lane)) {
+            (Child::NONE, bounds) => {
+                assert_eq!(bounds, Aabb::EMPTY, "a lane without a child has a box");
+                0
+            }
+            (child, _) if child.is_leaf() => child.items().len(),
+            (child, bounds) => {
+                let below = self.nodes[child.index()].bounds();
+                assert_eq!(bounds.union(below), bounds, "a box does not hold those below it");
+                self.validate_under(child.index(), depth + 1)
+            }
+        };
+        (0..WIDTH).map(items_under).sum()
     }
 
     pub(crate) fn bytes(&self) -> usize {

@@ -47,6 +47,7 @@ impl Tree {
         mut radius: f32,
         visit: &mut impl FnMut(Range<usize>) -> f32,
     ) {
+        debug_assert_eq!(self.nodes.len(), later.nodes.len(), "the trees differ in shape");
         self.descend(later, 0, passage, &mut radius, visit);
     }
 

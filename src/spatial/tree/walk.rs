@@ -1,6 +1,6 @@
 //! Finds the leaves along a ray, near a point or in a region.
 
-use super::{Child, Node, Tree, WIDTH};
+use super::{Child, MAX_DEPTH, Node, Tree, WIDTH};
 use crate::geometry::Aabb;
 use crate::geometry::lanes::{prefetch, with_lanes};
 use crate::geometry::tolerance::BOX_TEST;
@@ -10,8 +10,8 @@ use std::hint::select_unpredictable;
 use std::mem::MaybeUninit;
 use std::ops::Range;
 
-/// Seven waiting children a level. A built tree is at most 60 deep, and an edited one 80.
-const STACK: usize = 7 * 100;
+/// All but one of a node's children may wait, on every level.
+const STACK: usize = (WIDTH - 1) * MAX_DEPTH;
 
 /// A ray as a box test sees it. Distances along it are in steps, of any length.
 #[derive(Clone, Copy)]

@@ -3,9 +3,9 @@
 use super::super::findings::Findings;
 use super::super::record::record;
 use super::super::response::{FAR, FINISH, Law, TILT};
-use super::super::wide::{Row, TINY, Vectors, bits, least, most, row};
 use super::{SPENT, Scene};
-use crate::cloth::points::{LANES, Point, Wide, load_block};
+use crate::cloth::points::{Point, load_block};
+use crate::geometry::wide::{LANES, Row, TINY, Vectors, Wide, bits, least, most, row};
 use fearless_simd::{f32x8, mask32x8, prelude::*};
 use glam::Vec3;
 

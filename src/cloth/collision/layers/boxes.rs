@@ -3,8 +3,7 @@
 //! Each bounds positions and motions separately, so cloth that flies as a whole overlaps itself
 //! no more than cloth at rest.
 
-use super::super::wide::{Row, bits, lanes_of, row};
-use crate::cloth::points::{LANES, Wide};
+use crate::geometry::wide::{LANES, Row, Wide, bits, lanes_of, row};
 use fearless_simd::{f32x8, prelude::*};
 
 /// Three coordinates of position, then three of motion.

@@ -1,10 +1,9 @@
 //! Pairs of features that may touch: a particle and a triangle, or two edges.
 
-use super::super::wide::{
-    Row, TINY, Vectors, bits, fetch, least, most, nearest_on_segments, nearest_on_triangles, row,
-};
-use crate::cloth::points::{LANES, Point, Wide};
+use crate::cloth::points::{Point, fetch};
 use crate::geometry::lanes::with_lanes;
+use crate::geometry::wide::{LANES, Row, TINY, Vectors, Wide, bits, least, most, row};
+use crate::spatial::closest_wide::{nearest_on_segments, nearest_on_triangles};
 use fearless_simd::{f32x8, prelude::*};
 
 /// The separation of a lane that holds no pair.

@@ -1,8 +1,8 @@
 //! Groups the cloth's triangles into compact patches that fill the vector lanes.
 
 use super::super::fabric::Fabric;
-use crate::cloth::points::LANES;
 use crate::geometry::Aabb;
+use crate::geometry::wide::LANES;
 use glam::Vec3;
 use std::mem::replace;
 

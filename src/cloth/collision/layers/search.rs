@@ -4,14 +4,14 @@
 //! detection on smoothly discretized surface animations using geometrical shape regularity".
 
 use super::super::fabric::Fabric;
-use super::super::wide::{TINY, fetch, lanes_of};
 use super::boxes::{BoxTree, Boxes};
 use super::pairs::{Kind, Pairs};
 use super::patches::{Patch, make_patches};
 use super::tangles::{Crossing, piercings};
-use crate::cloth::points::{LANES, Point, Wide};
+use crate::cloth::points::{Point, fetch};
 use crate::geometry::Aabb;
 use crate::geometry::lanes::with_lanes;
+use crate::geometry::wide::{LANES, TINY, Wide, lanes_of};
 use crate::memory::{heap_bytes, try_grow};
 use fearless_simd::{f32x8, prelude::*};
 use glam::Vec3;

@@ -3,10 +3,11 @@
 //! These are the impact zones of Bridson and others, "Robust treatment of collisions, contact and
 //! friction for cloth animation", without their rotation.
 
-use super::super::wide::lanes_of;
 use super::pairs::{Kind, Pairs};
 use crate::cloth::points::Point;
+use crate::geometry::wide::lanes_of;
 use crate::memory::heap_bytes;
+use crate::spatial::DisjointSets;
 use glam::{DVec4, Vec3};
 
 /// How much more say in its zone's way a particle has that a collider stops, and again a pin.
@@ -14,8 +15,7 @@ const AUTHORITY: f64 = 1e3;
 
 #[derive(Clone, Copy, Default)]
 struct Member {
-    /// Leads to the zone's first particle. `None` outside any zone.
-    parent: Option<u32>,
+    is_in_zone: bool,
     /// Where its zone put it.
     placed: Option<Vec3>,
     is_stopped: bool,
@@ -26,13 +26,18 @@ struct Member {
 #[derive(Clone, Default)]
 pub(super) struct Zones {
     members: Vec<Member>,
+    zones: DisjointSets,
     /// The particles that are in a zone.
     joined: Vec<u32>,
 }
 
 impl Zones {
     pub(super) fn new(count: usize) -> Self {
-        Self { members: vec![Member::default(); count], joined: Vec::with_capacity(count) }
+        Self {
+            members: vec![Member::default(); count],
+            zones: DisjointSets::new(count),
+            joined: Vec::with_capacity(count),
+        }
     }
 
     /// Joins the particles of each pair that collides, and says whether any does.
@@ -46,10 +51,11 @@ impl Zones {
         for kind in Kind::BOTH {
             for pairs in &pairs[kind as usize] {
                 for lane in lanes_of(pairs.colliding(kind, current, previous)) {
-                    let roots = pairs.get(lane).map(|particle| self.root(particle));
-                    roots
-                        .iter()
-                        .for_each(|&root| self.members[root as usize].parent = Some(roots[0]));
+                    let particles = pairs.get(lane);
+                    for particle in particles {
+                        self.enter(particle);
+                        self.zones.join(particles[0], particle);
+                    }
                     collides = true;
                 }
             }
@@ -57,17 +63,10 @@ impl Zones {
         collides
     }
 
-    fn root(&mut self, mut particle: u32) -> u32 {
-        if self.members[particle as usize].parent.is_none() {
-            self.members[particle as usize].parent = Some(particle);
+    fn enter(&mut self, particle: u32) {
+        if !std::mem::replace(&mut self.members[particle as usize].is_in_zone, true) {
             self.joined.push(particle);
         }
-        while let Some(parent) = self.members[particle as usize].parent.filter(|&it| it != particle)
-        {
-            self.members[particle as usize].parent = self.members[parent as usize].parent;
-            particle = parent;
-        }
-        particle
     }
 
     /// Gives all the particles of a zone their mean way.
@@ -83,12 +82,12 @@ impl Zones {
                 (false, false) => 1.0,
             };
             let way = (point.position - previous[particle].position).as_dvec3();
-            let root = self.root(particle as u32);
+            let root = self.zones.root(particle as u32);
             self.members[root as usize].sum += way.extend(1.0) * weight;
         }
         for index in 0..self.joined.len() {
             let particle = self.joined[index] as usize;
-            let root = self.root(particle as u32);
+            let root = self.zones.root(particle as u32);
             let sum = self.members[root as usize].sum;
             if current[particle].inverse_mass > 0.0 {
                 current[particle].position =
@@ -99,12 +98,13 @@ impl Zones {
     }
 
     pub(super) fn dissolve(&mut self) {
-        self.joined
-            .drain(..)
-            .for_each(|particle| self.members[particle as usize] = Member::default());
+        for particle in self.joined.drain(..) {
+            self.members[particle as usize] = Member::default();
+            self.zones.isolate(particle);
+        }
     }
 
     pub(super) fn bytes(&self) -> usize {
-        heap_bytes(&self.members) + heap_bytes(&self.joined)
+        heap_bytes(&self.members) + self.zones.bytes() + heap_bytes(&self.joined)
     }
 }

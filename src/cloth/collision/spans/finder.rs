@@ -5,7 +5,8 @@ use super::super::contacts::{CLOSE, Contacts, EMBEDDED, SPAN_CLEARANCE, Scene};
 use super::super::findings::{Probe, Touch};
 use super::super::response::blend;
 use super::Span;
-use crate::cloth::points::{Point, Wide, each};
+use crate::cloth::points::Point;
+use crate::geometry::wide::{Wide, each};
 use fearless_simd::prelude::*;
 use glam::Vec3;
 
