@@ -5,7 +5,7 @@
 //! connected by the edges kept here, together with those of the triangles that lie partly outside
 //! it, exactly as it is by all edges. This is the lower-star filtration of discrete Morse theory.
 
-use super::{Mesh, file_by_vertex};
+use super::file_by_vertex;
 use crate::Result;
 use crate::memory::{try_collect, try_filled, try_grow};
 use crate::spatial::DisjointSets;
@@ -19,9 +19,8 @@ pub(crate) struct Forest {
 }
 
 impl Forest {
-    pub(super) fn of(mesh: &Mesh) -> Result<Self> {
-        let weld = mesh.try_weld_ids()?;
-        let opposites = mesh.triangles.iter().filter_map(|triangle| {
+    pub(super) fn of(triangles: &[[u32; 3]], weld: &[u32]) -> Result<Self> {
+        let opposites = triangles.iter().filter_map(|triangle| {
             let [a, b, c] = triangle.map(|vertex| weld[vertex as usize]);
             let (low, high) = (a.min(b).min(c), a.max(b).max(c));
             let middle = a ^ b ^ c ^ low ^ high;

@@ -237,7 +237,9 @@ impl Mesh {
         if self.cache.wants_forest.set(()).is_ok() {
             return Ok(None);
         }
-        Ok(Some(cached(&self.cache.forest, || Forest::of(self).map(Box::new))?))
+        Ok(Some(cached(&self.cache.forest, || {
+            Forest::of(&self.triangles, self.try_weld_ids()?).map(Box::new)
+        })?))
     }
 
     /// How the triangles connect, by position.
@@ -247,7 +249,8 @@ impl Mesh {
 
     /// As [`Self::topology`], with a status in place of a panic if the allocator refuses.
     pub(crate) fn try_topology(&self) -> Result<Topology> {
-        cached(&self.cache.topology, || Topology::of(self)).copied()
+        cached(&self.cache.topology, || Topology::of(&self.triangles, self.try_weld_ids()?))
+            .copied()
     }
 
     /// The area of the triangles.

@@ -1,6 +1,5 @@
 //! Counts shells and faulty edges.
 
-use super::Mesh;
 use crate::Result;
 use crate::memory::{try_collect, try_filled, try_with_capacity};
 use crate::spatial::DisjointSets;
@@ -29,14 +28,13 @@ impl Topology {
         self.unbalanced_edges == 0
     }
 
-    pub(super) fn of(mesh: &Mesh) -> Result<Self> {
-        let weld = mesh.try_weld_ids()?;
+    pub(super) fn of(triangles: &[[u32; 3]], weld: &[u32]) -> Result<Self> {
         let mut topology = Self::default();
         let mut shells = DisjointSets::from_parents(try_collect(weld.len(), 0..weld.len() as u32)?);
         let mut used = try_filled(false, weld.len())?;
         // The two ends, lower first, and the direction in the lowest bit.
-        let mut edges: Vec<u64> = try_with_capacity(mesh.triangles.len() * 3)?;
-        for triangle in &mesh.triangles {
+        let mut edges: Vec<u64> = try_with_capacity(triangles.len() * 3)?;
+        for triangle in triangles {
             let [a, b, c] = triangle.map(|vertex| weld[vertex as usize]);
             let is_collapsed = a == b || b == c || c == a;
             topology.collapsed_triangles += u32::from(is_collapsed);

@@ -6,6 +6,7 @@ use super::surface::Sheet;
 use super::walls::Walls;
 use super::writer::{Material, MeshWriter};
 use super::{Cave, Rect};
+use crate::error::ensure;
 use crate::geometry::lanes::with_lanes;
 use crate::level::outline::{Outlines, Span};
 use crate::limits::{MAX_ELEMENTS, check_limit};
@@ -81,9 +82,31 @@ impl Budget {
     }
 }
 
+impl Cave {
+    /// Traces a chunk. The `limits` bound each of its meshes, and the bytes of all together.
+    pub fn chunk(&self, index: u32, limits: &Limits) -> Result<CaveChunk<'_>> {
+        self.chunk_beside(index, limits, 0)
+    }
+
+    /// As [`Self::chunk`], when `held` bytes of the limit are already in use.
+    pub(crate) fn chunk_beside(
+        &self,
+        index: u32,
+        limits: &Limits,
+        held: u64,
+    ) -> Result<CaveChunk<'_>> {
+        let [across, down] = self.chunk_grid;
+        ensure!(index < across * down, "chunk is {index}, but the cave has {}", across * down);
+        let (column, row) = (index % across * self.chunk_side, index / across * self.chunk_side);
+        let columns = (self.map.columns() - 1 - column).min(self.chunk_side) + 1;
+        let rows = (self.map.rows() - 1 - row).min(self.chunk_side) + 1;
+        CaveChunk::trace(self, Rect { column, row, columns, rows }, limits, held)
+    }
+}
+
 impl<'a> CaveChunk<'a> {
     /// `held` bytes already count against the limits.
-    pub(super) fn trace(cave: &'a Cave, rect: Rect, limits: &Limits, held: u64) -> Result<Self> {
+    fn trace(cave: &'a Cave, rect: Rect, limits: &Limits, held: u64) -> Result<Self> {
         let budget = Budget { limits: *limits, taken: Cell::new(held) };
         Ok(Self { cave, rock: Region::trace(cave, rect, Ground::Rock, &budget)?, budget })
     }

@@ -25,10 +25,10 @@ pub use map::CaveMap;
 pub(crate) use map::{check_map_size, check_values};
 pub use options::CaveOptions;
 
+use crate::Result;
 use crate::error::ensure;
 use crate::geometry::Rect;
 use crate::memory::{heap_bytes, try_filled};
-use crate::{Limits, Result};
 use frame::Frame;
 use std::ops::Range;
 
@@ -77,26 +77,6 @@ impl Cave {
     /// How many chunks there are in a row, and how many rows. They are numbered row after row.
     pub fn chunk_grid(&self) -> [u32; 2] {
         self.chunk_grid
-    }
-
-    /// Traces a chunk. The `limits` bound each of its meshes, and the bytes of all together.
-    pub fn chunk(&self, index: u32, limits: &Limits) -> Result<CaveChunk<'_>> {
-        self.chunk_beside(index, limits, 0)
-    }
-
-    /// As [`Self::chunk`], when `held` bytes of the limit are already in use.
-    pub(crate) fn chunk_beside(
-        &self,
-        index: u32,
-        limits: &Limits,
-        held: u64,
-    ) -> Result<CaveChunk<'_>> {
-        let [across, down] = self.chunk_grid;
-        ensure!(index < across * down, "chunk is {index}, but the cave has {}", across * down);
-        let (column, row) = (index % across * self.chunk_side, index / across * self.chunk_side);
-        let columns = (self.map.columns() - 1 - column).min(self.chunk_side) + 1;
-        let rows = (self.map.rows() - 1 - row).min(self.chunk_side) + 1;
-        CaveChunk::trace(self, Rect { column, row, columns, rows }, limits, held)
     }
 
     /// Replaces a rectangle of samples, given row by row. Among on/off cells zero is open and

@@ -1,5 +1,6 @@
 //! The shapes that can be picked, and what each kind does for a query.
 
+mod hits;
 mod polyhedron;
 mod round;
 
@@ -15,6 +16,7 @@ use crate::convex::Hull;
 use crate::error::ensure;
 use crate::geometry::{Aabb, MAX_COORDINATE, Plane, Transform};
 use glam::{DQuat, DVec3};
+use hits::hit_on;
 use std::sync::Arc;
 
 /// Something to pick, in its own space.
@@ -238,22 +240,6 @@ impl Body<'_> {
             Self::Terrain(terrain) => terrain.any_triangle(enters, accepts),
         }
     }
-}
-
-/// A hit on a surface whose normal in the world has any length.
-fn hit_on(distance: f64, point: DVec3, normal: DVec3, is_back_face: bool) -> Hit {
-    let normal = normal.normalize_or(DVec3::Y).as_vec3();
-    let distance = distance + 0.0;
-    Hit { distance, point, normal, smooth_normal: normal, is_back_face, ..Hit::default() }
-}
-
-/// Of where a line enters and leaves a solid, the first that a ray meets, and whether it leaves.
-fn first_ahead([enter, leave]: [f64; 2]) -> Option<(f64, bool)> {
-    (enter <= leave && leave >= 0.0).then_some(if enter < 0.0 {
-        (leave, true)
-    } else {
-        (enter, false)
-    })
 }
 
 fn cast_at_plane(plane: &Plane, ray: &Ray, placement: &Placement) -> Option<Hit> {

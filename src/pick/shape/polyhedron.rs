@@ -1,9 +1,8 @@
 //! Boxes and convex hulls. A ray is clipped by their planes, so it cannot pass between faces.
 
-use super::{first_ahead, hit_on};
+use super::hits::{first_ahead, hit_on};
 use crate::convex::Hull;
-use crate::geometry::Aabb;
-use crate::geometry::tolerance;
+use crate::geometry::{Aabb, tolerance};
 use crate::pick::cast::Cast;
 use crate::pick::contact::keep_nearest;
 use crate::pick::placement::Placement;

@@ -1,6 +1,6 @@
 //! Spheres and capsules, which a transform may stretch.
 
-use super::{first_ahead, hit_on};
+use super::hits::{first_ahead, hit_on};
 use crate::pick::placement::Placement;
 use crate::pick::sweep::{line_in_capsule, line_in_sphere};
 use crate::pick::{Hit, Ray};
