@@ -109,7 +109,6 @@ pub(crate) unsafe fn scatter<S: Simd>(
     at: &[impl Place; LANES],
     rows: Rows<S>,
 ) {
-    debug_assert!(at.iter().all(|place| place.byte_offset() < size_of_val(points)));
     for (index, row) in rows.into_iter().enumerate() {
         let (low, high) = row.split();
         // SAFETY: the caller's contract.

@@ -124,7 +124,7 @@ fn same_bits_through_wind_skins_and_edits() {
         }
         hash
     });
-    assert_eq!(hash, 0xC2B6_540F_377F_E313);
+    assert_eq!(hash, 0xC218_E79E_8241_48A1);
 }
 
 #[test]

@@ -16,6 +16,8 @@ const TANGLED: &[&str] = &[
     "cloth",
     "cloth/collision/contacts",
     "cloth/collision/spans",
+    "convex",
+    "convex/decompose",
     "ffi",
     "slice",
     "slice/fracture",

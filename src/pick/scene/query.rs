@@ -35,10 +35,12 @@ impl<'a> Search<'a> {
     /// Takes an instance on one of the filter's layers.
     #[inline(always)]
     fn offer(&mut self, member: &'a Member) {
-        if !self.filter.ignores(member)
-            // SAFETY: a search lives within a call on its members' contents, under their lock.
-            && let Some(found) =
-                unsafe { member.body() }.nearest(self.ray, &member.placement, self.options, self.limit)
+        if self.filter.ignores(member) {
+            return;
+        }
+        // SAFETY: a search lives within a call on its members' contents, under their lock.
+        let body = unsafe { member.body() };
+        if let Some(found) = body.nearest(self.ray, &member.placement, self.options, self.limit)
             && self.best.as_ref().is_none_or(|(other, best)| {
                 found.distance() < best.distance() || member.rank < other.rank
             })
