@@ -12,10 +12,7 @@ public:
     /// `place` is where the piece's own space stands. The prop is in `world` while it lives.
     Prop(btDynamicsWorld &world, kerf::Piece made, const btTransform &place, Color paint)
         : piece(std::move(made)), surface(Surface::of(piece.mesh)), color(paint), world_(world) {
-        KerfMassInfo mass = timed("mass", [&] { return piece.mesh.mass(); });
-        // A sheet or an open model has no volume to speak of, but its collider has.
-        const bool is_solid = checked(piece.mesh.topology()).open_edge_count == 0 && mass.volume > 0;
-        if (!is_solid) mass = checked(piece.hulls.at(0).mass());
+        const KerfMassInfo mass = timed("mass", [&] { return piece.mesh.mass(); });
 
         // Bullet wants a body's origin at its centre of mass, and its axes along those of its inertia.
         btMatrix3x3 inertia(0, 0, 0, 0, 0, 0, 0, 0, 0), axes;

@@ -21,11 +21,18 @@ private:
         const Yard &yard = game_.yard;
         wait(20);
         drag({-2.7f, 0.8f, 0}, {-1.1f, 0.25f, 0}, 4);
-        expect(yard.props.size() == 4, "a drag across the crate halves it, and nothing else");
+        expect(yard.props.size() == 5, "a drag across the crate halves it, and nothing else");
         drag({1.8f, 1, 0}, {2, -0.6f, 0}, 4);
-        expect(yard.props.size() == 5, "a drag across the ring halves it");
+        expect(yard.props.size() == 6, "a drag across the ring halves it");
+        // From top to foot, through the holes in both.
+        drag({0.9f, 1.9f, -2}, {1.2f, -0.3f, -2}, 4);
+        expect(yard.props.size() == 7, "a drag down the open pillar halves it");
+        for (auto half = yard.props.rbegin(); half != std::next(yard.props.rbegin(), 2); ++half) {
+            const Surface &surface = half->second->surface;
+            expect(surface.first_cap_index < surface.indices.size(), "its halves are capped");
+        }
         click({0, 0.6f, 0.5f});
-        expect(yard.props.size() > 14, "a click shatters the vase");
+        expect(yard.props.size() > 16, "a click shatters the vase");
         wait(8);
         shoot("yard");
 

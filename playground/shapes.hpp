@@ -84,6 +84,24 @@ inline Surface ring() {
     return lathe(profile, 24);
 }
 
+/// As an artist would leave it: the shaft has no foot and no top, the capital is a dish that is
+/// pushed onto it, and the pennant is one triangle.
+inline Surface pillar() {
+    Surface surface;
+    const auto add_open = [&](const std::vector<ProfilePoint> &profile) {
+        const Surface closed = lathe(profile, 8);
+        // The last side of a profile leads back to its first point.
+        for (size_t at = 0; at < closed.vertices.size() - 8 * (profile.back()[0] > 0 ? 6 : 3); at += 3) {
+            const auto corner = [&](size_t offset) { return to_vector(closed.vertices[at + offset].position); };
+            surface.add_flat_triangle(corner(0), corner(1), corner(2));
+        }
+    };
+    add_open({{0.42f, 0}, {0.42f, 0.15f}, {0.28f, 0.3f}, {0.26f, 1.3f}});
+    add_open({{0.2f, 1.2f}, {0.4f, 1.35f}, {0.4f, 1.5f}, {0, 1.5f}});
+    surface.add_flat_triangle({0.2f, 1.15f, 0}, {0.2f, 0.8f, 0}, {0.85f, 0.98f, 0});
+    return surface;
+}
+
 inline Surface mannequin() {
     return lathe({{0, 0}, {0.25f, 0}, {0.25f, 0.03f}, {0.03f, 0.05f}, {0.03f, 0.7f}, {0.16f, 0.73f},
                   {0.18f, 0.85f}, {0.14f, 1.06f}, {0.18f, 1.28f}, {0.21f, 1.4f}, {0.18f, 1.45f},

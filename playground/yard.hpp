@@ -17,6 +17,7 @@ public:
         shape.transform = to_kerf(Ground::place());
         checked(scene_.add(shape));
         for (const float x : {-1.9f, 0.0f, 1.9f}) drop_next({x, 0.06f, 0});
+        drop(pillar(), {1.1f, 0.06f, -2}, {0.72f, 0.72f, 0.68f});
     }
 
     std::string help() const override {
@@ -89,7 +90,6 @@ private:
     static kerf::SliceDesc debris() {
         kerf::SliceDesc desc;
         desc.cap_material = 1;
-        desc.cap_open_loops = 1;
         desc.lean = 1;
         desc.islands = KERF_ISLANDS_TOUCHING;
         desc.min_volume = 2e-4;

@@ -20,6 +20,8 @@ fn a_cube_is_closed_and_one_without_a_lid_shows_its_rim() {
         text.lines().map(|line| line.split_whitespace().collect::<Vec<_>>()).collect();
     assert!(lines.contains(&vec!["open", "edges", "4"]) && lines.contains(&vec!["closed", "no"]));
     assert!(share(&tool, "open.png", is_red) > 0.0003);
+    assert!(lines.contains(&vec!["solid", "shells", "1"]) && lines.contains(&vec!["volume", "8"]));
+    assert!(share(&tool, "open.png", |[red, _, blue]| blue / 2 > red) > 0.01, "its lid is blue");
 }
 
 #[test]

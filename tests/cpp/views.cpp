@@ -113,3 +113,18 @@ TEST(sections_and_topology_read_back) {
     CHECK(numbers[0] + numbers[1] + numbers[2] + numbers[3] == 4 + 5 + 6 + 7);
     CHECK(MUST(rim.points<Vec3>()).at(3).z == 3);
 }
+
+TEST(an_open_box_is_a_solid_unless_the_host_says_otherwise) {
+    const KerfSection lidless[] = {{0, 30, 0, 0, 0}};
+    const KerfSectionKind kinds[] = {KERF_SECTION_KIND_SHEET};
+    kerf::MeshDesc desc;
+    desc.set_sections(lidless);
+    const auto create = [&] {
+        return MUST(kerf::Mesh::create(context, position_layout(), box_corners, box_indices, desc));
+    };
+    CHECK(MUST(create().solidity()).lid_triangle_count == 2);
+    desc.set_section_kinds(kinds);
+    uint8_t roles[10];
+    MUST(create().read_roles(roles));
+    CHECK(roles[0] == KERF_ROLE_SHEET && roles[9] == KERF_ROLE_SHEET);
+}

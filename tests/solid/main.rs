@@ -3,6 +3,7 @@
 #![allow(clippy::undocumented_unsafe_blocks, reason = "every block is one call of an export")]
 
 mod art;
+mod asking;
 mod caps;
 mod cases;
 mod masses;

@@ -23,6 +23,10 @@ struct MeshDesc : KerfMeshDesc {
         section_count = given.size();
         section_stride = given.stride();
     }
+    /// One for each section.
+    void set_section_kinds(Kept<Span<const KerfSectionKind>> given) noexcept {
+        section_kinds = given.data();
+    }
 };
 
 class Mesh : public Owner<KerfMesh, kerf_mesh_destroy>, public VertexSource<Mesh> {
@@ -55,6 +59,9 @@ public:
     Result<KerfTopologyInfo> topology() const {
         return detail::get_sized<KerfTopologyInfo>(kerf_mesh_get_topology, handle());
     }
+    Result<KerfSolidityInfo> solidity() const {
+        return detail::get_sized<KerfSolidityInfo>(kerf_mesh_get_solidity, handle());
+    }
     Result<KerfMassInfo> mass() const {
         return detail::get_sized<KerfMassInfo>(kerf_mesh_get_mass, handle());
     }
@@ -77,6 +84,9 @@ public:
     }
     Result<> read_weld_ids(const Buffer &out) const {
         return Result<>(kerf_mesh_read_weld_ids(handle(), &out));
+    }
+    Result<> read_roles(const Buffer &out) const {
+        return Result<>(kerf_mesh_read_roles(handle(), &out));
     }
 
     template <class Vertex>

@@ -48,7 +48,8 @@ impl Job {
 /// Cuts a mesh, and the hulls in `desc`, by a plane or a blade. The mesh is left as it is; the
 /// result holds the pieces, in the mesh's context and in its own space.
 ///
-/// A closed mesh gives closed pieces. A plane that misses the mesh or only touches it gives a
+/// Solids are capped, open or not, and sheets are not. A closed mesh gives closed pieces.
+/// A plane that misses the mesh or only touches it gives a
 /// result that says on which side the mesh lies and holds no piece. A blade that has passed
 /// through nothing gives no piece either.
 #[unsafe(no_mangle)]

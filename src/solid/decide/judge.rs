@@ -20,7 +20,7 @@ use std::ops::Range;
 
 /// A shell is a solid if its lids have at most this share of its area. A hemisphere has 0.5, and
 /// a cape that wraps half around has 0.8.
-const MOSTLY_CLOSED: f64 = 0.45;
+const MOSTLY_CLOSED: f64 = 0.4;
 /// The same for a shell with creases, which cloth has not.
 const HALF_CLOSED: f64 = 0.6;
 /// The cosine of the least angle, 35°, between faces that meet in a crease.

@@ -1,1 +1,124 @@
+//! The outline tracer and the triangulator by themselves, against counts and areas.
 
+use super::{Outline, triangulate};
+use crate::geometry::Random;
+use glam::{Vec2, vec2};
+use std::collections::BTreeMap;
+
+const NOISE: f32 = 1e-6;
+
+fn ring(points: std::ops::Range<u32>) -> Vec<[u32; 2]> {
+    points.clone().zip(points.cycle().skip(1)).map(Into::into).collect()
+}
+
+fn sides(chain: &[u32]) -> impl Iterator<Item = [u32; 2]> {
+    chain.iter().zip(chain.iter().cycle().skip(1)).map(|(&from, &to)| [from, to])
+}
+
+/// How much more often each edge is used one way than the other.
+fn border(edges: impl IntoIterator<Item = [u32; 2]>) -> BTreeMap<[u32; 2], i32> {
+    let mut uses = BTreeMap::new();
+    for [from, to] in edges {
+        *uses.entry([from.min(to), from.max(to)]).or_default() += if from < to { 1 } else { -1 };
+    }
+    uses.retain(|_, count| *count != 0);
+    uses
+}
+
+fn area(chain: &[u32], places: &[Vec2]) -> f64 {
+    let place = |point: u32| places[point as usize].as_dvec2();
+    sides(chain).map(|[from, to]| place(from).perp_dot(place(to))).sum::<f64>() / 2.0
+}
+
+/// The border of some of the squares of a grid, which is turned so that no edge is upright.
+/// They touch at corners and leave holes. Also gives their count.
+fn squares(random: &mut Random) -> (Vec<[u32; 2]>, Vec<Vec2>, usize) {
+    const SIDE: u32 = 9;
+    let place = |at: u32| vec2((at % SIDE) as f32, (at / SIDE) as f32).rotate(vec2(0.96, 0.28));
+    let chosen: Vec<_> = (0..SIDE * (SIDE - 1))
+        .filter(|at| at % SIDE != SIDE - 1 && random.fraction() < 0.6)
+        .map(|at| [at, at + 1, at + SIDE + 1, at + SIDE])
+        .collect();
+    let net = border(chosen.iter().flat_map(|square| sides(square)));
+    let edges = net.into_iter().map(|([a, b], count)| if count > 0 { [a, b] } else { [b, a] });
+    (edges.collect(), (0..SIDE * SIDE).map(place).collect(), chosen.len())
+}
+
+#[test]
+fn simple_edges_become_loops_and_open_chains() {
+    let edges = [ring(0..3), vec![[5, 6], [4, 5]], ring(7..11)].concat();
+    let outline = Outline::trace(&edges, &[Vec2::ZERO; 11]);
+    assert_eq!(outline.closed.iter().collect::<Vec<_>>(), [&[0, 1, 2][..], &[7, 8, 9, 10]]);
+    assert_eq!(outline.open.iter().collect::<Vec<_>>(), [[4, 5, 6]]);
+    assert!(!outline.has_branches);
+}
+
+#[test]
+fn loops_that_touch_stay_apart_and_opposite_edges_cancel() {
+    let places = [Vec2::ZERO, vec2(1.0, -1.0), Vec2::ONE, vec2(-1.0, 1.0), Vec2::NEG_ONE];
+    let bow_tie = [[0, 1], [1, 2], [2, 0], [0, 3], [3, 4], [4, 0], [2, 3], [3, 2]];
+    let outline = Outline::trace(&bow_tie, &places);
+    assert_eq!(outline.closed.iter().map(|it| area(it, &places)).collect::<Vec<_>>(), [1.0, 1.0]);
+    assert!(outline.has_branches && outline.open.len() == 0);
+}
+
+#[test]
+fn every_edge_of_any_graph_lies_in_one_loop_or_chain() {
+    let mut random = Random(1);
+    for _ in 0..500 {
+        let places: Vec<_> =
+            (0..9).map(|_| vec2(random.fraction() as f32, random.fraction() as f32)).collect();
+        let edges = (0..14).map(|_| [(); 2].map(|()| (random.fraction() * 9.0) as u32));
+        let edges: Vec<_> = edges.filter(|[from, to]| from != to).collect();
+        let Outline { closed, open, .. } = Outline::trace(&edges, &places);
+        let steps = open.iter().flat_map(|chain| chain.windows(2).map(|it| [it[0], it[1]]));
+        assert_eq!(border(closed.iter().flat_map(sides).chain(steps)), border(edges));
+    }
+}
+
+#[test]
+fn regions_with_holes_and_touching_corners_are_covered_once() {
+    let mut random = Random(2);
+    for round in 0..300 {
+        let (mut edges, places, count) = squares(&mut random);
+        // Every other one is inside out.
+        let sign = [1.0, -1.0][round % 2];
+        edges.iter_mut().filter(|_| sign < 0.0).for_each(|edge| edge.reverse());
+        let loops = Outline::trace(&edges, &places).closed;
+        let filled = triangulate(loops.iter(), &places, NOISE);
+        assert_eq!(border(filled.triangles.iter().flat_map(|it| sides(it))), border(edges));
+        let areas = filled.triangles.iter().map(|triangle| sign * area(triangle, &places));
+        assert!((areas.clone().sum::<f64>() - count as f64).abs() < 1e-4);
+        assert!(sign < 0.0 || (areas.fold(0.0, f64::min) > -1e-5 && !filled.is_folded));
+    }
+}
+
+#[test]
+fn a_tangled_loop_is_still_closed_and_its_folds_can_be_taken_out() {
+    let (mut random, mut folded) = (Random(3), 0);
+    for count in (4..40).cycle().take(300) {
+        let places: Vec<_> =
+            (0..count).map(|_| vec2(random.fraction() as f32, random.fraction() as f32)).collect();
+        let points: Vec<_> = (0..count).collect();
+        let mut filled = triangulate([&points[..]].into_iter(), &places, NOISE);
+        assert_eq!(
+            border(filled.triangles.iter().flat_map(|it| sides(it))),
+            border(ring(0..count))
+        );
+        if filled.is_folded {
+            folded += 1;
+            assert!(filled.take_folds(&places).iter().all(|it| area(it, &places) < 1e-7));
+            assert!(filled.triangles.iter().all(|it| area(it, &places) > -1e-7));
+        }
+    }
+    assert!(folded > 100);
+}
+
+#[test]
+fn a_loop_without_an_area_is_noticed_and_a_speck_is_not() {
+    let is_flat =
+        |places: [Vec2; 3]| triangulate([&[0, 1, 2][..]].into_iter(), &places, NOISE).has_flat_loop;
+    assert!(is_flat([Vec2::ZERO, Vec2::ONE, Vec2::splat(0.5)]));
+    assert!(!is_flat([Vec2::ZERO, Vec2::X, Vec2::Y]));
+    assert!(!is_flat([Vec2::ZERO, Vec2::X * NOISE, Vec2::Y * NOISE]));
+}

@@ -14,7 +14,7 @@ static bool has_parameter(const char *name) {
 }
 
 static KerfBuffer buffer_for(const char *name) {
-    bool is_numbers = is(name, "indices") || is(name, "ids") ||
+    bool is_numbers = is(name, "indices") || is(name, "ids") || is(name, "roles") ||
                       (is(name, "vertices") && is_calling("kerf_outlines_read_points"));
     bool is_samples = is(name, "heights") || is(name, "samples") || is(name, "cells");
     uint32_t components = is_numbers || is_samples ? 1 : 3;

@@ -62,6 +62,8 @@ static KerfMeshDesc mesh_desc(bool is_whole) {
     desc.indices = (KerfStream){indices, 36, 0, KERF_FORMAT_U32, 1};
     desc.sections = new_block("sections", "KerfSection", 2, sections);
     desc.section_count = 2;
+    desc.section_kinds =
+        INPUT("section_kinds", KerfSectionKind, KERF_SECTION_KIND_AUTO, KERF_SECTION_KIND_AUTO);
     return desc;
 }
 

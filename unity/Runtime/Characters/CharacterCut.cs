@@ -84,7 +84,7 @@ namespace Kerf.Unity
         List<Shard> Take(CharacterMesh mesh, KerfCut cut)
         {
             int first = shards.Count;
-            for (int i = 0; i < cut.Info.PieceCount; i++) shards.Add(new Shard(mesh, mesh.Source.Solid.TakePiece(cut, i, settings.cap), cut.GetPieceInfo(i).Side));
+            for (int i = 0; i < cut.Info.PieceCount; i++) shards.Add(new Shard(mesh, KerfSolid.Take(cut, i), cut.GetPieceInfo(i).Side));
             return shards.GetRange(first, shards.Count - first);
         }
 

@@ -50,7 +50,7 @@ namespace Kerf.Unity
                 whole = source.Solid.Measure(toBody);
                 for (int i = 0; i < info.PieceCount; i++)
                 {
-                    var solid = source.Solid.TakePiece(cut, i, settings.cap);
+                    var solid = KerfSolid.Take(cut, i);
                     Pieces.Add(new PieceData(solid, cut.GetPieceInfo(i).Side, solid.Measure(toBody)));
                 }
                 if (settings.loops) loops = ReadLoops(cut);

@@ -24,7 +24,7 @@ namespace Kerf.Unity
         [Tooltip("Texture repeats a metre on the cut's faces."), Min(1e-6f)]
         public float capUvScale = 1;
 
-        [Tooltip("Also caps loops that have gaps, as on a mesh with holes.")]
+        [Tooltip("Caps sheets too, such as a cape. Solids are capped without it, open or not.")]
         public bool capOpenLoops;
 
         [Tooltip("None: each side is one piece. Touching: parts that touch stay together. Connected: only parts that share vertices do.")]

@@ -18,6 +18,17 @@ namespace Kerf
             }
         }
 
+        /// <summary>Which shells are solids and which are sheets. Read it on a worker to spare the first cut that decision.</summary>
+        public KerfSolidityInfo Solidity
+        {
+            get
+            {
+                var info = KerfSolidityInfo.Sized;
+                Check(kerf_mesh_get_solidity(Raw, (RawSolidityInfo*)&info));
+                return info;
+            }
+        }
+
         public KerfMassInfo Mass
         {
             get
@@ -32,22 +43,29 @@ namespace Kerf
         public static KerfMesh Create(KerfContext context, ReadOnlySpan<Float3> positions, KerfStream indices) =>
             Create(context, new KerfVertices().With(positions, KerfField.Position()), indices);
 
-        /// <summary>Copies the host's data. Without indices the vertices are taken in threes; without sections there is one.</summary>
+        /// <summary>Copies the host's data. Without indices the vertices are taken in threes; without sections there is one.
+        /// `kinds`, one for each section, overrule what Kerf takes for a solid or a sheet.</summary>
         public static KerfMesh Create(
-            KerfContext context, KerfVertices vertices, KerfStream indices, ReadOnlySpan<KerfSection> sections = default, KerfMeshDesc? desc = null)
+            KerfContext context, KerfVertices vertices, KerfStream indices, ReadOnlySpan<KerfSection> sections = default, KerfMeshDesc? desc = null,
+            ReadOnlySpan<KerfSectionKind> kinds = default)
         {
+            int sectionCount = Math.Max(sections.Length, 1);
+            if (!kinds.IsEmpty && kinds.Length != sectionCount)
+                throw new ArgumentException($"There are {kinds.Length} kinds for {sectionCount} sections.", nameof(kinds));
             var full = desc ?? KerfMeshDesc.Default;
             // Kerf takes null for no indices, and an empty span pins to null.
             byte none;
             RawMesh mesh;
             fixed (byte* firstIndex = indices)
             fixed (KerfSection* firstSection = sections)
+            fixed (KerfSectionKind* firstKind = kinds)
             {
                 var stream = indices.Raw(firstIndex);
                 if (stream.data == null) stream.data = &none;
                 if (stream.components != 0) full.indices = stream;
                 full.sections = (RawSection*)firstSection;
                 full.section_count = (uint)sections.Length;
+                full.section_kinds = (uint*)firstKind;
                 NotNull(context, nameof(context)).Check(vertices.CreateMesh(context.Raw, full, &mesh));
             }
             return new KerfMesh(context, mesh);
@@ -85,6 +103,16 @@ namespace Kerf
             {
                 var raw = ids.Raw(first);
                 Check(kerf_mesh_read_weld_ids(Raw, &raw));
+            }
+        }
+
+        /// <summary>Each triangle's <see cref="KerfRole"/>, as a whole number.</summary>
+        public void ReadRoles(KerfBuffer roles)
+        {
+            fixed (byte* first = roles)
+            {
+                var raw = roles.Raw(first);
+                Check(kerf_mesh_read_roles(Raw, &raw));
             }
         }
 

@@ -32,6 +32,20 @@ namespace Kerf.Tests
         }
 
         [Test]
+        public void AnOpenBoxIsASolidUnlessTheHostSaysOtherwise()
+        {
+            var (corners, lidless) = (KerfPrimitives.Box(default, V(1, 1, 1)), BoxIndices.Skip(6).ToArray());
+            var solidity = KerfMesh.Create(Context, corners, lidless).Solidity;
+            Assert.AreEqual((1, 0, 2), (solidity.SolidShellCount, solidity.SheetShellCount, solidity.LidTriangleCount));
+            KerfMesh Create(params KerfSectionKind[] kinds) =>
+                KerfMesh.Create(Context, new KerfVertices().With<Float3>(corners, KerfField.Position()), lidless, kinds: kinds);
+            var roles = new int[10];
+            Create(KerfSectionKind.Sheet).ReadRoles(roles);
+            Assert.IsTrue(roles.All(role => role == (int)KerfRole.Sheet));
+            Assert.Throws<ArgumentException>(() => Create(KerfSectionKind.Sheet, KerfSectionKind.Solid));
+        }
+
+        [Test]
         public void NoIndicesAreNotEmptyIndices()
         {
             var soup = BoxIndices.Select(index => KerfPrimitives.Box(default, V(1, 1, 1))[index]).ToArray();

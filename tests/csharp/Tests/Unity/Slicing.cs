@@ -137,7 +137,7 @@ namespace Kerf.Tests
         }
 
         [Test]
-        public void AMissChangesNothingAndAnOpenMeshGetsMassFromItsHull()
+        public void AMissChangesNothingAndAnOpenMeshWeighsAsAClosedOne()
         {
             var target = Show(Asset(Box(default, Vector3.one).vertices, Shapes.BoxIndices.Skip(6).ToArray()));
             Assert.IsFalse(Slicer.Slice(target, new Plane(Vector3.up, 3)).WasCut);

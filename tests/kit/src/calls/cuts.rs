@@ -51,6 +51,7 @@ fn with_desc(s: &Session, cut: impl FnOnce(KerfSliceDesc) -> Option<()>) -> Opti
         islands: s.below(3),
         lean: s.flag(),
         cap_open_loops: s.flag(),
+        draw_lids: s.rarely(8).into(),
         hull_caps: s.caps(),
         ..Default::default()
     };

@@ -93,7 +93,10 @@ pub fn create(s: &Session) -> Option<()> {
             material: first,
             ..Default::default()
         });
+    let kinds = [(); 2].map(|()| if s.rarely(8) { s.below(3) } else { KERF_SECTION_KIND_AUTO });
     let desc = KerfMeshDesc {
+        section_kinds: kinds.as_ptr(),
+        sheet_thickness: if s.rarely(8) { s.amount(0.01) } else { KERF_SHEET_THICKNESS_AUTO },
         streams: streams.as_ptr(),
         stream_count: streams.len() as u32,
         indices: stream(indices, KERF_FORMAT_U32, 1),
@@ -114,6 +117,11 @@ fn inspect(s: &Session, mesh: KerfMesh) -> Option<()> {
     let (model, mut topology) = (Model::read(mesh), sized::<KerfTopologyInfo>());
     call!(s, kerf_mesh_get_topology(mesh, &mut topology))?;
     assert_eq!(topology.unbalanced_edge_count == 0, model.is_closed());
+    let (mut solidity, mut roles) = (sized::<KerfSolidityInfo>(), vec![0u8; model.triangles.len()]);
+    call!(s, kerf_mesh_get_solidity(mesh, &mut solidity))?;
+    call!(s, kerf_mesh_read_roles(mesh, &crate::host::buffer(&mut roles, KERF_FORMAT_U8, 1)))?;
+    let sheets = roles.iter().filter(|&&role| u32::from(role) == KERF_ROLE_SHEET).count();
+    assert_eq!(sheets, solidity.sheet_triangle_count as usize);
     let ids = checks::weld_ids(mesh);
     assert!(ids.into_iter().map(|id| id as usize).eq(firsts(&model.positions())));
     for joint in list(|to, room, count| unsafe { kerf_mesh_get_joints(mesh, to, room, 0, count) }) {

@@ -236,14 +236,13 @@ bool FCutJob::Measure()
 		{
 			return false;
 		}
-		Part.Mass.volume = FMath::Abs(Part.Mass.volume);
 		WholeVolume += Part.Mass.volume;
 	}
 	// Dropped pieces take their share of the mass with them.
 	KerfMassInfo Whole = Sized<KerfMassInfo>();
 	if (Info.dropped_piece_count > 0 && Ok(Api().mesh_get_mass(Source->Mesh, &Whole)))
 	{
-		WholeVolume = FMath::Max(WholeVolume, FMath::Abs(Whole.volume));
+		WholeVolume = FMath::Max(WholeVolume, Whole.volume);
 	}
 
 	TArray<KerfCutLoop> Loops;

@@ -44,7 +44,7 @@ struct KERFRUNTIME_API FKerfSliceOptions
 	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Kerf")
 	FColor CapColor = FColor(255, 255, 255, 255);
 
-	/** Bridges the gaps in the loops of an open mesh, and caps those too. */
+	/** Caps sheets too, such as a cape. Solids are capped without it, open or not. */
 	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Kerf")
 	bool bCapOpenLoops = false;
 
