@@ -110,6 +110,14 @@ impl Moments {
         if is_short { self.divided_by([self.volume / volume; 3]) } else { self }
     }
 
+    /// Whether they are no more than those of `volume` at a distance of `reach`.
+    pub(crate) fn are_within(&self, volume: f64, reach: f64) -> bool {
+        let second = self.squares.abs().max(self.products.abs()).max_element();
+        self.volume.abs() <= volume
+            && self.first.length() <= volume * reach
+            && second <= volume * reach * reach
+    }
+
     /// The centre, and the squares and products about it.
     fn central(&self) -> [DVec3; 3] {
         let center = if self.volume == 0.0 { DVec3::ZERO } else { self.first / self.volume };

@@ -162,3 +162,13 @@ fn hoops_planks_and_pitted_tiles_enclose_what_they_look_like() {
         "the rim's top has an area of 3.5: {rim}, {pit}"
     );
 }
+
+#[test]
+fn a_card_whose_back_is_split_the_other_way_is_one_sheet() {
+    let corners = [Vec3::ZERO, Vec3::X, vec3(1.0, 1.0, 0.0), Vec3::Y];
+    let card = Model::new(corners, vec![[0, 1, 2], [0, 2, 3], [1, 0, 3], [1, 3, 2]]);
+    let host = Host::default();
+    let cut = Cut::of(upload(&host, &card, |desc| desc.sheet_thickness = 0.5), &level(0.25));
+    assert!(cut.models().iter().all(|half| half.sections.len() == 1));
+    sound_masses(&cut, 0.5).unwrap();
+}

@@ -87,10 +87,7 @@ impl Shells {
 
         let is_doubled =
             |triangle: u32| self.all[self.of_triangle[triangle as usize] as usize].is_doubled;
-        let keyed = |&side: &HalfEdge| {
-            let [from, to, _] = side.among(&faces.corners);
-            ([from.min(to), from.max(to)], side.triangle())
-        };
+        let keyed = |&side: &HalfEdge| (faces.edge(side), side.triangle());
         let mut sides: Vec<_> =
             pairing.borders.iter().map(keyed).filter(|it| !is_doubled(it.1)).collect();
         sides.sort_unstable();

@@ -13,6 +13,8 @@ pub(super) struct Pairing {
     pub(super) patches: DisjointSets,
     /// The sides that found no partner.
     pub(super) borders: Vec<HalfEdge>,
+    /// Those of them that have their edge to themselves come first. This is their count.
+    pub(super) open_count: usize,
     /// The triangles at edges where some may lie on others. It has repeats.
     pub(super) crowded: Vec<u32>,
     /// Whether each edge is used equally often in both directions.
@@ -72,7 +74,10 @@ pub(super) fn pair_edges(faces: &Faces<'_>) -> Result<Pairing> {
     }
 
     let patches = DisjointSets::new(faces.corners.len());
-    let mut pairing = Pairing { patches, borders: Vec::new(), crowded: Vec::new(), is_closed };
+    let alone = others.iter().filter(|range| range.len() == 1);
+    let borders: Vec<_> = alone.map(|range| uses[range.start].side()).collect();
+    let open_count = borders.len();
+    let mut pairing = Pairing { patches, borders, open_count, crowded: Vec::new(), is_closed };
     for [one, other] in pairs {
         // The two sides of a leaf meet in a fold, as do two tiles that stand side by side. In a
         // closed mesh a fold may be a knife's edge, so only exact twins are kept apart.
@@ -87,11 +92,8 @@ pub(super) fn pair_edges(faces: &Faces<'_>) -> Result<Pairing> {
             pairing.patches.join(one.triangle(), other.triangle());
         }
     }
-    for range in others {
-        match uses[range] {
-            [alone] => pairing.borders.push(alone.side()),
-            ref fan => pairing.pair_fan(faces, fan),
-        }
+    for range in others.into_iter().filter(|range| range.len() > 1) {
+        pairing.pair_fan(faces, &uses[range]);
     }
     Ok(pairing)
 }

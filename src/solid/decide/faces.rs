@@ -78,6 +78,12 @@ impl<'a> Faces<'a> {
         (b - a).cross(c - a)
     }
 
+    /// A side's welded ends, the lower first.
+    pub(super) fn edge(&self, side: HalfEdge) -> [u32; 2] {
+        let [from, to, _] = side.among(&self.corners);
+        [from.min(to), from.max(to)]
+    }
+
     /// The unit vector that leads from a side straight into its triangle, or zero.
     pub(super) fn wing(&self, side: HalfEdge) -> DVec3 {
         let [from, to, apex] = side.among(&self.corners).map(|corner| self.position(corner));

@@ -6,13 +6,13 @@
 //! flat border, and the cape's do not.
 
 use super::edges::Pairing;
-use super::faces::Faces;
+use super::faces::{Faces, HalfEdge};
 use super::lids;
 use super::loops::{Hole, HoleFinder, uncancelled};
-use super::seams::{Border, Seams, Segment};
+use super::seams::{Border, SKEW, Seams, Segment, crack_width};
 use super::shells::{Shell, Shells};
 use crate::Result;
-use crate::geometry::tolerance;
+use crate::geometry::{Moments, tolerance};
 use crate::spatial::KeyTable;
 use crate::spatial::inside::crossing;
 use glam::DVec3;
@@ -53,6 +53,8 @@ pub(super) struct Verdicts {
     pub(super) lids: Vec<[u32; 3]>,
     /// The triangles that hang out through a lid, as a pit in a floor tile does.
     pub(super) pits: Vec<u32>,
+    /// One side of each sheet that is closed around nothing, ascending.
+    pub(super) backs: Vec<u32>,
 }
 
 /// What is judged of one shell.
@@ -75,14 +77,25 @@ pub(super) fn judge(faces: &Faces<'_>, shells: &Shells, pairing: &Pairing) -> Re
     let is_sheet = |shell: &Shell| {
         shell.is_doubled || (!shell.must_be_solid && shell.opening.length() > FLAT * shell.area)
     };
-    let sides = pairing.borders.iter().map(|&side| (side, shells.of_side(side)));
-    let borders: Vec<_> = sides
-        .filter(|&(_, shell)| !is_sheet(&shells.all[shell as usize]))
-        .map(|(side, shell)| shells.border(faces, side, shell))
-        .collect();
+    let borders_of = |sides: &[HalfEdge]| -> Vec<_> {
+        let borders = sides.iter().map(|&side| shells.border(faces, side, shells.of_side(side)));
+        borders.filter(|border| !is_sheet(&shells.all[border.group as usize])).collect()
+    };
+    let (open, shared) = pairing.borders.split_at(pairing.open_count);
+    let (mut borders, mut shared) = (borders_of(open), borders_of(shared));
+    // Sides that have come into one shell since they were left over close each other exactly.
+    let place = |border: &Border| (border.group, faces.edge(border.side));
+    shared.sort_by_key(place);
+    let rises = |it: &Border| faces.weld[it.ends[0] as usize] < faces.weld[it.ends[1] as usize];
+    borders
+        .extend(shared.chunk_by(|a, b| place(a) == place(b)).flat_map(|it| uncancelled(it, rises)));
     let mut seams = Seams::stitch(faces, &borders)?;
     let shell_of = |segment: &Segment| borders[segment.border as usize].group;
-    let mut segments: Vec<_> = uncancelled(&seams.segments).collect();
+    let mut segments: Vec<_> = seams
+        .segments
+        .chunk_by(|a, b| a.edge() == b.edge())
+        .flat_map(|it| uncancelled(it, Segment::rises))
+        .collect();
     segments.sort_by_key(shell_of);
     seams.slivers.sort_by_key(|sliver| sliver.0);
 
@@ -99,6 +112,7 @@ pub(super) fn judge(faces: &Faces<'_>, shells: &Shells, pairing: &Pairing) -> Re
         judge.verdicts.lids.truncate(verdict.as_ref().map_or(first, |it| it.lids.end));
         judge.verdicts.of_shell.push(verdict);
     }
+    judge.verdicts.backs.sort_unstable();
     Ok(judge.verdicts)
 }
 
@@ -109,8 +123,10 @@ impl Judge<'_> {
         // Thinner than this, it is two sides of a sheet with rounding between them.
         let least = tolerance::rounding(&shell.bounds) * shell.area;
         if holes.is_empty() {
-            let is_real = closed.volume.abs() > least / 8.0;
-            return (is_real || shell.must_be_solid).then_some(closed);
+            let is_sheet = !shell.must_be_solid
+                && closed.volume.abs() <= least / 8.0
+                && self.is_two_sided(shell, least / 8.0);
+            return (!is_sheet).then_some(closed);
         }
         if shell.must_be_solid && closed.volume.abs() <= least {
             // A short tube is its own band.
@@ -141,6 +157,19 @@ impl Judge<'_> {
             area += normal.length() / 2.0;
         }
         Enclosure { lids: first..all.len(), volume, openness: area / shell.area }
+    }
+
+    /// Whether a closed shell without volume is a sheet, and no tangle whose parts cancel. If so,
+    /// notes one of its two sides.
+    fn is_two_sided(&mut self, shell: &Shell, least: f64) -> bool {
+        let (faces, triangles) = (self.faces, self.shells.triangles(shell).iter().copied());
+        let (corners, mut moments) = (|at: u32| self.shells.corners(faces, at), Moments::default());
+        let offsets = |at: u32| corners(at).map(|vertex| faces.position(vertex) - shell.origin());
+        moments.add_cones(triangles.clone().map(offsets));
+        let is_sheet = moments.are_within(least, shell.bounds.diagonal().into());
+        let backs = triangles.filter(|&at| is_sheet && faces.area_of(corners(at)).dot(SKEW) < 0.0);
+        self.verdicts.backs.extend(backs);
+        is_sheet
     }
 
     /// Whether a tenth of its triangles' corners lie on creases.
@@ -183,7 +212,7 @@ impl Judge<'_> {
         if !self.rises_steeply(case, hole) {
             return;
         }
-        let slack = 2.0 * hole.warp + super::seams::crack_width(&case.shell.bounds);
+        let slack = 2.0 * hole.warp + crack_width(&case.shell.bounds);
         let height = |vertex: u32| (faces.position(vertex) - hole.center).dot(normal) - slack;
         let triangles = self.shells.triangles(case.shell).iter().copied();
         let is_beyond = |at: &u32| faces.corners[*at as usize].iter().any(|&it| height(it) > 0.0);

@@ -35,14 +35,15 @@ impl Hole {
     }
 }
 
-/// Cancels the segments that run both ways along an edge. They come in the order of their edges.
-pub(super) fn uncancelled(segments: &[Segment]) -> impl Iterator<Item = Segment> {
-    segments.chunk_by(|a, b| a.edge() == b.edge()).flat_map(|shared| {
-        let rising = shared.iter().filter(|segment| segment.rises()).count();
-        let falling = shared.len() - rising;
-        let more = shared.iter().filter(move |segment| segment.rises() == (rising > falling));
-        more.take(rising.abs_diff(falling)).copied()
-    })
+/// What is left of the uses of one edge once those that run opposite ways have cancelled.
+pub(super) fn uncancelled<T: Copy>(
+    uses: &[T],
+    rises: impl Fn(&T) -> bool,
+) -> impl Iterator<Item = T> {
+    let rising = uses.iter().filter(|it| rises(it)).count();
+    let falling = uses.len() - rising;
+    let more = uses.iter().filter(move |it| rises(it) == (rising > falling));
+    more.take(rising.abs_diff(falling)).copied()
 }
 
 /// Finds holes, in memory that serves one shell after another.

@@ -1,7 +1,8 @@
 //! Tells a cavity from a shell that is inside out: a cavity lies within a solid.
 
 use super::faces::Faces;
-use super::judge::Verdicts;
+use super::judge::{Enclosure, Verdicts};
+use super::seams::crack_width;
 use super::shells::Shells;
 use crate::Result;
 use crate::solid::Columns;
@@ -61,7 +62,7 @@ pub(super) fn place(
                 all.into_iter().filter(|it| next.binary_search(it).is_ok()).collect()
             };
             around = samples.reduce(common).unwrap_or_default();
-            let slack = super::seams::crack_width(&shell.bounds) as f32;
+            let slack = crack_width(&shell.bounds) as f32;
             around.retain(|&outer| {
                 let roomy = shells.all[outer as usize].bounds.grown(slack);
                 signs[outer as usize] != 0 && roomy.union(shell.bounds) == roomy
@@ -75,7 +76,7 @@ pub(super) fn place(
             Placement { is_inside_out: nearest.unwrap_or(total < 0.0), parent: None };
         signs[number] = 1;
         if (volume < 0.0) != placement.is_inside_out {
-            let is_recess = |it: &super::judge::Enclosure| it.openness > NEARLY_CLOSED;
+            let is_recess = |it: &Enclosure| it.openness > NEARLY_CLOSED;
             if depth > 0 {
                 placement.parent = around.into_iter().find(|&outer| signs[outer as usize] > 0);
                 signs[number] = -1;

@@ -102,6 +102,9 @@ fn sort_triangles(
         let shell = shells.of_triangle[triangle] as usize;
         match layers.get(shell) {
             None if faces.kinds[triangle] != SectionKind::Sheet => None,
+            _ if verdicts.backs.binary_search(&(triangle as u32)).is_ok() => {
+                Some((Role::Doubled, Layer::DOUBLED))
+            }
             None | Some(&Layer::SHEETS) => Some((Role::Sheet, Layer::SHEETS)),
             Some(&Layer::DOUBLED) => Some((Role::Doubled, Layer::DOUBLED)),
             Some(&layer) if shells.is_turned[triangle] == placements[shell].is_inside_out => {

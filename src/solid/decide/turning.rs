@@ -1,7 +1,7 @@
 //! Joins patches that meet at seams, and turns each to agree with the majority of its shell.
 
 use super::edges::Pairing;
-use super::faces::{Faces, HalfEdge};
+use super::faces::Faces;
 use super::seams::{Seams, Segment};
 use super::shells::{Shell, Shells};
 use crate::Result;
@@ -14,7 +14,7 @@ const STANDS_ALONE: f64 = 0.7;
 impl Shells {
     /// Joins the patches whose borders meet, the longest seams first.
     pub(super) fn joined_at_seams(self, faces: &Faces<'_>, pairing: &mut Pairing) -> Result<Self> {
-        let mut seams = self.seams_between(faces, &pairing.borders)?;
+        let mut seams = self.seams_between(faces, pairing)?;
         if seams.is_empty() {
             return Ok(self);
         }
@@ -49,8 +49,9 @@ impl Shells {
     fn seams_between(
         &self,
         faces: &Faces<'_>,
-        sides: &[HalfEdge],
+        pairing: &Pairing,
     ) -> Result<Vec<(([u32; 2], bool), f64)>> {
+        let sides = &pairing.borders;
         let borders: Vec<_> = sides.iter().map(|&side| self.border(faces, side, 0)).collect();
         let Seams { nodes, segments, .. } = Seams::stitch(faces, &borders)?;
         let side_of = |segment: &Segment| sides[segment.border as usize];
@@ -65,7 +66,10 @@ impl Shells {
             let [a, b] = [one, other].map(|segment| self.of_side(side_of(segment)));
             let disagree = one.rises() == other.rises();
             let are_nested = disagree && stands_alone(a) && stands_alone(b);
-            if a != b && !are_nested && !faces.is_fold(side_of(one), side_of(other)) {
+            // An edge that other triangles share is no crack.
+            let is_seam = (one.border.max(other.border) as usize) < pairing.open_count
+                || faces.edge(side_of(one)) == faces.edge(side_of(other));
+            if a != b && is_seam && !are_nested && !faces.is_fold(side_of(one), side_of(other)) {
                 let [from, to] = one.ends.map(|node| nodes[node as usize].position);
                 meetings.push((([a.min(b), a.max(b)], disagree), from.distance(to)));
             }
