@@ -586,7 +586,7 @@ typedef struct KerfFractureDesc {
   uint32_t struct_size;
   // How many points to scatter within the mesh, up to the context's `max_pieces`.
   uint32_t cell_count;
-  // Picks those points, the same in every release. Default 0.
+  // Picks those points. In a closed mesh they are the same in every release. Default 0.
   uint64_t seed;
   // The host's own points, of three components. Repeated ones count once.
   struct KerfStream points;
@@ -2148,7 +2148,8 @@ KerfStatus kerf_blade_destroy(struct KerfBlade blade);
 // Cuts a mesh, and the hulls in `desc`, by a plane or a blade. The mesh is left as it is; the
 // result holds the pieces, in the mesh's context and in its own space.
 //
-// A closed mesh gives closed pieces. A plane that misses the mesh or only touches it gives a
+// Solids are capped, open or not, and sheets are not. A closed mesh gives closed pieces.
+// A plane that misses the mesh or only touches it gives a
 // result that says on which side the mesh lies and holds no piece. A blade that has passed
 // through nothing gives no piece either.
 KerfStatus kerf_mesh_slice(struct KerfMesh mesh,

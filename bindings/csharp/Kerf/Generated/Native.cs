@@ -1710,7 +1710,8 @@ namespace Kerf.Native
         ///  Cuts a mesh, and the hulls in `desc`, by a plane or a blade. The mesh is left as it is; the
         ///  result holds the pieces, in the mesh's context and in its own space.
         ///
-        ///  A closed mesh gives closed pieces. A plane that misses the mesh or only touches it gives a
+        ///  Solids are capped, open or not, and sheets are not. A closed mesh gives closed pieces.
+        ///  A plane that misses the mesh or only touches it gives a
         ///  result that says on which side the mesh lies and holds no piece. A blade that has passed
         ///  through nothing gives no piece either.
         /// </summary>
@@ -4206,7 +4207,7 @@ namespace Kerf.Native
         /// </summary>
         public uint cell_count;
         /// <summary>
-        ///  Picks those points, the same in every release. Default 0.
+        ///  Picks those points. In a closed mesh they are the same in every release. Default 0.
         /// </summary>
         public ulong seed;
         /// <summary>
