@@ -2360,8 +2360,9 @@ KerfStatus kerf_mesh_tree_get_closest_point(struct KerfMeshTree tree,
                                             double max_distance,
                                             struct KerfHit *hit);
 
-// Writes 1 if a point of three numbers is inside the mesh or on it, else 0. Shells may overlap,
-// and one that faces in makes a cavity. For an open mesh, most of three directions decide.
+// Writes 1 if a point of three numbers is inside one of the mesh's solids or on a triangle, else
+// 0. Holes count as closed, and sheets hold nothing: see `kerf_mesh_get_solidity`. The first call
+// on a tree allocates, and decides what is solid unless that is done.
 KerfStatus kerf_mesh_tree_contains(struct KerfMeshTree tree,
                                    const double *point,
                                    uint32_t *is_inside);

@@ -1,8 +1,8 @@
 //! Kerf: game geometry behind one C ABI.
 //!
 //! Data flows one way: host buffers enter through `ffi`, which calls a feature module, which
-//! stands on [`mesh`] and [`geometry`]. Feature modules know nothing of handles, files or
-//! engines, and a Rust program calls them directly.
+//! stands on [`solid`], [`mesh`] and [`geometry`]. Feature modules know nothing of handles, files
+//! or engines, and a Rust program calls them directly.
 //!
 //! Take vector types from [`glam`] as it is exported here. `ffi` is the C interface and follows
 //! C's rules: its descriptors grow, so build them with `..Default::default()`.

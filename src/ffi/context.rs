@@ -1,11 +1,11 @@
 //! Contexts: the owners of all other objects.
 
-use super::KerfStatus;
 use super::runtime::guard::silence_panics;
 use super::runtime::{
     Context, Handle, Kind, Out, OutStruct, allocator, guard, handle, init_desc, read_desc, table,
     versioned,
 };
+use super::{KerfParallelFor, KerfStatus};
 use crate::Limits;
 use crate::error::ensure;
 use crate::limits::MAX_ELEMENTS;
@@ -20,22 +20,6 @@ pub struct KerfContext {
     pub id: u64,
 }
 handle!(KerfContext, Context, Kind::CONTEXT);
-
-/// Kerf's work on the items from `begin` up to but not including `end`.
-pub type KerfTask = Option<unsafe extern "C" fn(task_data: *mut c_void, begin: u32, end: u32)>;
-
-/// The host's job system. It must call `task` on disjoint ranges that cover 0 to `count`, on any
-/// threads, and return once all have returned. Ranges shorter than `min_range` are not worth a
-/// job. While it waits it may run other jobs, and those may call Kerf.
-pub type KerfParallelFor = Option<
-    unsafe extern "C" fn(
-        user: *mut c_void,
-        count: u32,
-        min_range: u32,
-        task: KerfTask,
-        task_data: *mut c_void,
-    ),
->;
 
 /// How to make a context. Input past a limit gets `KERF_STATUS_LIMIT_EXCEEDED`. No limit on a
 /// count may be set above 2^28.

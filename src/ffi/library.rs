@@ -1,11 +1,19 @@
-//! What belongs to the whole process: version, allocator and instruction set.
+//! What belongs to no object: version, allocator, instruction set and the latest message.
 
 use super::KerfStatus;
+use super::runtime::guard::last_message;
 use super::runtime::pointers::choice;
 use super::runtime::{allocator, guard};
 use crate::error::error;
 use crate::geometry::InstructionSet;
-use libc::c_void;
+use libc::{c_char, c_void};
+
+/// The message of this thread's latest failure: one line of UTF-8, empty before the first.
+/// Never null. Kerf owns it, and the thread's next failure overwrites it.
+#[unsafe(no_mangle)]
+pub extern "C" fn kerf_last_error() -> *const c_char {
+    last_message()
+}
 
 /// This header's version: major * 1000000 + minor * 1000 + patch.
 pub const KERF_VERSION: u32 = 1000000;

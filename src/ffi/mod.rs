@@ -14,6 +14,8 @@ mod status;
 
 mod library;
 
+mod jobs;
+
 mod context;
 
 mod geometry;
@@ -50,6 +52,7 @@ pub use context::*;
 pub use geometry::*;
 pub use grid::*;
 pub use hull::*;
+pub use jobs::*;
 pub use level::*;
 pub use library::*;
 pub use mesh::*;

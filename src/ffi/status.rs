@@ -1,8 +1,6 @@
-//! Statuses and the last-error message.
+//! What calls return.
 
-use super::runtime::guard::last_message;
 use crate::ErrorKind;
-use libc::c_char;
 
 /// What a call returns: one of the `KERF_STATUS_` constants. Treat any but OK as a failure.
 pub type KerfStatus = i32;
@@ -58,11 +56,4 @@ pub(crate) fn status_of(kind: ErrorKind) -> KerfStatus {
         ErrorKind::Interrupted => KERF_STATUS_INTERRUPTED,
         ErrorKind::Cancelled => KERF_STATUS_CANCELLED,
     }
-}
-
-/// The message of this thread's latest failure: one line of UTF-8, empty before the first.
-/// Never null. Kerf owns it, and the thread's next failure overwrites it.
-#[unsafe(no_mangle)]
-pub extern "C" fn kerf_last_error() -> *const c_char {
-    last_message()
 }

@@ -5,8 +5,6 @@
 //!
 //! Shares of a shape's size, such as how thin a sheet is, are policy and stay with their features.
 
-#![allow(dead_code, reason = "the features move onto it one by one")]
-
 use super::Aabb;
 use glam::DVec3;
 

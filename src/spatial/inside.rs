@@ -33,7 +33,7 @@ pub(crate) fn crossing(corners: [Vec3; 3], point: DVec3, axis: usize) -> Option<
     })
 }
 
-/// How often a closed surface winds around `point`: above zero inside. `triangles` holds at
+/// How often a closed surface winds around `point`: zero outside. `triangles` holds at
 /// least those of its triangles that lie over the point along Z.
 #[inline]
 pub(crate) fn winding_number(triangles: impl Iterator<Item = [Vec3; 3]>, point: DVec3) -> i32 {

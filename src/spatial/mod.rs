@@ -3,7 +3,6 @@
 pub(crate) mod closest;
 pub(crate) mod closest_wide;
 mod disjoint_sets;
-#[allow(dead_code, reason = "the features move onto it one by one")]
 pub(crate) mod inside;
 mod key_table;
 pub(crate) mod tree;

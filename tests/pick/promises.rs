@@ -36,6 +36,7 @@ fn queries_allocate_nothing() {
     let (tree, terrain, query) = (every.mesh_tree, every.terrain, KerfQueryDesc::default());
     let camera = PLAIN.camera(&DAffine3::from_translation(DVec3::Z * 30.0));
     let (mut hits, mut selected) = (vec![KerfHit::default(); 300], [KerfSelected::default(); 200]);
+    contains(tree, DVec3::ZERO);
     let (found, usage) = measure(|| {
         let mut found = 0;
         for ray in rays.iter().filter(|ray| ray.radius >= 0.0) {

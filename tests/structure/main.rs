@@ -12,18 +12,8 @@ const FLOORS: &[&str] = &[
 ];
 
 /// Folders whose files still import each other in a circle. Nothing is to be added.
-const TANGLED: &[&str] = &[
-    "cloth",
-    "cloth/collision/contacts",
-    "cloth/collision/spans",
-    "convex",
-    "convex/decompose",
-    "ffi",
-    "slice",
-    "slice/fracture",
-    "slice/outline",
-    "slice/triangulate",
-];
+const TANGLED: &[&str] =
+    &["cloth", "cloth/collision/contacts", "cloth/collision/spans", "convex", "convex/decompose"];
 
 /// The members of a folder that lead back to themselves.
 fn on_a_circle(graph: &Graph) -> BTreeSet<&str> {
@@ -53,7 +43,9 @@ fn each_floor_uses_only_those_before_it() {
 #[test]
 fn the_files_of_a_folder_form_no_circle() {
     let mut faults = String::new();
-    for (folder, graph) in Source::of_library().graphs() {
+    let graphs = Source::of_library().graphs();
+    assert!(TANGLED.iter().all(|folder| graphs.contains_key(*folder)), "a listed folder is gone");
+    for (folder, graph) in graphs {
         let circle = on_a_circle(&graph);
         if !TANGLED.contains(&folder.as_str()) {
             for ((from, to), names) in &graph {

@@ -209,8 +209,9 @@ pub unsafe extern "C" fn kerf_mesh_tree_get_closest_point(
     })
 }
 
-/// Writes 1 if a point of three numbers is inside the mesh or on it, else 0. Shells may overlap,
-/// and one that faces in makes a cavity. For an open mesh, most of three directions decide.
+/// Writes 1 if a point of three numbers is inside one of the mesh's solids or on a triangle, else
+/// 0. Holes count as closed, and sheets hold nothing: see `kerf_mesh_get_solidity`. The first call
+/// on a tree allocates, and decides what is solid unless that is done.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kerf_mesh_tree_contains(
     tree: KerfMeshTree,
@@ -218,10 +219,16 @@ pub unsafe extern "C" fn kerf_mesh_tree_contains(
     is_inside: *mut u32,
 ) -> KerfStatus {
     guard(|| {
-        let tree = tree.borrow()?;
+        let shared = tree.borrow()?;
         // SAFETY: the export's contract.
         let (point, out) =
             unsafe { (read_point(point, "point")?, Out::new(is_inside, "is_inside")?) };
-        out.write(tree.with(|tree| tree.contains(point))?.into())
+        let tree = shared.read(Holder::Call)?;
+        let was_warm = tree.knows_solids();
+        let is_inside = tree.try_contains(point)?;
+        if !was_warm {
+            shared.set_bytes(tree.bytes());
+        }
+        out.write(is_inside.into())
     })
 }

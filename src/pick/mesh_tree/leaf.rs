@@ -1,9 +1,10 @@
 //! The leaves' triangles, laid out so that eight are tested at once and no lane is stored empty.
 
 use crate::Result;
+use crate::geometry::Aabb;
 use crate::memory::{heap_bytes, try_filled};
 use crate::pick::probe::Probe;
-use crate::spatial::tree::{Items, WIDTH};
+use crate::spatial::tree::{Items, Tree, WIDTH};
 use fearless_simd::{f32x8, prelude::*};
 use glam::{DVec3, Vec3};
 use std::ops::Range;
@@ -19,8 +20,34 @@ pub(super) struct Leaves(Vec<f32>);
 impl Leaves {
     pub(super) const TRIANGLE_BYTES: usize = ROWS * size_of::<f32>();
 
-    pub(super) fn new(triangles: usize) -> Result<Self> {
-        try_filled(0.0, triangles * ROWS + ROWS * WIDTH).map(Self)
+    /// A tree over triangles, and its leaves.
+    pub(super) fn with_tree(triangles: &[[u32; 3]], positions: &[Vec3]) -> Result<(Tree, Self)> {
+        let corners = |triangle: usize| triangles[triangle].map(|at| positions[at as usize]);
+        let (tree, order) =
+            Tree::build(triangles.len(), WIDTH, |at| Aabb::of_triangle(corners(at)))?;
+        let mut leaves = Self(try_filled(0.0, (triangles.len() + WIDTH) * ROWS)?);
+        tree.any_leaf(
+            |_| true,
+            |items| {
+                for (lane, &triangle) in order[items.clone()].iter().enumerate() {
+                    leaves.set(&items, lane, triangle, corners(triangle as usize));
+                }
+                false
+            },
+        );
+        Ok((tree, leaves))
+    }
+
+    /// Moves the triangles that these leaves and their tree were made from.
+    pub(super) fn refit(&mut self, tree: &mut Tree, triangles: &[[u32; 3]], positions: &[Vec3]) {
+        tree.refit(|items| {
+            (0..items.len()).fold(Aabb::EMPTY, |bounds, lane| {
+                let triangle = self.triangle(&items, lane);
+                let corners = triangles[triangle as usize].map(|at| positions[at as usize]);
+                self.set(&items, lane, triangle, corners);
+                bounds.union(Aabb::of_triangle(corners))
+            })
+        });
     }
 
     pub(super) fn bytes(&self) -> usize {
@@ -28,7 +55,7 @@ impl Leaves {
     }
 
     #[inline]
-    pub(super) fn set(&mut self, leaf: &Range<usize>, lane: usize, id: u32, [a, b, c]: [Vec3; 3]) {
+    fn set(&mut self, leaf: &Range<usize>, lane: usize, id: u32, [a, b, c]: [Vec3; 3]) {
         let words = [a.x, b.x, c.x, a.y, b.y, c.y, a.z, b.z, c.z, f32::from_bits(id)];
         for (row, word) in words.into_iter().enumerate() {
             self.0[leaf.start * ROWS + row * leaf.len() + lane] = word;

@@ -1,18 +1,22 @@
 //! A tree over a mesh's triangles.
 
+mod inside;
 mod leaf;
 mod point;
 mod rays;
+mod solids;
 
 use crate::Result;
 use crate::error::ensure;
 use crate::geometry::{Aabb, check_points, first_beyond, flatten};
 use crate::memory::{heap_bytes, try_reserve_exact};
 use crate::mesh::Mesh;
-use crate::spatial::tree::{Tree, WIDTH};
+use crate::mesh::groups::Decision;
+use crate::spatial::tree::Tree;
 use glam::{DVec3, Vec3};
 use leaf::Leaves;
-use std::sync::Arc;
+use solids::Solids;
+use std::sync::{Arc, OnceLock};
 
 /// A blend of three normals must not overflow.
 const MAX_NORMAL: f32 = 1e38;
@@ -40,27 +44,17 @@ pub struct MeshTree {
     /// The normals that came with the latest refit, if any did.
     normals: Vec<Vec3>,
     was_refitted: bool,
+    /// Made by the first [`Self::contains`].
+    solids: OnceLock<Box<Solids>>,
 }
 
 impl MeshTree {
     /// Builds the tree.
     pub fn new(mesh: Arc<Mesh>) -> Result<Self> {
-        let (tree, order) = Tree::build(mesh.triangles.len(), WIDTH, |triangle| {
-            Aabb::of_triangle(mesh.corners(mesh.triangles[triangle]))
-        })?;
-        let mut leaves = Leaves::new(order.len())?;
-        tree.any_leaf(
-            |_| true,
-            |items| {
-                for (lane, &triangle) in order[items.clone()].iter().enumerate() {
-                    let corners = mesh.corners(mesh.triangles[triangle as usize]);
-                    leaves.set(&items, lane, triangle, corners);
-                }
-                false
-            },
-        );
+        let (tree, leaves) = Leaves::with_tree(&mesh.triangles, &mesh.positions)?;
         let (bounds, radius) = (tree.bounds(), radius_around(&tree.bounds(), &mesh.positions));
-        Ok(Self { bounds, radius, tree, leaves, mesh, normals: Vec::new(), was_refitted: false })
+        let (normals, solids) = (Vec::new(), OnceLock::new());
+        Ok(Self { bounds, radius, tree, leaves, mesh, normals, was_refitted: false, solids })
     }
 
     /// The mesh that it was built over. A refit does not move that.
@@ -89,20 +83,18 @@ impl MeshTree {
         if let Some(at) = first_beyond(flatten(normals), MAX_NORMAL).map(|part| part / 3) {
             ensure!(false, "normals[{at}] is {}; it must be finite and within 1e38", normals[at]);
         }
+        // A piece's lids have corners of their own, which the leaves cannot give back later.
+        let has_lids = |it: &Decision| it.triangles.len() > self.mesh.triangles.len();
+        if self.mesh.cache.decision.get().is_some_and(has_lids) {
+            self.solids()?;
+        }
         let missing = normals.len().saturating_sub(self.normals.len());
         try_reserve_exact(&mut self.normals, missing)?;
         self.normals.clear();
         self.normals.extend_from_slice(normals);
 
-        self.tree.refit(|items| {
-            (0..items.len()).fold(Aabb::EMPTY, |bounds, lane| {
-                let triangle = self.leaves.triangle(&items, lane);
-                let corners =
-                    self.mesh.triangles[triangle as usize].map(|at| positions[at as usize]);
-                self.leaves.set(&items, lane, triangle, corners);
-                bounds.union(Aabb::of_triangle(corners))
-            })
-        });
+        self.leaves.refit(&mut self.tree, &self.mesh.triangles, positions);
+        self.solids.get_mut().into_iter().for_each(|solids| solids.refit(positions));
         self.bounds = self.tree.bounds();
         self.radius = radius_around(&self.bounds, positions);
         self.was_refitted = true;
@@ -139,7 +131,8 @@ impl MeshTree {
 
     /// The bytes held, the mesh's aside.
     pub(crate) fn bytes(&self) -> usize {
-        size_of::<Self>() + self.tree.bytes() + self.leaves.bytes() + heap_bytes(&self.normals)
+        let extras = heap_bytes(&self.normals) + self.solids.get().map_or(0, |it| it.bytes());
+        size_of::<Self>() + self.tree.bytes() + self.leaves.bytes() + extras
     }
 }
 

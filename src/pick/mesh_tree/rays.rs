@@ -60,12 +60,7 @@ impl MeshTree {
         is_repeat
     }
 
-    pub(super) fn trace_each(
-        &self,
-        ray: &Ray,
-        options: &RayOptions,
-        visit: &mut dyn FnMut(&Contact) -> f64,
-    ) {
+    fn trace_each(&self, ray: &Ray, options: &RayOptions, visit: &mut dyn FnMut(&Contact) -> f64) {
         self.trace(ray, None, options, ray.max_distance, &mut Visitor::Each(visit));
     }
 

@@ -240,7 +240,6 @@ impl Tree {
     }
 
     /// Visits the leaves whose boxes overlap `region`, borders included. It may be unbounded.
-    #[allow(dead_code, reason = "the features move onto it one by one")]
     pub(crate) fn visit_overlapping(&self, region: &Aabb, mut visit: impl FnMut(Range<usize>)) {
         with_lanes!(simd => self.walk_overlapping(simd, region, &mut visit));
     }

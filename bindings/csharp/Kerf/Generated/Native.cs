@@ -1240,6 +1240,13 @@ namespace Kerf.Native
         public static extern int kerf_scene_add_level(RawScene scene, RawLevel level, uint layers, ulong first_user, RawInstance* instances, uint capacity);
 
         /// <summary>
+        ///  The message of this thread's latest failure: one line of UTF-8, empty before the first.
+        ///  Never null. Kerf owns it, and the thread's next failure overwrites it.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "kerf_last_error", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern byte* kerf_last_error();
+
+        /// <summary>
         ///  The library's version. It serves this header if it is at least `KERF_VERSION`.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "kerf_version", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -1497,8 +1504,9 @@ namespace Kerf.Native
         public static extern int kerf_mesh_tree_get_closest_point(RawMeshTree tree, double* point, double max_distance, RawHit* hit);
 
         /// <summary>
-        ///  Writes 1 if a point of three numbers is inside the mesh or on it, else 0. Shells may overlap,
-        ///  and one that faces in makes a cavity. For an open mesh, most of three directions decide.
+        ///  Writes 1 if a point of three numbers is inside one of the mesh's solids or on a triangle, else
+        ///  0. Holes count as closed, and sheets hold nothing: see `kerf_mesh_get_solidity`. The first call
+        ///  on a tree allocates, and decides what is solid unless that is done.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "kerf_mesh_tree_contains", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int kerf_mesh_tree_contains(RawMeshTree tree, double* point, uint* is_inside);
@@ -1775,13 +1783,6 @@ namespace Kerf.Native
         /// </summary>
         [DllImport(__DllName, EntryPoint = "kerf_cut_destroy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int kerf_cut_destroy(RawCut cut);
-
-        /// <summary>
-        ///  The message of this thread's latest failure: one line of UTF-8, empty before the first.
-        ///  Never null. Kerf owns it, and the thread's next failure overwrites it.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "kerf_last_error", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern byte* kerf_last_error();
 
 
     }
