@@ -1,8 +1,17 @@
 //! Finds which pieces touch, from the outlines of their inner faces.
 
-use crate::geometry::Aabb;
+use crate::Result;
+use crate::geometry::{Aabb, tolerance};
+use crate::memory::try_filled;
+use crate::mesh::Mesh;
 use crate::slice::result::Contact;
+use crate::spatial::tree::{Tree, WIDTH};
+use crate::spatial::{KeyTable, position_key};
 use glam::{DVec3, Vec3};
+use std::sync::Arc;
+
+/// Up to this many outlines on a face are compared with each other sooner than a tree is built.
+const FEW_PATCHES: usize = 32;
 
 /// What one outline on a cell's face encloses.
 #[derive(Clone, Copy)]
@@ -21,9 +30,72 @@ pub(super) struct Patch {
     pub(super) corner: Vec3,
 }
 
+/// Gives each patch of one cell to the first island that has a vertex at its corner.
+pub(super) fn find_islands(patches: &mut [Patch], islands: &[Arc<Mesh>]) -> Result<()> {
+    if patches.is_empty() {
+        return Ok(());
+    }
+    let mut corners = KeyTable::try_new(patches.len())?;
+    for patch in &*patches {
+        corners.insert(position_key(patch.corner));
+    }
+    let mut owners = try_filled(None, patches.len())?;
+    for (island, number) in islands.iter().zip(0..) {
+        for corner in island.positions.iter().filter_map(|&at| corners.get(position_key(at))) {
+            owners[corner as usize].get_or_insert(number);
+        }
+    }
+    for patch in patches {
+        patch.piece = corners.get(position_key(patch.corner)).and_then(|at| owners[at as usize]);
+    }
+    Ok(())
+}
+
+/// The outlines on one side of a face, in which those of the other side find their twins.
+struct Twins<'a> {
+    patches: &'a [Patch],
+    /// Over the centres, if they are many.
+    tree: Option<(Tree, Vec<u32>)>,
+}
+
+impl<'a> Twins<'a> {
+    fn new(mut patches: &'a [Patch]) -> Result<Self> {
+        // Only the twin's piece matters.
+        if patches.iter().all(|patch| patch.piece == patches[0].piece) {
+            patches = &patches[..1];
+        }
+        let center = |at: usize| Aabb::EMPTY.including(patches[at].center.as_vec3());
+        let tree = (patches.len() > FEW_PATCHES).then(|| Tree::build(patches.len(), WIDTH, center));
+        Ok(Self { patches, tree: tree.transpose()? })
+    }
+
+    /// The nearest in centre and area, among those whose box holds the corner if any does.
+    fn most_like(&self, patch: &Patch) -> &'a Patch {
+        let rank = |at: usize| {
+            let other = &self.patches[at];
+            let apart = other.center.distance_squared(patch.center);
+            let is_outside = other.bounds.including(patch.corner) != other.bounds;
+            (is_outside, (apart + (other.area - patch.area).abs()).to_bits(), at)
+        };
+        let mut best = rank(0);
+        let Some((tree, order)) = &self.tree else {
+            return &self.patches[(1..self.patches.len()).map(rank).fold(best, Ord::min).2];
+        };
+        tree.visit_near(patch.center.as_vec3(), f32::INFINITY, |leaf| {
+            best = order[leaf].iter().map(|&at| rank(at as usize)).fold(best, Ord::min);
+            let (is_outside, unlikeness, _) = best;
+            // No better one has its centre farther off than this. The tree has both rounded.
+            let radius = f64::from_bits(unlikeness).sqrt();
+            let slack = 2.0 * tolerance::rounding_of(patch.center.length() + radius);
+            if is_outside { f32::INFINITY } else { (radius + slack) as f32 }
+        });
+        &self.patches[best.2]
+    }
+}
+
 /// Each outline is matched with the most like it in the cell beyond. `patches` are in the order
 /// of their own cells, and the contacts come in the order of their pieces.
-pub(super) fn between_pieces(patches: &[Patch]) -> Vec<Contact> {
+pub(super) fn between_pieces(patches: &[Patch]) -> Result<Vec<Contact>> {
     let mut shares = Vec::with_capacity(patches.len() / 2);
     let faces: Vec<_> = patches.chunk_by(|a, b| a.cells == b.cells).collect();
     for face in faces.iter().filter(|face| face[0].cells[0] < face[0].cells[1]) {
@@ -33,14 +105,9 @@ pub(super) fn between_pieces(patches: &[Patch]) -> Vec<Contact> {
         let Some(twins) = of_cell.find(|other| other[0].cells[1] == own) else { continue };
         // Outlines that touch may be one on one side and several on the other.
         let (more, fewer) = if twins.len() > face.len() { (twins, face) } else { (face, twins) };
+        let fewer = Twins::new(fewer)?;
         for patch in *more {
-            let unlikeness = |other: &&Patch| {
-                let apart = other.center.distance_squared(patch.center);
-                let is_outside = other.bounds.including(patch.corner) != other.bounds;
-                (is_outside, (apart + (other.area - patch.area).abs()).to_bits())
-            };
-            let twin = fewer.iter().min_by_key(unlikeness).and_then(|twin| twin.piece);
-            if let Some((a, b)) = patch.piece.zip(twin) {
+            if let Some((a, b)) = patch.piece.zip(fewer.most_like(patch).piece) {
                 shares.push(((a.min(b), a.max(b)), patch, normal));
             }
         }
@@ -54,5 +121,5 @@ pub(super) fn between_pieces(patches: &[Patch]) -> Vec<Contact> {
         let contact = Contact { pieces: pieces.into(), area: area.abs(), center, normal };
         center.is_finite().then_some(contact)
     };
-    shares.chunk_by(|a, b| a.0 == b.0).filter_map(contact).collect()
+    Ok(shares.chunk_by(|a, b| a.0 == b.0).filter_map(contact).collect())
 }

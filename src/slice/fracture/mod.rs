@@ -110,5 +110,5 @@ pub fn fracture(mesh: &Mesh, sites: &Sites, options: &FractureOptions) -> Result
     for patch in &mut patches {
         patch.piece = patch.piece.and_then(|part| numbers[part as usize]);
     }
-    Ok(Cut { contacts: contacts::between_pieces(&patches), ..cut })
+    Ok(Cut { contacts: contacts::between_pieces(&patches)?, ..cut })
 }

@@ -1,6 +1,6 @@
 //! Clips the mesh to each cell, by way of boxes around ever fewer cells.
 
-use super::contacts::Patch;
+use super::contacts::{Patch, find_islands};
 use super::diagram::{Diagram, Extent};
 use super::shard::{ShardBuilder, Wall};
 use crate::Result;
@@ -148,13 +148,7 @@ impl Shattering<'_> {
             _ => islands_of(self.mesh, self.options, mesh)?,
         };
         if islands.len() > 1 {
-            for patch in &mut patches {
-                let holds = |island: &Arc<Mesh>| {
-                    island.bounds.including(patch.corner) == island.bounds
-                        && island.positions.contains(&patch.corner)
-                };
-                patch.piece = islands.iter().position(holds).map(|island| island as u32);
-            }
+            find_islands(&mut patches, &islands)?;
         }
         self.cells.push(Cell { site, islands, patches });
         Ok(())

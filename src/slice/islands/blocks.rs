@@ -1,9 +1,13 @@
 //! Boxes around a few triangles each, in a form that one instruction compares.
+//!
+//! Most shells are searched once or twice, and these lists are filtered and halved only where two
+//! shells meet. Building a [`Tree`](crate::spatial::tree::Tree) for each would cost more than the
+//! whole cut.
 
-use super::shells::Shell;
-use crate::geometry::{Aabb, flatten};
+use crate::geometry::Aabb;
 use fearless_simd::{f32x4, f32x8, prelude::*};
 use glam::Vec3;
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 /// Consecutive triangles are usually neighbours, so this many share a box.
@@ -17,6 +21,9 @@ const AXES: u64 = 0b0111_0111;
 /// each is spare.
 pub(super) type Lanes = [f32; 8];
 
+/// Makes a number's bits those of a normal float. Sums with a subnormal one are very slow.
+const NORMAL: u32 = 1 << 29;
+
 /// A box whose spare lanes hold the bits of its first triangle's number and of their count.
 #[derive(Clone, Copy)]
 pub(super) struct Block(pub(super) Lanes);
@@ -26,20 +33,26 @@ impl Block {
     #[inline(always)]
     fn push<S: Simd>(blocks: &mut Vec<Self>, bounds: f32x8<S>, first: usize, count: usize) {
         let Self(lanes) = blocks.spare_capacity_mut()[0].write(Self(bounds.to_array()));
-        (lanes[3], lanes[7]) = (f32::from_bits(first as u32), f32::from_bits(count as u32));
+        (lanes[3], lanes[7]) =
+            (f32::from_bits(first as u32 + NORMAL), f32::from_bits(count as u32 + NORMAL));
         // SAFETY: one more was written.
         unsafe { blocks.set_len(blocks.len() + 1) };
     }
 
     #[inline(always)]
     pub(super) fn triangles(&self) -> Range<usize> {
-        let first = self.0[3].to_bits() as usize;
-        first..first + self.0[7].to_bits() as usize
+        let first = (self.0[3].to_bits() - NORMAL) as usize;
+        first..first + (self.0[7].to_bits() - NORMAL) as usize
     }
 }
 
 pub(super) fn lanes_of(Aabb { min, max }: Aabb) -> Lanes {
     [min.x, min.y, min.z, 0.0, -max.x, -max.y, -max.z, 0.0]
+}
+
+pub(super) fn bounds_of(lanes: &Lanes) -> Aabb {
+    // Instruction sets disagree on the minimum of 0 and -0; adding zero settles it.
+    Aabb { min: Vec3::from_slice(lanes) + 0.0, max: 0.0 - Vec3::from_slice(&lanes[4..]) }
 }
 
 /// A box comes within `gap` of this one if it is nowhere above the result.
@@ -55,14 +68,15 @@ pub(super) fn is_within<S: Simd>(bounds: f32x8<S>, reach: f32x8<S>) -> bool {
 }
 
 #[inline(always)]
-pub(super) fn box_of<S: Simd>(simd: S, shell: &Shell, triangle: [u32; 3]) -> f32x8<S> {
-    box_among(simd, flatten(&shell.positions), triangle)
+pub(super) fn box_of<S: Simd>(simd: S, floats: &[f32], [a, b, c]: [u32; 3]) -> f32x8<S> {
+    let (a, b, c) = (load(simd, floats, a), load(simd, floats, b), load(simd, floats, c));
+    a.min(b).min(c).combine(-a.max(b).max(c))
 }
 
 #[inline(always)]
-fn box_among<S: Simd>(simd: S, floats: &[f32], [a, b, c]: [u32; 3]) -> f32x8<S> {
-    let (a, b, c) = (load(simd, floats, a), load(simd, floats, b), load(simd, floats, c));
-    a.min(b).min(c).combine(-a.max(b).max(c))
+pub(super) fn box_of_point<S: Simd>(simd: S, floats: &[f32], vertex: u32) -> f32x8<S> {
+    let point = load(simd, floats, vertex);
+    point.combine(-point)
 }
 
 /// A position, and whatever follows it in the spare lane.
@@ -75,22 +89,22 @@ fn load<S: Simd>(simd: S, floats: &[f32], vertex: u32) -> f32x4<S> {
     }
 }
 
-/// Appends blocks for some of a shell's triangles. `blocks` has room for one for each, which
+/// Appends blocks for a range of triangles. `blocks` has room for one for each, which
 /// those get that turn out to lie far apart.
 #[inline(always)]
 pub(super) fn add_blocks<S: Simd>(
     simd: S,
-    shell: &Shell,
+    floats: &[f32],
+    triangles: &[[u32; 3]],
     range: Range<usize>,
     blocks: &mut Vec<Block>,
 ) {
-    let (whole, rest) = shell.triangles[range.clone()].as_chunks::<BLOCK>();
-    let floats = flatten(&shell.positions);
+    let (whole, rest) = triangles[range.clone()].as_chunks::<BLOCK>();
     let mut boxes = [f32x8::splat(simd, 0.0); BLOCK];
     for (triangles, first) in whole.iter().zip(range.clone().step_by(BLOCK)) {
         let mut around = f32x8::splat(simd, f32::MAX);
         for at in 0..BLOCK {
-            boxes[at] = box_among(simd, floats, triangles[at]);
+            boxes[at] = box_of(simd, floats, triangles[at]);
             around = around.min(boxes[at]);
         }
         // The sum of the lanes is the sum of the sides, negated.
@@ -105,8 +119,62 @@ pub(super) fn add_blocks<S: Simd>(
         }
     }
     for (&triangle, number) in rest.iter().zip(range.end - rest.len()..) {
-        Block::push(blocks, box_among(simd, floats, triangle), number, 1);
+        Block::push(blocks, box_of(simd, floats, triangle), number, 1);
     }
+}
+
+/// Appends a block for each triangle of `blocks` that comes within `gap` of `other`, and gives
+/// the box around those. `found` has room for them all.
+#[inline(always)]
+pub(super) fn open_near<S: Simd>(
+    simd: S,
+    (floats, triangles): (&[f32], &[[u32; 3]]),
+    blocks: &[Block],
+    (other, gap): (&Lanes, f32),
+    found: &mut Vec<Block>,
+) -> Lanes {
+    let reach = reach_of(f32x8::from_slice(simd, other), gap);
+    let (none, mut around) = (f32x8::splat(simd, f32::MAX), f32x8::splat(simd, f32::MAX));
+    for block in blocks {
+        if !is_within(f32x8::from_slice(simd, &block.0), reach) {
+            continue;
+        }
+        for number in block.triangles() {
+            let bounds = box_of(simd, floats, triangles[number]);
+            let is_near = is_within(bounds, reach);
+            Block::push(found, bounds, number, 1);
+            found.truncate(found.len() - usize::from(!is_near));
+            around = around.min(select_unpredictable(is_near, bounds, none));
+        }
+    }
+    around.to_array()
+}
+
+/// Appends the blocks that overlap `region`. `found` has room for them all.
+#[inline(always)]
+pub(super) fn copy_near<S: Simd>(
+    simd: S,
+    blocks: &[Block],
+    region: &Lanes,
+    found: &mut Vec<Block>,
+) {
+    let reach = reach_of(f32x8::from_slice(simd, region), 0.0);
+    let (room, mut count) = (&mut found.spare_capacity_mut()[..blocks.len()], 0);
+    for block in blocks {
+        room[count].write(*block);
+        count += usize::from(is_within(f32x8::from_slice(simd, &block.0), reach));
+    }
+    // SAFETY: each of the first `count` places was written before the count passed it.
+    unsafe { found.set_len(found.len() + count) };
+}
+
+#[inline(always)]
+pub(super) fn around<S: Simd>(simd: S, blocks: &[Block]) -> Lanes {
+    let mut around = f32x8::splat(simd, f32::MAX);
+    for block in blocks {
+        around = around.min(f32x8::from_slice(simd, &block.0));
+    }
+    around.to_array()
 }
 
 /// Moves the blocks that come within `gap` of `other` to the front. Gives how many they are, and
@@ -120,7 +188,6 @@ pub(super) fn keep_near<S: Simd>(
 ) -> (usize, Lanes) {
     let reach = reach_of(f32x8::from_slice(simd, other), gap);
     // Often none is near, and then nothing need move.
-
     let (mut kept, mut index) = (0, 0);
     while index < blocks.len() && !is_within(f32x8::from_slice(simd, &blocks[index].0), reach) {
         index += 1;
@@ -130,13 +197,7 @@ pub(super) fn keep_near<S: Simd>(
         blocks[index] = std::mem::replace(&mut blocks[kept], block);
         kept += usize::from(is_within(f32x8::from_slice(simd, &block.0), reach));
     }
-    let mut around = f32x8::splat(simd, f32::MAX);
-    for block in &blocks[..kept] {
-        around = around.min(f32x8::from_slice(simd, &block.0));
-    }
-    let mut around = around.to_array();
-    (around[3], around[7]) = (0.0, 0.0);
-    (kept, around)
+    (kept, around(simd, &blocks[..kept]))
 }
 
 /// Divides two or more blocks across the longest side of the box `around` them. Neither part has

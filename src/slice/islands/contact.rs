@@ -1,210 +1,212 @@
-//! Joins the shells whose surfaces cross or come close.
+//! The narrow phase: whether the surfaces of two shells cross or come close.
 
-use super::blocks::{
-    BLOCK, Block, Lanes, add_blocks, box_of, halve, is_within, keep_near, lanes_of, reach_of,
-};
-use super::labels::Labels;
+use super::block_cache::BlockCache;
+use super::blocks::{BLOCK, Block, Lanes, around, bounds_of, halve, keep_near, open_near};
 use super::mark::Mark;
-use super::shells::{Shell, Shells};
-use super::triangles::{are_apart, face_each_other};
+use super::oriented::OrientedBox;
+use super::shells::{Shells, Subset};
+use super::triangles::{Nearness, PACKET, Packet};
 use crate::Result;
-use crate::geometry::Aabb;
 use crate::geometry::lanes::with_lanes;
-use crate::memory::{try_collect, try_filled, try_grow};
-use crate::mesh::Role;
-use crate::mesh::groups::ranges;
-use crate::spatial::DisjointSets;
-use fearless_simd::{f32x8, prelude::*};
-use std::ops::Range;
+use crate::geometry::tolerance::BOX_TEST;
+use crate::geometry::{Aabb, Side, flatten};
+use crate::memory::{try_filled, try_with_capacity};
+use fearless_simd::prelude::*;
+use glam::Vec3;
 
-/// Lists with no more pairs than this are compared one by one.
+/// Lists of blocks with no more pairs than this are not halved further.
 const FEW_PAIRS: usize = 96;
+/// An oriented box costs about one test of the triangles. Two shells get theirs once so many of
+/// their tests have found nothing.
+const MISSES_FOR_BOXES: u32 = 4;
 
-pub(super) struct Contacts<'a> {
-    shells: &'a Shells<'a>,
-    /// In the order of the shells' members, if they hold both sides of a cut. Nothing touches
-    /// across it.
-    marks: Vec<Mark>,
-    gap: f32,
-    /// Whether there are caps of more than one side of one cut.
+pub(super) struct NarrowPhase<'a, 'b> {
+    cache: &'b mut BlockCache<'a>,
+    /// Each vertex's, if the shells hold both sides of a cut. Nothing touches across it.
+    marks: &'b [Mark],
+    nearness: Nearness,
+    /// Whether there may be caps of both sides of one cut.
     may_face: bool,
-    blocks: Vec<Block>,
-    /// Each shell's blocks, once a test has needed them: all, and again those of its caps.
-    ranges: Vec<[Range<usize>; 2]>,
+    /// The middle of all the shells.
+    origin: Vec3,
+    misses: Vec<u32>,
+    /// Empty until a shell has one.
+    oriented: Vec<Option<OrientedBox>>,
+    /// Room for the near blocks of two shells, and for their near triangles.
+    blocks: [Vec<Block>; 2],
+    triangles: [Vec<Block>; 2],
 }
 
-impl<'a> Contacts<'a> {
+impl<'a, 'b> NarrowPhase<'a, 'b> {
     pub(super) fn new(
-        shells: &'a Shells<'a>,
-        labels: &Labels,
-        marks: &[Mark],
+        cache: &'b mut BlockCache<'a>,
+        marks: &'b [Mark],
         gap: f32,
+        may_face: bool,
     ) -> Result<Self> {
-        let mut sorted = try_filled(Mark::default(), marks.len())?;
-        for ((&mark, &shell), &number) in marks.iter().zip(&labels.of_vertex).zip(&shells.numbers) {
-            sorted[shells.all[shell as usize].kept.start + number as usize] = mark;
-        }
-        let source = shells.stock.source;
-        let may_face = !marks.is_empty()
-            || (0..source.sections.len() as u32).any(|section| source.holds_caps(section));
-        let ranges = try_filled([0..0, 0..0], shells.all.len())?;
-        Ok(Self { shells, marks: sorted, gap, may_face, blocks: Vec::new(), ranges })
+        let bounds = cache.shells.bounds.iter().copied().fold(Aabb::EMPTY, Aabb::union);
+        let room = || try_with_capacity(FEW_PAIRS * BLOCK);
+        Ok(Self {
+            marks,
+            nearness: Nearness { gap, unit: bounds.diagonal().max(1e-30).recip() },
+            may_face,
+            origin: bounds.center(),
+            misses: try_filled(0, cache.shells.bounds.len())?,
+            oriented: Vec::new(),
+            blocks: [try_with_capacity(FEW_PAIRS)?, try_with_capacity(FEW_PAIRS)?],
+            triangles: [room()?, room()?],
+            cache,
+        })
     }
 
-    /// A contact is soon found, while proving that there is none takes long. So the pairs that
-    /// overlap most go first, and spare the tests of those that they connect.
-    pub(super) fn join_touching(
-        mut self,
-        pairs: &[[u32; 2]],
-        islands: &mut DisjointSets,
-    ) -> Result<()> {
-        let girth = |bounds: Aabb| bounds.grown(self.gap).size().element_sum();
-        let rank = |&pair: &[u32; 2]| {
-            let [a, b] = pair.map(|shell| self.shells.all[shell as usize].bounds);
-            let share = girth(a.intersection(b)) / girth(a).min(girth(b)).max(f32::MIN_POSITIVE);
-            (!share.to_bits(), pair)
-        };
-        let mut ranked = try_collect(pairs.len(), pairs.iter().map(rank))?;
-        ranked.sort_unstable_by_key(|pair| pair.0);
-        for (_, [a, b]) in ranked {
-            if islands.root(a) != islands.root(b) && self.touch([a as usize, b as usize])? {
-                islands.join(a, b);
-            }
-        }
-        Ok(())
+    pub(super) fn gap(&self) -> f32 {
+        self.nearness.gap
     }
 
     /// Whether a triangle of one shell lies within about the gap of one of the other. Shells
     /// whose caps face each other lie across an earlier cut, as in a ring, and do not count.
-    fn touch(&mut self, pair: [usize; 2]) -> Result<bool> {
-        pair.iter().try_for_each(|&shell| self.make_blocks(shell))?;
-        let mut search = |must_face: bool| {
-            let ranges = pair.map(|shell| self.ranges[shell][usize::from(must_face)].clone());
-            let Ok([a, b]) = self.blocks.get_disjoint_mut(ranges) else { return false };
-            let [first, second] = pair.map(|shell| &self.shells.all[shell]);
-            let search = Search { marks: &self.marks, gap: self.gap, must_face };
-            search.run((first, a), (second, b), &lanes_of(second.bounds))
-        };
-        Ok(search(false) && !(self.may_face && search(true)))
+    pub(super) fn touch(&mut self, a: u32, b: u32) -> Result<bool> {
+        let misses = self.misses[a as usize].saturating_add(self.misses[b as usize]);
+        if misses >= MISSES_FOR_BOXES && self.are_boxes_apart(a, b)? {
+            return Ok(false);
+        }
+        if self.meet(a, b, Subset::All)? {
+            return Ok(!(self.may_face && self.meet(a, b, Subset::Caps)?));
+        }
+        self.misses[a as usize] += 1;
+        self.misses[b as usize] += 1;
+        Ok(false)
     }
 
-    fn make_blocks(&mut self, number: usize) -> Result<()> {
-        let (stock, shell) = (self.shells.stock, &self.shells.all[number]);
-        if !self.ranges[number][0].is_empty() {
-            return Ok(());
+    fn are_boxes_apart(&mut self, a: u32, b: u32) -> Result<bool> {
+        if self.oriented.is_empty() {
+            self.oriented = try_filled(None, self.misses.len())?;
         }
-        for only_caps in [false, true].into_iter().take(1 + usize::from(self.may_face)) {
-            let start = self.blocks.len();
-            for (group, range) in ranges(&shell.runs) {
-                if !only_caps || (group.role != Role::Lid && stock.pieces.holds_caps(group.section))
-                {
-                    try_grow(&mut self.blocks, range.len())?;
-                    with_lanes!(simd => add_blocks(simd, shell, range, &mut self.blocks));
-                }
-            }
-            self.ranges[number][usize::from(only_caps)] = start..self.blocks.len();
+        let (shells, origin, unit) = (self.cache.shells, self.origin, self.nearness.unit);
+        let mut box_of = |shell: u32| {
+            *self.oriented[shell as usize]
+                .get_or_insert_with(|| OrientedBox::around(shells, shell, origin, unit))
+        };
+        // Each box was rounded on the way into its own axes, and on the way back.
+        Ok(box_of(a).is_apart_from(&box_of(b), self.nearness.scaled_gap() + 4.0 * BOX_TEST))
+    }
+
+    fn meet(&mut self, a: u32, b: u32, subset: Subset) -> Result<bool> {
+        let (shells, gap, [of_a, of_b]) = (self.cache.shells, self.gap(), &mut self.blocks);
+        // The larger shell goes first: it is the likelier to have nothing near the other.
+        let girth = |shell: u32| shells.bounds[shell as usize].size().element_sum();
+        let (a, b) = if girth(a) >= girth(b) { (a, b) } else { (b, a) };
+        self.cache.find((a, subset), &shells.bounds[b as usize].grown(gap), of_a)?;
+        if of_a.is_empty() {
+            return Ok(false);
         }
-        Ok(())
+        let around_a = with_lanes!(simd => around(simd, of_a));
+        self.cache.find((b, subset), &bounds_of(&around_a).grown(gap), of_b)?;
+        if of_b.is_empty() {
+            return Ok(false);
+        }
+        let around_b = with_lanes!(simd => around(simd, of_b));
+        let mut test = PairTest {
+            shells,
+            triangles: &self.cache.triangles,
+            marks: self.marks,
+            nearness: self.nearness,
+            must_face: matches!(subset, Subset::Caps),
+            near: &mut self.triangles,
+        };
+        Ok(test.descend((of_a, around_a), (of_b, around_b)))
     }
 }
 
-/// Some of a shell's blocks.
-type Candidates<'a> = (&'a Shell, &'a mut [Block]);
+/// Some of a shell's blocks, and the box around them.
+type Candidates<'a> = (&'a mut [Block], Lanes);
 
-struct Search<'a> {
+struct PairTest<'a> {
+    shells: &'a Shells<'a>,
+    triangles: &'a [[u32; 3]],
     marks: &'a [Mark],
-    gap: f32,
+    nearness: Nearness,
     must_face: bool,
+    near: &'a mut [Vec<Block>; 2],
 }
 
-impl Search<'_> {
-    /// Keeps the blocks of each list that reach the other's box, then halves the longer list.
-    /// The recursion's depth grows with the logarithms of the two lengths.
-    fn run(
-        &self,
-        (first, a): Candidates<'_>,
-        (second, b): Candidates<'_>,
-        around_b: &Lanes,
-    ) -> bool {
-        let ((count_a, around_a), (count_b, around_b)) = with_lanes!(simd => {
-            let of_a = keep_near(simd, a, around_b, self.gap);
-            (of_a, if of_a.0 == 0 { of_a } else { keep_near(simd, b, &of_a.1, self.gap) })
-        });
-        let mut lists =
-            [(first, &mut a[..count_a], around_a), (second, &mut b[..count_b], around_b)];
-        if count_a * count_b <= FEW_PAIRS {
-            let [(_, a, _), (_, b, _)] = lists;
-            return with_lanes!(simd => self.compare_lists(simd, (first, a), (second, b)));
+impl PairTest<'_> {
+    /// Halves the longer list, and keeps what is near of each half and of the other list. Neither
+    /// list is empty. The recursion's depth grows with the logarithms of the two lengths.
+    fn descend(&mut self, a: Candidates<'_>, b: Candidates<'_>) -> bool {
+        if a.0.len().saturating_mul(b.0.len()) <= FEW_PAIRS {
+            return with_lanes!(simd => self.compare(simd, a.0, (b.0, &b.1)));
         }
-        if count_a < count_b {
-            lists.reverse();
-        }
-        let [(shell, longer, around), (other, rest, around_rest)] = lists;
-        let (low, high) = halve(longer, &around);
-        self.run((shell, low), (other, rest), &around_rest)
-            || self.run((shell, high), (other, rest), &around_rest)
+        let ((longer, around), (rest, around_rest)) =
+            if a.0.len() < b.0.len() { (b, a) } else { (a, b) };
+        let ((low, high), gap) = (halve(longer, &around), self.nearness.gap);
+        [low, high].into_iter().any(|half| {
+            let (of_half, of_rest) = with_lanes!(simd => {
+                let of_half = keep_near(simd, half, &around_rest, gap);
+                (of_half, if of_half.0 == 0 { of_half } else { keep_near(simd, rest, &of_half.1, gap) })
+            });
+            of_rest.0 > 0
+                && self.descend(
+                    (&mut half[..of_half.0], of_half.1),
+                    (&mut rest[..of_rest.0], of_rest.1),
+                )
+        })
     }
 
     #[inline(always)]
-    fn compare_lists<S: Simd>(
-        &self,
+    fn compare<S: Simd>(
+        &mut self,
         simd: S,
-        (first, a): Candidates<'_>,
-        (second, b): Candidates<'_>,
+        a: &[Block],
+        (b, around_b): (&[Block], &Lanes),
     ) -> bool {
-        for a in &*a {
-            let reach = reach_of(f32x8::from_slice(simd, &a.0), self.gap);
-            for b in &*b {
-                if is_within(f32x8::from_slice(simd, &b.0), reach)
-                    && self.compare_blocks(simd, (first, a), (second, b))
-                {
-                    return true;
-                }
-            }
-        }
-        false
-    }
-
-    #[inline(always)]
-    fn compare_blocks<S: Simd>(
-        &self,
-        simd: S,
-        (first, a): (&Shell, &Block),
-        (second, b): (&Shell, &Block),
-    ) -> bool {
-        let reach = reach_of(f32x8::from_slice(simd, &a.0), self.gap);
-        let (mut near, mut count) = ([(reach, 0); BLOCK], 0);
-        for number in b.triangles() {
-            let bounds = box_of(simd, second, second.triangles[number]);
-            near[count % BLOCK] = (bounds, number);
-            count += usize::from(is_within(bounds, reach));
-        }
-        if count == 0 {
+        let Self { shells, triangles, marks, nearness, must_face, .. } = *self;
+        let (mesh, gap) = ((flatten(&shells.positions), triangles), nearness.gap);
+        let [near_a, near_b] = &mut *self.near;
+        near_a.clear();
+        near_b.clear();
+        let around_a = open_near(simd, mesh, a, (around_b, gap), near_a);
+        if near_a.is_empty() {
             return false;
         }
-        for &triangle in &first.triangles[a.triangles()] {
-            let reach = reach_of(box_of(simd, first, triangle), self.gap);
-            for &(bounds, other) in &near[..count] {
-                if is_within(bounds, reach)
-                    && self.triangles_touch((first, triangle), (second, second.triangles[other]))
-                {
-                    return true;
-                }
-            }
+        open_near(simd, mesh, b, (&around_a, gap), near_b);
+        let (singles, packed) =
+            if near_a.len() < near_b.len() { (near_a, near_b) } else { (near_b, near_a) };
+        if singles.is_empty() {
+            return false;
         }
-        false
-    }
-
-    #[inline(never)]
-    fn triangles_touch(&self, a: (&Shell, [u32; 3]), b: (&Shell, [u32; 3])) -> bool {
-        let mark = |(shell, triangle): (&Shell, [u32; 3])| {
-            let of = |corner: usize| self.marks[shell.kept.start + triangle[corner] as usize];
-            of(0) | of(1) | of(2)
+        let triangle_of = |block: &Block| triangles[block.triangles().start];
+        let side_of = |[a, b, c]: [u32; 3]| match marks {
+            [] => None,
+            _ => (marks[a as usize] | marks[b as usize] | marks[c as usize]).lies_on(),
         };
-        if !self.marks.is_empty() && mark(a).is_across_from(mark(b)) {
-            return false;
+        let mut floats = [[[0.0; PACKET]; 3]; 3];
+        for blocks in packed.chunks(PACKET) {
+            // For each side of the cut, the lanes that lie wholly on the other.
+            let mut across = [0u64; 2];
+            for (lane, block) in blocks.iter().enumerate() {
+                let triangle = triangle_of(block);
+                for (to, corner) in floats.iter_mut().zip(shells.corners(triangle)) {
+                    (to[0][lane], to[1][lane], to[2][lane]) = corner.into();
+                }
+                if let Some(side) = side_of(triangle) {
+                    across[usize::from(side == Side::Front)] |= 1 << lane;
+                }
+            }
+            let (packet, filled) = (Packet::new(simd, &floats, gap), (1 << blocks.len()) - 1);
+            for block in &*singles {
+                let mut lanes = packet.near_box(&block.0) & filled;
+                if lanes == 0 {
+                    continue;
+                }
+                let triangle = triangle_of(block);
+                lanes &=
+                    !side_of(triangle).map_or(0, |side| across[usize::from(side == Side::Back)]);
+                if packet.touches(lanes, shells.corners(triangle), nearness, must_face) {
+                    return true;
+                }
+            }
         }
-        let (a, b) = (a.0.corners(a.1), b.0.corners(b.1));
-        (!self.must_face || face_each_other(&a, &b)) && !are_apart(&a, &b, self.gap)
+        false
     }
 }

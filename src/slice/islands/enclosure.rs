@@ -1,73 +1,90 @@
-//! Joins shells to the solids that enclose them.
+//! Joins islands to the solids that enclose them.
+//!
+//! The shells of an island touch no other, so all lie on the same side of it, and one point
+//! speaks for them all.
 
-use super::shells::Shells;
+use super::block_cache::BlockCache;
+use super::shells::{Shells, Subset};
+use crate::Result;
 use crate::geometry::Aabb;
+use crate::memory::{try_collect, try_filled, try_with_capacity};
 use crate::spatial::DisjointSets;
 use crate::spatial::inside::winding_number;
+use crate::spatial::tree::{Tree, WIDTH};
 use glam::{DVec3, Vec3};
 
-pub(super) struct Enclosure<'a> {
-    shells: &'a Shells<'a>,
-    volumes: Vec<Option<f64>>,
-}
+/// Up to this many islands, a pass over the solids for each takes no longer than building a tree.
+const FEW_ISLANDS: usize = 64;
 
-impl<'a> Enclosure<'a> {
-    pub(super) fn new(shells: &'a Shells<'a>) -> Self {
-        Self { shells, volumes: vec![None; shells.all.len()] }
+/// Joins each cavity to the smallest solid around it. With `join_buried`, an island inside
+/// another's material joins it too, while one that is loose in a cavity does not.
+pub(super) fn join_enclosed(
+    cache: &mut BlockCache<'_>,
+    join_buried: bool,
+    islands: &mut DisjointSets,
+) -> Result<()> {
+    let shells @ Shells { filled, bounds, .. } = cache.shells;
+    let roots = islands.roots();
+    let is_root = |shell: &u32| roots[*shell as usize] == *shell;
+    let island_count = filled.iter().copied().filter(is_root).count();
+    if island_count <= 1 {
+        return Ok(());
+    }
+    let has_solid = |shell: &u32| shells.spans(*shell, Subset::Solid).next().is_some();
+    let solids = try_collect(filled.len(), filled.iter().copied().filter(has_solid))?;
+    let tree = (island_count > FEW_ISLANDS)
+        .then(|| Tree::build(solids.len(), WIDTH, |at| bounds[solids[at] as usize]))
+        .transpose()?;
+    let mut extents = try_filled(Aabb::EMPTY, bounds.len())?;
+    for (&root, &own) in roots.iter().zip(bounds) {
+        extents[root as usize] = extents[root as usize].union(own);
     }
 
-    /// Joins each cavity to the smallest solid around it. With `join_buried`, a shell inside
-    /// another's material joins it too, while one that is loose in a cavity does not.
-    pub(super) fn join_enclosed(
-        &mut self,
-        neighbours: &[[u32; 2]],
-        join_buried: bool,
-        islands: &mut DisjointSets,
-    ) {
-        let shells = self.shells;
-        let bounds = |shell: u32| &shells.all[shell as usize].bounds;
-        let fits = |inner: &Aabb, outer: &Aabb| inner.union(*outer) == *outer;
-        let both_ways = neighbours.iter().flat_map(|&[a, b]| [[a, b], [b, a]]);
-        let mut nested: Vec<_> =
-            both_ways.filter(|&[inner, outer]| fits(bounds(inner), bounds(outer))).collect();
-        let size = |shell: u32| bounds(shell).diagonal();
-        nested.sort_by(|a, b| a[0].cmp(&b[0]).then(size(a[1]).total_cmp(&size(b[1]))));
-
-        for candidates in nested.chunk_by(|a, b| a[0] == b[0]) {
-            let inner = candidates[0][0];
-            if candidates.iter().all(|pair| islands.root(pair[1]) == islands.root(inner)) {
-                continue;
-            }
-            let is_cavity = self.volume(inner) < 0.0;
-            if !is_cavity && !join_buried {
-                continue;
-            }
-            let point = self.point_on(inner);
-            // Going outwards, the wall of a cavity cancels the solid that holds it.
-            let mut winding = 0;
-            for &[_, outer] in candidates {
-                winding += winding_number(shells.all[outer as usize].solid(), point);
-                if winding > 0 {
-                    islands.join(inner, outer);
-                    break;
-                }
+    let (mut around, mut joins) =
+        (try_with_capacity(solids.len())?, try_with_capacity(island_count)?);
+    let mut blocks = Vec::new();
+    for inner in filled.iter().copied().filter(is_root) {
+        let extent = extents[inner as usize];
+        let holds = |&outer: &u32| {
+            let own = bounds[outer as usize];
+            roots[outer as usize] != inner && own.union(extent) == own
+        };
+        around.clear();
+        match &tree {
+            Some((tree, order)) => tree.visit_overlapping(&Aabb::around(&[extent.min]), |leaf| {
+                around.extend(order[leaf].iter().map(|&at| solids[at as usize]).filter(holds));
+            }),
+            None => around.extend(solids.iter().copied().filter(holds)),
+        }
+        if around.is_empty() || !(join_buried || is_cavity(shells, inner)) {
+            continue;
+        }
+        // The middle of the shell's first triangle, which is not one of its cap's.
+        let Some(corners) = shells.triangles(inner, Subset::All).next() else { continue };
+        let point = corners.map(Vec3::as_dvec3).iter().sum::<DVec3>() / 3.0;
+        // Rounding keeps order, so a box that holds the point holds it rounded too.
+        let ray = Aabb { min: point.as_vec3(), max: point.as_vec3().with_z(f32::MAX) };
+        // Going outwards, the wall of a cavity cancels the solid that holds it.
+        around.sort_by_cached_key(|&outer| (bounds[outer as usize].diagonal().to_bits(), outer));
+        let mut winding = 0;
+        for &outer in &around {
+            cache.find((outer, Subset::Solid), &ray, &mut blocks)?;
+            let over = blocks.iter().flat_map(|block| &cache.triangles[block.triangles()]);
+            winding += winding_number(over.map(|&triangle| shells.corners(triangle)), point);
+            if winding > 0 {
+                joins.push([inner, outer]);
+                break;
             }
         }
     }
+    joins.into_iter().for_each(|[inner, outer]| islands.join(inner, outer));
+    Ok(())
+}
 
-    /// Six times the volume of a shell's solids.
-    fn volume(&mut self, shell: u32) -> f64 {
-        *self.volumes[shell as usize].get_or_insert_with(|| {
-            let shell = &self.shells.all[shell as usize];
-            let origin = shell.bounds.center().as_dvec3();
-            let offset = |corner: Vec3| corner.as_dvec3() - origin;
-            shell.solid().map(|[a, b, c]| offset(a).dot(offset(b).cross(offset(c)))).sum()
-        })
-    }
-
-    /// The middle of the shell's first triangle, which is not one of its cap's.
-    fn point_on(&self, shell: u32) -> DVec3 {
-        let shell = &self.shells.all[shell as usize];
-        shell.corners(shell.triangles[0]).map(Vec3::as_dvec3).iter().sum::<DVec3>() / 3.0
-    }
+/// Whether a shell's solids have a negative volume.
+fn is_cavity(shells: &Shells<'_>, shell: u32) -> bool {
+    let origin = shells.bounds[shell as usize].center().as_dvec3();
+    let offset = |corner: Vec3| corner.as_dvec3() - origin;
+    let volume = |[a, b, c]: [Vec3; 3]| offset(a).dot(offset(b).cross(offset(c)));
+    shells.triangles(shell, Subset::Solid).map(volume).sum::<f64>() < 0.0
 }

@@ -23,7 +23,7 @@ impl Labels {
     }
 
     /// The same labels as the assembled mesh would get, given its weld ids. `bridges` are
-    /// the untouched triangles that meet the plane, and `origins` are as in a stock. With a
+    /// the untouched triangles that meet the plane, and `origins` are as in a view. With a
     /// forest, no other untouched triangle is looked at.
     pub(super) fn of_assembly(
         assembly: &Assembly<'_>,

@@ -35,10 +35,6 @@ impl Mark {
     pub(super) fn was_cut_on(self) -> Option<Side> {
         Self(self.0 >> 2).lies_on()
     }
-
-    pub(super) fn is_across_from(self, other: Self) -> bool {
-        self.lies_on().zip(other.lies_on()).is_some_and(|(own, other)| own != other)
-    }
 }
 
 impl BitOr for Mark {

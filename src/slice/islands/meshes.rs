@@ -1,6 +1,6 @@
-//! Makes a mesh of each shell, by giving it its attributes, weld ids and sections.
+//! Makes a mesh of each island, by giving it its attributes, weld ids and sections.
 
-use super::shells::{Shell, Shells};
+use super::submeshes::{Submesh, Submeshes};
 use crate::Result;
 use crate::memory::try_with_capacity;
 use crate::mesh::Mesh;
@@ -10,31 +10,31 @@ use crate::slice::deal::copy_listed;
 use std::mem::take;
 use std::sync::Arc;
 
-impl Shells<'_> {
+impl Submeshes<'_> {
     /// In [`Self::order`]. `is_one_shell` tells which are connected, and not several that were
     /// given one label.
     pub(super) fn into_meshes(
         mut self,
         is_one_shell: impl Fn(usize) -> bool,
     ) -> Result<Vec<Arc<Mesh>>> {
-        let (stock, source) = (self.stock, self.stock.source);
+        let (view, source) = (self.view, self.view.source);
         let (width, mut meshes) = (source.layout.width(), try_with_capacity(self.all.len())?);
         for number in take(&mut self.order) {
-            let shell = &self.all[number];
-            let mut rows = try_with_capacity(shell.positions.len() * width)?;
-            copy_listed(&source.rows, width, &self.members[shell.kept.clone()], &mut rows);
-            copy_listed(&stock.added_rows, width, &self.members[shell.added.clone()], &mut rows);
-            let weld = self.weld_ids(shell)?;
-            let Shell { positions, triangles, runs, bounds, .. } = &mut self.all[number];
+            let island = &self.all[number];
+            let mut rows = try_with_capacity(island.positions.len() * width)?;
+            copy_listed(&source.rows, width, &self.members[island.kept.clone()], &mut rows);
+            copy_listed(&view.added_rows, width, &self.members[island.added.clone()], &mut rows);
+            let weld = self.weld_ids(island)?;
+            let Submesh { positions, triangles, runs, bounds, .. } = &mut self.all[number];
             let grouped = Grouped { triangles: take(triangles), runs: take(runs) };
-            let mut mesh = stock.pieces.piece(take(positions), rows, grouped, *bounds)?;
+            let mut mesh = view.pieces.piece(take(positions), rows, grouped, *bounds)?;
             mesh.cache.weld = weld.into();
             if is_one_shell(number) {
                 mesh.cache.one_shell = ().into();
             }
             if mesh.sections.iter().filter(|it| !it.is_cap && !it.triangles.is_empty()).count() > 1
             {
-                let within = stock.section_bounds.iter().map(|it| it.intersection(*bounds));
+                let within = view.section_bounds.iter().map(|it| it.intersection(*bounds));
                 mesh.section_bounds = within.collect();
             }
             meshes.push(Arc::new(mesh));
@@ -42,20 +42,20 @@ impl Shells<'_> {
         Ok(meshes)
     }
 
-    fn weld_ids(&self, shell: &Shell) -> Result<Vec<u32>> {
-        let (stock, numbers) = (self.stock, &self.numbers[..]);
-        let (weld, codes) = (stock.source.try_weld_ids()?, &stock.codes[..]);
-        let mut ids = try_with_capacity(shell.positions.len())?;
-        match self.members[shell.kept.clone()] {
-            [first, .., last] if (last - first) as usize + 1 == shell.kept.len() => {
+    fn weld_ids(&self, island: &Submesh) -> Result<Vec<u32>> {
+        let (view, numbers) = (self.view, &self.numbers[..]);
+        let (weld, codes) = (view.source.try_weld_ids()?, &view.codes[..]);
+        let mut ids = try_with_capacity(island.positions.len())?;
+        match self.members[island.kept.clone()] {
+            [first, .., last] if (last - first) as usize + 1 == island.kept.len() => {
                 ids.extend(weld[first as usize..=last as usize].iter().map(|id| id - first));
             }
             ref kept => ids.extend(kept.iter().map(|&vertex| {
                 numbers[(codes[weld[vertex as usize] as usize] & NUMBER_MASK) as usize]
             })),
         }
-        let added = self.members[shell.added.clone()].iter();
-        ids.extend(added.map(|&vertex| numbers[stock.added_weld_ids[vertex as usize] as usize]));
+        let added = self.members[island.added.clone()].iter();
+        ids.extend(added.map(|&vertex| numbers[view.added_weld_ids[vertex as usize] as usize]));
         Ok(ids)
     }
 }

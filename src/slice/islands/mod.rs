@@ -1,14 +1,21 @@
 //! Divides what a cut leaves into the pieces that would fall apart.
+//!
+//! Vertices are labelled by shell, shells are joined where they touch or enclose each other, and
+//! only if several islands remain are the vertices and triangles dealt out.
 
+mod block_cache;
 mod blocks;
 mod contact;
 mod enclosure;
 mod labels;
 mod mark;
 mod meshes;
+mod oriented;
 mod shells;
-mod stock;
+mod submeshes;
+mod touching;
 mod triangles;
+mod view;
 
 pub(super) use mark::Mark;
 
@@ -23,12 +30,13 @@ use crate::limits::check_limit;
 use crate::memory::{try_collect, try_filled};
 use crate::mesh::{Forest, Inheritance, Mesh, Role, Section};
 use crate::spatial::DisjointSets;
-use contact::Contacts;
-use enclosure::Enclosure;
+use block_cache::BlockCache;
+use contact::NarrowPhase;
 use labels::Labels;
 use shells::Shells;
 use std::sync::Arc;
-use stock::Stock;
+use submeshes::Submeshes;
+use view::MeshView;
 
 /// A mesh, and the marks of all its vertices.
 type Island = (Arc<Mesh>, Mark);
@@ -115,6 +123,8 @@ struct Division<'a> {
     options: &'a SliceOptions,
     /// The widest that still counts as touching.
     gap: f32,
+    /// Whether there may be caps of both sides of one cut.
+    may_face: bool,
     /// Empty unless the mesh holds both sides of a cut.
     marks: &'a [Mark],
 }
@@ -123,7 +133,9 @@ impl<'a> Division<'a> {
     fn new(whole: &Mesh, options: &'a SliceOptions, marks: &'a [Mark]) -> Self {
         let is_touching = options.islands != Islands::Connected;
         let gap = if is_touching { options.touch_tolerance * whole.bounds.diagonal() } else { 0.0 };
-        Self { options, gap, marks }
+        let may_face = !marks.is_empty()
+            || (0..whole.sections.len() as u32).any(|section| whole.holds_caps(section));
+        Self { options, gap, may_face, marks }
     }
 
     fn of_assembly(
@@ -140,7 +152,7 @@ impl<'a> Division<'a> {
         let count = labels.count;
         if count > 1
             && let Some(islands) =
-                self.split(&Stock::of_assembly(&assembly, origins, added_ids)?, labels)?
+                self.split(&MeshView::of_assembly(&assembly, origins, added_ids)?, labels)?
         {
             return Ok(islands);
         }
@@ -154,7 +166,7 @@ impl<'a> Division<'a> {
         let labels = Labels::of(&mesh, &surface)?;
         let (count, pieces) = (labels.count, Inheritance::new(&mesh, decision.is_some()));
         if count > 1
-            && let Some(islands) = self.split(&Stock::of_mesh(&pieces, &surface)?, labels)?
+            && let Some(islands) = self.split(&MeshView::of_mesh(&pieces, &surface)?, labels)?
         {
             return Ok(islands);
         }
@@ -169,10 +181,9 @@ impl<'a> Division<'a> {
     }
 
     /// The islands that several shells form, unless they form one.
-    fn split(self, stock: &Stock<'_>, mut labels: Labels) -> Result<Option<Vec<Island>>> {
+    fn split(self, view: &MeshView<'_>, mut labels: Labels) -> Result<Option<Vec<Island>>> {
         let options = self.options;
-        let mut shells = Shells::new(stock, &labels, &options.limits)?;
-        let (island_of_shell, count) = self.group(&shells, &labels)?.into_labels();
+        let (island_of_shell, count) = self.group(&Shells::new(view, &labels)?)?.into_labels();
         if count == 1 {
             return Ok(None);
         }
@@ -180,15 +191,14 @@ impl<'a> Division<'a> {
             check_limit(count as u64, "pieces", options.limits.max_pieces, "max_pieces")?;
         }
         // Every piece lists every section.
-        let overhead = size_of::<Mesh>() + stock.pieces.sections.len() * 3 * size_of::<Section>();
+        let overhead = size_of::<Mesh>() + view.pieces.sections.len() * 3 * size_of::<Section>();
         let bytes = count as u64 * overhead as u64;
         check_limit(bytes, "bytes of pieces", options.limits.max_bytes, "max_bytes")?;
         if count < labels.count {
-            drop(shells);
             labels.of_vertex.iter_mut().for_each(|label| *label = island_of_shell[*label as usize]);
             labels.count = count;
-            shells = Shells::new(stock, &labels, &options.limits)?;
         }
+        let islands = Submeshes::new(view, &labels)?;
         let (mut shell_counts, mut marks) =
             (try_filled(0u32, count)?, try_filled(Mark::default(), count)?);
         island_of_shell.iter().for_each(|&island| shell_counts[island as usize] += 1);
@@ -199,30 +209,26 @@ impl<'a> Division<'a> {
                 *all = *all | mark;
             }
         }
-        let marks = try_collect(count, shells.order.iter().map(|&island| marks[island]))?;
-        let meshes = shells.into_meshes(|island| shell_counts[island] == 1)?;
+        let marks = try_collect(count, islands.order.iter().map(|&island| marks[island]))?;
+        let meshes = islands.into_meshes(|island| shell_counts[island] == 1)?;
         try_collect(count, meshes.into_iter().zip(marks)).map(Some)
     }
 
     /// Joins the shells that stay together.
-    fn group(self, shells: &Shells<'_>, labels: &Labels) -> Result<DisjointSets> {
-        let Self { options, gap, .. } = self;
-        let count = shells.all.len();
-        let mut islands = DisjointSets::from_parents(try_collect(count, 0..count as u32)?);
+    fn group(self, shells: &Shells<'_>) -> Result<DisjointSets> {
+        let count = shells.bounds.len() as u32;
+        let mut islands = DisjointSets::from_parents(try_collect(count as usize, 0..count)?);
+        let (is_touching, mut blocks) =
+            (self.options.islands != Islands::Connected, BlockCache::new(shells));
+        if is_touching {
+            let test = NarrowPhase::new(&mut blocks, self.marks, self.gap, self.may_face)?;
+            touching::join_touching(shells, test, &mut islands)?;
+        }
+        enclosure::join_enclosed(&mut blocks, is_touching, &mut islands)?;
         // A vertex whose triangles have all collapsed is no piece.
-        let is_bare = |shell: &u32| shells.all[*shell as usize].triangles.is_empty();
-        let first = (0..count as u32).find(|shell| !is_bare(shell)).unwrap_or(0);
-        (0..count as u32).filter(is_bare).for_each(|shell| islands.join(shell, first));
-
-        let is_touching = options.islands != Islands::Connected;
-        let neighbours = shells.neighbours(gap)?;
-        if is_touching && !neighbours.is_empty() {
-            Contacts::new(shells, labels, self.marks, gap)?
-                .join_touching(&neighbours, &mut islands)?;
-        }
-        if (1..count as u32).any(|shell| islands.root(shell) != 0) {
-            Enclosure::new(shells).join_enclosed(&neighbours, is_touching, &mut islands);
-        }
+        let first = shells.filled.first().copied().unwrap_or(0);
+        let bare = (0..count).filter(|&shell| shells.bounds[shell as usize].is_empty());
+        bare.for_each(|shell| islands.join(shell, first));
         Ok(islands)
     }
 }

@@ -6,6 +6,7 @@
 mod build;
 mod dynamic;
 mod moving;
+mod remove;
 mod split;
 #[cfg(test)]
 mod tests;

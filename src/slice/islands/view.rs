@@ -6,12 +6,13 @@ use crate::memory::{try_collect, try_with_capacity};
 use crate::mesh::groups::{Group, Surface};
 use crate::mesh::{Inheritance, Mesh};
 use crate::slice::assemble::Assembly;
+use crate::slice::deal::copy_listed;
 use glam::Vec3;
 use std::borrow::Cow;
 
 /// A mesh that has not been copied together yet. Its vertices are some of `source`'s, and then
 /// the added ones.
-pub(super) struct Stock<'a> {
+pub(super) struct MeshView<'a> {
     pub(super) source: &'a Mesh,
     /// The source's number for each vertex that comes from it, ascending.
     pub(super) origins: Vec<u32>,
@@ -26,7 +27,7 @@ pub(super) struct Stock<'a> {
     pub(super) pieces: &'a Inheritance<'a>,
 }
 
-impl<'a> Stock<'a> {
+impl<'a> MeshView<'a> {
     pub(super) fn of_mesh(pieces: &'a Inheritance<'a>, surface: &Surface<'a>) -> Result<Self> {
         let mesh = pieces.parent;
         let all = || try_collect(mesh.positions.len(), 0..mesh.positions.len() as u32);
@@ -41,6 +42,17 @@ impl<'a> Stock<'a> {
             section_bounds: mesh.section_bounds.clone(),
             pieces,
         })
+    }
+
+    /// Every vertex's, in one list.
+    pub(super) fn positions(&self) -> Result<Cow<'a, [Vec3]>> {
+        if self.added_positions.is_empty() && self.origins.len() == self.source.positions.len() {
+            return Ok(Cow::from(&self.source.positions));
+        }
+        let mut positions = try_with_capacity(self.origins.len() + self.added_positions.len())?;
+        copy_listed(&self.source.positions, 1, &self.origins, &mut positions);
+        positions.extend_from_slice(&self.added_positions);
+        Ok(positions.into())
     }
 
     pub(super) fn of_assembly(
