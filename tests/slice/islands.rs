@@ -3,14 +3,17 @@
 use crate::assert_cut;
 use crate::cases::slab;
 use kerf::ffi::*;
-use kerf::glam::{Mat3, Vec3, vec3};
+use kerf::glam::{DVec3, Mat3, Vec3, vec3};
 use kerf_testkit::assets::load;
 use kerf_testkit::character::rectangle;
+use kerf_testkit::fracture::cells;
 use kerf_testkit::host::{Host, buffer, info, ok};
+use kerf_testkit::messy::{Messy, cards, straw};
 use kerf_testkit::model::Model;
 use kerf_testkit::random::Random;
 use kerf_testkit::shapes::{cuboid, icosphere, torus};
 use kerf_testkit::slice::{Cut, pieces, through};
+use std::collections::{HashMap, HashSet};
 
 fn divided(islands: KerfIslands, point: Vec3, normal: Vec3) -> KerfSliceDesc {
     KerfSliceDesc { islands, ..through(point, normal) }
@@ -237,4 +240,170 @@ fn a_real_cavity_stays_with_its_solid() {
             pieces(&model, &desc).iter().all(|piece| piece.is_closed() && piece.volume() > 0.0)
         );
     }
+}
+
+/// The distance between two triangles, from each edge to the other triangle.
+fn distance_between(a: [DVec3; 3], b: [DVec3; 3]) -> f64 {
+    let edges = |[p, q, r]: [DVec3; 3]| [[p, q], [q, r], [r, p]];
+    let to_edge = |point: DVec3, [p, q]: [DVec3; 2]| {
+        let along = (point - p).dot(q - p) / p.distance_squared(q).max(f64::MIN_POSITIVE);
+        point.distance(p.lerp(q, along.clamp(0.0, 1.0)))
+    };
+    let mut least = f64::INFINITY;
+    for (own, other) in [(a, b), (b, a)] {
+        let normal = (other[1] - other[0]).cross(other[2] - other[0]).normalize();
+        let is_over = |point: DVec3| {
+            edges(other).iter().all(|[p, q]| (q - p).cross(point - p).dot(normal) > 0.0)
+        };
+        for [p, q] in edges(own) {
+            let [from, to] = [p, q].map(|end| (end - other[0]).dot(normal));
+            if from * to < 0.0 && is_over(p.lerp(q, from / (from - to))) {
+                return 0.0;
+            }
+            least = if is_over(p) { least.min(from.abs()) } else { least };
+            for [r, s] in edges(other) {
+                let across = (q - p).cross(s - r);
+                let along = (r - p).cross(s - r).dot(across) / across.length_squared();
+                let nearest = if along > 0.0 { p.lerp(q, along.min(1.0)) } else { p };
+                least = least.min(to_edge(p, [r, s])).min(to_edge(nearest, [r, s]));
+            }
+        }
+    }
+    least
+}
+
+/// The distance between two shells if it is under `reach`.
+fn distance_within(reach: f64, a: &Model, b: &Model) -> f64 {
+    let around = |[p, q, r]: [DVec3; 3]| (p.min(q).min(r) - reach, p.max(q).max(r));
+    let are_near =
+        |a: (DVec3, DVec3), b: (DVec3, DVec3)| a.0.cmple(b.1).all() && b.0.cmple(a.1).all();
+    let mut least = f64::INFINITY;
+    for first in a.triangles.iter().map(|&triangle| a.corners(triangle)) {
+        for second in b.triangles.iter().map(|&triangle| b.corners(triangle)) {
+            if are_near(around(first), around(second)) {
+                least = least.min(distance_between(first, second));
+            }
+        }
+    }
+    least
+}
+
+/// Checks a cut into touching islands against the same cut into shells, pair by pair. `room_of`
+/// gives a piece's side or cell. Gives the number of islands and of shells.
+fn assert_islands_are_what_touches(
+    model: &Model,
+    cut: impl Fn(KerfIslands) -> Cut,
+    room_of: impl Fn(&Cut, u32) -> u32,
+) -> [usize; 2] {
+    let [islands, shells] = [KERF_ISLANDS_TOUCHING, KERF_ISLANDS_CONNECTED].map(|kind| {
+        let cut = cut(kind);
+        let rooms = (0..cut.info.piece_count).map(|piece| room_of(&cut, piece));
+        Vec::from_iter(cut.models().into_iter().zip(rooms))
+    });
+    let key = |room: u32, point: Vec3| (room, point.to_array().map(f32::to_bits));
+    let mut island_at = HashMap::new();
+    for (number, (island, room)) in islands.iter().enumerate() {
+        island_at.extend(island.positions().into_iter().map(|point| (key(*room, point), number)));
+    }
+    let island_of =
+        |(shell, room): &(Model, u32)| island_at[&key(*room, shell.vertices[0].position)];
+
+    // Between corners the gap may be found as little as 0.57 of what it is.
+    let gap = f64::from(KerfSliceDesc::default().touch_tolerance) * model.diagonal();
+    let (surely, perhaps) = (0.99 * gap, gap / 0.57);
+    let boxes: Vec<_> = shells.iter().map(|shell| shell.0.bounds()).collect();
+    let is_closed: Vec<_> = shells.iter().map(|shell| shell.0.is_closed()).collect();
+    let is_in = |inner: usize, outer: usize| {
+        is_closed[outer]
+            && shells[outer].0.winding_number(shells[inner].0.vertices[0].position) > 0.5
+    };
+    let mut groups: Vec<_> = (0..shells.len()).collect();
+    for (a, b) in (0..shells.len()).flat_map(|a| (0..a).map(move |b| (a, b))) {
+        let apart = (boxes[a].0 - boxes[b].1).max(boxes[b].0 - boxes[a].1).max_element();
+        if shells[a].1 != shells[b].1 || f64::from(apart) > perhaps || groups[a] == groups[b] {
+            continue;
+        }
+        let is_buried = is_in(a, b) || is_in(b, a);
+        let distance =
+            if is_buried { 0.0 } else { distance_within(perhaps, &shells[a].0, &shells[b].0) };
+        if island_of(&shells[a]) != island_of(&shells[b]) {
+            assert!(distance > surely, "shells {a} and {b} fell apart at {} gaps", distance / gap);
+        } else if distance <= perhaps {
+            let (old, new) = (groups[a], groups[b]);
+            groups.iter_mut().filter(|group| **group == old).for_each(|group| *group = new);
+        }
+    }
+    assert_eq!(
+        HashSet::<_>::from_iter(groups).len(),
+        islands.len(),
+        "loose shells stayed together"
+    );
+    [islands.len(), shells.len()]
+}
+
+/// Small cubes in, on and around a ball of many triangles.
+fn ball_with_crumbs(count: usize) -> Model {
+    let (mut random, ball) = (Random(14), icosphere(4));
+    let radius = ball.bounds().1.x;
+    (0..count).fold(ball, |all, _| {
+        let middle = random.direction() * radius * random.between(0.9, 1.1);
+        all.with(&centred(0.02 * radius).mapped(|point| point + middle))
+    })
+}
+
+#[test]
+fn islands_of_heaps_are_what_brute_force_finds() {
+    let heaps =
+        [cards(30, 1.0), cards(400, 0.3), straw(50), straw(250), cards(150, 0.5).with(&straw(60))];
+    let crumbs = Messy { model: ball_with_crumbs(400), ..Messy::default() };
+    for (heap, seed) in heaps.into_iter().chain([crumbs]).zip(1..) {
+        let (host, model) = (Host::default(), heap.placed(seed).model);
+        let (mesh, (min, max)) = (model.upload(&host), model.bounds());
+        let normal = Random(seed).direction();
+        let sliced = |islands| Cut::of(mesh, &divided(islands, min.lerp(max, 0.45), normal));
+        let broken = |islands| {
+            let slice = KerfSliceDesc { islands, ..Default::default() };
+            Cut::fractured(
+                mesh,
+                &KerfFractureDesc { slice: &slice, max_hulls: 0, ..cells(3, seed) },
+            )
+        };
+        for [islands, shells] in [
+            assert_islands_are_what_touches(&model, sliced, |cut, piece| cut.side(piece) as u32),
+            assert_islands_are_what_touches(&model, broken, Cut::cell),
+        ] {
+            assert!(3 < islands && islands < shells, "heap {seed}: {islands} of {shells}");
+        }
+    }
+}
+
+#[test]
+fn a_gap_is_judged_alike_at_any_size_and_with_no_tolerance() {
+    for scale in [1e-12, 1.0, 1e10] {
+        let count = |gap: f32, touch_tolerance: f32| {
+            let candle = cuboid(vec3(1.0, 4.0 + gap, 0.2), vec3(1.5, 6.0, 0.7));
+            let turn = Mat3::from_rotation_z(0.6) * scale;
+            let cake = centred(4.0).with(&candle).mapped(|point| turn * point);
+            let desc = divided(
+                KERF_ISLANDS_TOUCHING,
+                turn * Vec3::Y * -3.0,
+                (turn.y_axis / scale).normalize(),
+            );
+            pieces(&cake, &KerfSliceDesc { touch_tolerance, ..desc }).len()
+        };
+        let counts = [count(0.02, 0.002), count(0.06, 0.002), count(0.0, 0.0), count(1e-3, 0.0)];
+        assert_eq!(counts, [2, 3, 2, 3], "at {scale}");
+    }
+}
+
+/// Their pairs would be 200 million.
+#[test]
+fn twenty_thousand_shells_may_lie_on_each_other() {
+    let mut heap = cuboid(Vec3::splat(3.0), Vec3::splat(4.0));
+    for number in 0..20_000 {
+        heap = heap.with(&centred(1.0).mapped(|point| point + 1e-5 * number as f32));
+    }
+    let desc = divided(KERF_ISLANDS_TOUCHING, Vec3::splat(3.5), Vec3::X);
+    let sizes: Vec<_> = pieces(&heap, &desc).iter().map(|piece| piece.triangles.len()).collect();
+    assert!(sizes.len() == 3 && sizes.contains(&(20_000 * 12)), "{sizes:?}");
 }

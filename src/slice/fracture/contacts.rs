@@ -123,3 +123,27 @@ pub(super) fn between_pieces(patches: &[Patch]) -> Result<Vec<Contact>> {
     };
     Ok(shares.chunk_by(|a, b| a.0 == b.0).filter_map(contact).collect())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_tree_finds_the_twin_that_a_pass_over_all_does() {
+        let patch = |number: u32| {
+            let wave = |pace: f64| libm::sin(pace * f64::from(number * number));
+            let center = DVec3::new(wave(1.1), wave(2.3), 0.0) + 1e3;
+            let (corner, side) = (center.as_vec3(), 0.1 * wave(3.7));
+            let bounds = Aabb::around(&[corner]).grown(side.abs() as f32);
+            let (cells, piece, normal) = ([0, 1], Some(number), Vec3::Z);
+            Patch { cells, piece, area: side * side.abs(), center, normal, bounds, corner }
+        };
+        let patches: Vec<_> = (0..300).map(patch).collect();
+        let (indexed, listed) =
+            (Twins::new(&patches).unwrap(), Twins { patches: &patches, tree: None });
+        assert!(indexed.tree.is_some());
+        for other in (200..700).map(patch) {
+            assert_eq!(indexed.most_like(&other).piece, listed.most_like(&other).piece);
+        }
+    }
+}
