@@ -74,6 +74,7 @@ private:
         kerf::DecomposeDesc desc;
         desc.max_hulls = 8;
         desc.caps.max_vertices = HULL_VERTICES;
+        desc.inset = Prop::MARGIN;
         whole.hulls = timed("decompose", [&] { return whole.mesh.decompose(desc); }).hulls;
         if (!whole.hulls.empty()) add(std::move(whole), moved_to(at), color);
     }
@@ -94,6 +95,7 @@ private:
         desc.islands = KERF_ISLANDS_TOUCHING;
         desc.min_volume = 2e-4;
         desc.hull_caps.max_vertices = HULL_VERTICES;
+        desc.hull_inset = Prop::MARGIN;
         return desc;
     }
 

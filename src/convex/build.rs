@@ -1,8 +1,7 @@
-//! Builds a hull around points.
+//! Builds a hull around points or a mesh, thickening it if they are flat.
 
 use super::cook::{Cooker, thick_enclosure};
-use super::merge::Regions;
-use super::quickhull::Surface;
+use super::points::around;
 use super::span::{extent, natural_axes};
 use super::{Hull, HullOptions};
 use crate::Result;
@@ -13,11 +12,9 @@ use crate::memory::{try_reserve_exact, try_with_capacity};
 use crate::mesh::Mesh;
 use glam::Vec3;
 use std::borrow::Cow;
-use std::ops::RangeInclusive;
 
 /// The thickness that flat points get, as a fraction of their diagonal.
 const ADDED_THICKNESS: f64 = 1e-3;
-const MAX_REBUILDS: usize = 3;
 
 impl Hull {
     /// The convex hull of the points. Unless a cap or an inset applies or they are thickened, its vertices
@@ -56,37 +53,6 @@ pub(super) fn used_positions(mesh: &Mesh) -> Result<Cow<'_, [Vec3]>> {
     let numbered = (0..).zip(mesh.positions());
     used.extend(numbered.filter(|(at, _)| mesh.unused.binary_search(at).is_err()).map(|(_, p)| *p));
     Ok(Cow::Owned(used))
-}
-
-/// The hull of at least one finite point, or `None` if it would be flat.
-pub(super) fn around(points: &[Vec3]) -> Result<Option<Hull>> {
-    let bounds = Aabb::around(points);
-    // Far from the origin rounding is coarse, and allowing for all of it would lose the shape.
-    let tolerance = tolerance::hull_slack(&bounds).min(1e-4 * f64::from(bounds.diagonal()));
-    let Some(surface) = Surface::around(points, points.len(), tolerance)? else {
-        return Ok(None);
-    };
-    let (mut regions, mut points) = (Regions::of(surface)?, Cow::Borrowed(points));
-    // A point within an edge or a face becomes a vertex if it is added before that edge's or
-    // face's corners. Building again, true corners first, leaves such points out.
-    for round in 0..MAX_REBUILDS {
-        let meetings = regions.meetings()?;
-        let having = |counts: RangeInclusive<u8>| {
-            let counted = points.iter().zip(&meetings);
-            counted.filter(move |(_, count)| counts.contains(count)).map(|(point, _)| *point)
-        };
-        let corners = having(3..=3).count();
-        if corners < 4 || having(1..=2).next().is_none() {
-            break;
-        }
-        // Only the first round forgets points, so that what is left out does not add up.
-        let others = u8::from(round == 0)..=2;
-        let mut ordered = try_with_capacity(corners + having(others.clone()).count())?;
-        ordered.extend(having(3..=3).chain(having(others)));
-        let Some(surface) = Surface::around(&ordered, corners, tolerance)? else { break };
-        (regions, points) = (Regions::of(surface)?, Cow::Owned(ordered));
-    }
-    Ok(Some(regions.to_hull(&points)?).filter(|hull| !hull.is_flat()))
 }
 
 /// A hull around flat points, swept a little way along each axis on which they are thin.

@@ -35,6 +35,7 @@ pub(crate) fn colliders_for_cell(
             piece,
             hull: it.into(),
             side: None,
+            is_on_side: false,
         }));
     }
     let (mut islands, cooker) =

@@ -4,8 +4,8 @@
 //! and the cut points, which both halves share bit for bit.
 
 use super::Hull;
-use super::build::around;
 use super::hull::{Face, Polygon, edges};
+use super::points::around;
 use crate::Result;
 use crate::geometry::tolerance::rounding;
 use crate::geometry::{Plane, Side};
@@ -19,6 +19,40 @@ const FRONT: u8 = 1;
 const BACK: u8 = 2;
 const IN_PLANE: u8 = 4;
 
+/// A hull after a cut, before any cap applies.
+#[allow(clippy::large_enum_variant, reason = "it is only ever a return value")]
+pub(super) enum Halves {
+    /// The plane misses it or only touches it.
+    Whole(Side),
+    /// The front and the back, unless dropped.
+    Cut([Option<Hull>; 2]),
+}
+
+impl Hull {
+    /// What lies behind the plane, unless that is flat or nothing.
+    pub(super) fn part_behind(&self, plane: &Plane) -> Result<Option<Self>> {
+        Ok(match self.halves(plane, [false, true], 0.0)? {
+            Halves::Whole(Side::Front) => None,
+            Halves::Whole(Side::Back) => Some(self.try_clone()?),
+            Halves::Cut([_, back]) => back,
+        })
+    }
+
+    /// Only the halves that `keep` asks for are made.
+    pub(super) fn halves(&self, plane: &Plane, keep: [bool; 2], min_size: f64) -> Result<Halves> {
+        if let Some(side) = self.bounds.side_of(plane, 0.0) {
+            return Ok(Halves::Whole(side));
+        }
+        let depths = Depths::of(self, plane)?;
+        if let Some(side) = depths.only_side() {
+            return Ok(Halves::Whole(side));
+        }
+        let least = min_size * (depths.deepest[0] + depths.deepest[1]);
+        let keep = [0, 1].map(|side| keep[side] && depths.deepest[side] >= least);
+        Ok(Halves::Cut(Clipping::new(self, plane, depths, keep)?.finish()?))
+    }
+}
+
 #[derive(Clone, Copy)]
 struct Vertex {
     distance: f64,
@@ -28,16 +62,16 @@ struct Vertex {
 }
 
 /// Where each vertex of a hull lies.
-pub(super) struct Depths {
+struct Depths {
     vertices: Vec<Vertex>,
     /// Vertices in front, behind and in the plane.
     counts: [u32; 3],
     /// How far the hull reaches in front of the plane, and behind it.
-    pub(super) deepest: [f64; 2],
+    deepest: [f64; 2],
 }
 
 impl Depths {
-    pub(super) fn of(hull: &Hull, plane: &Plane) -> Result<Self> {
+    fn of(hull: &Hull, plane: &Plane) -> Result<Self> {
         let thickness = plane.thickness(&hull.bounds);
         let (mut front, mut back, mut inside, mut high, mut low) = (0, 0, 0, 0.0, 0.0);
         let mut vertices = try_with_capacity(hull.vertices.len())?;
@@ -56,7 +90,7 @@ impl Depths {
     }
 
     /// The side that has the whole hull, if the plane does not pass through it.
-    pub(super) fn only_side(&self) -> Option<Side> {
+    fn only_side(&self) -> Option<Side> {
         let side = if self.deepest[0] >= self.deepest[1] { Side::Front } else { Side::Back };
         (self.counts[0] == 0 || self.counts[1] == 0).then_some(side)
     }
@@ -96,10 +130,12 @@ impl RimVertex {
     }
 }
 
-pub(super) struct Clipping<'a> {
+struct Clipping<'a> {
     hull: &'a Hull,
     plane: &'a Plane,
     depths: Depths,
+    /// Which halves are wanted.
+    keep: [bool; 2],
     halves: [Half; 2],
     rim: Vec<RimVertex>,
     /// The latest cut point for each hash of an edge. These chains run through `rim` and cannot
@@ -109,7 +145,7 @@ pub(super) struct Clipping<'a> {
 
 impl<'a> Clipping<'a> {
     /// Shares out the faces of a hull that the plane passes through.
-    pub(super) fn new(hull: &'a Hull, plane: &'a Plane, depths: Depths) -> Result<Self> {
+    fn new(hull: &'a Hull, plane: &'a Plane, depths: Depths, keep: [bool; 2]) -> Result<Self> {
         let mut places = try_with_capacity::<u8>(hull.polygons.len())?;
         // Faces and corners that are not wholly behind, and not wholly in front.
         let mut sizes = [(0, 0); 2];
@@ -137,9 +173,10 @@ impl<'a> Clipping<'a> {
         }
         let buckets = try_filled(NONE, (4 * touched).next_power_of_two())?;
 
-        let mut clipping = Self { hull, plane, depths, halves, rim, buckets };
+        let mut clipping = Self { hull, plane, depths, keep, halves, rim, buckets };
         for (face, place) in hull.faces().zip(places) {
             match place {
+                FRONT | BACK if !keep[usize::from(place - 1)] => {}
                 FRONT | BACK => clipping.copy(face, usize::from(place - 1)),
                 _ => clipping.clip(face, place),
             }
@@ -151,7 +188,7 @@ impl<'a> Clipping<'a> {
     fn copy(&mut self, face: Face<'_>, side: usize) {
         let (half, vertices) = (&mut self.halves[side], &self.depths.vertices);
         let start = half.corners.len();
-        face.corners.iter().for_each(|&at| half.corners.push(vertices[at as usize].rank));
+        half.corners.extend(face.corners.iter().map(|&at| vertices[at as usize].rank));
         half.end_face(face.plane, start);
     }
 
@@ -172,7 +209,7 @@ impl<'a> Clipping<'a> {
             }
         }
         for (side, half) in self.halves.iter_mut().enumerate() {
-            if place & [FRONT, BACK][side] == 0 {
+            if place & [FRONT, BACK][side] == 0 || !self.keep[side] {
                 half.corners.truncate(starts[side]);
                 continue;
             }
@@ -214,13 +251,16 @@ impl<'a> Clipping<'a> {
         rank
     }
 
-    /// The front half and the back, unless flat.
-    pub(super) fn finish(mut self) -> Result<[Option<Hull>; 2]> {
+    /// The front half and the back, unless flat or not wanted.
+    fn finish(mut self) -> Result<[Option<Hull>; 2]> {
         Ok([self.finish_half(Side::Front)?, self.finish_half(Side::Back)?])
     }
 
     fn finish_half(&mut self, side: Side) -> Result<Option<Hull>> {
         let at = side as usize;
+        if !self.keep[at] {
+            return Ok(None);
+        }
         let mut vertices = try_with_capacity(self.depths.counts[at] as usize + self.rim.len())?;
         vertices.extend(self.depths.positions(self.hull, [FRONT, BACK][at]));
         vertices.extend(self.rim.iter().map(|vertex| vertex.position));

@@ -7,7 +7,7 @@ use super::point_set::PointSet;
 use super::separation::Separation;
 use crate::Result;
 use crate::geometry::{Aabb, Plane, Side};
-use crate::memory::{try_collect, try_filled, try_grow};
+use crate::memory::{try_collect, try_filled, try_grow, try_reserve_exact};
 use std::cell::OnceCell;
 use std::sync::Arc;
 
@@ -17,6 +17,8 @@ pub(super) struct Collider {
     pub(super) hull: Arc<Hull>,
     /// The side of the cut that it must keep to, if any.
     pub(super) side: Option<Side>,
+    /// Whether it is known to keep to that side already, as a half of a split does.
+    pub(super) is_on_side: bool,
 }
 
 /// Each island's cooked hulls. `walls_of` gives the cut faces that a side's hulls stay behind.
@@ -30,13 +32,19 @@ pub(super) fn cook_apart<'a>(
     between.sort_by_key(|&(collider, _)| collider);
     let mut between = between.into_iter().peekable();
     let (mut hulls, mut walls) = (try_filled(Vec::new(), islands.len())?, Vec::new());
-    for (number, Collider { piece, hull, side }) in colliders.into_iter().enumerate() {
+    let mut counts = try_filled(0, islands.len())?;
+    colliders.iter().for_each(|collider| counts[collider.piece] += 1);
+    hulls.iter_mut().zip(counts).try_for_each(|(hulls, count)| try_reserve_exact(hulls, count))?;
+    for (number, Collider { piece, hull, side, is_on_side }) in colliders.into_iter().enumerate() {
         walls.clear();
-        walls.extend_from_slice(walls_of(side));
         while let Some((_, wall)) = between.next_if(|&(collider, _)| collider == number) {
             walls.push(wall);
         }
-        try_grow(&mut hulls[piece], 1)?;
+        if is_on_side && walls.is_empty() && cooker.leaves_alone(&hull) {
+            hulls[piece].push(hull);
+            continue;
+        }
+        walls.extend_from_slice(walls_of(side));
         hulls[piece].push(cooker.cook(hull, &walls)?);
     }
     Ok(hulls)

@@ -4,53 +4,24 @@
 //! A *wall* is a plane that faces a neighbouring piece. A hull over a cap is replaced by a
 //! [`Polytope`] around it, which takes the walls first and then the hull's own planes.
 
+use super::hull::Inset;
+use super::margin::Margin;
 use super::polytope::{MAX_VERTICES, Polytope};
 use super::span::{extent, natural_axes, spanning_points};
 use super::{Hull, HullOptions};
 use crate::Result;
 use crate::geometry::{Aabb, Plane, Transform, tolerance};
 use crate::memory::try_collect;
-use glam::{DMat3, DVec3, Vec3};
+use glam::{DVec3, Vec3};
 use std::sync::Arc;
 
 /// An inset leaves each face at least this share of its distance from the hull's centre.
 const SLIVER: f64 = 1.0 / 16.0;
-/// Margins this alike are the same: a body's transform changes by roundings as it turns.
-const SAME_MARGIN: f64 = 1e-4;
 const BOX_VERTICES: usize = 8;
 /// One plane can clip a box to this many vertices.
 const CLIPPED_BOX_VERTICES: usize = 10;
 /// Under this cap much of the starting box survives, so it pays to turn it to fit.
 const FEW_VERTICES: usize = 24;
-
-/// An engine's collision margin: a ball in the world, and so an ellipsoid in the hull's space.
-#[derive(Clone, Copy, Debug)]
-struct Margin {
-    /// `normal · (form * normal)` is the square of its reach along a unit normal.
-    form: DMat3,
-}
-
-impl Margin {
-    fn along(&self, normal: DVec3) -> f64 {
-        normal.dot(self.form * normal).max(0.0).sqrt()
-    }
-
-    /// At least its reach in any direction.
-    fn bound(&self) -> f64 {
-        (self.form.x_axis.x + self.form.y_axis.y + self.form.z_axis.z).sqrt()
-    }
-
-    fn matches(&self, other: &Self) -> bool {
-        self.form.abs_diff_eq(other.form, SAME_MARGIN * self.bound() * self.bound())
-    }
-}
-
-/// What an inset hull was made from. A later cut starts from that, so insets do not add up.
-#[derive(Clone, Debug)]
-pub(super) struct Inset {
-    pub(super) full: Arc<Hull>,
-    margin: Margin,
-}
 
 pub(crate) struct Cooker {
     options: HullOptions,
@@ -61,11 +32,7 @@ impl Cooker {
     /// With a transform, the inset is a distance in the world.
     #[inline]
     pub(crate) fn new(options: &HullOptions, transform: Option<&Transform>) -> Self {
-        let margin = (options.inset > 0.0).then(|| {
-            let to_local = transform.map_or(DMat3::IDENTITY, |it| it.linear().inverse());
-            let axes = to_local * f64::from(options.inset);
-            Margin { form: axes * axes.transpose() }
-        });
+        let margin = (options.inset > 0.0).then(|| Margin::new(options.inset, transform));
         Self { options: *options, margin }
     }
 
@@ -89,7 +56,7 @@ impl Cooker {
     /// A box around all that the collider of `hull` may cover, with its margin.
     pub(super) fn reach_of(&self, hull: &Hull) -> Aabb {
         let overhang = match self.vertex_cap() {
-            ..BOX_VERTICES => hull.bounds.diagonal(),
+            ..BOX_VERTICES => 3.0 * hull.bounds.diagonal(),
             BOX_VERTICES..FEW_VERTICES => hull.bounds.diagonal() / 2.0,
             _ => 0.0,
         };
@@ -118,7 +85,7 @@ impl Cooker {
             }
         }
         let current = clipped.as_ref().unwrap_or(shape);
-        let rebuilt = match self.margin.is_none() && self.options.admits(current) {
+        let rebuilt = match self.leaves_alone(current) {
             true => None,
             false => Some(self.rebuild(current, walls)?),
         };
@@ -127,20 +94,23 @@ impl Cooker {
         Ok(Arc::new(cooked))
     }
 
-    /// As [`Self::cook`], for a half that a split has just put behind its one wall.
+    /// Whether a hull that is behind its walls is its own collider.
     #[inline]
-    pub(super) fn cook_half(&self, half: Hull, cut: Plane) -> Result<Arc<Hull>> {
-        match self.margin {
-            None if self.options.admits(&half) => Ok(Arc::new(half)),
-            _ => self.cook(Arc::new(half), &[cut]),
-        }
+    pub(super) fn leaves_alone(&self, hull: &Hull) -> bool {
+        self.margin.is_none() && self.options.admits(hull)
+    }
+
+    /// As [`Self::cook`], for a hull that a split has found or put behind its one wall.
+    #[inline]
+    pub(super) fn cook_half(&self, half: Arc<Hull>, cut: Plane) -> Result<Arc<Hull>> {
+        if self.leaves_alone(&half) { Ok(half) } else { self.cook(half, &[cut]) }
     }
 
     /// As [`Self::cook`], for a new hull that stands alone.
     pub(super) fn cook_alone(&self, hull: Hull) -> Result<Hull> {
-        match self.margin {
-            None if self.options.admits(&hull) => Ok(hull),
-            _ => self.cook(Arc::new(hull), &[]).map(Arc::unwrap_or_clone),
+        match self.leaves_alone(&hull) {
+            true => Ok(hull),
+            false => self.cook(Arc::new(hull), &[]).map(Arc::unwrap_or_clone),
         }
     }
 
@@ -182,7 +152,9 @@ impl Cooker {
         }
         // With more walls than the cap allows faces, staying apart comes before enclosing.
         if let Some((share, _)) = crossed(&polytope) {
-            polytope.scale(share.max(SLIVER));
+            let depths = faces.iter().chain(&walls).map(|it| -it.signed_distance(offset.center));
+            let thinnest = offset.least_depth / depths.fold(f64::MAX, f64::min);
+            polytope.scale(share.max(thinnest).min(1.0));
         }
         match polytope.to_hull()?.filter(|rebuilt| self.options.admits(rebuilt)) {
             Some(rebuilt) => Ok(rebuilt),

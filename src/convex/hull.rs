@@ -1,11 +1,12 @@
 //! A convex polyhedron, and what can be read from it.
 
-use super::cook::Inset;
+use super::margin::Margin;
 use crate::Result;
 use crate::geometry::tolerance::rounding;
 use crate::geometry::{Aabb, MassProperties, Plane, Side};
 use crate::memory::{heap_bytes, try_collect};
 use glam::{DVec3, Vec3};
+use std::sync::Arc;
 
 /// An immutable convex polyhedron that has a volume.
 ///
@@ -26,6 +27,13 @@ pub(super) struct Polygon {
     pub(super) plane: Plane,
     pub(super) start: u32,
     pub(super) end: u32,
+}
+
+/// What an inset hull was made from. A later cut starts from that, so insets do not add up.
+#[derive(Clone, Debug)]
+pub(super) struct Inset {
+    pub(super) full: Arc<Hull>,
+    pub(super) margin: Margin,
 }
 
 /// A convex polygon of a hull's surface.

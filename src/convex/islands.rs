@@ -121,10 +121,13 @@ impl Island<'_> {
     }
 
     /// Whether a hull that does not touch the island lies within it.
-    pub(super) fn contains(&self, hull: &Hull) -> bool {
-        let (mesh, bounds): (_, Aabb) = (self.mesh, self.mesh.bounds());
-        let triangles = mesh.triangles().iter().map(|&triangle| mesh.corners(triangle));
-        bounds.union(hull.bounds) == bounds && winding_number(triangles, hull.mean()) != 0
+    pub(super) fn contains(&self, hull: &Hull) -> Result<bool> {
+        let (mesh, point) = (self.mesh, hull.mean());
+        if mesh.bounds().including(point.as_vec3()) != mesh.bounds() {
+            return Ok(false);
+        }
+        let solid = mesh.solid()?;
+        Ok(winding_number(solid.solid_triangles().map(|it| mesh.corners(it)), point) != 0)
     }
 }
 

@@ -5,9 +5,9 @@
 //! the deepest cut is made first. Every step encloses the intersection, so the work can stop at a
 //! cap on the vertices. This is Quickhull on the dual.
 
-use super::build::around;
 use super::hull::{Hull, Polygon};
 use super::plane_set::{PlaneSet, Violation};
+use super::points::around;
 use crate::Result;
 use crate::geometry::lanes::with_lanes;
 use crate::geometry::{Aabb, Plane, tolerance};

@@ -1,6 +1,6 @@
 //! Splits a hull by a plane, and drops what is too small to be a collider.
 
-use super::clip::{Clipping, Depths};
+use super::clip::Halves;
 use super::cook::Cooker;
 use super::{Hull, HullOptions};
 use crate::Result;
@@ -17,15 +17,6 @@ pub struct Split {
     pub back: Option<Arc<Hull>>,
     /// Halves that were flat or under the minimum size, and so are not returned.
     pub dropped: u32,
-}
-
-/// A hull after a cut, before any cap applies.
-#[allow(clippy::large_enum_variant, reason = "it is only ever a return value")]
-pub(super) enum Halves {
-    /// The plane misses it or only touches it.
-    Whole(Side),
-    /// The front and the back, unless dropped.
-    Cut([Option<Hull>; 2]),
 }
 
 impl Hull {
@@ -47,11 +38,11 @@ impl Hull {
         cooker: &Cooker,
     ) -> Result<([Option<Arc<Self>>; 2], u32)> {
         let (mut parts, mut dropped) = ([None, None], 0);
-        match cooker.shape_of(self).halves(plane, cooker.min_size())? {
+        match cooker.shape_of(self).halves(plane, keep, cooker.min_size())? {
             Halves::Whole(side) if !keep[side as usize] => {}
             Halves::Whole(side) => {
                 parts[side as usize] =
-                    Some(cooker.cook(self.clone(), &[plane.facing_out_of(side)])?);
+                    Some(cooker.cook_half(self.clone(), plane.facing_out_of(side))?);
             }
             Halves::Cut(halves) => {
                 for (side, half) in Side::BOTH.into_iter().zip(halves) {
@@ -60,35 +51,12 @@ impl Hull {
                         None => dropped += 1,
                         Some(half) => {
                             let cut = plane.facing_out_of(side);
-                            parts[side as usize] = Some(cooker.cook_half(half, cut)?);
+                            parts[side as usize] = Some(cooker.cook_half(Arc::new(half), cut)?);
                         }
                     }
                 }
             }
         }
         Ok((parts, dropped))
-    }
-
-    /// What lies behind the plane, unless that is flat or nothing.
-    pub(super) fn part_behind(&self, plane: &Plane) -> Result<Option<Self>> {
-        Ok(match self.halves(plane, 0.0)? {
-            Halves::Whole(Side::Front) => None,
-            Halves::Whole(Side::Back) => Some(self.try_clone()?),
-            Halves::Cut([_, back]) => back,
-        })
-    }
-
-    pub(super) fn halves(&self, plane: &Plane, min_size: f64) -> Result<Halves> {
-        if let Some(side) = self.bounds.side_of(plane, 0.0) {
-            return Ok(Halves::Whole(side));
-        }
-        let depths = Depths::of(self, plane)?;
-        if let Some(side) = depths.only_side() {
-            return Ok(Halves::Whole(side));
-        }
-        let least = min_size * (depths.deepest[0] + depths.deepest[1]);
-        let is_large = depths.deepest.map(|depth| depth >= least);
-        let [front, back] = Clipping::new(self, plane, depths)?.finish()?;
-        Ok(Halves::Cut([front.filter(|_| is_large[0]), back.filter(|_| is_large[1])]))
     }
 }

@@ -38,6 +38,19 @@ fn bad_counts_and_impacts_are_refused() {
 }
 
 #[test]
+fn an_inset_asks_for_hulls_and_does_not_add_up_over_planes() {
+    let tool = tool();
+    for (command, volume) in [
+        ("slice cube.obj --plane 1,0,0,0 --plane 0,1,0,0", 0.8 * 0.8 * 1.8),
+        ("fracture cube.obj --pieces 1 --seed 0", 1.8 * 1.8 * 1.8),
+    ] {
+        tool.run(words(&format!("{command} --hull-inset 0.1 --out o")));
+        assert!((model(&tool, "o/piece-0.hull-0.obj").volume() - volume).abs() < 1e-5);
+        tool.fails(words(&format!("{command} --hull-inset nan --out o")), 2, "--hull-inset");
+    }
+}
+
+#[test]
 fn max_hulls_decomposes_for_each_command() {
     let tool = tool();
     let horseshoe = blocks(&[[0, 0, 0], [1, 0, 0], [2, 0, 0], [0, 1, 0], [2, 1, 0]]);

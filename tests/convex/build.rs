@@ -4,7 +4,6 @@ use crate::{assert_close, clouds};
 use kerf::ffi::*;
 use kerf::glam::{DVec3, Vec3};
 use kerf_testkit::allocations::measure;
-use kerf_testkit::fracture::decompose;
 use kerf_testkit::host::Host;
 use kerf_testkit::hull::*;
 use kerf_testkit::random::Random;
@@ -191,17 +190,5 @@ fn a_hull_is_rebuilt_from_its_own_planes() {
         rebuilt.assert_convex(2.5 * solid.rounding());
         let allowed = 4.0 * solid.rounding() * solid.model().area();
         assert!((rebuilt.volume() - solid.volume()).abs() <= allowed);
-    }
-}
-
-/// A host's allocator may refuse the first request, of 320 bytes an element, but not all that follow.
-#[test]
-fn a_decomposition_takes_no_more_than_it_first_asks_for() {
-    let host = Host::default();
-    let knob = |point: Vec3| if point.x > 0.5 { point * 1.3 } else { point };
-    for model in [shapes::icosphere(4).mapped(knob), shapes::torus(96, 48)] {
-        let (mesh, desc) = (model.upload(&host), KerfDecomposeDesc::default());
-        let peak = measure(|| decompose(mesh, &desc)).1.peak as usize;
-        assert_eq!(peak / (model.positions().len() + model.triangles.len()), 320);
     }
 }

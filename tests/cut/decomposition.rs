@@ -1,14 +1,16 @@
 //! Convex decomposition, against closed forms and a count of volume along many lines.
 
 use kerf::ffi::*;
-use kerf::glam::{Quat, Vec3};
+use kerf::glam::{Quat, Vec2, Vec3, vec3};
 use kerf_testkit::assets::load;
 use kerf_testkit::fracture::{covering_error, decompose};
 use kerf_testkit::host::{Host, ok, refused, same_on_every_path};
 use kerf_testkit::hull::Solid;
 use kerf_testkit::level::Level;
+use kerf_testkit::messy;
 use kerf_testkit::model::Model;
-use kerf_testkit::shapes::{blocks, cube, icosphere, torus};
+use kerf_testkit::shapes::{blocks, cube, cuboid, icosphere, lathe, torus};
+use std::collections::BTreeSet;
 use std::ffi::c_void;
 use std::ptr::null_mut;
 
@@ -53,6 +55,143 @@ fn blocks_part_into_the_fewest_boxes_however_they_are_turned() {
                         < 1e-3
             );
         }
+    }
+}
+
+/// The boxes of an 8 m house with 0.2 m walls, a 1 × 2.1 m door and a 1 m window, in tenths.
+const HOUSE: [[[i32; 3]; 2]; 11] = [
+    [[0, 0, 0], [80, 2, 80]],
+    [[0, 30, 0], [80, 32, 80]],
+    [[0, 2, 2], [2, 30, 78]],
+    [[78, 2, 2], [80, 30, 78]],
+    [[0, 2, 0], [35, 30, 2]],
+    [[45, 2, 0], [80, 30, 2]],
+    [[35, 23, 0], [45, 30, 2]],
+    [[0, 2, 78], [20, 30, 80]],
+    [[30, 2, 78], [80, 30, 80]],
+    [[20, 2, 78], [30, 12, 80]],
+    [[20, 22, 78], [30, 30, 80]],
+];
+
+fn tenths(corner: [i32; 3]) -> Vec3 {
+    Vec3::from(corner.map(|part| part as f32 / 10.0))
+}
+
+fn slabs(boxes: &[[[i32; 3]; 2]]) -> Model {
+    let slab = |&[min, max]: &[[i32; 3]; 2]| cuboid(tenths(min), tenths(max));
+    boxes.iter().map(slab).fold(Model::default(), |all, slab| all.with(&slab))
+}
+
+/// The same as one solid, from the cells of the grid that the boxes' sides make.
+fn fused(boxes: &[[[i32; 3]; 2]]) -> Model {
+    let lines = [0, 1, 2].map(|axis| {
+        let sides = boxes.as_flattened().iter().map(|corner| corner[axis]);
+        Vec::from_iter(BTreeSet::from_iter(sides))
+    });
+    let step = |axis: usize, side: i32| lines[axis].binary_search(&side).unwrap() as i32;
+    let mut cells = Vec::new();
+    for [min, max] in boxes {
+        let [x, y, z] = [0, 1, 2].map(|axis| step(axis, min[axis])..step(axis, max[axis]));
+        for (x, y) in x.flat_map(|x| y.clone().map(move |y| (x, y))) {
+            cells.extend(z.clone().map(|z| [x, y, z]));
+        }
+    }
+    blocks(&cells).mapped(|at| tenths([0, 1, 2].map(|axis| lines[axis][at[axis] as usize])))
+}
+
+/// Whether no hull holds a point of a 5 × 5 × 5 lattice across the box.
+fn is_free(hulls: &[Model], [min, max]: [Vec3; 2], turn: Quat) -> bool {
+    let share = |at: u32| vec3((at / 25) as f32, (at / 5 % 5) as f32, (at % 5) as f32) / 4.0;
+    let mut points = (0..125).map(|at| turn * (min + (max - min) * share(at)));
+    points.all(|point| hulls.iter().all(|hull| hull.winding_number(point) < 0.5))
+}
+
+#[test]
+fn a_room_of_six_touching_boxes_gets_six_hulls() {
+    let mut boxes = HOUSE[..4].to_vec();
+    boxes.extend([[[0, 2, 0], [80, 30, 2]], [[0, 2, 78], [80, 30, 80]]]);
+    for room in [slabs(&boxes), fused(&boxes)] {
+        let room = room.mapped(|point| 1.5 * point);
+        let (hulls, _) = covered(&room, &Default::default());
+        assert_eq!(hulls.len(), 6);
+        assert!(is_free(&hulls, [Vec3::splat(0.31), vec3(11.69, 4.49, 11.69)], Quat::IDENTITY));
+    }
+}
+
+#[test]
+fn a_house_keeps_its_room_its_door_and_its_window() {
+    let door = [vec3(3.51, 0.21, -0.1), vec3(4.49, 2.29, 0.3)];
+    let window = [vec3(2.01, 1.21, 7.7), vec3(2.99, 2.19, 8.1)];
+    let room = [Vec3::splat(0.21), vec3(7.79, 2.99, 7.79)];
+    for (house, name) in [(slabs(&HOUSE), "slabs"), (fused(&HOUSE), "one solid")] {
+        for turn in [Quat::IDENTITY, Quat::from_scaled_axis(Vec3::new(0.3, 0.9, -0.5))] {
+            let (hulls, error) =
+                covered(&house.clone().mapped(|at| turn * at), &Default::default());
+            assert!(hulls.len() == 11 && error < 1e-3, "{name}: {} hulls, {error}", hulls.len());
+            assert!([door, window, room].iter().all(|&air| is_free(&hulls, air, turn)), "{name}");
+        }
+    }
+}
+
+#[test]
+fn a_hole_stays_open_though_its_volume_is_within_the_error() {
+    // The hole has a hundredth of the disc's volume, and more faces than notches are cut along.
+    let profile = [[0.4, 0.0], [4.0, 0.0], [4.0, 0.2], [0.4, 0.2]].map(Vec2::from);
+    for (sides, shift) in [(8, 0.0), (96, 0.0), (96, 1.5)] {
+        let is_rim = |point: Vec3| point.with_y(0.0).length() > 2.0;
+        let disc =
+            lathe(&profile, sides).mapped(|at| if is_rim(at) { at + Vec3::X * shift } else { at });
+        let (hulls, _) = covered(&disc, &Default::default());
+        let middle = [vec3(-0.15, 0.01, -0.15), vec3(0.15, 0.19, 0.15)];
+        assert!(is_free(&hulls, middle, Quat::IDENTITY), "{sides} sides, moved by {shift}");
+    }
+}
+
+#[test]
+fn faulty_boxes_get_one_hull_each() {
+    for (shape, count) in [
+        (messy::box_with_a_turned_triangle(), 1),
+        (messy::box_with_a_loose_side(), 1),
+        (messy::box_with_doubled_faces(), 1),
+        (messy::bottomless_box(), 1),
+        (messy::mirrored_cubes(), 2),
+        (messy::frame(), 4),
+    ] {
+        for shape in [0, 1].map(|seed| shape.placed(seed)) {
+            let (hulls, error) = covered(&shape.model, &Default::default());
+            let volume: f64 = hulls.iter().map(Model::volume).sum();
+            assert!(hulls.len() == count && error < 1e-3, "{}: {}", shape.name, hulls.len());
+            assert!((volume / shape.solids.volume() - 1.0).abs() < 1e-3, "{}", shape.name);
+        }
+    }
+}
+
+#[test]
+fn convex_shells_stay_whole_however_many_there_are() {
+    for (count, max_hulls) in [(40, 64), (40, 16), (150, 16)] {
+        let (host, fence) = (Host::default(), messy::fence(count).solids);
+        let hulls = decompose(fence.upload(&host), &at_most(max_hulls, 0.02)).0;
+        let hulls: Vec<_> = hulls.into_iter().map(Solid::read).collect();
+        for shell in fence.triangles.chunks(12) {
+            let corners = shell.iter().flat_map(|&triangle| fence.corners(triangle));
+            let corners: Vec<_> = corners.map(|corner| corner.as_vec3()).collect();
+            assert!(
+                hulls.iter().any(|hull| hull.overshoot(&corners) < 1e-4),
+                "{count} in {max_hulls}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_real_window_and_the_room_under_a_table_are_free() {
+    for (name, air) in [
+        ("wall_window_open", [vec3(-0.45, 1.6, -0.6), vec3(0.45, 2.4, 0.6)]),
+        ("table_medium", [vec3(-0.35, 0.05, -0.35), vec3(0.35, 0.7, 0.35)]),
+    ] {
+        let Some(prop) = load(&format!("props/{name}.glb")) else { return };
+        assert!(is_free(std::slice::from_ref(&prop), air, Quat::IDENTITY), "{name} is there");
+        assert!(is_free(&covered(&prop, &Default::default()).0, air, Quat::IDENTITY), "{name}");
     }
 }
 

@@ -12,8 +12,7 @@ const FLOORS: &[&str] = &[
 ];
 
 /// Folders whose files still import each other in a circle. Nothing is to be added.
-const TANGLED: &[&str] =
-    &["cloth", "cloth/collision/contacts", "cloth/collision/spans", "convex", "convex/decompose"];
+const TANGLED: &[&str] = &["cloth", "cloth/collision/contacts", "cloth/collision/spans"];
 
 /// The members of a folder that lead back to themselves.
 fn on_a_circle(graph: &Graph) -> BTreeSet<&str> {

@@ -79,6 +79,18 @@ TEST(FollowsTheOptionsOfACut)
 	EXPECT(Result.bWasCut && Result.Pieces.Num() == 0 && TriangleCount(*Bar) == 0);
 }
 
+TEST(InsetsHullsOnceHoweverOftenTheyAreCut)
+{
+	UProceduralMeshComponent* const Bar = AddBar(Stage);
+	FKerfSliceOptions Options;
+	Options.HullInset = 2.0f;
+	FKerfSliceResult Result;
+	EXPECT(UKerfSliceLibrary::SliceIntoPieces(Bar, FVector(0.0), AxisY, Options, Result));
+	EXPECT_NEAR(HullsVolume(*Bar), 3 * 96 * 46 * 96, 10);
+	EXPECT(UKerfSliceLibrary::SliceIntoPieces(Bar, FVector(0.0), AxisZ, Options, Result));
+	EXPECT_NEAR(HullsVolume(*Bar), 3 * 96 * 46 * 46, 10);
+}
+
 struct FAsyncCut
 {
 	FAsyncCut(UProceduralMeshComponent* Component, const FVector& Position, const FVector& Normal)

@@ -1,59 +1,42 @@
 //! Covers a concave mesh with a few convex hulls.
 //!
-//! The part whose hull holds the most air is cut by the plane that removes the most, until there
+//! The mesh falls into its shells, and those that are not convex are cut by planes until there
 //! are more parts than are wanted. Then the parts whose joint hull adds the least are merged,
 //! which undoes the cuts that reached too far. Cuts are exact, so nothing is left uncovered.
+//!
+//! A hull is judged by the volume of its air, and by how deep it reaches into it. A mesh whose
+//! notches lie in few planes is cut along those. Otherwise the worst part is cut by the plane that
+//! removes the most air, again and again.
 
+mod concavity;
 mod merge;
+mod notches;
+mod options;
 mod part;
+mod proxy;
 mod search;
-mod sketch;
 mod support;
 
+pub use options::DecomposeOptions;
+
+use super::Hull;
 use super::cook::Cooker;
-use super::{Hull, HullOptions};
 use crate::Result;
 use crate::error::ensure;
-use crate::limits::check_limit;
 use crate::mesh::Mesh;
-use part::{Carver, Part};
+use crate::solid::wireframe::Wireframe;
+use part::{LazyHull, Part, Splitter, Volumes};
 
-/// The work grows with the square of the count.
-const MAX_HULLS: u32 = 1024;
-/// The share of the progress that cutting takes.
+/// The progress once the notches have been tried, and once all the cutting is done.
+const NOTCHES: f32 = 0.2;
 const CUTTING: f32 = 0.8;
 
-/// How to decompose.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct DecomposeOptions {
-    /// From 1 to 1,024. Default 16.
-    pub max_hulls: u32,
-    /// No more hulls are used than it takes to come within this [error](Decomposition::error).
-    /// Default 0.02.
-    pub max_error: f32,
-    /// The caps on each hull. A flat part always gets a thin one.
-    pub hull_options: HullOptions,
-}
-
-impl Default for DecomposeOptions {
-    fn default() -> Self {
-        Self { max_hulls: 16, max_error: 0.02, hull_options: HullOptions::default() }
-    }
-}
-
-impl DecomposeOptions {
-    pub(crate) fn check(&self) -> Result<()> {
-        let Self { max_hulls, max_error, .. } = *self;
-        ensure!(max_hulls > 0, "max_hulls is 0; a decomposition needs at least one");
-        check_limit(max_hulls.into(), "hulls", MAX_HULLS, "for max_hulls")?;
-        ensure!(
-            (0.0..=1.0).contains(&max_error),
-            "the hulls' error may be {max_error}; it is a share of their volume, from 0 to 1"
-        );
-        self.hull_options.check()
-    }
-}
+/// Notches are cut along if that takes at most this many planes, and parts, for each hull.
+const NOTCH_PLANES_PER_HULL: usize = 4;
+/// How many of a part's planes are tried before it is left as it is.
+const NOTCH_TRIES: usize = 4;
+/// A hull with less than this share of air is as good as exact.
+const NO_AIR: f64 = 1e-5;
 
 /// Hulls that together enclose a mesh.
 #[derive(Clone, Debug)]
@@ -64,19 +47,6 @@ pub struct Decomposition {
     /// The share of the sum of their volumes that the mesh does not fill. It is above the error
     /// that was asked for if the count or the caps did not allow that.
     pub error: f32,
-}
-
-/// The volume of some hulls, and of what fills them.
-#[derive(Clone, Copy)]
-struct Tally {
-    hulls: f64,
-    filled: f64,
-}
-
-impl Tally {
-    fn error(self) -> f32 {
-        if self.hulls > self.filled { (1.0 - self.filled / self.hulls) as f32 } else { 0.0 }
-    }
 }
 
 /// Decomposes a mesh, open or closed. `progress` is told how much is done, from 0 to 1, and
@@ -93,53 +63,128 @@ pub fn decompose(
         Ok(())
     };
     report(0.0)?;
-    let (mut carver, whole) = Carver::new(mesh, options.hull_options)?;
-    let filled = whole.filled;
-    let parts = cut_up(&mut carver, whole, options, &mut |done| report(CUTTING * done))?;
-    let wraps = parts.into_iter().map(|part| part.wrap).collect();
-    let mut report_merging = |done: f32| report((CUTTING + (1.0 - CUTTING) * done).min(1.0));
-    let mut wraps = merge::merge(&carver, wraps, filled, options, &mut report_merging)?;
+    let (mut splitter, mut whole) = Splitter::new(mesh, options)?;
+    let filled = whole.wrap.filled;
+    splitter.measure(&mut whole.wrap)?;
+    let mut wraps = if options.max_hulls == 1
+        || is_within(options.max_error, std::slice::from_mut(&mut whole), filled, &splitter)?
+    {
+        splitter.finish(&mut whole.wrap)?;
+        vec![whole.wrap]
+    } else {
+        cover(&mut splitter, &whole, options, &mut report)?
+    };
     wraps.sort_by(|a, b| b.volume.total_cmp(&a.volume));
-    let volume = wraps.iter().map(|wrap| wrap.volume).sum();
+    let error = Volumes::of(wraps.iter(), filled).error();
     let cooker = Cooker::new(&options.hull_options, None);
     let hulls = wraps.into_iter().filter_map(|wrap| wrap.hull);
     let hulls = hulls.map(|hull| cooker.cook_alone(hull)).collect::<Result<_>>()?;
     report(1.0)?;
-    Ok(Decomposition { hulls, error: Tally { hulls: volume, filled }.error() })
+    Ok(Decomposition { hulls, error })
 }
 
-fn cut_up(
-    carver: &mut Carver<'_>,
-    whole: Part,
+/// The finished hulls of the better way to cut.
+fn cover(
+    splitter: &mut Splitter<'_>,
+    whole: &Part,
+    options: &DecomposeOptions,
+    report: &mut dyn FnMut(f32) -> Result<()>,
+) -> Result<Vec<LazyHull>> {
+    let (filled, mut start) = (whole.wrap.filled, 0.0);
+    let wraps_of = |parts: Vec<Part>| parts.into_iter().map(|part| part.wrap).collect();
+    let mut along_notches = None;
+    if let Some(parts) = cut_along_notches(splitter, whole, options, &mut || report(0.0))? {
+        start = NOTCHES;
+        let mut report = |done: f32| report(NOTCHES * done);
+        let wraps = merge::merge(splitter, wraps_of(parts), filled, options, &mut report)?;
+        let error = Volumes::of(wraps.iter(), filled).error();
+        if error <= options.max_error.max(NO_AIR as f32)
+            && wraps.iter().all(|it| it.concavity.is_none())
+        {
+            return Ok(wraps);
+        }
+        along_notches = Some(wraps);
+    }
+    let parts = cut_greedily(splitter, whole, options, &mut |done| {
+        report(start + (CUTTING - start) * done)
+    })?;
+    let mut report = |done: f32| report((CUTTING + (1.0 - CUTTING) * done).min(1.0));
+    let greedy = merge::merge(splitter, wraps_of(parts), filled, options, &mut report)?;
+    let cost = |wraps: &[LazyHull]| -> f64 {
+        wraps.iter().map(|wrap| wrap.volume + splitter.depth_penalty(wrap)).sum()
+    };
+    Ok(along_notches.filter(|wraps| cost(wraps) <= cost(&greedy)).unwrap_or(greedy))
+}
+
+/// Rough hulls understate the error, so true ones have the last word.
+fn is_within(error: f32, parts: &mut [Part], filled: f64, splitter: &Splitter<'_>) -> Result<bool> {
+    let error_of = |parts: &[Part]| Volumes::of(parts.iter().map(|it| &it.wrap), filled).error();
+    if error_of(parts) > error || parts.iter().any(|part| part.wrap.concavity.is_some()) {
+        return Ok(false);
+    }
+    parts.iter_mut().try_for_each(|part| splitter.finish(&mut part.wrap))?;
+    Ok(error_of(parts) <= error)
+}
+
+/// Convex parts, unless that would take too many.
+fn cut_along_notches(
+    splitter: &mut Splitter<'_>,
+    whole: &Part,
+    options: &DecomposeOptions,
+    report: &mut dyn FnMut() -> Result<()>,
+) -> Result<Option<Vec<Part>>> {
+    let most = NOTCH_PLANES_PER_HULL * options.max_hulls as usize;
+    if notches::notch_planes(splitter, whole, most).is_none() {
+        return Ok(None);
+    }
+    let (mut open, mut convex) = (splitter.islands(whole.frame.clone())?, Vec::new());
+    let most_parts = most + open.len();
+    'parts: while let Some(part) = open.pop() {
+        report()?;
+        let planes = notches::notch_planes(splitter, &part, most).unwrap_or_default();
+        for plane in planes.iter().take(NOTCH_TRIES) {
+            let smaller = splitter.cut(&part, plane)?;
+            if convex.len() + open.len() + smaller.len() > most_parts {
+                return Ok(None);
+            } else if smaller.len() > 1 {
+                open.extend(smaller);
+                continue 'parts;
+            }
+        }
+        convex.push(part);
+    }
+    convex.iter_mut().try_for_each(|part| splitter.measure(&mut part.wrap))?;
+    Ok(Some(convex).filter(|parts| !parts.is_empty()))
+}
+
+fn cut_greedily(
+    splitter: &mut Splitter<'_>,
+    whole: &Part,
     options: &DecomposeOptions,
     report: &mut dyn FnMut(f32) -> Result<()>,
 ) -> Result<Vec<Part>> {
-    let (filled, wanted) = (whole.filled, options.max_hulls as usize);
-    let tally =
-        |parts: &[Part]| Tally { hulls: parts.iter().map(|it| it.wrap.volume).sum(), filled };
-    let mut parts = vec![whole];
-    // Rough hulls understate the error, so true ones have the last word.
-    let is_within = |error: f32, parts: &mut [Part], carver: &Carver<'_>| {
-        if tally(parts).error() <= error {
-            parts.iter_mut().try_for_each(|part| carver.finish(&mut part.wrap))?;
-        }
-        Result::Ok(tally(parts).error() <= error)
-    };
-    if wanted == 1 || is_within(options.max_error, &mut parts, carver)? {
-        return Ok(parts);
+    let (filled, wanted) = (whole.wrap.filled, options.max_hulls as usize);
+    let mut parts = splitter.islands(whole.frame.clone())?;
+    if parts.is_empty() {
+        // No triangle has three corners.
+        let wrap = splitter.wrap(whole.wrap.points.clone(), filled)?;
+        parts.push(Part { frame: Wireframe::default(), wrap, is_heap: false, is_final: true });
     }
-    let islands = carver.islands(parts[0].frame.clone())?;
-    if islands.len() > 1 {
-        parts = islands;
-        parts.iter_mut().try_for_each(|part| carver.apply_caps(&mut part.wrap))?;
-    }
-    let most = wanted + (wanted / 4).min(32) + 2;
-    while parts.len() < most && !is_within(0.75 * options.max_error, &mut parts, carver)? {
-        report(parts.len() as f32 / most as f32)?;
-        let least = 1e-5 * tally(&parts).hulls;
-        let open = (0..parts.len()).filter(|&at| !parts[at].is_final && parts[at].air() > least);
-        let Some(worst) = open.max_by_key(|&at| parts[at].air().to_bits()) else { break };
-        match search::best_cut(carver, &parts[worst])? {
+    parts.iter_mut().try_for_each(|part| splitter.measure(&mut part.wrap))?;
+    // However many small shells there are, the large ones get their cuts.
+    let (first, more) = (parts.len(), wanted + (wanted / 4).min(32) + 1);
+    let enough = 0.75 * options.max_error;
+    while parts.len() < first + more && !is_within(enough, &mut parts, filled, splitter)? {
+        report((parts.len() - first) as f32 / more as f32)?;
+        let volumes = Volumes::of(parts.iter().map(|part| &part.wrap), filled);
+        let is_open = |part: &Part| {
+            let is_airy = volumes.error() > enough && part.wrap.air() > NO_AIR * volumes.hulls;
+            !part.is_final && (is_airy || part.wrap.concavity.is_some())
+        };
+        let cost = |wrap: &LazyHull| wrap.air() + splitter.depth_penalty(wrap);
+        let open = (0..parts.len()).filter(|&at| is_open(&parts[at]));
+        let Some(worst) = open.max_by_key(|&at| cost(&parts[at].wrap).to_bits()) else { break };
+        match search::best_cut(splitter, &parts[worst])? {
             Some(smaller) => {
                 parts.swap_remove(worst);
                 parts.extend(smaller);

@@ -8,25 +8,30 @@ use glam::Vec3;
 
 /// Each edge of an octahedron is divided into this many steps, which gives 102 directions.
 const STEPS: i32 = 5;
-/// The directions, padded to whole vectors.
-const DIRECTIONS: usize = 104;
+/// They come in opposite pairs, along this many axes when padded to whole vectors.
+const AXES: usize = 56;
+/// The axes, and then their opposites.
+const DIRECTIONS: usize = 2 * AXES;
 /// A point's number rides in the low bits of its height, so that a maximum finds both.
 pub(super) const MAX_POINTS: usize = 1 << 12;
 
-pub(super) struct Gauge {
-    /// X, Y and Z of each direction.
-    directions: [[f32; DIRECTIONS]; 3],
+pub(super) struct VolumeEstimator {
+    /// X, Y and Z of each axis.
+    axes: [[f32; AXES]; 3],
     /// Two triangles each: the ends of the edge that they share, then their other corners.
     quads: Vec<[u8; 4]>,
 }
 
-impl Gauge {
+impl VolumeEstimator {
     pub(super) fn new() -> Self {
         let (mut lattice, mut quads) = (Vec::new(), Vec::new());
         for octant in 0..8 {
             let signs = Vec3::from([0, 1, 2].map(|axis| [1.0, -1.0][octant >> axis & 1]));
             let mut number = |(x, y, z): (i32, i32, i32)| {
                 let point = Vec3::new(x as f32, y as f32, z as f32) * signs;
+                if let Some(axis) = lattice.iter().position(|&known| known == -point) {
+                    return (AXES + axis) as u8;
+                }
                 lattice.iter().position(|&known| known == point).unwrap_or_else(|| {
                     lattice.push(point);
                     lattice.len() - 1
@@ -45,25 +50,28 @@ impl Gauge {
         // The sine spreads them evenly. The tilt keeps a box's corners from tying.
         let direction = |at: usize| {
             let spread = |step: f32| libm::sinf(step * std::f32::consts::FRAC_PI_2 / STEPS as f32);
-            (lattice[at % lattice.len()].map(spread) + Vec3::new(0.011, 0.017, 0.023)).normalize()
+            let axis = lattice[at % lattice.len()].map(spread);
+            (axis + axis.cross(Vec3::new(0.011, 0.017, 0.023))).normalize()
         };
-        let directions = [0, 1, 2].map(|axis| std::array::from_fn(|at| direction(at)[axis]));
-        Self { directions, quads }
+        Self { axes: [0, 1, 2].map(|part| std::array::from_fn(|at| direction(at)[part])), quads }
     }
 
     /// The farthest point in each direction, among up to [`MAX_POINTS`] in the unit ball.
     pub(super) fn extremes(&self, points: &[Vec3]) -> [Vec3; DIRECTIONS] {
-        let keys = with_lanes!(_ => highest(&self.directions, points));
+        let keys = with_lanes!(_ => farthest(&self.axes, points));
         keys.map(|key| points[key.to_bits() as usize % MAX_POINTS])
     }
 
     /// About the volume of the points' hull, once that is swept by `sweep` both ways along Z.
     pub(super) fn volume(&self, points: &[Vec3], sweep: f32) -> f32 {
-        let keys = with_lanes!(_ => highest(&self.directions, points));
+        let keys = with_lanes!(_ => farthest(&self.axes, points));
         let mut corners = [Vec3::ZERO; 128];
-        for ((corner, key), z) in corners.iter_mut().zip(&keys).zip(&self.directions[2]) {
+        for (corner, key) in corners.iter_mut().zip(&keys) {
             *corner = points[key.to_bits() as usize % MAX_POINTS];
-            corner.z += sweep.copysign(*z);
+        }
+        for (at, z) in self.axes[2].iter().enumerate().filter(|_| sweep != 0.0) {
+            corners[at].z += sweep.copysign(*z);
+            corners[AXES + at].z -= sweep.copysign(*z);
         }
         let cones = |quad: &[u8; 4]| {
             let corner = |at: usize| corners[usize::from(quad[at]) % corners.len()];
@@ -74,14 +82,18 @@ impl Gauge {
 }
 
 #[inline(always)]
-fn highest([x, y, z]: &[[f32; DIRECTIONS]; 3], points: &[Vec3]) -> [f32; DIRECTIONS] {
-    let mut keys = [0.0f32; DIRECTIONS];
+fn farthest([x, y, z]: &[[f32; AXES]; 3], points: &[Vec3]) -> [f32; DIRECTIONS] {
+    let (mut high, mut low) = ([0.0f32; AXES], [f32::MAX; AXES]);
     for (point, number) in points.iter().zip(0..MAX_POINTS as u32) {
-        for at in 0..DIRECTIONS {
+        for at in 0..AXES {
             let height = x[at] * point.x + y[at] * point.y + (z[at] * point.z + 3.0);
             let key = f32::from_bits(height.to_bits() & !(MAX_POINTS as u32 - 1) | number);
-            keys[at] = if key > keys[at] { key } else { keys[at] };
+            high[at] = if high[at] > key { high[at] } else { key };
+            low[at] = if low[at] < key { low[at] } else { key };
         }
     }
+    let mut keys = [0.0; DIRECTIONS];
+    keys[..AXES].copy_from_slice(&high);
+    keys[AXES..].copy_from_slice(&low);
     keys
 }

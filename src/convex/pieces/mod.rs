@@ -1,9 +1,9 @@
 //! Shares a body's hulls among the pieces of its cut mesh.
 
+use super::clip::Halves;
 use super::colliders::{Collider, cook_apart};
 use super::cook::Cooker;
 use super::islands::Islands;
-use super::split::Halves;
 use super::trim::trimmed;
 use super::{Hull, HullOptions};
 use crate::Result;
@@ -83,7 +83,7 @@ pub(crate) fn colliders_for_pieces(
                     Ok(())
                 }
             };
-        match shape.halves(plane, cooker.min_size())? {
+        match shape.halves(plane, keep, cooker.min_size())? {
             Halves::Whole(side) => share(side, Some(hull.clone()))?,
             Halves::Cut([front, back]) => {
                 share(Side::Front, front.map(Arc::new))?;
@@ -118,14 +118,15 @@ struct Sharing<'a> {
 }
 
 impl Sharing<'_> {
-    /// `side` is that of a hull that was split.
+    /// `side` is that of a hull that was split, and so lies wholly on it.
     fn give(&mut self, piece: usize, hull: Arc<Hull>, side: Option<Side>) -> Result<()> {
         // A hull that was not split keeps to its piece's side too, unless it is mostly across.
         let is_mostly_on =
             |&side: &Side| self.cuts[side as usize].signed_distance(hull.mean()) <= 0.0;
+        let is_on_side = side.is_some();
         let side = side.or_else(|| self.pieces[piece].side.filter(is_mostly_on));
         try_grow(&mut self.colliders, 1)?;
-        self.colliders.push(Collider { piece, hull, side });
+        self.colliders.push(Collider { piece, hull, side, is_on_side });
         Ok(())
     }
 
@@ -141,8 +142,10 @@ impl Sharing<'_> {
                 self.owners.push(at);
             }
         }
-        if self.owners.is_empty() {
-            self.owners.extend(candidates.clone().find(|&at| self.islands.get(at).contains(shape)));
+        for at in candidates {
+            if self.owners.is_empty() && self.islands.get(at).contains(shape)? {
+                self.owners.push(at);
+            }
         }
         if let [owner] = self.owners[..] {
             let bounds = pieces[owner].mesh.bounds();

@@ -45,6 +45,9 @@ namespace Kerf.Unity
         [Tooltip("Gives pieces convex Mesh Colliders, cut from the object's colliders or from a hull around its mesh.")]
         public bool colliders = true;
 
+        [Tooltip("Moves the faces of the pieces' colliders in by this many metres, so that they start apart."), Min(0)]
+        public float colliderInset;
+
         [Tooltip("Gives pieces Rigidbodies.")]
         public bool rigidbodies = true;
 
@@ -78,6 +81,7 @@ namespace Kerf.Unity
             desc.MinVolume = minVolume;
             desc.Lean = lean;
             desc.HullCaps = MeshTransfer.ColliderCaps;
+            desc.HullInset = colliderInset;
             return desc;
         }
     }

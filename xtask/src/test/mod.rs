@@ -4,6 +4,7 @@ mod abi;
 mod arm64;
 mod binaries;
 mod blocks;
+mod bullet;
 pub mod c;
 mod cpp;
 mod csharp;
@@ -40,6 +41,7 @@ const SUITES: &[Suite] = &[
     ("abi", abi::run),
     ("promises", promises::run),
     ("playground", playground::run),
+    ("bullet", bullet::run),
     ("cpp", cpp::run),
     ("unreal", unreal::run),
     ("csharp", csharp::run),

@@ -15,6 +15,15 @@ namespace Kerf.Tests
         static readonly Plane level = new Plane(Vector3.up, 0), upright = new Plane(Vector3.right, 0);
 
         [Test]
+        public void CollidersAreInsetOnceHoweverOftenTheyAreCut()
+        {
+            var settings = new SliceSettings { colliderInset = 0.05f };
+            var half = Slicer.Slice(Show(Box(default, Vector3.one)), level, settings).Pieces[0];
+            var quarter = Slicer.Slice(half.gameObject, upright, settings).Pieces[0];
+            Assert.AreEqual(0.4 * 0.4 * 0.9, Volume(quarter.GetComponent<MeshCollider>().sharedMesh), 1e-5);
+        }
+
+        [Test]
         public void AStretchedMirroredTwoMaterialObjectIsCut()
         {
             var mesh = Box(default, Vector3.one);

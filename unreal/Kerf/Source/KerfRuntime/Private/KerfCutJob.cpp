@@ -76,6 +76,7 @@ bool FCutJob::Prepare(
 	Desc = Defaults(Api().slice_desc_init);
 	Desc.islands = static_cast<KerfIslands>(Options.Islands);
 	Desc.min_volume = Options.MinVolume;
+	Desc.hull_inset = Options.HullInset;
 	Desc.lean = Options.bLean;
 	Desc.cap_open_loops = Options.bCapOpenLoops;
 	Desc.cap_uv_scale[0] = Desc.cap_uv_scale[1] = 1.0f / Options.CapTextureSize;

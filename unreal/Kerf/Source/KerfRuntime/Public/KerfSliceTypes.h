@@ -67,6 +67,10 @@ struct KERFRUNTIME_API FKerfSliceOptions
 	/** If the component simulates physics, so do its pieces, with their own mass and velocity. */
 	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Kerf")
 	bool bInheritPhysics = true;
+
+	/** Moves the faces of the pieces' hulls in by this many centimetres, so that they start apart. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Kerf")
+	float HullInset = 0.0f;
 };
 
 /** Where to break. Equal values break an equal mesh alike everywhere. */

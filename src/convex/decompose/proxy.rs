@@ -1,6 +1,6 @@
-//! A coarse likeness of a part, on which many planes can be tried quickly.
+//! A coarse stand-in of a part, on which many planes can be tried quickly.
 
-use super::support::Gauge;
+use super::support::VolumeEstimator;
 use crate::Result;
 use crate::convex::span::{extent, natural_axes};
 use crate::geometry::Plane;
@@ -11,7 +11,7 @@ use glam::{DMat3, DVec3, Vec3};
 
 /// Points are gathered on a grid of this many steps along each axis.
 const GRID: usize = 8;
-/// A part with no more points than this is its own likeness.
+/// A part with no more points than this is its own proxy.
 const FEW_POINTS: usize = 160;
 /// Past this many nodes, those in one cell are joined even if no edge connects them.
 const MAX_NODES: usize = 1024;
@@ -21,7 +21,7 @@ const MAX_ISLANDS: usize = 8;
 const HALF: f64 = 0.57;
 
 /// Takes a box around some points to a cube in the unit ball, where no direction is favoured.
-pub(super) struct Fit {
+pub(super) struct UnitFrame {
     center: DVec3,
     linear: DMat3,
     /// How far a flat shape is swept along Z.
@@ -30,7 +30,7 @@ pub(super) struct Fit {
     pub(super) unit: f64,
 }
 
-impl Fit {
+impl UnitFrame {
     pub(super) fn around(points: &[Vec3], sheet: f64) -> Self {
         let axes = natural_axes(points.len(), |at| points[at].as_dvec3());
         let [x, y, z] = axes.map(|axis| extent(points, axis));
@@ -79,8 +79,8 @@ pub(super) struct Outcome {
     pub(super) pivot: Vec3,
 }
 
-pub(super) struct Sketch {
-    pub(super) fit: Fit,
+pub(super) struct Proxy {
+    pub(super) fit: UnitFrame,
     nodes: Vec<Vec3>,
     links: Vec<[u16; 2]>,
     /// Each node's lowest neighbour, or itself if that is lower.
@@ -92,8 +92,8 @@ pub(super) struct Sketch {
     islands: [Vec<Vec3>; MAX_ISLANDS],
 }
 
-impl Sketch {
-    pub(super) fn of(frame: &Wireframe, fit: Fit) -> Self {
+impl Proxy {
+    pub(super) fn of(frame: &Wireframe, fit: UnitFrame) -> Self {
         let points: Vec<_> = frame.points.iter().map(|point| fit.apply(point.position)).collect();
         let (labels, count) = gather(frame, &points);
         let mut sums = vec![(Vec3::ZERO, 0.0); count];
@@ -120,14 +120,18 @@ impl Sketch {
         }
     }
 
-    /// The planes that lie these shares of the way along `normal`.
-    pub(super) fn across(&self, normal: Vec3, shares: [f64; 3]) -> [Trial; 3] {
+    /// The plane that lies this share of the way along `normal`.
+    pub(super) fn across(&self, normal: Vec3, share: f64) -> Trial {
         let (low, high) = extent(&self.nodes, normal.as_dvec3());
-        shares.map(|share| Trial { normal, level: (low + (high - low) * share) as f32 })
+        Trial { normal, level: (low + (high - low) * share) as f32 }
     }
 
     /// Gives nothing if the plane misses.
-    pub(super) fn try_plane(&mut self, gauge: &Gauge, trial: Trial) -> Option<Outcome> {
+    pub(super) fn try_plane(
+        &mut self,
+        estimator: &VolumeEstimator,
+        trial: Trial,
+    ) -> Option<Outcome> {
         // A face that lies in the plane belongs to the side that reaches it.
         let heights = self.nodes.iter().map(|node| node.dot(trial.normal) - trial.level);
         self.heights.clear();
@@ -178,7 +182,7 @@ impl Sketch {
         let pivot = self.rim.iter().map(|it| it.1).sum::<Vec3>() / self.rim.len().max(1) as f32;
         let mut outcome = Outcome { total: 0.0, largest: 0.0, pivot };
         for island in self.islands.iter().filter(|island| !island.is_empty()) {
-            let volume = f64::from(gauge.volume(island, self.fit.sweep)) * self.fit.unit;
+            let volume = f64::from(estimator.volume(island, self.fit.sweep)) * self.fit.unit;
             (outcome.total, outcome.largest) =
                 (outcome.total + volume, outcome.largest.max(volume));
         }
