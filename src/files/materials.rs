@@ -78,6 +78,12 @@ impl Materials {
         Some(&self.images[self.color_image_index(material)?].as_ref()?.bytes)
     }
 
+    /// Whether a material shows what lies behind it where its alpha is low, as leaves do.
+    pub fn uses_alpha(&self, material: u32) -> bool {
+        let mode = self.materials.get(material as usize).and_then(|it| it["alphaMode"].as_str());
+        matches!(mode, Some("MASK" | "BLEND"))
+    }
+
     /// Whether UVs start at an image's bottom, as in OBJ, rather than at its top, as in glTF.
     pub fn v_points_up(&self) -> bool {
         self.v_points_up

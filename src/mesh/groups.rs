@@ -40,13 +40,17 @@ pub(crate) struct Layer(u8);
 impl Layer {
     /// Solids have this many, and as many again for those that are inside out.
     pub(crate) const COUNT: u32 = 64;
-    pub(crate) const SHEETS: Self = Self(128);
-    pub(crate) const DOUBLED: Self = Self(129);
+    /// Closed shells that are squashed flat. They are sheets, with caps of no area that keep
+    /// their pieces closed.
+    pub(crate) const FLATTENED: Self = Self(128);
+    pub(crate) const SHEETS: Self = Self(129);
+    pub(crate) const DOUBLED: Self = Self(130);
 
     pub(crate) fn new(number: u32, is_inside_out: bool) -> Self {
         Self((number % Self::COUNT + Self::COUNT * u32::from(is_inside_out)) as u8)
     }
 
+    /// Whether it is closed, and so is capped.
     #[inline]
     pub(crate) fn is_solid(self) -> bool {
         self < Self::SHEETS
@@ -54,7 +58,11 @@ impl Layer {
 
     /// The role of a cap. On a shell that is drawn inside out it faces in too, to keep it closed.
     pub(crate) fn cap_role(self) -> Role {
-        if u32::from(self.0) < Self::COUNT { Role::Solid } else { Role::Turned }
+        match u32::from(self.0) / Self::COUNT {
+            0 => Role::Solid,
+            1 => Role::Turned,
+            _ => Role::Doubled,
+        }
     }
 
     #[inline]

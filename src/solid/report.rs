@@ -81,7 +81,7 @@ impl Mesh {
             }
             for [corner, ..] in proper {
                 let counted = &mut counted_in[sets.root(corner) as usize];
-                counts[usize::from(!layer.is_solid())] += u32::from(*counted != layer);
+                counts[usize::from(layer >= Layer::FLATTENED)] += u32::from(*counted != layer);
                 *counted = layer;
             }
         }

@@ -146,6 +146,8 @@ fn reading_a_mesh_allocates_nothing() {
     let host = Host::default();
     let mesh = icosphere(1).upload(&host);
     let (mut normals, mut indices) = ([[0f32; 3]; 42], [0u16; 240]);
+    // The first call decides what is solid.
+    mass(mesh);
     let (_, usage) = measure(|| {
         ok(read(mesh, KERF_ATTRIBUTE_NORMAL, 0, buffer(&mut normals, KERF_FORMAT_F32, 3)));
         ok(unsafe { kerf_mesh_read_indices(mesh, &buffer(&mut indices, KERF_FORMAT_U16, 1)) });

@@ -91,13 +91,14 @@ fn round_shapes_approach_their_closed_forms() {
 }
 
 #[test]
-fn a_cavity_is_subtracted_and_a_flat_surface_has_only_area() {
+fn a_cavity_is_subtracted_and_a_flat_surface_is_a_plate() {
     let hollow = cuboid(Vec3::NEG_ONE, Vec3::ONE).with(&cube().inside_out());
     assert_mass(&hollow, [7.0, 30.0], DVec3::ZERO, DMat3::IDENTITY * (31.0 / 6.0 / 7.0), 1e-12);
-    assert_eq!(mass_of(&cube().inside_out()).volume, -1.0);
-    let flat = mass_of(&Model::new(TRIANGLE.map(|at| at * 3.0), vec![[0, 1, 2]]));
-    assert_eq!((flat.volume, flat.area, flat.center), (0.0, 4.5, [1.0, 1.0, 0.0]));
-    assert_eq!(flat.inertia, [0.0; 9]);
+    assert_eq!(mass_of(&cube().inside_out()).volume, 1.0);
+    let quad = [Vec3::ZERO, Vec3::X * 3.0, Vec3::new(3.0, 4.0, 0.0), Vec3::Y * 4.0];
+    let (plate, depth) = (Model::new(quad, vec![[0, 1, 2], [0, 2, 3]]), 0.005);
+    let spread = diagonal(16.0 + depth * depth, 9.0 + depth * depth, 25.0) / 12.0;
+    assert_mass(&plate, [12.0 * depth, 12.0], DVec3::new(1.5, 2.0, 0.0), spread, 1e-6);
 }
 
 #[test]

@@ -39,9 +39,15 @@ fn flags_choose_sides_islands_and_caps() {
     assert_eq!(volumes("u.glb --plane 0,2,0,3 --keep front"), [1.0]);
     assert_eq!(volumes("u.glb --plane 0,1,0,9"), [5.0]);
     assert!(volumes("u.glb --plane 0,1,0,9 --keep front").is_empty());
-    for (flags, area) in
-        [("cube.obj --caps none", 12.0), ("open.obj", 10.0), ("open.obj --caps all", 14.0)]
-    {
+    // Two sides of a cube, which make a sheet.
+    let corners = CUBE.lines().filter(|line| line.starts_with('v')).collect::<Vec<_>>().join("\n");
+    tool.write("bent.obj", corners + "\nf 2 4 8 6\nf 5 6 8 7\n");
+    for (flags, area) in [
+        ("cube.obj --caps none", 12.0),
+        ("open.obj", 14.0),
+        ("open.obj --lids", 16.0),
+        ("bent.obj", 4.0),
+    ] {
         volumes(&format!("{flags} --plane 0,1,0,0"));
         assert_eq!(model(&tool, "o/piece-0.glb").area(), area, "{flags}");
     }

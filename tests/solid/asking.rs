@@ -169,6 +169,6 @@ fn a_card_whose_back_is_split_the_other_way_is_one_sheet() {
     let card = Model::new(corners, vec![[0, 1, 2], [0, 2, 3], [1, 0, 3], [1, 3, 2]]);
     let host = Host::default();
     let cut = Cut::of(upload(&host, &card, |desc| desc.sheet_thickness = 0.5), &level(0.25));
-    assert!(cut.models().iter().all(|half| half.sections.len() == 1));
+    assert!(cut.models().iter().all(|half| cap_area(half) == 0.0 && half.is_closed()));
     sound_masses(&cut, 0.5).unwrap();
 }

@@ -28,8 +28,9 @@ const CREASE: f64 = 0.82;
 /// With more than this share, a shell is as good as flat. A tile 200 times as wide as it is
 /// thick has 0.98.
 const FLAT: f64 = 0.995;
-/// A border is flat if it strays from its plane by at most this share of the mean thickness.
-const FLAT_BORDER: f64 = 0.25;
+/// A border is flat if it strays from its plane by at most these shares of the shell's mean
+/// thickness, which rules out pleats, and of its own radius.
+const FLAT_BORDER: [f64; 2] = [0.25, 0.05];
 /// The cosine of the least angle, 40°, at which a side rises steeply.
 const STEEP: f64 = 0.766;
 /// Only a lid with this share of its shell's area is checked for a pit that passes through it.
@@ -53,6 +54,8 @@ pub(super) struct Verdicts {
     pub(super) lids: Vec<[u32; 3]>,
     /// The triangles that hang out through a lid, as a pit in a floor tile does.
     pub(super) pits: Vec<u32>,
+    /// The shells that are closed and flat.
+    pub(super) flattened: Vec<usize>,
     /// One side of each sheet that is closed around nothing, ascending.
     pub(super) backs: Vec<u32>,
 }
@@ -166,10 +169,17 @@ impl Judge<'_> {
         let (corners, mut moments) = (|at: u32| self.shells.corners(faces, at), Moments::default());
         let offsets = |at: u32| corners(at).map(|vertex| faces.position(vertex) - shell.origin());
         moments.add_cones(triangles.clone().map(offsets));
-        let is_sheet = moments.are_within(least, shell.bounds.diagonal().into());
-        let backs = triangles.filter(|&at| is_sheet && faces.area_of(corners(at)).dot(SKEW) < 0.0);
-        self.verdicts.backs.extend(backs);
-        is_sheet
+        if !moments.are_within(least, shell.bounds.diagonal().into()) {
+            return false;
+        }
+        let areas = triangles.map(|at| (at, faces.area_of(corners(at))));
+        let backs = areas.clone().filter(|(_, area)| area.dot(SKEW) < 0.0);
+        let one_side: DVec3 = backs.clone().map(|(_, area)| area / 2.0).sum();
+        self.verdicts.backs.extend(backs.map(|(triangle, _)| triangle));
+        if 2.0 * one_side.length() >= FLAT * shell.area {
+            self.verdicts.flattened.push(self.verdicts.of_shell.len());
+        }
+        true
     }
 
     /// Whether a tenth of its triangles' corners lie on creases.
@@ -191,7 +201,8 @@ impl Judge<'_> {
 
     /// Whether the largest hole is flat, and most of the border rises steeply from it.
     fn stands_on_flat_border(&self, case: &Case<'_>, hole: &Hole, closed: &Enclosure) -> bool {
-        let is_flat = hole.warp * hole.area.length() <= FLAT_BORDER * closed.volume.abs();
+        let thickness = closed.volume.abs() / hole.area.length();
+        let is_flat = hole.warp <= (FLAT_BORDER[0] * thickness).min(FLAT_BORDER[1] * hole.radius);
         is_flat && self.rises_steeply(case, hole)
     }
 

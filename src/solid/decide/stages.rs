@@ -76,6 +76,7 @@ fn layers_of(
     let all = shells.all.iter();
     let mut layers: Vec<_> =
         all.map(|shell| if shell.is_doubled { Layer::DOUBLED } else { Layer::SHEETS }).collect();
+    verdicts.flattened.iter().filter(|_| is_closed).for_each(|&at| layers[at] = Layer::FLATTENED);
     let is_outer = |&at: &usize| verdicts.of_shell[at].is_some() && placements[at].parent.is_none();
     let outer: Vec<_> = (0..layers.len()).filter(is_outer).collect();
     let slack = tolerance::rim_noise(&mesh.bounds) as f32;
@@ -103,8 +104,10 @@ fn sort_triangles(
         match layers.get(shell) {
             None if faces.kinds[triangle] != SectionKind::Sheet => None,
             _ if verdicts.backs.binary_search(&(triangle as u32)).is_ok() => {
-                Some((Role::Doubled, Layer::DOUBLED))
+                let is_flattened = layers[shell] == Layer::FLATTENED;
+                Some((Role::Doubled, if is_flattened { Layer::FLATTENED } else { Layer::DOUBLED }))
             }
+            Some(&Layer::FLATTENED) => Some((Role::Sheet, Layer::FLATTENED)),
             None | Some(&Layer::SHEETS) => Some((Role::Sheet, Layer::SHEETS)),
             Some(&Layer::DOUBLED) => Some((Role::Doubled, Layer::DOUBLED)),
             Some(&layer) if shells.is_turned[triangle] == placements[shell].is_inside_out => {

@@ -29,6 +29,8 @@ struct Triangle {
     corners: [Corner; 3],
     normal: Vec3,
     texture: Option<usize>,
+    /// Whether it has holes where its texture is clear.
+    is_cut_out: bool,
 }
 
 struct Line {
@@ -63,7 +65,7 @@ impl Default for Picture {
 impl Picture {
     /// Adds a mesh in one colour, times its vertex colours.
     pub fn mesh(&mut self, mesh: &Mesh, color: Color) {
-        self.add(mesh, Vec3::ZERO, false, |_| (color, None));
+        self.add(mesh, Vec3::ZERO, false, |_| (color, None, false));
     }
 
     /// Adds a mesh in its materials' colours and PNG textures, moved by `offset`.
@@ -72,7 +74,11 @@ impl Picture {
         self.add(mesh, offset, materials.v_points_up(), |section| {
             let color = materials.color(section.material).map_or(CLAY, |it| Vec3::from_slice(&it));
             let image = materials.color_image(section.material);
-            (color, image.and_then(|image| texture::find_or_decode(&mut textures, image)))
+            (
+                color,
+                image.and_then(|image| texture::find_or_decode(&mut textures, image)),
+                materials.uses_alpha(section.material),
+            )
         });
         self.textures = textures;
     }
@@ -82,7 +88,7 @@ impl Picture {
         mesh: &Mesh,
         offset: Vec3,
         v_points_up: bool,
-        mut paint: impl FnMut(&Section) -> (Color, Option<usize>),
+        mut paint: impl FnMut(&Section) -> (Color, Option<usize>, bool),
     ) {
         let values = |attribute| mesh.attribute(attribute).into_iter().flatten();
         let given: Vec<_> = values(Attribute::Normal).map(Vec3::from_slice).collect();
@@ -92,7 +98,7 @@ impl Picture {
         let uvs = values(Attribute::Uv(0)).filter(|uv| uv.len() > 1);
         let uvs: Vec<_> = uvs.map(|uv| Vec2::from_slice(uv) * flip).collect();
         for section in mesh.sections() {
-            let (color, texture) = paint(section);
+            let (color, texture, is_cut_out) = paint(section);
             for at in section.triangles.clone() {
                 let triangle = mesh.triangles()[at as usize];
                 let normal = face_normal(mesh, triangle);
@@ -106,7 +112,7 @@ impl Picture {
                     color: color * colors.get(vertex).copied().unwrap_or(Vec3::ONE),
                     uv: uvs.get(vertex).copied().unwrap_or_default(),
                 });
-                self.triangles.push(Triangle { corners, normal, texture });
+                self.triangles.push(Triangle { corners, normal, texture, is_cut_out });
             }
         }
     }

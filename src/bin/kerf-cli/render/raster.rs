@@ -103,11 +103,18 @@ impl Visibility {
             let [ys, zs] = [1, 2].map(|axis| DVec3::from(flat.corners.map(|corner| corner[axis])));
             // Where two faces coincide, the one that faces the eye shows.
             let lead = if flat.faces_the_eye() { 0.01 } else { 0.0 };
+            let mask =
+                triangle.texture.filter(|_| triangle.is_cut_out).map(|it| &picture.textures[it]);
+            let [a, b, c] = triangle.corners.map(|corner| corner.uv);
+            let uv_at = |shares: Vec3| a * shares.x + b * shares.y + c * shares.z;
             for row in ys.min_element() as usize..(ys.max_element() as usize + 1).min(height) {
                 for column in flat.span(row).take_while(|&column| column < width) {
-                    let depth = (flat.weights(column, row).dot(zs) + lead) as f32;
+                    let weights = flat.weights(column, row);
+                    let depth = (weights.dot(zs) + lead) as f32;
                     let at = row * width + column;
-                    if depth > depths[at] {
+                    if depth > depths[at]
+                        && !mask.is_some_and(|it| it.is_clear(uv_at(weights.as_vec3())))
+                    {
                         (depths[at], triangles[at]) = (depth, std::num::NonZeroU32::new(number));
                     }
                 }

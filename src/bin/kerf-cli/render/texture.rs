@@ -8,7 +8,7 @@ const MAX_BYTES: usize = 1 << 28;
 pub struct Texture {
     file: Vec<u8>,
     size: [usize; 2],
-    pixels: Vec<[u8; 3]>,
+    pixels: Vec<([u8; 3], u8)>,
 }
 
 /// The place in `textures` of an image file, which is added if it is new.
@@ -31,7 +31,10 @@ impl Texture {
         let mut bytes = vec![0; reader.output_buffer_size().filter(|&size| size <= MAX_BYTES)?];
         let info = reader.next_frame(&mut bytes).ok()?;
         let rgb = |pixel: &[u8]| pixel.first_chunk().copied().unwrap_or([pixel[0]; 3]);
-        let pixels = bytes.chunks_exact(info.color_type.samples()).map(rgb).collect();
+        let alpha =
+            |pixel: &[u8]| if let [_, alpha] | [_, _, _, alpha] = *pixel { alpha } else { 255 };
+        let pixels =
+            bytes.chunks_exact(info.color_type.samples()).map(|it| (rgb(it), alpha(it))).collect();
         Some(Self {
             file: file.to_vec(),
             size: [info.width as usize, info.height as usize],
@@ -39,12 +42,20 @@ impl Texture {
         })
     }
 
-    /// The nearest texel, repeating.
     pub fn sample(&self, uv: Vec2) -> Color {
+        color::from_bytes(self.texel(uv).0)
+    }
+
+    pub fn is_clear(&self, uv: Vec2) -> bool {
+        self.texel(uv).1 < 128
+    }
+
+    /// The nearest, repeating.
+    fn texel(&self, uv: Vec2) -> ([u8; 3], u8) {
         let [column, row] = [0, 1].map(|axis| {
             let size = self.size[axis];
             ((uv[axis].rem_euclid(1.0) * size as f32) as usize).min(size - 1)
         });
-        color::from_bytes(self.pixels[row * self.size[0] + column])
+        self.pixels[row * self.size[0] + column]
     }
 }

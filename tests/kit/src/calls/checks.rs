@@ -142,12 +142,14 @@ fn keeps_seams(mesh: KerfMesh, pose: &KerfPoseDesc) -> bool {
     is_same
 }
 
-/// A closed mesh gives closed pieces.
+/// A closed mesh gives closed pieces, unless it has a second side or the host calls it a sheet.
 pub(super) fn stays_closed(whole: KerfMesh, desc: &KerfSliceDesc, cut: KerfCut) {
     let is_torn = unsafe { desc.pose.as_ref() }.is_some_and(|pose| !keeps_seams(whole, pose));
     if desc.cap_mode != KERF_CAP_MODE_NONE && !is_torn && Model::read(whole).is_closed() {
         let pieces = ManuallyDrop::new(Cut::adopt(cut)).models();
-        assert!(pieces.iter().all(Model::is_closed), "a closed mesh gave an open piece");
+        let it: KerfSolidityInfo = info(|to| unsafe { kerf_mesh_get_solidity(whole, to) });
+        let is_exempt = it.sheet_triangle_count + it.doubled_triangle_count > 0;
+        assert!(is_exempt || pieces.iter().all(Model::is_closed), "an open piece of {it:?}");
     }
 }
 

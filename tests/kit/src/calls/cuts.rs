@@ -51,7 +51,6 @@ fn with_desc(s: &Session, cut: impl FnOnce(KerfSliceDesc) -> Option<()>) -> Opti
         islands: s.below(3),
         lean: s.flag(),
         cap_open_loops: s.flag(),
-        draw_lids: s.rarely(8).into(),
         hull_caps: s.caps(),
         ..Default::default()
     };
@@ -60,6 +59,7 @@ fn with_desc(s: &Session, cut: impl FnOnce(KerfSliceDesc) -> Option<()>) -> Opti
         (desc.min_volume, desc.hull_min_size) = (s.amount(0.01).into(), s.amount(0.01));
         (desc.touch_tolerance, desc.cap_uv_rotation) = (s.amount(0.002), s.amount(1.0));
         (desc.cap_uv_scale[0], desc.cap_uv_offset[1]) = (s.amount(1.0), s.amount(1.0));
+        desc.draw_lids = desc.lean;
     }
     cut(desc)
 }

@@ -93,10 +93,11 @@ pub fn create(s: &Session) -> Option<()> {
             material: first,
             ..Default::default()
         });
-    let kinds = [(); 2].map(|()| if s.rarely(8) { s.below(3) } else { KERF_SECTION_KIND_AUTO });
+    // These follow from other choices, so that the reduced inputs keep their meaning.
+    let kinds = [if middle % 7 == 6 { count % 3 } else { KERF_SECTION_KIND_AUTO }, 0];
     let desc = KerfMeshDesc {
         section_kinds: kinds.as_ptr(),
-        sheet_thickness: if s.rarely(8) { s.amount(0.01) } else { KERF_SHEET_THICKNESS_AUTO },
+        sheet_thickness: if middle % 5 == 4 { 0.01 } else { KERF_SHEET_THICKNESS_AUTO },
         streams: streams.as_ptr(),
         stream_count: streams.len() as u32,
         indices: stream(indices, KERF_FORMAT_U32, 1),
