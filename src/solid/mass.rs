@@ -15,6 +15,7 @@ impl Mesh {
 
     /// As [`Self::mass_properties`], with a status in place of a panic if the allocator refuses.
     pub(crate) fn try_mass_properties(&self) -> Result<MassProperties> {
+        crate::fault::point!();
         cached(&self.cache.mass, || self.weigh()).copied()
     }
 

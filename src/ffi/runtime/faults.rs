@@ -77,7 +77,7 @@ fn a_panic_in_each_module_comes_back_as_a_status() {
 
     // A call that only makes something works afterwards. An edit closes its object.
     let (works, closed) = (KERF_STATUS_OK, KERF_STATUS_INTERRUPTED);
-    let calls: [(&str, KerfStatus, &dyn Fn() -> KerfStatus); 9] = unsafe {
+    let calls: [(&str, KerfStatus, &dyn Fn() -> KerfStatus); 10] = unsafe {
         [
             ("kerf::mesh", works, &|| create_mesh(context, &mut Default::default())),
             ("kerf::convex", works, &|| {
@@ -89,6 +89,10 @@ fn a_panic_in_each_module_comes_back_as_a_status() {
             }),
             ("kerf::slice::fracture", works, &|| {
                 kerf_mesh_fracture(mesh, &cells, &mut Default::default())
+            }),
+            ("kerf::solid", works, &|| {
+                let struct_size = size_of::<KerfMassInfo>() as u32;
+                kerf_mesh_get_mass(mesh, &mut KerfMassInfo { struct_size, ..Default::default() })
             }),
             ("kerf::files", works, &|| {
                 kerf_level_load(context, &file, null(), &mut Default::default())
