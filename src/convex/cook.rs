@@ -6,6 +6,7 @@
 
 use super::hull::Inset;
 use super::margin::Margin;
+use super::points::around;
 use super::polytope::{MAX_VERTICES, Polytope};
 use super::span::{extent, natural_axes, spanning_points};
 use super::{Hull, HullOptions};
@@ -17,6 +18,10 @@ use std::sync::Arc;
 
 /// An inset leaves each face at least this share of its distance from the hull's centre.
 const SLIVER: f64 = 1.0 / 16.0;
+/// A hull that would have to shrink to less than this is better off as a tetrahedron within it.
+const LEAST_SHRINK: f64 = 0.25;
+/// A tetrahedron around a hull reaches at most this many diagonals beyond the hull's box.
+const TETRAHEDRON_OVERHANG: f32 = 3.0;
 const BOX_VERTICES: usize = 8;
 /// One plane can clip a box to this many vertices.
 const CLIPPED_BOX_VERTICES: usize = 10;
@@ -56,7 +61,7 @@ impl Cooker {
     /// A box around all that the collider of `hull` may cover, with its margin.
     pub(super) fn reach_of(&self, hull: &Hull) -> Aabb {
         let overhang = match self.vertex_cap() {
-            ..BOX_VERTICES => 3.0 * hull.bounds.diagonal(),
+            ..BOX_VERTICES => TETRAHEDRON_OVERHANG * hull.bounds.diagonal(),
             BOX_VERTICES..FEW_VERTICES => hull.bounds.diagonal() / 2.0,
             _ => 0.0,
         };
@@ -114,12 +119,12 @@ impl Cooker {
         }
     }
 
-    /// Builds the inset or simplified hull from its planes.
-    fn rebuild(&self, hull: &Hull, walls: &[Plane]) -> Result<Hull> {
+    /// Builds the inset or simplified hull from its planes and the `given` walls.
+    fn rebuild(&self, hull: &Hull, given: &[Plane]) -> Result<Hull> {
         let (cap, offset) = (self.vertex_cap(), Offset::new(hull, self.margin));
         let faces = try_collect(hull.polygons.len(), hull.planes().map(|it| offset.apply(it)))?;
         // A wall that would have left nothing did not clip the hull, and must not now.
-        let walls = walls.iter().filter(|wall| wall.signed_distance(offset.center) < 0.0);
+        let walls = given.iter().filter(|wall| wall.signed_distance(offset.center) < 0.0);
         let walls: Vec<_> = walls.map(|&wall| offset.apply(wall)).collect();
         let slack = tolerance::hull_slack(&hull.bounds);
         let clipped = |mut polytope: Polytope, cap: usize| {
@@ -153,8 +158,13 @@ impl Cooker {
         // With more walls than the cap allows faces, staying apart comes before enclosing.
         if let Some((share, _)) = crossed(&polytope) {
             let depths = faces.iter().chain(&walls).map(|it| -it.signed_distance(offset.center));
-            let thinnest = offset.least_depth / depths.fold(f64::MAX, f64::min);
-            polytope.scale(share.max(thinnest).min(1.0));
+            let least = (offset.least_depth / depths.fold(f64::MAX, f64::min)).min(1.0);
+            if share < least.max(LEAST_SHRINK)
+                && let Some(inner) = inner_tetrahedron(hull)?
+            {
+                return if self.margin.is_some() { self.rebuild(&inner, given) } else { Ok(inner) };
+            }
+            polytope.scale(share.max(least));
         }
         match polytope.to_hull()?.filter(|rebuilt| self.options.admits(rebuilt)) {
             Some(rebuilt) => Ok(rebuilt),
@@ -198,9 +208,15 @@ impl Offset {
         let points = &hull.vertices[..];
         let upright = || box_planes(&hull.bounds);
         let planes = if cap < BOX_VERTICES {
-            let normals = facing.map_or_else(|| spanning_normals(points), regular_normals);
-            let planes = normals.map(|normal| self.apply(supporting_plane(points, normal)));
-            return Polytope::tetrahedron(planes, self.center);
+            let around = |normals: [DVec3; 4]| {
+                let planes = normals.map(|normal| self.apply(supporting_plane(points, normal)));
+                Polytope::tetrahedron(planes, self.center)
+            };
+            let fitted = around(facing.map_or_else(|| spanning_normals(points), regular_normals));
+            let reach =
+                box_planes(&hull.bounds.grown(TETRAHEDRON_OVERHANG * hull.bounds.diagonal()));
+            let is_near = reach.iter().all(|plane| fitted.reach_beyond(plane) <= 0.0);
+            return if is_near { fitted } else { around(regular_normals(DVec3::Y)) };
         } else if let Some(normal) = facing {
             let across = normal.any_orthonormal_vector();
             turned_box_planes(points, [normal, across, normal.cross(across)])
@@ -249,6 +265,13 @@ fn turned_box_planes(points: &[Vec3], [x, y, z]: [DVec3; 3]) -> [Plane; 6] {
 
 fn supporting_plane(points: &[Vec3], normal: DVec3) -> Plane {
     Plane::of_unit_normal(normal, extent(points, normal).1)
+}
+
+/// A large tetrahedron within a hull that is more than one, unless it is flat.
+fn inner_tetrahedron(hull: &Hull) -> Result<Option<Hull>> {
+    let points = &hull.vertices;
+    let corners = spanning_points(points.len(), |at| points[at].as_dvec3()).map(|at| points[at]);
+    if points.len() > corners.len() { around(&corners) } else { Ok(None) }
 }
 
 /// The normals of a large tetrahedron within the points.

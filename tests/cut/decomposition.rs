@@ -362,5 +362,5 @@ fn a_decomposition_has_the_same_bits_everywhere() {
         let start = u64::from(error.to_bits());
         hulls.into_iter().fold(start, |hash, hull| Solid::read(hull).model().hash(hash))
     });
-    assert_eq!(hash, 0x460969C8E4A22691, "{hash:#X}");
+    assert_eq!(hash, 0xA882745718CDB61D, "{hash:#X}");
 }

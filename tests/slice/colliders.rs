@@ -6,7 +6,7 @@ use kerf::ffi::*;
 use kerf::glam::{Vec3, vec3};
 use kerf_testkit::assets::load;
 use kerf_testkit::host::Host;
-use kerf_testkit::hull::{Solid, hull_around};
+use kerf_testkit::hull::{Solid, create, hull_around, points_desc};
 use kerf_testkit::model::Model;
 use kerf_testkit::random::Random;
 use kerf_testkit::shapes::{cube, cuboid, icosphere, torus};
@@ -94,8 +94,8 @@ fn without_hulls_there_are_none() {
 }
 
 #[test]
-fn colliders_enclose_their_pieces_within_unitys_cap() {
-    let mut random = Random(8);
+fn colliders_enclose_the_pieces_that_a_plane_parts_within_unitys_cap() {
+    let (host, mut random, mut counts) = (Host::default(), Random(8), [0; 2]);
     let real = ["meshes/knot1.obj", "meshes/elephant.obj", "meshes/cakeBirthday.glb"].map(load);
     for model in real.into_iter().flatten().chain([icosphere(3), torus(32, 16)]) {
         let (min, max) = model.bounds();
@@ -106,12 +106,29 @@ fn colliders_enclose_their_pieces_within_unitys_cap() {
                 hull_caps,
                 ..through(random.point(min, max), random.direction())
             };
-            for (piece, hulls) in bodies(&model, std::slice::from_ref(&model), desc) {
+            let bodies = bodies(&model, std::slice::from_ref(&model), desc);
+            let size = f64::from(min.distance(max));
+            let points: Vec<_> = bodies.iter().map(|(piece, _)| piece.positions()).collect();
+            let exact = |points: &Vec<Vec3>| {
+                Solid::read(create(&host, &KerfHullDesc { thicken_flat: 1, ..points_desc(points) }))
+            };
+            let exact: Vec<_> = points.iter().map(exact).collect();
+            let faces_away = |one: usize, other: usize| {
+                exact[one].faces.iter().any(|KerfHullFace { plane, .. }| {
+                    let height =
+                        |at: &Vec3| at.as_dvec3().dot(plane.normal.into()) - plane.distance;
+                    exact[other].vertices.iter().all(|at| height(at) > -1e-5 * size)
+                })
+            };
+            for (own, (_, hulls)) in bodies.iter().enumerate() {
                 assert!(hulls.len() == 1 && hulls[0].model().triangles.len() <= 255);
-                assert!(
-                    hulls[0].overshoot(&piece.positions()) < 1e-4 * f64::from(min.distance(max))
-                );
+                // Islands that reach into each other's hulls give way instead.
+                let is_parted = (0..bodies.len())
+                    .all(|other| other == own || faces_away(own, other) || faces_away(other, own));
+                assert!(!is_parted || hulls[0].overshoot(&points[own]) < 1e-4 * size);
+                counts[usize::from(is_parted)] += 1;
             }
         }
     }
+    assert!(counts[1] > counts[0], "{counts:?}");
 }
