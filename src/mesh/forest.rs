@@ -16,6 +16,8 @@ pub(crate) struct Forest {
     pub(crate) parents: Vec<u32>,
     /// The edges into each vertex's further groups.
     pub(crate) links: Vec<[u32; 2]>,
+    /// How many it was made from, which tells whether lids were among them.
+    pub(super) triangle_count: usize,
 }
 
 impl Forest {
@@ -47,6 +49,6 @@ impl Forest {
                 }
             }
         }
-        Ok(Self { parents, links })
+        Ok(Self { parents, links, triangle_count: triangles.len() })
     }
 }

@@ -233,13 +233,14 @@ impl Mesh {
     }
 
     /// Nothing at the first call: most pieces are cut once, and a forest pays from the second time.
-    pub(crate) fn forest_on_reuse(&self) -> Result<Option<&Forest>> {
+    /// `surface` is the mesh as drawn, or with its own lids.
+    pub(crate) fn forest_on_reuse(&self, surface: &Surface<'_>) -> Result<Option<&Forest>> {
         if self.cache.wants_forest.set(()).is_ok() {
             return Ok(None);
         }
-        Ok(Some(cached(&self.cache.forest, || {
-            Forest::of(&self.triangles, self.try_weld_ids()?).map(Box::new)
-        })?))
+        let make = || Forest::of(surface.triangles, self.try_weld_ids()?).map(Box::new);
+        let forest = cached(&self.cache.forest, make)?;
+        Ok((forest.triangle_count == surface.triangles.len()).then_some(forest))
     }
 
     /// How the triangles connect, by position.

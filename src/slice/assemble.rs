@@ -25,6 +25,9 @@ pub(super) struct Untouched<'a> {
     pub(super) triangles: Grouped,
 }
 
+/// The positions and the rows of the vertices that a cut adds.
+pub(super) type NewVertices = (Vec<Vec3>, Vec<f32>);
+
 /// All that goes into a mesh, before any vertex is copied.
 pub(super) struct Assembly<'a> {
     incision: &'a Incision<'a>,
@@ -83,13 +86,32 @@ impl<'a> Assembly<'a> {
         self.incision.task.subject.mesh
     }
 
+    pub(super) fn new_vertices(&self) -> Result<NewVertices> {
+        let count = self.vertex_count - self.untouched.count;
+        let mut positions = try_with_capacity(count)?;
+        let mut rows = try_with_capacity(count * self.source().layout.width())?;
+        self.add_vertices(&mut positions, &mut rows);
+        Ok((positions, rows))
+    }
+
     pub(super) fn into_mesh(self) -> Result<Mesh> {
+        self.into_mesh_with(None)
+    }
+
+    /// `made` spares making the new vertices again.
+    pub(super) fn into_mesh_with(self, made: Option<NewVertices>) -> Result<Mesh> {
         let (mesh, members, count) = (self.source(), self.untouched.members, self.vertex_count);
         let mut positions = try_with_capacity(count)?;
         copy_members(&mesh.positions, 1, members, &mut positions);
         let mut rows = try_with_capacity(count * mesh.layout.width())?;
         copy_members(&mesh.rows, mesh.layout.width(), members, &mut rows);
-        self.add_vertices(&mut positions, &mut rows);
+        match made {
+            Some((mut new_positions, mut new_rows)) => {
+                positions.append(&mut new_positions);
+                rows.append(&mut new_rows);
+            }
+            None => self.add_vertices(&mut positions, &mut rows),
+        }
         let mut ids = Vec::new();
         if let Some((weld, added)) = &self.weld {
             ids = try_with_capacity(count)?;
@@ -126,7 +148,7 @@ impl<'a> Assembly<'a> {
     }
 
     /// Appends the new vertices. Both lists have the room.
-    pub(super) fn add_vertices(&self, positions: &mut Vec<Vec3>, rows: &mut Vec<f32>) {
+    fn add_vertices(&self, positions: &mut Vec<Vec3>, rows: &mut Vec<f32>) {
         for &side in self.sides {
             self.incision.add_vertices(side, self.kerf, positions, rows);
         }

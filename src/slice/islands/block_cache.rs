@@ -3,8 +3,8 @@
 use super::blocks::{Block, add_blocks, bounds_of, copy_near, lanes_of};
 use super::shells::{Shells, Subset};
 use crate::Result;
+use crate::geometry::Aabb;
 use crate::geometry::lanes::with_lanes;
-use crate::geometry::{Aabb, flatten};
 use crate::memory::{try_filled, try_grow, try_with_capacity};
 use crate::spatial::tree::{Tree, WIDTH};
 use std::ops::Range;
@@ -57,9 +57,9 @@ impl<'a> BlockCache<'a> {
                     try_grow(triangles, span.len())?;
                     triangles.extend_from_slice(span);
                 }
-                let (range, floats) = (first_triangle..triangles.len(), flatten(&shells.positions));
+                let range = first_triangle..triangles.len();
                 try_grow(blocks, range.len())?;
-                with_lanes!(simd => add_blocks(simd, floats, triangles, range, blocks));
+                with_lanes!(simd => add_blocks(simd, &shells.positions, triangles, range, blocks));
                 let blocks = first_block..blocks.len() as u32;
                 unmade.insert(Entry { blocks, scans: 0, tree: None })
             }

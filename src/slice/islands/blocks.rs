@@ -5,9 +5,8 @@
 //! whole cut.
 
 use crate::geometry::Aabb;
-use fearless_simd::{f32x4, f32x8, prelude::*};
+use fearless_simd::{f32x4, f32x8, mask32x8, prelude::*};
 use glam::Vec3;
-use std::hint::select_unpredictable;
 use std::ops::Range;
 
 /// Consecutive triangles are usually neighbours, so this many share a box.
@@ -17,6 +16,9 @@ const SPREAD: f32 = 6.0;
 /// The lanes that hold coordinates.
 const AXES: u64 = 0b0111_0111;
 
+/// A position and a spare lane, which one instruction loads.
+pub(super) type Padded = [f32; 4];
+
 /// The lowest corner and the highest one negated, so that a union is one minimum. The lane after
 /// each is spare.
 pub(super) type Lanes = [f32; 8];
@@ -24,19 +26,18 @@ pub(super) type Lanes = [f32; 8];
 /// Makes a number's bits those of a normal float. Sums with a subnormal one are very slow.
 const NORMAL: u32 = 1 << 29;
 
-/// A box whose spare lanes hold the bits of its first triangle's number and of their count.
+/// A box whose spare lanes hold the bits of its first triangle's number and of their count,
+/// which is 1 or [`BLOCK`].
 #[derive(Clone, Copy)]
 pub(super) struct Block(pub(super) Lanes);
 
 impl Block {
-    /// The lanes are changed in place: a copy made after that would wait for the changes.
     #[inline(always)]
-    fn push<S: Simd>(blocks: &mut Vec<Self>, bounds: f32x8<S>, first: usize, count: usize) {
-        let Self(lanes) = blocks.spare_capacity_mut()[0].write(Self(bounds.to_array()));
-        (lanes[3], lanes[7]) =
-            (f32::from_bits(first as u32 + NORMAL), f32::from_bits(count as u32 + NORMAL));
-        // SAFETY: one more was written.
-        unsafe { blocks.set_len(blocks.len() + 1) };
+    fn new<S: Simd>(bounds: f32x8<S>, first: usize, count: usize) -> Self {
+        let simd = bounds.simd;
+        let spare = |number: usize| f32::from_bits(number as u32 + NORMAL);
+        let numbers = f32x4::splat(simd, spare(first)).combine(f32x4::splat(simd, spare(count)));
+        Self(mask32x8::from_bitmask(simd, AXES).select(bounds, numbers).to_array())
     }
 
     #[inline(always)]
@@ -68,25 +69,11 @@ pub(super) fn is_within<S: Simd>(bounds: f32x8<S>, reach: f32x8<S>) -> bool {
 }
 
 #[inline(always)]
-pub(super) fn box_of<S: Simd>(simd: S, floats: &[f32], [a, b, c]: [u32; 3]) -> f32x8<S> {
-    let (a, b, c) = (load(simd, floats, a), load(simd, floats, b), load(simd, floats, c));
+fn box_of<S: Simd>(simd: S, positions: &[Padded], [a, b, c]: [u32; 3]) -> f32x8<S> {
+    let a = f32x4::from_slice(simd, &positions[a as usize]);
+    let b = f32x4::from_slice(simd, &positions[b as usize]);
+    let c = f32x4::from_slice(simd, &positions[c as usize]);
     a.min(b).min(c).combine(-a.max(b).max(c))
-}
-
-#[inline(always)]
-pub(super) fn box_of_point<S: Simd>(simd: S, floats: &[f32], vertex: u32) -> f32x8<S> {
-    let point = load(simd, floats, vertex);
-    point.combine(-point)
-}
-
-/// A position, and whatever follows it in the spare lane.
-#[inline(always)]
-fn load<S: Simd>(simd: S, floats: &[f32], vertex: u32) -> f32x4<S> {
-    let at = 3 * vertex as usize;
-    match floats.get(at..at + 4) {
-        Some(four) => f32x4::from_slice(simd, four),
-        None => f32x4::from_slice(simd, &[floats[at], floats[at + 1], floats[at + 2], 0.0]),
-    }
 }
 
 /// Appends blocks for a range of triangles. `blocks` has room for one for each, which
@@ -94,7 +81,7 @@ fn load<S: Simd>(simd: S, floats: &[f32], vertex: u32) -> f32x4<S> {
 #[inline(always)]
 pub(super) fn add_blocks<S: Simd>(
     simd: S,
-    floats: &[f32],
+    positions: &[Padded],
     triangles: &[[u32; 3]],
     range: Range<usize>,
     blocks: &mut Vec<Block>,
@@ -104,50 +91,55 @@ pub(super) fn add_blocks<S: Simd>(
     for (triangles, first) in whole.iter().zip(range.clone().step_by(BLOCK)) {
         let mut around = f32x8::splat(simd, f32::MAX);
         for at in 0..BLOCK {
-            boxes[at] = box_of(simd, floats, triangles[at]);
+            boxes[at] = box_of(simd, positions, triangles[at]);
             around = around.min(boxes[at]);
         }
         // The sum of the lanes is the sum of the sides, negated.
         let (low, high) = (around - boxes[0] * SPREAD).split();
         let [x, y, z, _] = (low + high).to_array();
         if x + y + z >= 0.0 {
-            Block::push(blocks, around, first, BLOCK);
+            blocks.push(Block::new(around, first, BLOCK));
         } else {
-            for (at, &bounds) in boxes.iter().enumerate() {
-                Block::push(blocks, bounds, first + at, 1);
+            let mut singles = [Block([0.0; 8]); BLOCK];
+            for at in 0..BLOCK {
+                singles[at] = Block::new(boxes[at], first + at, 1);
             }
+            blocks.extend_from_slice(&singles);
         }
     }
     for (&triangle, number) in rest.iter().zip(range.end - rest.len()..) {
-        Block::push(blocks, box_of(simd, floats, triangle), number, 1);
+        blocks.push(Block::new(box_of(simd, positions, triangle), number, 1));
     }
 }
 
-/// Appends a block for each triangle of `blocks` that comes within `gap` of `other`, and gives
-/// the box around those. `found` has room for them all.
+/// Appends a block for each triangle of `blocks` that comes within `gap` of `other`. `found` has
+/// room for them all.
 #[inline(always)]
 pub(super) fn open_near<S: Simd>(
     simd: S,
-    (floats, triangles): (&[f32], &[[u32; 3]]),
+    (positions, triangles): (&[Padded], &[[u32; 3]]),
     blocks: &[Block],
     (other, gap): (&Lanes, f32),
     found: &mut Vec<Block>,
-) -> Lanes {
+) {
     let reach = reach_of(f32x8::from_slice(simd, other), gap);
-    let (none, mut around) = (f32x8::splat(simd, f32::MAX), f32x8::splat(simd, f32::MAX));
+    let (room, mut count) = (found.spare_capacity_mut(), 0);
     for block in blocks {
-        if !is_within(f32x8::from_slice(simd, &block.0), reach) {
-            continue;
-        }
-        for number in block.triangles() {
-            let bounds = box_of(simd, floats, triangles[number]);
-            let is_near = is_within(bounds, reach);
-            Block::push(found, bounds, number, 1);
-            found.truncate(found.len() - usize::from(!is_near));
-            around = around.min(select_unpredictable(is_near, bounds, none));
+        let is_near = is_within(f32x8::from_slice(simd, &block.0), reach);
+        if block.triangles().len() == 1 {
+            room[count].write(*block);
+            count += usize::from(is_near);
+        } else if is_near {
+            let first = block.triangles().start;
+            for (&triangle, number) in triangles[first..][..BLOCK].iter().zip(first..) {
+                let bounds = box_of(simd, positions, triangle);
+                room[count].write(Block::new(bounds, number, 1));
+                count += usize::from(is_within(bounds, reach));
+            }
         }
     }
-    around.to_array()
+    // SAFETY: each of the first `count` places was written before the count passed it.
+    unsafe { found.set_len(found.len() + count) };
 }
 
 /// Appends the blocks that overlap `region`. `found` has room for them all.

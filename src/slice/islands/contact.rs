@@ -9,13 +9,15 @@ use super::triangles::{Nearness, PACKET, Packet};
 use crate::Result;
 use crate::geometry::lanes::with_lanes;
 use crate::geometry::tolerance::BOX_TEST;
-use crate::geometry::{Aabb, Side, flatten};
-use crate::memory::{try_filled, try_with_capacity};
+use crate::geometry::{Aabb, Side};
+use crate::memory::{try_filled, try_hold, try_with_capacity};
 use fearless_simd::prelude::*;
 use glam::Vec3;
 
 /// Lists of blocks with no more pairs than this are not halved further.
 const FEW_PAIRS: usize = 96;
+/// Room for so many blocks serves most shells.
+const ROOM: usize = 128;
 /// An oriented box costs about one test of the triangles. Two shells get theirs once so many of
 /// their tests have found nothing.
 const MISSES_FOR_BOXES: u32 = 4;
@@ -45,7 +47,6 @@ impl<'a, 'b> NarrowPhase<'a, 'b> {
         may_face: bool,
     ) -> Result<Self> {
         let bounds = cache.shells.bounds.iter().copied().fold(Aabb::EMPTY, Aabb::union);
-        let room = || try_with_capacity(FEW_PAIRS * BLOCK);
         Ok(Self {
             marks,
             nearness: Nearness { gap, unit: bounds.diagonal().max(1e-30).recip() },
@@ -53,8 +54,8 @@ impl<'a, 'b> NarrowPhase<'a, 'b> {
             origin: bounds.center(),
             misses: try_filled(0, cache.shells.bounds.len())?,
             oriented: Vec::new(),
-            blocks: [try_with_capacity(FEW_PAIRS)?, try_with_capacity(FEW_PAIRS)?],
-            triangles: [room()?, room()?],
+            blocks: [try_with_capacity(ROOM)?, try_with_capacity(ROOM)?],
+            triangles: [try_with_capacity(ROOM)?, try_with_capacity(ROOM)?],
             cache,
         })
     }
@@ -106,6 +107,8 @@ impl<'a, 'b> NarrowPhase<'a, 'b> {
             return Ok(false);
         }
         let around_b = with_lanes!(simd => around(simd, of_b));
+        let most = BLOCK * of_a.len().max(of_b.len()).min(FEW_PAIRS);
+        self.triangles.iter_mut().try_for_each(|near| try_hold(near, most))?;
         let mut test = PairTest {
             shells,
             triangles: &self.cache.triangles,
@@ -161,15 +164,15 @@ impl PairTest<'_> {
         (b, around_b): (&[Block], &Lanes),
     ) -> bool {
         let Self { shells, triangles, marks, nearness, must_face, .. } = *self;
-        let (mesh, gap) = ((flatten(&shells.positions), triangles), nearness.gap);
+        let (mesh, gap) = ((&shells.positions[..], triangles), nearness.gap);
         let [near_a, near_b] = &mut *self.near;
         near_a.clear();
         near_b.clear();
-        let around_a = open_near(simd, mesh, a, (around_b, gap), near_a);
+        open_near(simd, mesh, a, (around_b, gap), near_a);
         if near_a.is_empty() {
             return false;
         }
-        open_near(simd, mesh, b, (&around_a, gap), near_b);
+        open_near(simd, mesh, b, (&around(simd, near_a), gap), near_b);
         let (singles, packed) =
             if near_a.len() < near_b.len() { (near_a, near_b) } else { (near_b, near_a) };
         if singles.is_empty() {

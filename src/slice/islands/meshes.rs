@@ -23,7 +23,7 @@ impl Submeshes<'_> {
             let island = &self.all[number];
             let mut rows = try_with_capacity(island.positions.len() * width)?;
             copy_listed(&source.rows, width, &self.members[island.kept.clone()], &mut rows);
-            copy_listed(&view.added_rows, width, &self.members[island.added.clone()], &mut rows);
+            copy_listed(view.added_rows, width, &self.members[island.added.clone()], &mut rows);
             let weld = self.weld_ids(island)?;
             let Submesh { positions, triangles, runs, bounds, .. } = &mut self.all[number];
             let grouped = Grouped { triangles: take(triangles), runs: take(runs) };

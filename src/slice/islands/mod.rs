@@ -112,9 +112,10 @@ pub(super) fn islands_of(
 }
 
 fn forest_of(task: Task<'_>) -> Result<Option<&Forest>> {
-    // A forest knows nothing of lids.
-    let is_usable = task.subject.is_weld_sound() && !task.surface.has(Role::Lid);
-    if is_usable { task.subject.mesh.forest_on_reuse() } else { Ok(None) }
+    // Closing the sheets gives other lids than the mesh's own.
+    let has_other_lids = task.options.cap.close_open_loops && task.surface.has(Role::Lid);
+    let is_usable = task.subject.is_weld_sound() && !has_other_lids;
+    if is_usable { task.subject.mesh.forest_on_reuse(task.surface) } else { Ok(None) }
 }
 
 /// Divides one mesh.
@@ -150,13 +151,14 @@ impl<'a> Division<'a> {
         let origins = list_members(assembly.untouched.members, assembly.untouched.count)?;
         let labels = Labels::of_assembly(&assembly, [weld, added_ids], &origins, bridges, forest)?;
         let count = labels.count;
-        if count > 1
-            && let Some(islands) =
-                self.split(&MeshView::of_assembly(&assembly, origins, added_ids)?, labels)?
-        {
-            return Ok(islands);
+        if count <= 1 {
+            return Ok(self.whole(assembly.into_mesh()?, count));
         }
-        Ok(self.whole(assembly.into_mesh()?, count))
+        let added = assembly.new_vertices()?;
+        match self.split(&MeshView::of_assembly(&assembly, origins, &added, added_ids), labels)? {
+            Some(islands) => Ok(islands),
+            None => Ok(self.whole(assembly.into_mesh_with(Some(added))?, count)),
+        }
     }
 
     fn of_mesh(self, mesh: Mesh) -> Result<Vec<Island>> {

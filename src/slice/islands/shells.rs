@@ -1,16 +1,15 @@
 //! Each shell's box and triangles, which stay where they lie in the view.
 
-use super::blocks::{Lanes, bounds_of, box_of_point};
+use super::blocks::{Lanes, Padded, bounds_of};
 use super::labels::Labels;
 use super::view::MeshView;
 use crate::Result;
+use crate::geometry::Aabb;
 use crate::geometry::lanes::with_lanes;
-use crate::geometry::{Aabb, flatten};
 use crate::memory::{try_collect, try_filled, try_grow, try_with_capacity};
 use crate::mesh::Role;
-use fearless_simd::{f32x8, prelude::*};
+use fearless_simd::{f32x4, f32x8, prelude::*};
 use glam::Vec3;
-use std::borrow::Cow;
 
 const NONE: u32 = u32::MAX;
 /// So many vertices in a row are boxed together if they share their shell, as they mostly do.
@@ -36,7 +35,7 @@ struct Span<'a> {
 }
 
 pub(super) struct Shells<'a> {
-    pub(super) positions: Cow<'a, [Vec3]>,
+    pub(super) positions: Vec<Padded>,
     /// Empty for a shell that has no triangle.
     pub(super) bounds: Vec<Aabb>,
     /// The shells that have one, ascending.
@@ -66,8 +65,12 @@ impl<'a> Shells<'a> {
             }
         }
 
-        let (positions, mut boxes) = (view.positions()?, try_filled([f32::MAX; 8], count)?);
-        with_lanes!(simd => grow_boxes(simd, flatten(&positions), labels, &mut boxes));
+        let kept = view.origins.iter().map(|&vertex| &view.source.positions[vertex as usize]);
+        let padded = |position: &Vec3| position.extend(0.0).to_array();
+        let mut positions = try_collect(labels.len(), kept.map(padded))?;
+        positions.extend(view.added_positions.iter().map(padded));
+        let mut boxes = try_filled([f32::MAX; 8], count)?;
+        with_lanes!(simd => grow_boxes(simd, &positions, labels, &mut boxes));
         let bounds = boxes.iter().zip(&first_spans).map(|(lanes, &first)| match first {
             NONE => Aabb::EMPTY,
             _ => bounds_of(lanes),
@@ -97,33 +100,36 @@ impl<'a> Shells<'a> {
 
     #[inline(always)]
     pub(super) fn corners(&self, [a, b, c]: [u32; 3]) -> [Vec3; 3] {
-        let positions = &self.positions[..];
-        [positions[a as usize], positions[b as usize], positions[c as usize]]
+        let position = |vertex: u32| Vec3::from_slice(&self.positions[vertex as usize]);
+        [position(a), position(b), position(c)]
     }
 }
 
 #[inline(always)]
-fn grow_boxes<S: Simd>(simd: S, floats: &[f32], labels: &[u32], boxes: &mut [Lanes]) {
+fn grow_boxes<S: Simd>(simd: S, positions: &[Padded], labels: &[u32], boxes: &mut [Lanes]) {
     let (batches, rest) = labels.as_chunks::<BATCH>();
-    for (labels, first) in batches.iter().zip((0..).step_by(BATCH)) {
+    let (whole, last) = positions.as_chunks::<BATCH>();
+    for (labels, positions) in batches.iter().zip(whole) {
         if labels.iter().fold(0, |others, label| others | (label ^ labels[0])) == 0 {
-            let mut around = box_of_point(simd, floats, first);
-            for at in 1..BATCH as u32 {
-                around = around.min(box_of_point(simd, floats, first + at));
-            }
-            grow(&mut boxes[labels[0] as usize], around);
+            grow(simd, &mut boxes[labels[0] as usize], positions);
         } else {
-            for (&shell, vertex) in labels.iter().zip(first..) {
-                grow(&mut boxes[shell as usize], box_of_point(simd, floats, vertex));
+            for (&shell, &position) in labels.iter().zip(positions) {
+                grow(simd, &mut boxes[shell as usize], &[position]);
             }
         }
     }
-    for (&shell, vertex) in rest.iter().zip((labels.len() - rest.len()) as u32..) {
-        grow(&mut boxes[shell as usize], box_of_point(simd, floats, vertex));
+    for (&shell, &position) in rest.iter().zip(last) {
+        grow(simd, &mut boxes[shell as usize], &[position]);
     }
 }
 
 #[inline(always)]
-fn grow<S: Simd>(lanes: &mut Lanes, other: f32x8<S>) {
-    *lanes = f32x8::from_slice(other.simd, lanes).min(other).to_array();
+fn grow<S: Simd, const N: usize>(simd: S, lanes: &mut Lanes, positions: &[Padded; N]) {
+    let mut low = f32x4::from_slice(simd, &positions[0]);
+    let mut high = low;
+    for position in &positions[1..] {
+        let position = f32x4::from_slice(simd, position);
+        (low, high) = (low.min(position), high.max(position));
+    }
+    *lanes = f32x8::from_slice(simd, lanes).min(low.combine(-high)).to_array();
 }

@@ -87,7 +87,7 @@ impl<'a> Submeshes<'a> {
             let (kept, added) = (first..first + kept, first + kept..first + count as usize);
             let mut positions = try_with_capacity(count as usize)?;
             copy_listed(&view.source.positions, 1, &members[kept.clone()], &mut positions);
-            copy_listed(&view.added_positions, 1, &members[added.clone()], &mut positions);
+            copy_listed(view.added_positions, 1, &members[added.clone()], &mut positions);
             self.all.push(Submesh {
                 positions,
                 triangles: Vec::new(),

@@ -2,11 +2,10 @@
 
 use crate::Result;
 use crate::geometry::Aabb;
-use crate::memory::{try_collect, try_with_capacity};
+use crate::memory::try_collect;
 use crate::mesh::groups::{Group, Surface};
 use crate::mesh::{Inheritance, Mesh};
-use crate::slice::assemble::Assembly;
-use crate::slice::deal::copy_listed;
+use crate::slice::assemble::{Assembly, NewVertices};
 use glam::Vec3;
 use std::borrow::Cow;
 
@@ -18,8 +17,8 @@ pub(super) struct MeshView<'a> {
     pub(super) origins: Vec<u32>,
     /// The other way, under [`NUMBER_MASK`](crate::slice::classify::NUMBER_MASK).
     pub(super) codes: Cow<'a, [u32]>,
-    pub(super) added_positions: Vec<Vec3>,
-    pub(super) added_rows: Vec<f32>,
+    pub(super) added_positions: &'a [Vec3],
+    pub(super) added_rows: &'a [f32],
     pub(super) added_weld_ids: &'a [u32],
     /// All the triangles, in the order of their groups.
     pub(super) runs: Vec<(Group, &'a [[u32; 3]])>,
@@ -35,8 +34,8 @@ impl<'a> MeshView<'a> {
             source: mesh,
             origins: all()?,
             codes: all()?.into(),
-            added_positions: Vec::new(),
-            added_rows: Vec::new(),
+            added_positions: &[],
+            added_rows: &[],
             added_weld_ids: &[],
             runs: surface.iter().collect(),
             section_bounds: mesh.section_bounds.clone(),
@@ -44,42 +43,26 @@ impl<'a> MeshView<'a> {
         })
     }
 
-    /// Every vertex's, in one list.
-    pub(super) fn positions(&self) -> Result<Cow<'a, [Vec3]>> {
-        if self.added_positions.is_empty() && self.origins.len() == self.source.positions.len() {
-            return Ok(Cow::from(&self.source.positions));
-        }
-        let mut positions = try_with_capacity(self.origins.len() + self.added_positions.len())?;
-        copy_listed(&self.source.positions, 1, &self.origins, &mut positions);
-        positions.extend_from_slice(&self.added_positions);
-        Ok(positions.into())
-    }
-
     pub(super) fn of_assembly(
         assembly: &'a Assembly<'_>,
         origins: Vec<u32>,
+        (added_positions, added_rows): &'a NewVertices,
         added_weld_ids: &'a [u32],
-    ) -> Result<Self> {
+    ) -> Self {
         let Assembly { untouched, additions, .. } = assembly;
-        let (source, added) = (assembly.source(), assembly.vertex_count - untouched.count);
-        let mut added_positions = try_with_capacity(added)?;
-        let mut added_rows = try_with_capacity(added * source.layout.width())?;
-
-        assembly.add_vertices(&mut added_positions, &mut added_rows);
-
         let lists = [&untouched.triangles].into_iter().chain(additions);
         let mut runs: Vec<_> = lists.flat_map(|list| list.iter()).collect();
         runs.sort_by_key(|run| run.0);
-        Ok(Self {
-            source,
+        Self {
+            source: assembly.source(),
             origins,
             codes: untouched.codes.into(),
-            section_bounds: assembly.section_bounds(&added_positions),
+            section_bounds: assembly.section_bounds(added_positions),
             added_positions,
             added_rows,
             added_weld_ids,
             runs,
             pieces: assembly.pieces(),
-        })
+        }
     }
 }
