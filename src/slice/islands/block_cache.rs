@@ -24,16 +24,14 @@ struct Entry {
 }
 
 pub(super) struct BlockCache<'a> {
-    pub(super) shells: &'a Shells<'a>,
-    /// What the blocks' numbers refer to.
-    pub(super) triangles: Vec<[u32; 3]>,
+    pub(super) shells: &'a Shells,
     blocks: Vec<Block>,
     entries: Vec<[Option<Entry>; 3]>,
 }
 
 impl<'a> BlockCache<'a> {
-    pub(super) fn new(shells: &'a Shells<'a>) -> Self {
-        Self { shells, triangles: Vec::new(), blocks: Vec::new(), entries: Vec::new() }
+    pub(super) fn new(shells: &'a Shells) -> Self {
+        Self { shells, blocks: Vec::new(), entries: Vec::new() }
     }
 
     /// Fills `found` with the blocks that overlap `region`, and perhaps a few more.
@@ -45,21 +43,17 @@ impl<'a> BlockCache<'a> {
     ) -> Result<()> {
         if self.entries.is_empty() {
             self.entries = try_filled([None, None, None], self.shells.bounds.len())?;
-            self.triangles = try_with_capacity(self.shells.triangle_count)?;
-            self.blocks = try_with_capacity(self.shells.triangle_count)?;
+            self.blocks = try_with_capacity(self.shells.triangles.len())?;
         }
-        let Self { shells, triangles, blocks, entries } = self;
+        let Self { shells, blocks, entries } = self;
         let entry = match &mut entries[shell as usize][subset as usize] {
             Some(entry) => entry,
             unmade => {
-                let (first_triangle, first_block) = (triangles.len(), blocks.len() as u32);
-                for span in shells.spans(shell, subset) {
-                    try_grow(triangles, span.len())?;
-                    triangles.extend_from_slice(span);
+                let first_block = blocks.len() as u32;
+                for range in shells.ranges(shell, subset) {
+                    try_grow(blocks, range.len())?;
+                    with_lanes!(simd => add_blocks(simd, &shells.positions, &shells.triangles, range, blocks));
                 }
-                let range = first_triangle..triangles.len();
-                try_grow(blocks, range.len())?;
-                with_lanes!(simd => add_blocks(simd, &shells.positions, triangles, range, blocks));
                 let blocks = first_block..blocks.len() as u32;
                 unmade.insert(Entry { blocks, scans: 0, tree: None })
             }

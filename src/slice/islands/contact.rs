@@ -111,7 +111,6 @@ impl<'a, 'b> NarrowPhase<'a, 'b> {
         self.triangles.iter_mut().try_for_each(|near| try_hold(near, most))?;
         let mut test = PairTest {
             shells,
-            triangles: &self.cache.triangles,
             marks: self.marks,
             nearness: self.nearness,
             must_face: matches!(subset, Subset::Caps),
@@ -125,8 +124,7 @@ impl<'a, 'b> NarrowPhase<'a, 'b> {
 type Candidates<'a> = (&'a mut [Block], Lanes);
 
 struct PairTest<'a> {
-    shells: &'a Shells<'a>,
-    triangles: &'a [[u32; 3]],
+    shells: &'a Shells,
     marks: &'a [Mark],
     nearness: Nearness,
     must_face: bool,
@@ -163,7 +161,8 @@ impl PairTest<'_> {
         a: &[Block],
         (b, around_b): (&[Block], &Lanes),
     ) -> bool {
-        let Self { shells, triangles, marks, nearness, must_face, .. } = *self;
+        let Self { shells, marks, nearness, must_face, .. } = *self;
+        let triangles = &shells.triangles[..];
         let (mesh, gap) = ((&shells.positions[..], triangles), nearness.gap);
         let [near_a, near_b] = &mut *self.near;
         near_a.clear();

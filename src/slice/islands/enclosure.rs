@@ -4,6 +4,7 @@
 //! speaks for them all.
 
 use super::block_cache::BlockCache;
+use super::bounds::FEW_SHELLS;
 use super::shells::{Shells, Subset};
 use crate::Result;
 use crate::geometry::Aabb;
@@ -12,9 +13,6 @@ use crate::spatial::DisjointSets;
 use crate::spatial::inside::winding_number;
 use crate::spatial::tree::{Tree, WIDTH};
 use glam::{DVec3, Vec3};
-
-/// Up to this many islands, a pass over the solids for each takes no longer than building a tree.
-const FEW_ISLANDS: usize = 64;
 
 /// Joins each cavity to the smallest solid around it. With `join_buried`, an island inside
 /// another's material joins it too, while one that is loose in a cavity does not.
@@ -30,9 +28,9 @@ pub(super) fn join_enclosed(
     if island_count <= 1 {
         return Ok(());
     }
-    let has_solid = |shell: &u32| shells.spans(*shell, Subset::Solid).next().is_some();
+    let has_solid = |shell: &u32| shells.ranges(*shell, Subset::Solid).next().is_some();
     let solids = try_collect(filled.len(), filled.iter().copied().filter(has_solid))?;
-    let tree = (island_count > FEW_ISLANDS)
+    let tree = (island_count > FEW_SHELLS)
         .then(|| Tree::build(solids.len(), WIDTH, |at| bounds[solids[at] as usize]))
         .transpose()?;
     let mut extents = try_filled(Aabb::EMPTY, bounds.len())?;
@@ -60,7 +58,7 @@ pub(super) fn join_enclosed(
             continue;
         }
         // The middle of the shell's first triangle, which is not one of its cap's.
-        let Some(corners) = shells.triangles(inner, Subset::All).next() else { continue };
+        let Some(corners) = shells.corners_of(inner, Subset::All).next() else { continue };
         let point = corners.map(Vec3::as_dvec3).iter().sum::<DVec3>() / 3.0;
         // Rounding keeps order, so a box that holds the point holds it rounded too.
         let ray = Aabb { min: point.as_vec3(), max: point.as_vec3().with_z(f32::MAX) };
@@ -69,7 +67,7 @@ pub(super) fn join_enclosed(
         let mut winding = 0;
         for &outer in &around {
             cache.find((outer, Subset::Solid), &ray, &mut blocks)?;
-            let over = blocks.iter().flat_map(|block| &cache.triangles[block.triangles()]);
+            let over = blocks.iter().flat_map(|block| &shells.triangles[block.triangles()]);
             winding += winding_number(over.map(|&triangle| shells.corners(triangle)), point);
             if winding > 0 {
                 joins.push([inner, outer]);
@@ -82,9 +80,9 @@ pub(super) fn join_enclosed(
 }
 
 /// Whether a shell's solids have a negative volume.
-fn is_cavity(shells: &Shells<'_>, shell: u32) -> bool {
+fn is_cavity(shells: &Shells, shell: u32) -> bool {
     let origin = shells.bounds[shell as usize].center().as_dvec3();
     let offset = |corner: Vec3| corner.as_dvec3() - origin;
     let volume = |[a, b, c]: [Vec3; 3]| offset(a).dot(offset(b).cross(offset(c)));
-    shells.triangles(shell, Subset::Solid).map(volume).sum::<f64>() < 0.0
+    shells.corners_of(shell, Subset::Solid).map(volume).sum::<f64>() < 0.0
 }

@@ -9,6 +9,10 @@ use crate::slice::classify::NUMBER_MASK;
 use crate::spatial::DisjointSets;
 use std::hint::select_unpredictable;
 
+/// So many neighbours in a list are dealt together if they share their label. That is mostly so
+/// in a tidy mesh and hardly ever in a shuffled one, and the branch is predicted in both.
+pub(super) const RUN: usize = 16;
+
 /// Each vertex's shell or island. They are numbered in the order of their first vertices.
 pub(super) struct Labels {
     pub(super) count: usize,
@@ -77,4 +81,34 @@ impl Labels {
         let (of_vertex, count) = sets.into_labels();
         Self { count, of_vertex }
     }
+}
+
+/// Calls `visit` with a label and its next triangles: a run of them, or else one.
+#[inline(always)]
+pub(super) fn try_each_run(
+    triangles: &[[u32; 3]],
+    label_of: impl Fn(&[u32; 3]) -> u32,
+    mut visit: impl FnMut(usize, &[[u32; 3]]) -> Result<()>,
+) -> Result<()> {
+    let (runs, rest) = triangles.as_chunks::<RUN>();
+    for run in runs {
+        let mut labels = [0; RUN];
+        labels.iter_mut().zip(run).for_each(|(label, triangle)| *label = label_of(triangle));
+        if are_alike(&labels) {
+            visit(labels[0] as usize, run)?;
+            continue;
+        }
+        for (&label, triangle) in labels.iter().zip(run) {
+            visit(label as usize, std::slice::from_ref(triangle))?;
+        }
+    }
+    for triangle in rest {
+        visit(label_of(triangle) as usize, std::slice::from_ref(triangle))?;
+    }
+    Ok(())
+}
+
+#[inline(always)]
+pub(super) fn are_alike(labels: &[u32; RUN]) -> bool {
+    labels.iter().fold(0, |others, label| others | (label ^ labels[0])) == 0
 }

@@ -5,6 +5,7 @@
 
 mod block_cache;
 mod blocks;
+mod bounds;
 mod contact;
 mod enclosure;
 mod labels;
@@ -25,12 +26,13 @@ use super::options::{Islands, SliceOptions};
 use super::pieces::Part;
 use super::task::Task;
 use crate::Result;
-use crate::geometry::Side;
+use crate::geometry::{Aabb, Side};
 use crate::limits::check_limit;
 use crate::memory::{try_collect, try_filled};
 use crate::mesh::{Forest, Inheritance, Mesh, Role, Section};
 use crate::spatial::DisjointSets;
 use block_cache::BlockCache;
+use bounds::ShellBounds;
 use contact::NarrowPhase;
 use labels::Labels;
 use shells::Shells;
@@ -185,7 +187,7 @@ impl<'a> Division<'a> {
     /// The islands that several shells form, unless they form one.
     fn split(self, view: &MeshView<'_>, mut labels: Labels) -> Result<Option<Vec<Island>>> {
         let options = self.options;
-        let (island_of_shell, count) = self.group(&Shells::new(view, &labels)?)?.into_labels();
+        let (island_of_shell, count) = self.group(view, &labels)?.into_labels();
         if count == 1 {
             return Ok(None);
         }
@@ -217,11 +219,20 @@ impl<'a> Division<'a> {
     }
 
     /// Joins the shells that stay together.
-    fn group(self, shells: &Shells<'_>) -> Result<DisjointSets> {
-        let count = shells.bounds.len() as u32;
+    fn group(self, view: &MeshView<'_>, labels: &Labels) -> Result<DisjointSets> {
+        let count = labels.count as u32;
         let mut islands = DisjointSets::from_parents(try_collect(count as usize, 0..count)?);
-        let (is_touching, mut blocks) =
-            (self.options.islands != Islands::Connected, BlockCache::new(shells));
+        let is_touching = self.options.islands != Islands::Connected;
+        let boxes = ShellBounds::new(view, labels)?;
+        let may_join = |a: Aabb, b: Aabb| match is_touching {
+            true => a.grown(self.gap).overlaps(&b),
+            false => [a, b].contains(&a.union(b)),
+        };
+        if boxes.are_all_loose(may_join) {
+            return Ok(islands);
+        }
+        let shells = &Shells::new(view, labels, boxes)?;
+        let mut blocks = BlockCache::new(shells);
         if is_touching {
             let test = NarrowPhase::new(&mut blocks, self.marks, self.gap, self.may_face)?;
             touching::join_touching(shells, test, &mut islands)?;

@@ -13,10 +13,10 @@ pub(super) struct OrientedBox {
 }
 
 impl OrientedBox {
-    pub(super) fn around(shells: &Shells<'_>, shell: u32, origin: Vec3, unit: f32) -> Self {
+    pub(super) fn around(shells: &Shells, shell: u32, origin: Vec3, unit: f32) -> Self {
         let scaled =
             |[a, b, c]: [Vec3; 3]| [(a - origin) * unit, (b - origin) * unit, (c - origin) * unit];
-        let triangles = || shells.triangles(shell, Subset::All).map(scaled);
+        let triangles = || shells.corners_of(shell, Subset::All).map(scaled);
         let (mut most, mut edges) = (0.0, [Vec3::X, Vec3::Y, Vec3::ZERO]);
         triangles().for_each(|[a, b, c]| {
             let area = (b - a).cross(c - a).length_squared();

@@ -1,6 +1,6 @@
 //! Deals a view's positions and triangles to its islands, in the form that a mesh keeps them.
 
-use super::labels::Labels;
+use super::labels::{Labels, RUN, are_alike, try_each_run};
 use super::view::MeshView;
 use crate::Result;
 use crate::geometry::Aabb;
@@ -10,10 +10,6 @@ use crate::slice::deal::copy_listed;
 use glam::Vec3;
 use std::mem::replace;
 use std::ops::Range;
-
-/// So many neighbours in a list are dealt together if they share their island. That is mostly so
-/// in a tidy mesh and hardly ever in a shuffled one, and the branch is predicted in both.
-const RUN: usize = 16;
 
 /// The shape of all that has one label. Vertices and triangles keep their order.
 pub(super) struct Submesh {
@@ -180,34 +176,4 @@ fn number_vertices(labels: &[u32], counts: &mut [u32], numbers: &mut [u32]) {
             counts[island as usize] += 1;
         }
     }
-}
-
-/// Calls `visit` with an island and its next triangles: a run of them, or else one.
-#[inline(always)]
-fn try_each_run(
-    triangles: &[[u32; 3]],
-    island_of: impl Fn(&[u32; 3]) -> u32,
-    mut visit: impl FnMut(usize, &[[u32; 3]]) -> Result<()>,
-) -> Result<()> {
-    let (runs, rest) = triangles.as_chunks::<RUN>();
-    for run in runs {
-        let mut islands = [0; RUN];
-        islands.iter_mut().zip(run).for_each(|(island, triangle)| *island = island_of(triangle));
-        if are_alike(&islands) {
-            visit(islands[0] as usize, run)?;
-            continue;
-        }
-        for (&island, triangle) in islands.iter().zip(run) {
-            visit(island as usize, std::slice::from_ref(triangle))?;
-        }
-    }
-    for triangle in rest {
-        visit(island_of(triangle) as usize, std::slice::from_ref(triangle))?;
-    }
-    Ok(())
-}
-
-#[inline(always)]
-fn are_alike(labels: &[u32; RUN]) -> bool {
-    labels.iter().fold(0, |others, label| others | (label ^ labels[0])) == 0
 }

@@ -1,5 +1,6 @@
 //! The broad phase: which pairs of shells to test, so that those that touch are joined.
 
+use super::bounds::FEW_SHELLS;
 use super::contact::NarrowPhase;
 use super::shells::Shells;
 use crate::Result;
@@ -8,11 +9,8 @@ use crate::memory::{extend_where, try_filled, try_with_capacity};
 use crate::spatial::DisjointSets;
 use crate::spatial::tree::Tree;
 
-/// Up to this many shells, comparing all their boxes takes no longer than building a tree.
-const FEW_SHELLS: usize = 64;
-
 pub(super) fn join_touching(
-    shells: &Shells<'_>,
+    shells: &Shells,
     test: NarrowPhase<'_, '_>,
     islands: &mut DisjointSets,
 ) -> Result<()> {
@@ -25,7 +23,7 @@ pub(super) fn join_touching(
 /// A contact is soon found, while proving that there is none takes long. So the pairs that
 /// overlap most go first, and spare the tests of those that they connect.
 fn join_likeliest_first(
-    shells: &Shells<'_>,
+    shells: &Shells,
     mut test: NarrowPhase<'_, '_>,
     islands: &mut DisjointSets,
 ) -> Result<()> {
@@ -56,7 +54,7 @@ fn join_likeliest_first(
 /// Grows one island after another. A shell leaves the tree as it is reached, so no pair within an
 /// island is ever listed, and in a dense heap each shell is tested only until it first touches.
 fn flood_fill(
-    shells: &Shells<'_>,
+    shells: &Shells,
     mut test: NarrowPhase<'_, '_>,
     islands: &mut DisjointSets,
 ) -> Result<()> {
