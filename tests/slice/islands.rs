@@ -8,7 +8,9 @@ use kerf_testkit::assets::load;
 use kerf_testkit::character::rectangle;
 use kerf_testkit::fracture::cells;
 use kerf_testkit::host::{Host, buffer, info, ok};
-use kerf_testkit::messy::{Messy, cards, straw};
+use kerf_testkit::messy::{
+    Messy, bottomless_ring_wall, box_with_a_loose_side, cards, straw, wall_with_buried_dishes,
+};
 use kerf_testkit::model::Model;
 use kerf_testkit::random::Random;
 use kerf_testkit::shapes::{cuboid, icosphere, torus};
@@ -150,7 +152,9 @@ fn a_mesh_that_was_cut_before_gives_the_same_islands() {
     let mut random = Random(12);
     let mut needles = shuffled(torus(24, 12), &mut random);
     needles.triangles.extend((0..20).map(|at| [at, at, at + 100]));
-    for model in real.into_iter().flatten().chain([needles, slab(&["#.#.#", "#####"])]) {
+    let with_lids = [wall_with_buried_dishes(), bottomless_ring_wall(), box_with_a_loose_side()];
+    let made = [needles, slab(&["#.#.#", "#####"])].into_iter().chain(with_lids.map(|it| it.model));
+    for model in real.into_iter().flatten().chain(made) {
         let host = Host::default();
         let (used, (min, max), mut most) = (model.upload(&host), model.bounds(), 0);
         for round in 0..24 {
@@ -369,7 +373,7 @@ fn islands_of_heaps_are_what_brute_force_finds() {
             )
         };
         for [islands, shells] in [
-            assert_islands_are_what_touches(&model, sliced, |cut, piece| cut.side(piece) as u32),
+            assert_islands_are_what_touches(&model, sliced, Cut::side),
             assert_islands_are_what_touches(&model, broken, Cut::cell),
         ] {
             assert!(3 < islands && islands < shells, "heap {seed}: {islands} of {shells}");
