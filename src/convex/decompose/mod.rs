@@ -24,7 +24,6 @@ use super::cook::Cooker;
 use crate::Result;
 use crate::error::ensure;
 use crate::mesh::Mesh;
-use crate::solid::wireframe::Wireframe;
 use part::{LazyHull, Part, Splitter, Volumes};
 
 /// The progress once the notches have been tried, and once all the cutting is done.
@@ -72,7 +71,7 @@ pub fn decompose(
         splitter.finish(&mut whole.wrap)?;
         vec![whole.wrap]
     } else {
-        cover(&mut splitter, &whole, options, &mut report)?
+        cover(&mut splitter, whole, options, &mut report)?
     };
     wraps.sort_by(|a, b| b.volume.total_cmp(&a.volume));
     let error = Volumes::of(wraps.iter(), filled).error();
@@ -86,14 +85,14 @@ pub fn decompose(
 /// The finished hulls of the better way to cut.
 fn cover(
     splitter: &mut Splitter<'_>,
-    whole: &Part,
+    whole: Part,
     options: &DecomposeOptions,
     report: &mut dyn FnMut(f32) -> Result<()>,
 ) -> Result<Vec<LazyHull>> {
     let (filled, mut start) = (whole.wrap.filled, 0.0);
     let wraps_of = |parts: Vec<Part>| parts.into_iter().map(|part| part.wrap).collect();
     let mut along_notches = None;
-    if let Some(parts) = cut_along_notches(splitter, whole, options, &mut || report(0.0))? {
+    if let Some(parts) = cut_along_notches(splitter, &whole, options, &mut || report(0.0))? {
         start = NOTCHES;
         let mut report = |done: f32| report(NOTCHES * done);
         let wraps = merge::merge(splitter, wraps_of(parts), filled, options, &mut report)?;
@@ -159,20 +158,20 @@ fn cut_along_notches(
 
 fn cut_greedily(
     splitter: &mut Splitter<'_>,
-    whole: &Part,
+    whole: Part,
     options: &DecomposeOptions,
     report: &mut dyn FnMut(f32) -> Result<()>,
 ) -> Result<Vec<Part>> {
     let (filled, wanted) = (whole.wrap.filled, options.max_hulls as usize);
-    let mut parts = splitter.islands(whole.frame.clone())?;
-    if parts.is_empty() {
-        // No triangle has three corners.
-        let wrap = splitter.wrap(whole.wrap.points.clone(), filled)?;
-        parts.push(Part { frame: Wireframe::default(), wrap, is_heap: false, is_final: true });
+    let mut parts = Vec::new();
+    if whole.frame.groups().1 > 1 {
+        parts = splitter.islands(whole.frame)?;
+        parts.iter_mut().try_for_each(|part| splitter.measure(&mut part.wrap))?;
+    } else {
+        parts.push(whole);
     }
-    parts.iter_mut().try_for_each(|part| splitter.measure(&mut part.wrap))?;
     // However many small shells there are, the large ones get their cuts.
-    let (first, more) = (parts.len(), wanted + (wanted / 4).min(32) + 1);
+    let (first, more) = (parts.len(), wanted + (wanted / 8).min(32) + 1);
     let enough = 0.75 * options.max_error;
     while parts.len() < first + more && !is_within(enough, &mut parts, filled, splitter)? {
         report((parts.len() - first) as f32 / more as f32)?;

@@ -12,7 +12,7 @@ const BENT: f64 = 0.9998;
 /// The cosine of the least bend that makes a crease.
 const SHARP: f64 = 0.9;
 /// How many of the sharpest and longest creases are tried.
-const CREASES: usize = 4;
+const CREASES: usize = 3;
 /// The cosine of the angle within which two planes are parallel.
 const PARALLEL: f64 = 0.9999;
 

@@ -15,7 +15,7 @@ use crate::solid::wireframe::{Clipper, Edge, Wireframe};
 use glam::{DVec3, Vec3};
 
 /// How far a rough hull may fall short, relative to the diagonal of its points.
-const SLACK: f64 = 4e-3;
+const SLACK: f64 = 5e-3;
 /// The cosine of the least bend that makes a hull's edge sharp.
 const SHARP: f64 = 0.5;
 /// A heap of more islands than this, and than twice the hulls, stays one part until cuts have

@@ -101,19 +101,29 @@ impl Proxy {
             let (sum, weight) = &mut sums[label as usize];
             (*sum, *weight) = (*sum + point, *weight + 1.0);
         }
-        let ends = frame.edges.iter().map(|edge| edge.ends.map(|end| labels[end as usize]));
-        let mut links: Vec<_> =
-            ends.filter(|[a, b]| a != b).map(|[a, b]| a.min(b) << 16 | a.max(b)).collect();
-        links.sort_unstable();
-        links.dedup();
+        // A bit for each pair of nodes lists each link once and in order, sooner than a sort does.
+        let mut pairs = vec![0u64; (count * count).div_ceil(64)];
+        for edge in &frame.edges {
+            let [a, b] = edge.ends.map(|end| labels[end as usize] as usize);
+            let pair = a.min(b) * count + a.max(b);
+            pairs[pair / 64] |= u64::from(a != b) << (pair % 64);
+        }
+        let mut links = Vec::with_capacity(3 * count);
+        for (word, mut bits) in pairs.into_iter().enumerate() {
+            while bits != 0 {
+                let pair = word * 64 + bits.trailing_zeros() as usize;
+                links.push([(pair / count) as u16, (pair % count) as u16]);
+                bits &= bits - 1;
+            }
+        }
         let mut lowest: Vec<_> = (0..count as u16).collect();
-        links.iter().rev().for_each(|&link| lowest[link as u16 as usize] = (link >> 16) as u16);
+        links.iter().rev().for_each(|&[low, high]| lowest[usize::from(high)] = low);
         Self {
             fit,
             lowest,
             odd_links: Vec::with_capacity(links.len()),
             nodes: sums.into_iter().map(|(sum, weight)| sum / weight).collect(),
-            links: links.into_iter().map(|link| [(link >> 16) as u16, link as u16]).collect(),
+            links,
             heights: Vec::new(),
             rim: Vec::new(),
             islands: Default::default(),

@@ -16,8 +16,9 @@ use glam::{DVec3, Vec3};
 /// The axes that halve a part best are also cut at these shares of their length.
 const OFF_CENTER: [f64; 2] = [0.27, 0.73];
 const OFF_CENTER_AXES: usize = 3;
-/// The proxy is rough, so a crease is really cut if it seems worse by this share of the air.
-const DOUBT: f64 = 0.1;
+/// The proxy is rough, so the second best kind of plane is really cut too, unless it seems worse
+/// by this share of the air.
+const DOUBT: f64 = 0.03;
 /// What a cut pays for leaving all in one part, as a share of the air.
 const UNEVENNESS: f64 = 0.2;
 
@@ -40,6 +41,8 @@ pub(super) fn best_cut(splitter: &mut Splitter<'_>, part: &Part) -> Result<Optio
     let bar = across.map_or(f64::MAX, |best| best.0 + DOUBT * part.wrap.air());
     let crease = creases.filter(|it| it.0 < bar).min_by(|a, b| a.0.total_cmp(&b.0));
 
+    let across =
+        across.filter(|it| crease.is_none_or(|best| it.0 < best.0 + DOUBT * part.wrap.air()));
     let mut planes: Vec<_> = crease.into_iter().chain(across).map(|(_, plane)| plane).collect();
     // No one cut frees a window in a wall, but none does without passing through it.
     if let Some(concavity) =
