@@ -11,7 +11,7 @@ use crate::geometry::lanes::with_lanes;
 use crate::level::outline::{Outlines, Span};
 use crate::limits::{MAX_ELEMENTS, check_limit};
 use crate::memory::try_with_capacity;
-use crate::mesh::Mesh;
+use crate::mesh::{Closure, Mesh};
 use crate::{Limits, Result};
 use glam::Vec2;
 use std::cell::Cell;
@@ -147,7 +147,7 @@ impl<'a> CaveChunk<'a> {
         walls.write(&mut out)?;
         out.end_section(Material::Walls);
         self.rock.cover(Sheet::bottom(&self.cave.frame), Material::Base, &mut out)?;
-        out.finish(self.cave.options.winding)
+        Ok(Mesh { closure: Closure::Closed, ..out.finish(self.cave.options.winding)? })
     }
 
     /// The outlines of [`Self::top`], without building it. Their vertices are the top's, which
