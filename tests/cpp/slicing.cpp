@@ -61,7 +61,7 @@ TEST(hulls_split_and_read_back) {
     MUST(hulls[1].read_face_indices(KERF_WINDING_STANDARD, polygons));
     MUST(hulls[1].read_indices(KERF_WINDING_REVERSED, triangles));
     const auto inverted = MUST(kerf::Mesh::create(context, position_layout(), corners, triangles));
-    CHECK(polygons[23] < 8 && is_near(MUST(inverted.mass()).volume, -6));
+    CHECK(polygons[23] < 8 && MUST(inverted.solidity()).turned_triangle_count == 12);
 }
 
 TEST(a_fracture_gives_cells_and_contacts) {

@@ -8,19 +8,22 @@ use glam::DVec3;
 
 /// A shell is a card if its opening has this share of its area.
 const FLAT: f64 = 0.95;
-/// The cosine between the normals of two that stand back to back is below this.
-const OPPOSITE: f64 = -0.99;
+/// The cosine between the normals of two that stand back to back is below this: within 0.8°.
+/// It is strict because some leaves in any crown are nearly opposite by chance.
+const OPPOSITE: f64 = -0.9999;
 /// The gap between them, as a share of their width. At the widest, the winding number in the
 /// middle of two squares is 0.78. Under the narrowest they are the two sides of a leaf.
 const GAP: std::ops::RangeInclusive<f64> = 0.01..=0.25;
-/// How far one may lie aside of the other, and how much their areas may differ, as such shares.
-const MISMATCH: f64 = 0.2;
+/// How far one may lie aside of the other, and how much their boxes and areas may differ, as such
+/// shares.
+const MISMATCH: f64 = 0.1;
 /// How many others a card is compared with. It bounds the work on foliage.
 const REACH: usize = 32;
 
 struct Card {
     shell: u32,
     center: DVec3,
+    size: DVec3,
     normal: DVec3,
     area: f64,
     width: f64,
@@ -34,6 +37,7 @@ pub(super) fn find(shells: &Shells, bounds: &Aabb) -> Vec<[u32; 2]> {
         .map(|(it, shell)| Card {
             shell,
             center: it.origin(),
+            size: it.bounds.size().as_dvec3(),
             normal: it.opening.normalize(),
             area: it.area,
             // That of a square or of a long strip, from an area and a diagonal.
@@ -51,6 +55,7 @@ pub(super) fn find(shells: &Shells, bounds: &Aabb) -> Vec<[u32; 2]> {
                 && gap > crack
                 && GAP.contains(&(gap / one.width))
                 && step.distance(one.normal * gap) <= MISMATCH * one.width
+                && one.size.distance(other.size) <= MISMATCH * one.width
                 && (one.area - other.area).abs() <= MISMATCH * one.area
             {
                 offers.push((gap.to_bits(), [one.shell, other.shell]));

@@ -119,6 +119,10 @@ fn write_field(abi: &Abi, item: &Struct, field: &Member) -> Outcome<String> {
     let of_type = match &field.kind {
         Kind::Pointer(target) => {
             let target = target.as_deref().filter(|target| *target != "c_void");
+            let target = target.map(|name| match abi.alias(name) {
+                Some(Kind::Named(number)) => number.as_str(),
+                _ => name,
+            });
             let target = target.map(|name| scalar(name).map_or(raw_name(name), str::to_owned));
             return hidden(&format!("{}*", target.as_deref().unwrap_or("void")));
         }
