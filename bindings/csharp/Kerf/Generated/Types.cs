@@ -1321,7 +1321,7 @@ namespace Kerf
         /// <summary>Each vertex moves onto an earlier one within this fraction of the mesh's diagonal, to
         /// close cracks. Default 0: only equal positions count as one. No vertex is removed.</summary>
         public float WeldTolerance;
-        internal RawSectionKind* section_kinds;
+        internal uint* section_kinds;
         /// <summary>How thick a sheet counts as in the mass of the mesh and its pieces, in the mesh's own
         /// units. Default `KERF_SHEET_THICKNESS_AUTO`.</summary>
         public float SheetThickness;
