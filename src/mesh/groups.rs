@@ -159,14 +159,22 @@ impl Grouped {
     /// Puts each run of `additions` after its group's own triangles, working from the end so
     /// that each triangle moves once at most. The additions' runs may come in any order.
     pub(crate) fn merge(&mut self, additions: &[Self]) -> Result<()> {
+        let added: usize = additions.iter().map(|addition| addition.triangles.len()).sum();
+        try_reserve_exact(&mut self.triangles, added)?;
+        let added_runs = additions.iter().flat_map(|addition| &addition.runs);
+        if self.runs.last().into_iter().chain(added_runs).is_sorted_by_key(|run| run.group) {
+            for (group, triangles) in additions.iter().flat_map(Self::iter) {
+                self.triangles.extend_from_slice(triangles);
+                self.end_run(group);
+            }
+            return Ok(());
+        }
         let lists = [&*self].into_iter().chain(additions).enumerate();
         let mut parts: Vec<_> = lists
             .flat_map(|(list, it)| ranges(&it.runs).map(move |(group, range)| (group, list, range)))
             .collect();
         parts.sort_by_key(|part| part.0);
-        let added: usize = additions.iter().map(|addition| addition.triangles.len()).sum();
         let Self { triangles, runs } = self;
-        try_reserve_exact(triangles, added)?;
         let mut end = triangles.len() + added;
         triangles.resize(end, [0; 3]);
         runs.clear();

@@ -18,6 +18,7 @@ pub(crate) mod weld;
 
 pub use attribute::Attribute;
 pub(crate) use attribute::Layout;
+pub(crate) use blend::Blend;
 pub use builder::MeshBuilder;
 pub(crate) use builder::bounds_of;
 pub(crate) use closure::{Closure, Embedding};

@@ -4,7 +4,7 @@ use super::groups::{Decision, Grouped, Role};
 use super::{Closure, Mesh, Section};
 use crate::Result;
 use crate::geometry::Aabb;
-use crate::memory::try_collect;
+use crate::memory::try_with_capacity;
 use glam::Vec3;
 
 /// What the pieces of one cut have in common.
@@ -87,7 +87,8 @@ fn drawn_and_kept(mut grouped: Grouped, count: usize) -> Result<(Vec<[u32; 3]>, 
     if grouped.runs.iter().all(|run| !matches!(run.group.role, Role::Turned | Role::Lid)) {
         return Ok((grouped.triangles, Decision { runs: grouped.runs, ..Decision::default() }));
     }
-    let mut drawn = try_collect(count, grouped.triangles[..count].iter().copied())?;
+    let mut drawn = try_with_capacity(count)?;
+    drawn.extend_from_slice(&grouped.triangles[..count]);
     let turned = super::groups::ranges(&grouped.runs).filter(|it| it.0.role == Role::Turned);
     turned.for_each(|(_, range)| drawn[range].iter_mut().for_each(|it| it.swap(1, 2)));
     let Grouped { triangles, runs } = grouped;

@@ -6,6 +6,7 @@
 use super::classify::NUMBER_MASK;
 use super::deal::copy_members;
 use super::incision::Incision;
+use super::options::Islands;
 use crate::geometry::{Aabb, Side};
 use crate::limits::check_limit;
 use crate::memory::{try_filled, try_with_capacity};
@@ -69,7 +70,10 @@ impl<'a> Assembly<'a> {
         }
         let lists = additions.iter().chain([&untouched.triangles]);
         check_piece(vertex_count, lists.map(|list| list.triangles.len()).sum(), &options.limits)?;
-        let weld = match mesh.cache.weld.get().filter(|_| incision.task.subject.is_weld_sound()) {
+        // Only islands need the weld, and a cut that keeps both sides in one mesh always has them.
+        let has_islands = N > 1 || options.islands != Islands::None;
+        let is_wanted = has_islands && incision.task.subject.is_weld_sound();
+        let weld = match mesh.cache.weld.get().filter(|_| is_wanted) {
             Some(ids) => {
                 Some((&ids[..], incision.new_weld_ids(sides, untouched.count..vertex_count)?))
             }
@@ -157,8 +161,11 @@ impl<'a> Assembly<'a> {
 
 /// Some of a cap's triangles as one side has them, with their corners renumbered.
 fn facing(side: Side, cap: &Grouped, number: impl Fn(u32) -> u32) -> Grouped {
-    let turned = |&[a, b, c]: &[u32; 3]| if side == Side::Back { [a, b, c] } else { [a, c, b] };
-    let triangles = cap.triangles.iter().map(|triangle| turned(triangle).map(&number)).collect();
+    let corners = cap.triangles.iter();
+    let triangles = match side {
+        Side::Back => corners.map(|&[a, b, c]| [number(a), number(b), number(c)]).collect(),
+        Side::Front => corners.map(|&[a, b, c]| [number(a), number(c), number(b)]).collect(),
+    };
     Grouped { triangles, runs: cap.runs.clone() }
 }
 
@@ -201,8 +208,12 @@ impl Incision<'_> {
         let (subject, first) = (self.task.subject, positions.len());
         let (layout, width) = (&subject.mesh.layout, subject.mesh.layout.width());
         let first_of_cap = first + self.rim.used[side as usize].len();
-        positions.extend(self.new_vertices(side).map(|vertex| self.rim.position(vertex)));
-        self.rim.append_rows(self.new_vertices(side), rows);
+        let on_rim = self.rim.used[side as usize].iter().copied();
+        let on_cap = self.cap.points.iter().map(|&point| &self.rim.points[point as usize]);
+        positions.extend(on_rim.clone().map(|vertex| self.rim.position(vertex)));
+        positions.extend(on_cap.clone().map(|point| point.position));
+        self.rim.append_rows(on_rim, rows);
+        self.rim.append_rows(on_cap.map(|point| point.vertex), rows);
         self.painter.paint(
             side,
             layout,

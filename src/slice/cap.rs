@@ -73,8 +73,9 @@ impl Cap {
         let (mut numbers, corners) =
             (vec![0; point_count], self.drawn.triangles.as_flattened_mut());
         corners.iter().for_each(|&point| numbers[point as usize] = 1);
-        self.points = (0..point_count as u32).filter(|&at| numbers[at as usize] == 1).collect();
-        if self.points.len() < point_count {
+        self.points = (0..point_count as u32).collect();
+        if numbers.contains(&0) {
+            self.points.retain(|&at| numbers[at as usize] == 1);
             self.points.iter().zip(0..).for_each(|(&at, number)| numbers[at as usize] = number);
             corners.iter_mut().for_each(|point| *point = numbers[*point as usize]);
         }

@@ -148,6 +148,15 @@ fn number_vertices<S: Simd>(
     let none = u32x8::splat(simd, 0);
     for (word, codes) in codes.chunks_exact_mut(64).enumerate() {
         let words = [members[0][word], members[1][word]];
+        if let Some(side) = words.iter().position(|&word| word == u64::MAX) {
+            let mut numbers = u32x8::load_array_ref(simd, &RANKS[255]) + next[side];
+            for codes in codes.chunks_exact_mut(8) {
+                codes.copy_from_slice(&numbers.to_array().map(MaybeUninit::new));
+                numbers += 8;
+            }
+            next = [next[0] + 64 * (1 - side as u32), next[1] + 64 * side as u32];
+            continue;
+        }
         for (block, codes) in codes.chunks_exact_mut(8).enumerate() {
             let mut lanes = none;
             for side in 0..2 {

@@ -10,6 +10,10 @@ use fearless_simd::{prelude::*, u32x8};
 /// Triangles dealt between two checks for room.
 const BATCH: usize = 256;
 
+// The kernel reads two corners as one word, and shifts each side's bit into the sign.
+const _: () =
+    assert!(cfg!(target_endian = "little") && SIDE_BITS[0] == 1 << 31 && SIDE_BITS[1] == 1 << 30);
+
 /// Makes room for `additional` triangles, growing by a quarter if it must grow.
 fn make_room(triangles: &mut Vec<[u32; 3]>, additional: usize) -> Result<()> {
     if triangles.capacity() - triangles.len() >= additional {
@@ -84,22 +88,30 @@ unsafe fn deal_batch<S: Simd>(
         }
         let (blocks, rest) = triangles.as_chunks::<8>();
         for block in blocks {
-            let corners = block.as_flattened();
-            let first = u32x8::from_fn(simd, |lane| code(corners[lane]));
-            let second = u32x8::from_fn(simd, |lane| code(corners[lane + 8]));
-            let third = u32x8::from_fn(simd, |lane| code(corners[lane + 16]));
-            let side_bit = code(corners[0]) & !NUMBER_MASK;
-            if (first & second & third & side_bit).simd_eq(0).any_true() {
+            // Loads are what limits this loop, so corners are read two at a time. Gather
+            // instructions are three times slower on many CPUs.
+            let pairs = block.as_ptr().cast::<[u64; 12]>().read_unaligned();
+            let code_at = |at: usize| code((pairs[at / 2] >> (at % 2 * 32)) as u32);
+            let first = u32x8::from_fn(simd, code_at);
+            let second = u32x8::from_fn(simd, |lane| code_at(lane + 8));
+            let third = u32x8::from_fn(simd, |lane| code_at(lane + 16));
+            let shared = first & second & third;
+            let all_lie_on =
+                |side: usize| (shared << side as u32).cast_signed().simd_lt(0).all_true();
+            let append = |end: &mut *mut [u32; 3]| {
+                let to = end.cast::<[u32; 8]>();
+                to.write((first & NUMBER_MASK).to_array());
+                to.add(1).write((second & NUMBER_MASK).to_array());
+                to.add(2).write((third & NUMBER_MASK).to_array());
+                *end = end.add(8);
+            };
+            if all_lie_on(0) {
+                append(&mut front);
+            } else if all_lie_on(1) {
+                append(&mut back);
+            } else {
                 deal_singly!(block);
-                continue;
             }
-            let is_front = side_bit == SIDE_BITS[0];
-            let to = if is_front { front } else { back }.cast::<[u32; 8]>();
-            to.write((first & NUMBER_MASK).to_array());
-            to.add(1).write((second & NUMBER_MASK).to_array());
-            to.add(2).write((third & NUMBER_MASK).to_array());
-            front = front.add(if is_front { 8 } else { 0 });
-            back = back.add(if is_front { 0 } else { 8 });
         }
         deal_singly!(rest);
         [

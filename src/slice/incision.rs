@@ -118,6 +118,9 @@ impl<'a> Incision<'a> {
         if closed.len() != 1 || open.len() != 0 || self.task.subject.skinner.is_some() {
             return false;
         }
+        if !self.outline.has_branches {
+            return closed.points.len() + self.rim.removed_points == self.rim.points.len();
+        }
         let mut is_visited = vec![false; self.rim.points.len()];
         closed.points.iter().for_each(|&point| is_visited[point as usize] = true);
         is_visited.iter().filter(|is_visited| !**is_visited).count() == self.rim.removed_points

@@ -7,6 +7,8 @@ use crate::memory::try_collect;
 use crate::mesh::{Attribute, Layout, Motion};
 use crate::solid::polygon::axes_in;
 use glam::{DMat3, DVec2, DVec3, Vec3, Vec4};
+use std::iter::repeat;
+use std::ops::Range;
 
 /// The directions at a vertex of the back half's cap.
 #[derive(Clone, Copy)]
@@ -39,10 +41,14 @@ impl<'a> CapStyle<'a> {
         }
     }
 
+    #[inline]
     pub(super) fn painter(&self, local: &Plane) -> CapPainter<'a> {
         let Self { options, to_world, to_local, turn } = *self;
         let scale = options.uv_scale.as_dvec2();
-        let [u, v] = axes_in((to_local.transpose() * local.normal()).normalize(), turn);
+        let is_in_world = to_world == DMat3::IDENTITY;
+        // Without a transform the directions keep their length, which spares two square roots.
+        let unit = |direction: DVec3| if is_in_world { direction } else { direction.normalize() };
+        let [u, v] = axes_in(unit(to_local.transpose() * local.normal()), turn);
         let (tangent, bitangent) =
             (to_local * (u * scale.x.signum()), to_local * (v * scale.y.signum()));
         let is_along_v = local.normal().cross(tangent).dot(bitangent) > 0.0;
@@ -50,7 +56,7 @@ impl<'a> CapStyle<'a> {
             options,
             frame: Frame {
                 normal: local.normal().as_vec3(),
-                tangent: tangent.normalize().as_vec3(),
+                tangent: unit(tangent).as_vec3(),
                 bitangent_sign: if is_along_v == options.flip_bitangent { -1.0 } else { 1.0 },
             },
             bind_frames: Vec::new(),
@@ -88,7 +94,7 @@ impl CapPainter<'_> {
     pub(super) fn paint(&self, side: Side, layout: &Layout, positions: &[Vec3], rows: &mut [f32]) {
         let facing = if side == Side::Back { 1.0 } else { -1.0 };
         for channel in layout.channels() {
-            let values = rows.chunks_exact_mut(layout.width()).map(|row| &mut row[channel.span()]);
+            let values = Values { rows, width: layout.width(), span: channel.span() };
             match channel.attribute {
                 Attribute::Normal => {
                     self.paint_by_frame(values, |frame| (frame.normal * facing).extend(0.0))
@@ -96,16 +102,17 @@ impl CapPainter<'_> {
                 Attribute::Tangent => self.paint_by_frame(values, |frame| {
                     frame.tangent.extend(frame.bitangent_sign * facing)
                 }),
-                Attribute::Color => values.for_each(|value| put(value, self.options.color.into())),
-                Attribute::Uv(_) => values.zip(positions).for_each(|(value, position)| {
-                    let uv = DVec2::from(
-                        self.uv_gradients.map(|gradient| gradient.dot(position.as_dvec3())),
-                    );
-                    let uv = uv.as_vec2() + self.options.uv_offset;
-                    put(value, [uv.x, uv.y, 0.0, 0.0]);
-                }),
+                Attribute::Color => values.put(repeat(self.options.color)),
+                Attribute::Uv(_) => {
+                    let ([u, v], offset) = (self.uv_gradients, self.options.uv_offset);
+                    values.put(positions.iter().map(|position| {
+                        let position = position.as_dvec3();
+                        let uv = DVec2::new(u.dot(position), v.dot(position)).as_vec2() + offset;
+                        Vec4::new(uv.x, uv.y, 0.0, 0.0)
+                    }))
+                }
                 Attribute::MorphNormal(_) | Attribute::MorphTangent(_) => {
-                    values.for_each(|value| value.fill(0.0))
+                    values.put(repeat(Vec4::ZERO))
                 }
                 _ => {}
             }
@@ -113,26 +120,54 @@ impl CapPainter<'_> {
     }
 
     #[inline(always)]
-    fn paint_by_frame<'v>(
-        &self,
-        values: impl Iterator<Item = &'v mut [f32]>,
-        part: impl Fn(&Frame) -> Vec4,
-    ) {
+    fn paint_by_frame(&self, values: Values<'_>, part: impl Fn(&Frame) -> Vec4) {
         if self.bind_frames.is_empty() {
-            let shared = part(&self.frame).into();
-            values.for_each(|value| put(value, shared));
+            values.put(repeat(part(&self.frame)));
         } else {
-            values.zip(&self.bind_frames).for_each(|(value, frame)| put(value, part(frame).into()));
+            values.put(self.bind_frames.iter().map(part));
         }
     }
 }
 
-/// Fills up to four components, without the call that a copy of unknown length would be.
-#[inline(always)]
-fn put(value: &mut [f32], parts: [f32; 4]) {
-    for (index, part) in parts.into_iter().enumerate() {
-        if let Some(component) = value.get_mut(index) {
-            *component = part;
+/// Whether [`CapPainter::paint`] leaves nothing as it was on the rim.
+pub(super) fn paints_all(layout: &Layout) -> bool {
+    use Attribute::{Color, MorphNormal, MorphTangent, Normal, Tangent, Uv};
+    layout.channels().iter().all(|channel| {
+        matches!(
+            channel.attribute,
+            Normal | Tangent | Color | Uv(_) | MorphNormal(_) | MorphTangent(_)
+        )
+    })
+}
+
+/// One channel of some rows.
+struct Values<'a> {
+    rows: &'a mut [f32],
+    width: usize,
+    span: Range<usize>,
+}
+
+impl Values<'_> {
+    /// Gives each row as many components of its value as the channel has.
+    #[inline(always)]
+    fn put(self, values: impl Iterator<Item = Vec4>) {
+        // A copy of a known length is a move or two, and one of an unknown length is a call.
+        match self.span.len() {
+            1 => self.put_known::<1>(values),
+            2 => self.put_known::<2>(values),
+            3 => self.put_known::<3>(values),
+            _ => self.put_known::<4>(values),
+        }
+    }
+
+    #[inline(always)]
+    fn put_known<const N: usize>(self, mut values: impl Iterator<Item = Vec4>) {
+        let mut at = self.span.start;
+        while let Some(place) = self.rows.get_mut(at..at + N)
+            && let Some(value) = values.next()
+        {
+            place.copy_from_slice(&value.to_array()[..N]);
+            at += self.width;
         }
     }
 }

@@ -4,11 +4,11 @@ use super::classify::{NUMBER_MASK, SIDE_BITS};
 use super::subject::Subject;
 use crate::Result;
 use crate::geometry::{Plane, Side};
-
-use crate::mesh::Role;
 use crate::mesh::groups::{Group, Layer};
+use crate::mesh::{Blend, Role};
 use crate::spatial::{KeyTable, position_key};
 use glam::Vec3;
+use std::hint::select_unpredictable;
 
 const UNNUMBERED: u32 = u32::MAX;
 
@@ -47,6 +47,17 @@ pub(super) struct RimVertex {
     numbers: [u32; 2],
 }
 
+/// How a triangle meets the plane. `on_rim` are the rim's vertices that it needs.
+#[derive(Clone, Copy)]
+enum Meeting {
+    /// The first corner lies alone on its side, and its two edges cross.
+    Across { triangle: [u32; 3], on_rim: [u32; 2] },
+    /// The first corner lies in the plane, and the edge opposite it crosses.
+    ThroughCorner { triangle: [u32; 3], on_rim: [u32; 2] },
+    /// No edge crosses. Corners off the plane have [`UNNUMBERED`].
+    Touching { triangle: [u32; 3], on_rim: [u32; 3] },
+}
+
 /// The vertices and edges that lie in the plane.
 pub(super) struct Rim<'a> {
     subject: &'a Subject<'a>,
@@ -61,6 +72,10 @@ pub(super) struct Rim<'a> {
     by_layer: Option<KeyTable>,
     /// That of the triangles that are being split.
     group: Group,
+    /// What one step of a split leaves for the next.
+    meetings: Vec<Meeting>,
+    blends: Vec<Blend>,
+    positions: Vec<Vec3>,
     pub(super) vertices: Vec<RimVertex>,
     /// The vertices' attributes.
     rows: Vec<f32>,
@@ -103,6 +118,9 @@ impl<'a> Rim<'a> {
             in_pose: if subject.skinner.is_some() { Some([table()?, table()?]) } else { None },
             by_layer: has_layers.then(table).transpose()?,
             group: Group::plain(0),
+            meetings: Vec::new(),
+            blends: Vec::new(),
+            positions: Vec::new(),
             gaps: Vec::new(),
             vertices: Vec::with_capacity(usual),
             rows: Vec::with_capacity(usual * subject.mesh.layout.width()),
@@ -127,27 +145,58 @@ impl<'a> Rim<'a> {
     ) {
         let first = self.crossings.len();
         self.group = group;
-        triangles.iter().for_each(|&triangle| self.split_one(triangle, is_lean, &mut halves));
+        // Each step runs over all the triangles or vertices, so that their cache misses and
+        // divisions overlap.
+        let mut meetings = std::mem::take(&mut self.meetings);
+        meetings.clear();
+        meetings.extend(triangles.iter().map(|&triangle| self.meet(triangle)));
+        self.add_vertices();
+        for &meeting in &meetings {
+            match meeting {
+                Meeting::Across { triangle, on_rim } => {
+                    self.split_across(triangle, on_rim, is_lean, &mut halves)
+                }
+                Meeting::ThroughCorner { triangle, on_rim } => {
+                    self.split_through_corner(triangle, on_rim, &mut halves)
+                }
+                Meeting::Touching { triangle, on_rim } => {
+                    self.keep_whole(triangle, on_rim, &mut halves)
+                }
+            }
+        }
+        self.meetings = meetings;
         if group.role == Role::Lid {
             self.gaps.extend_from_slice(&self.crossings[first..]);
         }
     }
 
-    #[inline]
-    fn split_one(&mut self, triangle: [u32; 3], is_lean: bool, halves: &mut Halves<'_>) {
-        let [ca, cb, cc] = triangle.map(|vertex| self.codes[vertex as usize]);
-        let turned =
-            |first: usize| [triangle[first], triangle[(first + 1) % 3], triangle[(first + 2) % 3]];
+    #[inline(always)]
+    fn meet(&mut self, triangle: [u32; 3]) -> Meeting {
+        let [a, b, c] = triangle;
+        let code = |vertex: u32| self.codes[vertex as usize];
+        let codes @ [ca, cb, cc] = [code(a), code(b), code(c)];
+        let turned = |first: usize| {
+            let twice = [a, b, c, a, b];
+            [twice[first], twice[first + 1], twice[first + 2]]
+        };
         if (ca | cb | cc) & !NUMBER_MASK != !NUMBER_MASK {
-            let side =
-                if ca | cb | cc == 0 { self.side_of_flat(triangle) } else { side_of(ca | cb | cc) };
-            self.keep_whole(triangle, side, halves);
-        } else if let Some(in_plane) = [ca, cb, cc].iter().position(|&code| code == 0) {
-            self.split_through_corner(turned(in_plane), halves);
+            let on_rim = [0, 1, 2].map(|corner| match codes[corner] {
+                0 => self.vertex(triangle[corner], triangle[corner]),
+                _ => UNNUMBERED,
+            });
+            Meeting::Touching { triangle, on_rim }
+        } else if let Some(in_plane) = codes.iter().position(|&code| code == 0) {
+            let triangle @ [a, b, c] = turned(in_plane);
+            Meeting::ThroughCorner { triangle, on_rim: [self.vertex(a, a), self.vertex(b, c)] }
         } else {
-            let [a, b, c] = [ca, cb, cc].map(side_of);
-            let alone = usize::from(a == c) + 2 * usize::from(a == b);
-            self.split_across(turned(alone), is_lean, halves);
+            let (a, b, c) = (side_of(ca), side_of(cb), side_of(cc));
+            // The two corners on one side cancel.
+            let is_front = side_of(ca ^ cb ^ cc) == Side::Front;
+            let triangle @ [a, b, c] = turned(usize::from(a == c) + 2 * usize::from(a == b));
+            Meeting::Across {
+                triangle,
+                on_rim: [self.vertex_on(a, b, is_front), self.vertex_on(a, c, is_front)],
+            }
         }
     }
 
@@ -157,9 +206,13 @@ impl<'a> Rim<'a> {
         if (b - a).cross(c - a).dot(self.plane.normal()) > 0.0 { Side::Back } else { Side::Front }
     }
 
-    fn keep_whole(&mut self, triangle: [u32; 3], side: Side, halves: &mut Halves<'_>) {
-        let on_rim = triangle
-            .map(|vertex| (self.codes[vertex as usize] == 0).then(|| self.vertex(vertex, vertex)));
+    fn keep_whole(&mut self, triangle: [u32; 3], on_rim: [u32; 3], halves: &mut Halves<'_>) {
+        let side = match triangle.iter().fold(0, |all, &at| all | self.codes[at as usize]) {
+            0 => self.side_of_flat(triangle),
+            codes => side_of(codes),
+        };
+        let on_rim = on_rim.map(|vertex| (vertex != UNNUMBERED).then_some(vertex));
+        on_rim.iter().flatten().for_each(|&vertex| self.vertices[vertex as usize].uses += 1);
         halves[side as usize].push([0, 1, 2].map(|corner| match on_rim[corner] {
             Some(vertex) => self.number(vertex, side),
             None => self.codes[triangle[corner] as usize] & NUMBER_MASK,
@@ -172,9 +225,13 @@ impl<'a> Rim<'a> {
         }
     }
 
-    /// `a` lies in the plane, and `b` and `c` on opposite sides.
-    fn split_through_corner(&mut self, [a, b, c]: [u32; 3], halves: &mut Halves<'_>) {
-        let (corner, middle) = (self.vertex(a, a), self.vertex(b, c));
+    fn split_through_corner(
+        &mut self,
+        [_, b, c]: [u32; 3],
+        on_rim @ [corner, middle]: [u32; 2],
+        halves: &mut Halves<'_>,
+    ) {
+        on_rim.iter().for_each(|&vertex| self.vertices[vertex as usize].uses += 1);
         let [b, c] = [b, c].map(|vertex| self.codes[vertex as usize]);
         let (near, far) = (side_of(b), side_of(c));
         halves[near as usize].push([
@@ -190,23 +247,43 @@ impl<'a> Rim<'a> {
         self.add_crossing([middle, corner], near);
     }
 
-    /// `a` lies alone on its side.
-    #[inline]
-    fn split_across(&mut self, triangle: [u32; 3], is_lean: bool, halves: &mut Halves<'_>) {
+    #[inline(always)]
+    fn split_across(
+        &mut self,
+        triangle: [u32; 3],
+        [ab, ca]: [u32; 2],
+        is_lean: bool,
+        halves: &mut Halves<'_>,
+    ) {
         let [a, b, c] = triangle;
-        let (ab, ca) = (self.vertex(a, b), self.vertex(a, c));
-        let reach = |from: u32, to: u32| {
-            self.position(from).distance_squared(self.subject.positions[to as usize])
+        let (vertices, codes) = (&mut self.vertices[..], self.codes);
+        let mut visit = |vertex: u32| {
+            let vertex = &mut vertices[vertex as usize];
+            vertex.uses += 1;
+            (vertex.point, vertex.numbers)
         };
-        let is_from_ab_shorter = reach(ab, c) <= reach(ca, b);
-        let [a, b, c] = [a, b, c].map(|vertex| self.codes[vertex as usize]);
-        let (near, far) = (side_of(a), side_of(b));
-        halves[near as usize].push([a & NUMBER_MASK, self.number(ab, near), self.number(ca, near)]);
-        let quad = [self.number(ab, far), b & NUMBER_MASK, c & NUMBER_MASK, self.number(ca, far)];
-        let [third, first] =
-            if is_from_ab_shorter { [quad[2], quad[0]] } else { [quad[3], quad[1]] };
-        halves[far as usize].extend([[quad[0], quad[1], third], [first, quad[2], quad[3]]]);
-        self.add_crossing([ab, ca], near);
+        let ((ab_point, ab_numbers), (ca_point, ca_numbers)) = (visit(ab), visit(ca));
+        let reach = |from: u32, to: u32| {
+            self.points[from as usize]
+                .position
+                .distance_squared(self.subject.positions[to as usize])
+        };
+        let is_from_ab_shorter = reach(ab_point, c) <= reach(ca_point, b);
+        let near = side_of(codes[a as usize]);
+        let number = |vertex: u32| codes[vertex as usize] & NUMBER_MASK;
+        let near_first = |[front, back]: [u32; 2]| {
+            select_unpredictable(near == Side::Front, [front, back], [back, front])
+        };
+        let ([ab_near, ab_far], [ca_near, ca_far]) =
+            (near_first(ab_numbers), near_first(ca_numbers));
+        let (a, b, c) = (number(a), number(b), number(c));
+        let third = select_unpredictable(is_from_ab_shorter, c, ca_far);
+        let first = select_unpredictable(is_from_ab_shorter, ab_far, b);
+        halves[near as usize].push([a, ab_near, ca_near]);
+        halves[1 - near as usize].extend_from_slice(&[[ab_far, b, third], [first, c, ca_far]]);
+        if ab_point != ca_point {
+            self.crossings.push(near_first([ab_point, ca_point]));
+        }
         if is_lean && self.position(ab) != self.position(ca) {
             let ends = if near == Side::Front { [ab, ca] } else { [ca, ab] };
             let over_base = if is_from_ab_shorter { ab } else { ca };
@@ -215,51 +292,58 @@ impl<'a> Rim<'a> {
     }
 
     /// Records the edge along which the part on `side` meets the plane.
-    #[inline]
     fn add_crossing(&mut self, ends: [u32; 2], side: Side) {
-        let points = ends.map(|vertex| self.vertices[vertex as usize].point);
+        let point_of = |vertex: u32| self.vertices[vertex as usize].point;
+        let points = [point_of(ends[0]), point_of(ends[1])];
         if points[0] != points[1] {
             self.crossings.push([points[side as usize], points[1 - side as usize]]);
         }
     }
 
     /// The rim's vertex on an edge that crosses the plane, or at a vertex that is given twice.
-    #[inline]
     fn vertex(&mut self, a: u32, b: u32) -> u32 {
-        // Going from back to front always gives the same bits for the same positions.
-        let ends = [a, b];
-        let is_a_front = usize::from(side_of(self.codes[a as usize]) == Side::Front);
-        let (from, to) = (ends[is_a_front], ends[1 - is_a_front]);
-        let (vertex, is_new) = self.by_edge.insert([from, to, self.group.layer.key()]);
-        if is_new {
-            self.add_vertex(from, to);
-        }
-        self.vertices[vertex as usize].uses += 1;
-        vertex
+        self.vertex_on(a, b, side_of(self.codes[a as usize]) == Side::Front)
     }
 
-    fn add_vertex(&mut self, from: u32, to: u32) {
-        let Subject { mesh, positions, skinner, .. } = self.subject;
-        let (mut position, mut t) = (positions[from as usize], 0.0);
-        let row_start = self.rows.len();
-        self.rows.extend_from_slice(mesh.row(from));
-        if from != to {
-            let (start, end) = (position.as_dvec3(), positions[to as usize].as_dvec3());
-            let (depth, height) =
-                (-self.plane.signed_distance(start), self.plane.signed_distance(end));
-            t = if depth > 0.0 && height > 0.0 {
-                depth / (depth + height)
-            } else {
-                f64::from(depth > 0.0)
+    #[inline(always)]
+    fn vertex_on(&mut self, a: u32, b: u32, is_a_front: bool) -> u32 {
+        // Going from back to front always gives the same bits for the same positions.
+        let (from, to) =
+            (select_unpredictable(is_a_front, b, a), select_unpredictable(is_a_front, a, b));
+        self.by_edge.number([from, to, self.group.layer.key()])
+    }
+
+    /// Makes the vertices that have a number and nothing else yet.
+    fn add_vertices(&mut self) {
+        let (Subject { mesh, positions, .. }, plane) = (self.subject, *self.plane);
+        let (edges, width) = (&self.by_edge.keys()[self.vertices.len()..], mesh.layout.width());
+        self.positions.clear();
+        self.positions.resize(edges.len(), Vec3::ZERO);
+        self.blends.clear();
+        self.blends.extend(edges.iter().zip(&mut self.positions).map(|(&[from, to, _], at)| {
+            let t;
+            (*at, t) = match from == to {
+                true => (positions[from as usize], 0.0),
+                false => crossing(&plane, positions[from as usize], positions[to as usize]),
             };
-            position = (start + (end - start) * t).as_vec3();
-            mesh.layout.blend(mesh.row(from), mesh.row(to), t as f32, &mut self.rows[row_start..]);
-        }
+            Blend { ends: [from, to], t }
+        }));
+        let first = self.rows.len();
+        self.rows.resize(first + edges.len() * width, 0.0);
+        mesh.layout.blend_all(&mesh.rows, &self.blends, &mut self.rows[first..]);
+        (0..edges.len()).for_each(|new| self.place_vertex(self.positions[new], self.blends[new]));
+    }
+
+    /// Finds or adds the point of the next vertex, whose row is there already.
+    #[inline(always)]
+    fn place_vertex(&mut self, position: Vec3, Blend { ends: [from, to], t }: Blend) {
+        let Subject { mesh, skinner, .. } = self.subject;
         let (mut place, mut is_new) = self.by_position.insert(position_key(position));
         if let Some((skinner, [by_guess, by_all])) = skinner.as_ref().zip(self.in_pose.as_mut()) {
             let [start, end] = [from, to].map(|vertex| mesh.positions[vertex as usize]);
-            let guess = start + (end - start) * t as f32;
-            let row = &self.rows[row_start..];
+            let guess = start + (end - start) * t;
+            let row =
+                &self.rows[self.vertices.len() * mesh.layout.width()..][..mesh.layout.width()];
             let joint = skinner.heaviest_joint(row);
             (place, is_new) = by_all.insert([place, by_guess.insert(position_key(guess)).0, joint]);
             // Edges with other weights may round to one place, which the cap has only once.
@@ -276,11 +360,18 @@ impl<'a> Rim<'a> {
             let vertex = self.vertices.len() as u32;
             self.points.push(RimPoint { position, vertex, place, layer });
         }
-        self.vertices.push(RimVertex { point, uses: 0, numbers: [UNNUMBERED; 2] });
+        // Both halves use a vertex on an edge. One of the mesh's own is numbered on need.
+        let (vertex, mut numbers) = (self.vertices.len() as u32, [UNNUMBERED; 2]);
+        if from != to {
+            for (side, used) in self.used.iter_mut().enumerate() {
+                numbers[side] = self.first_numbers[side] + used.len() as u32;
+                used.push(vertex);
+            }
+        }
+        self.vertices.push(RimVertex { point, uses: 0, numbers });
     }
 
     /// A rim vertex's number in one half.
-    #[inline]
     fn number(&mut self, vertex: u32, side: Side) -> u32 {
         let (number, used) = (
             &mut self.vertices[vertex as usize].numbers[side as usize],
@@ -385,6 +476,16 @@ impl<'a> Rim<'a> {
         }
         edges
     }
+}
+
+/// Where an edge from the back to the front meets the plane, and how far along it that is.
+#[inline(always)]
+fn crossing(plane: &Plane, from: Vec3, to: Vec3) -> (Vec3, f32) {
+    let (start, end) = (from.as_dvec3(), to.as_dvec3());
+    let (depth, height) = (-plane.signed_distance(start), plane.signed_distance(end));
+    let t =
+        if depth > 0.0 && height > 0.0 { depth / (depth + height) } else { f64::from(depth > 0.0) };
+    ((start + (end - start) * t).as_vec3(), t as f32)
 }
 
 #[inline]

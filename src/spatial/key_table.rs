@@ -40,6 +40,33 @@ impl KeyTable {
         (self.slots[slot], is_new)
     }
 
+    /// The key's number. Unlike [`Self::insert`] it does not branch on whether the key is new,
+    /// which is faster where about every other one is.
+    #[inline(always)]
+    pub(crate) fn number(&mut self, key: [u32; 3]) -> u32 {
+        let count = self.keys.len();
+        assert!(count * 2 < self.slots.len(), "the key table is full");
+        // With the key at the end of the list, a vacant slot reads as a match.
+        self.keys.push(key);
+        let mut slot = home_of(&self.slots, hash_of(key));
+        loop {
+            let number = self.slots[slot].min(count as u32);
+            if !differ(self.keys[number as usize], key) {
+                self.slots[slot] = number;
+                // SAFETY: this only shortens the list. `truncate` would branch.
+                unsafe { self.keys.set_len(count + usize::from(number == count as u32)) };
+                return number;
+            }
+            slot = (slot + 1) & (self.slots.len() - 1);
+        }
+    }
+
+    /// The keys, in the order of their numbers.
+    #[inline]
+    pub(crate) fn keys(&self) -> &[[u32; 3]] {
+        &self.keys
+    }
+
     #[inline]
     pub(crate) fn get(&self, key: [u32; 3]) -> Option<u32> {
         Some(self.slots[self.slot_of(key)]).filter(|&number| number != VACANT)

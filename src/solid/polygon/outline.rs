@@ -34,7 +34,9 @@ impl Outline {
 
         let mut outline = Self::default();
         outline.closed.points.reserve(edges.len());
-        for start in (0..places.len()).filter(|&point| !is_entered[point]) {
+        // With as many edges as points, every point is entered.
+        let unsure = if edges.len() == places.len() { 0 } else { places.len() };
+        for start in (0..unsure).filter(|&point| !is_entered[point]) {
             let mut point = start as u32;
             while point != NONE {
                 outline.open.points.push(point);

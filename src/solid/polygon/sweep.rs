@@ -264,8 +264,8 @@ impl Sweep {
         while near != region.ends[1 - END] {
             is_seen &= near != region.tip || is_last;
             let far = self.corners[near as usize].beside[1 - END];
-            let [low, high] = if END == LOWER { [near, far] } else { [far, near] }
-                .map(|at| &self.corners[at as usize]);
+            let (low, high) = if END == LOWER { (near, far) } else { (far, near) };
+            let (low, high) = (&self.corners[low as usize], &self.corners[high as usize]);
             let area = (high.place - place).perp_dot(low.place - place);
             if !is_seen
                 && area
@@ -311,8 +311,9 @@ fn add_corners(points: &[u32], place_of: impl Fn(usize) -> Vec2, corners: &mut V
 fn add_turns(corners: &[Corner], first: usize, ring: u32, turns: &mut Vec<Turn>) {
     let first_turn = turns.len();
     for (corner, number) in corners[first..].iter().zip(first as u32..) {
-        let [is_start, is_before_previous] =
-            corner.onward.map(|other| corner.order < corners[other as usize].order);
+        let is_before = |other: u32| corner.order < corners[other as usize].order;
+        let (is_start, is_before_previous) =
+            (is_before(corner.onward[0]), is_before(corner.onward[1]));
         if is_start == is_before_previous {
             turns.push(Turn {
                 corner: number,
