@@ -203,9 +203,12 @@ fn survey(triangles: &[[u32; 3]], positions: &[Vec3]) -> Result<(Vec<u32>, bool)
         ensure!(false, "indices[{at}] is {}, out of range for {count} vertices", indices[at]);
     }
     let (mut used, embedding) = (try_filled(false, count)?, Embedding::of(positions)?);
-    let is_closed = embedding.is_closed(triangles.iter().copied().inspect(|triangle| {
-        triangle.iter().for_each(|&vertex| used[vertex as usize] = true);
-    }));
+    let (mut area, marks) = (0u64, &mut used[..count]);
+    for &triangle in triangles {
+        area = area.wrapping_add(embedding.area(triangle));
+        triangle.iter().for_each(|&vertex| marks[vertex as usize] = true);
+    }
+    let is_closed = area == 0;
     if used.iter().fold(true, |all, &is_used| all & is_used) {
         return Ok((Vec::new(), is_closed));
     }
