@@ -7,6 +7,13 @@ use crate::mesh::Mesh;
 use crate::spatial::inside::winding_number;
 use glam::{Vec2, Vec3};
 
+/// A square has this many steps on a side. Most of its triangles lie to one side of a point, and
+/// their spans in steps tell that without a look at their corners.
+const STEPS: u16 = 64;
+
+/// The lowest and the highest step that a triangle reaches, along X and along Y.
+type Span = [[u16; 2]; 2];
+
 /// The triangles over each square of a grid across X and Y. No answer depends on the grid.
 pub(crate) struct Columns<'a> {
     mesh: &'a Mesh,
@@ -16,6 +23,7 @@ pub(crate) struct Columns<'a> {
     /// Where each square's triangles start, and where the last one's end.
     starts: Vec<u32>,
     triangles: Vec<u32>,
+    spans: Vec<Span>,
 }
 
 impl<'a> Columns<'a> {
@@ -24,19 +32,27 @@ impl<'a> Columns<'a> {
         let count = all.len();
         let mut side = (count / 16).isqrt().clamp(1, 255);
         let (mut columns, spans) = loop {
-            let scale = side as f32 / mesh.bounds.size().truncate().max(Vec2::splat(1e-30));
-            let columns =
-                Self { mesh, all, side, scale, starts: Vec::new(), triangles: Vec::new() };
-            let squares = mesh.positions.iter().map(|&point| columns.square_of(point));
-            let squares = try_collect(mesh.positions.len(), squares)?;
+            let scale = side as f32 * f32::from(STEPS)
+                / mesh.bounds.size().truncate().max(Vec2::splat(1e-30));
+            let columns = Self {
+                mesh,
+                all,
+                side,
+                scale,
+                starts: Vec::new(),
+                triangles: Vec::new(),
+                spans: Vec::new(),
+            };
+            let steps = mesh.positions.iter().map(|&point| columns.step_of(point));
+            let steps = try_collect(mesh.positions.len(), steps)?;
             let span = |triangle: &[u32; 3]| {
-                let square = |corner: usize| squares[triangle[corner] as usize];
-                let (a, b, c) = (square(0), square(1), square(2));
+                let step = |corner: usize| steps[triangle[corner] as usize];
+                let (a, b, c) = (step(0), step(1), step(2));
                 let span = |at: usize| [a[at].min(b[at]).min(c[at]), a[at].max(b[at]).max(c[at])];
                 [span(0), span(1)]
             };
             let spans = try_collect(count, all.iter().map(span))?;
-            let width = |[low, high]: [u8; 2]| u64::from(high - low) + 1;
+            let width = |[low, high]: [u16; 2]| u64::from(high / STEPS - low / STEPS) + 1;
             let entries: u64 = spans.iter().map(|&[x, y]| width(x) * width(y)).sum();
             // Long triangles would fill a fine grid.
             if entries <= 8 * count as u64 {
@@ -54,23 +70,30 @@ impl<'a> Columns<'a> {
                 columns.triangles[starts[square] as usize] = triangle;
             });
         }
-        Ok(Self { starts, ..columns })
+        Ok(Self { starts, spans, ..columns })
     }
 
     #[inline]
-    fn square_of(&self, point: Vec3) -> [u8; 2] {
+    fn step_of(&self, point: Vec3) -> [u16; 2] {
         let place = (point - self.mesh.bounds.min).truncate() * self.scale;
-        let last = self.side as u8 - 1;
-        [(place.x as u8).min(last), (place.y as u8).min(last)]
+        let last = self.side as u16 * STEPS - 1;
+        [(place.x as u16).min(last), (place.y as u16).min(last)]
     }
 
     /// The numbers and the corners of at least those triangles that lie over or under `point`.
     pub(crate) fn near(&self, point: Vec3) -> impl Iterator<Item = (u32, [Vec3; 3])> {
-        let [x, y] = self.square_of(point).map(usize::from);
-        let square = y * self.side + x;
+        let [x, y] = self.step_of(point);
+        let square = usize::from(y / STEPS) * self.side + usize::from(x / STEPS);
         let numbers =
             &self.triangles[self.starts[square] as usize..self.starts[square + 1] as usize];
-        numbers.iter().map(|&number| (number, self.mesh.corners(self.all[number as usize])))
+        let is_around = move |number: &&u32| {
+            let [across, up] = self.spans[**number as usize];
+            (across[0] <= x) & (x <= across[1]) & (up[0] <= y) & (y <= up[1])
+        };
+        numbers
+            .iter()
+            .filter(is_around)
+            .map(|&number| (number, self.mesh.corners(self.all[number as usize])))
     }
 
     /// Whether the triangles, which are closed, wind around the point.
@@ -80,8 +103,9 @@ impl<'a> Columns<'a> {
 }
 
 #[inline(always)]
-fn each_square([x, y]: [[u8; 2]; 2], side: usize, mut visit: impl FnMut(usize)) {
-    for row in usize::from(y[0])..usize::from(y[1]) + 1 {
-        (usize::from(x[0])..usize::from(x[1]) + 1).for_each(|at| visit(row * side + at));
+fn each_square([x, y]: Span, side: usize, mut visit: impl FnMut(usize)) {
+    let squares = |[low, high]: [u16; 2]| usize::from(low / STEPS)..usize::from(high / STEPS) + 1;
+    for row in squares(y) {
+        squares(x).for_each(|at| visit(row * side + at));
     }
 }

@@ -47,6 +47,22 @@ impl DisjointSets {
         triangles[4 * part..].iter().for_each(|&triangle| self.join_three(triangle));
     }
 
+    /// Joins each edge's ends, in the manner of [`Self::join_three`].
+    #[inline]
+    pub(crate) fn join_ends(&mut self, edges: impl Iterator<Item = [u32; 2]>) {
+        for [a, b] in edges {
+            let up = |member: u32| self.parents[member as usize];
+            let (mut p, mut q) = (up(up(a)), up(up(b)));
+            if (up(p) ^ p) | (up(q) ^ q) != 0 {
+                (p, q) = (self.root(p), self.root(q));
+            }
+            let (root, parents) = (p.min(q), &mut self.parents[..]);
+            for member in [p, q, a, b] {
+                parents[member as usize] = root;
+            }
+        }
+    }
+
     /// While paths are short this takes no branch that is hard to predict, and it keeps them short.
     #[inline(always)]
     fn join_three(&mut self, [a, b, c]: [u32; 3]) {

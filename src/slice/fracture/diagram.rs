@@ -130,8 +130,19 @@ impl Diagram {
     /// The plane between two sites, in the mesh's space, with `own` behind it.
     pub(super) fn bisector(&self, own: usize, other: usize) -> Result<Plane> {
         let (own, other) = (self.sites[own].local, self.sites[other].local);
-        Plane::through((own + other) * 0.5, self.metric * (other - own))
+        let normal = self.metric * (other - own);
+        plane_through((own + other) * 0.5, normal, normal.length())
     }
+}
+
+/// As [`Plane::through`], but quicker for a normal whose `length` is of a usual size.
+#[inline]
+fn plane_through(point: DVec3, normal: DVec3, length: f64) -> Result<Plane> {
+    if !(1e-100..1e100).contains(&length) {
+        return Plane::through(point, normal);
+    }
+    let normal = normal / length;
+    Ok(Plane::of_unit_normal(normal, normal.dot(point)))
 }
 
 /// `sites` start at `first` among all.
@@ -202,7 +213,9 @@ impl Search<'_> {
         };
         let node = &self.nodes[number];
         let mut corners = self.cell.points.iter().map(|corner| corner.position);
-        if !corners.any(|corner| gap(node, corner) <= corner.distance_squared(own)) {
+        if reach < f64::MAX
+            && !corners.any(|corner| gap(node, corner) <= corner.distance_squared(own))
+        {
             return;
         }
         let mut offer = |distance: f64, item: u32| {
@@ -225,9 +238,12 @@ impl Search<'_> {
     fn consider(&mut self, own: DVec3, other: u32) -> Result<()> {
         let place = self.sites[other as usize].place;
         let (middle, step) = ((own + place) * 0.5, place - own);
-        let level = middle.dot(step) + self.thickness * step.length();
-        if self.cell.points.iter().any(|corner| corner.position.dot(step) > level) {
-            self.pending.push((Plane::through(middle, step)?, self.thickness));
+        let length = step.length();
+        let level = middle.dot(step) + self.thickness * length;
+        // Without an early exit there is no branch to mispredict.
+        let corners = self.cell.points.iter();
+        if corners.fold(false, |any, corner| any | (corner.position.dot(step) > level)) {
+            self.pending.push((plane_through(middle, step, length)?, self.thickness));
             self.cutters.push(other);
         }
         Ok(())

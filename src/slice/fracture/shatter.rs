@@ -19,6 +19,8 @@ use std::sync::Arc;
 const WORTHWHILE: f64 = 0.15;
 /// With no more points than this, cells are clipped from the wireframe as it is.
 const FEW_POINTS: usize = 150;
+/// A box around no more cells than this costs as much as it saves them.
+const FEW_SITES: usize = 2;
 
 /// What lies in one cell.
 pub(super) struct Cell {
@@ -86,7 +88,7 @@ impl Shattering<'_> {
                 let cells = [sites.start as u32, other].map(|site| diagram.given_number(site));
                 self.walls.push(Wall { plane, cells: Some(cells) });
             }
-        } else if frame.points.len() > FEW_POINTS {
+        } else if sites.len() > FEW_SITES && frame.points.len() > FEW_POINTS {
             self.add_box(wanted, &mut extent)?;
         }
         let clipped = self.clip(frame, first_wall)?;

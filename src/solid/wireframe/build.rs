@@ -34,13 +34,14 @@ impl Wireframe {
         for (group, range) in runs {
             for face in range {
                 let corners = surface.triangles[face];
-                let [a, b, c] = corners.map(|vertex| weld[vertex as usize]);
+                let id = |corner: usize| weld[corners[corner] as usize];
+                let (a, b, c) = (id(0), id(1), id(2));
                 if a == b || b == c || c == a {
                     continue;
                 }
                 faces.sheets[face] = !group.layer.is_solid();
-                faces.corners[face] = corners.map(|vertex| {
-                    let number = &mut numbers[weld[vertex as usize] as usize];
+                for (corner, (vertex, id)) in corners.into_iter().zip([a, b, c]).enumerate() {
+                    let number = &mut numbers[id as usize];
                     if faces.origins.get(*number as usize).is_none_or(|it| it.layer != group.layer)
                     {
                         *number = frame.points.len() as u32;
@@ -48,8 +49,8 @@ impl Wireframe {
                         frame.points.push(Point { position, between: [*number; 2] });
                         faces.origins.push(Origin { vertex, shell: 0, layer: group.layer });
                     }
-                    *number
-                });
+                    faces.corners[face][corner] = *number;
+                }
             }
         }
         frame.add_edges(&faces)?;

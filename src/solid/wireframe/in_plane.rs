@@ -35,8 +35,11 @@ impl Clipper {
             }
         }
         deep_faces().for_each(|face| self.entries[face as usize].0 = 0);
-        self.passages
-            .pair(&frame.points, &self.faces, |face, ends| kept.push(HalfEdge { face, ends }));
+        self.passages.pair(
+            |point| &frame.points[point as usize],
+            &self.faces,
+            |face, ends| kept.push(HalfEdge { face, ends }),
+        );
 
         // Faces that meet along an edge share it, and the cap takes what is left.
         let line = |&HalfEdge { face, ends: [from, to] }: &HalfEdge| {

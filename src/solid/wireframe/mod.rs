@@ -6,17 +6,23 @@
 
 mod build;
 mod clip;
+mod deal;
+mod fates;
 mod in_plane;
 mod passages;
 
-pub(crate) use clip::{Clipper, Slab};
+pub(crate) use clip::Clipper;
 
+use crate::geometry::Plane;
 use crate::mesh::Mesh;
 use crate::mesh::groups::Layer;
 use crate::spatial::DisjointSets;
 use glam::{DVec3, Vec3};
 
 pub(crate) const NONE: u32 = u32::MAX;
+
+/// A plane, and how near a point must be to lie in it.
+pub(crate) type Slab = (Plane, f64);
 
 #[derive(Clone, Copy)]
 pub(crate) struct Point {
@@ -137,7 +143,7 @@ impl Wireframe {
     /// For each point, the number of the group that edges connect it to; and how many there are.
     pub(crate) fn groups(&self) -> (Vec<u32>, usize) {
         let mut sets = DisjointSets::new(self.points.len());
-        self.edges.iter().for_each(|edge| sets.join(edge.ends[0], edge.ends[1]));
+        sets.join_ends(self.edges.iter().map(|edge| edge.ends));
         sets.into_labels()
     }
 

@@ -20,13 +20,13 @@ pub(super) struct Passages {
 impl Passages {
     /// Pairs each face's exits and entries like brackets along the line that they lie on. A cap
     /// serves all layers, and each keeps to its own. So do shells that overlap within one.
-    pub(super) fn pair(
+    pub(super) fn pair<'a>(
         &mut self,
-        points: &[Point],
+        point_at: impl Fn(u32) -> &'a Point,
         faces: &Faces,
         mut join: impl FnMut(u32, [u32; 2]),
     ) {
-        let point_of = |passage: &Passage| &points[passage.point as usize];
+        let point_of = |passage: &Passage| point_at(passage.point);
         let line_of = |passage: &Passage| (passage.face, faces.origin_of(point_of(passage)).layer);
         self.all.sort_by_key(line_of);
         for line in self.all.chunk_by_mut(|a, b| line_of(a) == line_of(b)) {

@@ -1,16 +1,17 @@
 //! The memory in which one piece after another is built, and the steps of that.
 
 use crate::Result;
-use crate::geometry::{Aabb, Plane};
-use crate::memory::{extend_where, try_collect, try_filled, try_grow};
+use crate::geometry::{Aabb, Plane, Side};
+use crate::memory::{extend_where, try_filled, try_grow, try_with_capacity};
 use crate::mesh::groups::{Grouped, Surface};
-use crate::mesh::{Inheritance, Mesh};
+use crate::mesh::{Blend, Inheritance, Mesh};
 use crate::slice::assemble::check_piece;
 use crate::slice::fracture::contacts::Patch;
 use crate::slice::options::SliceOptions;
-use crate::slice::paint::CapStyle;
+use crate::slice::paint::{CapPainter, CapStyle};
 use crate::solid::wireframe::{Faces, HalfEdge, NONE, Wireframe};
-use glam::Vec3;
+use glam::{DVec3, Vec3};
+use std::ops::Range;
 
 /// The plane of a cap, which faces out.
 pub(in crate::slice::fracture) struct Wall {
@@ -42,7 +43,15 @@ pub(in crate::slice::fracture) struct ShardBuilder<'a> {
     pub(super) options: &'a SliceOptions,
     pub(super) style: CapStyle<'a>,
     pub(super) positions: Vec<Vec3>,
-    pub(super) rows: Vec<f32>,
+    /// Where the attributes come from, for each vertex that is not a cap's.
+    pub(super) blends: Vec<Blend>,
+    /// Those that lie within a triangle of the mesh instead, with that and their exact position.
+    pub(super) within: Vec<(u32, [u32; 3], DVec3)>,
+    /// For each of the caps' vertices, the vertex that it takes after, and whether that is the
+    /// piece's own and not the mesh's.
+    pub(super) rims: Vec<(u32, bool)>,
+    /// Each cap's vertices, and how they are painted.
+    pub(super) coats: Vec<(Range<usize>, Side, CapPainter<'a>)>,
     pub(super) made: Vec<Made>,
     /// For each of the mesh's vertices, its number in the piece, and which of them have one.
     pub(super) numbers: Vec<u32>,
@@ -79,7 +88,10 @@ impl<'a> ShardBuilder<'a> {
             options,
             style: CapStyle::new(options),
             positions: Vec::new(),
-            rows: Vec::new(),
+            blends: Vec::new(),
+            within: Vec::new(),
+            rims: Vec::new(),
+            coats: Vec::new(),
             made: Vec::new(),
             numbers: try_filled(NONE, mesh.positions.len())?,
             numbered: Vec::new(),
@@ -103,13 +115,16 @@ impl<'a> ShardBuilder<'a> {
         self.sort_edges(frame, faces, walls.len())?;
         let inner_count: usize = self.inner_edges.iter().map(Vec::len).sum();
         self.positions.clear();
-        self.rows.clear();
+        self.blends.clear();
+        self.within.clear();
+        self.rims.clear();
+        self.coats.clear();
         for list in [&mut self.caps, &mut self.lids] {
             list.triangles.clear();
             list.runs.clear();
         }
         try_grow(&mut self.positions, frame.points.len() + inner_count)?;
-        try_grow(&mut self.rows, self.positions.capacity() * self.mesh.layout.width())?;
+        try_grow(&mut self.blends, frame.points.len() + inner_count)?;
         self.made.clear();
         try_grow(&mut self.made, frame.points.len())?;
         let unmade =
@@ -119,11 +134,14 @@ impl<'a> ShardBuilder<'a> {
         let outer = self.outer_triangles(frame, faces, inner_count)?;
         let mut patches = Vec::with_capacity(walls.len());
         for (wall, cap) in walls.iter().zip(0..) {
-            self.fill_cap(frame, faces, wall, cap, &mut patches);
+            if !self.inner_edges[cap as usize].is_empty() {
+                self.fill_cap(frame, faces, wall, cap, &mut patches);
+            }
         }
         self.number_lids(frame, faces);
         self.numbered.drain(..).for_each(|vertex| self.numbers[vertex as usize] = NONE);
-        Ok((self.finish(outer)?, patches))
+        let rows = self.rows()?;
+        Ok((self.finish(outer, rows)?, patches))
     }
 
     /// Lists each cap's edges, and those of the outer faces that make a triangle with their hub.
@@ -151,15 +169,15 @@ impl<'a> ShardBuilder<'a> {
         Ok(())
     }
 
-    fn finish(&mut self, mut triangles: Grouped) -> Result<Mesh> {
+    fn finish(&mut self, mut triangles: Grouped, rows: Vec<f32>) -> Result<Mesh> {
         let additions = [std::mem::take(&mut self.caps), std::mem::take(&mut self.lids)];
         triangles.merge(&additions)?;
         [self.caps, self.lids] = additions;
         let vertex_count = self.positions.len();
         check_piece(vertex_count, triangles.triangles.len(), &self.options.limits)?;
         let bounds = Aabb::around(&self.positions);
-        let positions = try_collect(vertex_count, self.positions.iter().copied())?;
-        let rows = try_collect(self.rows.len(), self.rows.iter().copied())?;
+        let mut positions = try_with_capacity(vertex_count)?;
+        positions.extend_from_slice(&self.positions);
         self.pieces[usize::from(!self.caps.runs.is_empty())]
             .piece(positions, rows, triangles, bounds)
     }

@@ -8,6 +8,7 @@ use crate::slice::fracture::contacts::Patch;
 use crate::solid::polygon::{Outline, places_in, triangulate};
 use crate::solid::wireframe::{Faces, NONE, Wireframe};
 use glam::DVec3;
+use std::hint::select_unpredictable;
 
 impl ShardBuilder<'_> {
     pub(super) fn fill_cap(
@@ -92,32 +93,23 @@ impl ShardBuilder<'_> {
         cap: u32,
         first: usize,
     ) {
-        let (layout, first_vertex) = (&self.mesh.layout, self.positions.len());
-        let width = layout.width();
+        let first_vertex = self.positions.len();
         for corner in self.caps.triangles[first..].as_flattened_mut() {
             let (made, point) = (&mut self.made[*corner as usize], &frame.points[*corner as usize]);
             if made.inner.0 != cap {
                 made.inner = (cap, self.positions.len() as u32);
                 self.positions.push(point.position.as_vec3());
-                match made.outer[0].1 {
-                    NONE => {
-                        self.rows.extend_from_slice(self.mesh.row(faces.origin_of(point).vertex))
-                    }
-                    rim => self
-                        .rows
-                        .extend_from_within(rim as usize * width..(rim as usize + 1) * width),
-                }
+                let is_own = made.outer[0].1 != NONE;
+                let (own, origin) = (made.outer[0].1, faces.origin_of(point).vertex);
+                self.rims.push((select_unpredictable(is_own, own, origin), is_own));
             }
             *corner = made.inner.1;
         }
-        if width > 0 {
-            // Both cells paint from one plane, so their UVs match.
-            let is_front = wall.cells.is_some_and(|[own, other]| own > other);
-            let side = if is_front { Side::Front } else { Side::Back };
-            let rows = &mut self.rows[first_vertex * width..];
-            let painter = self.style.painter(&wall.plane.facing_out_of(side));
-            painter.paint(side, layout, &self.positions[first_vertex..], rows);
-        }
+        // Both cells paint from one plane, so their UVs match.
+        let is_front = wall.cells.is_some_and(|[own, other]| own > other);
+        let side = if is_front { Side::Front } else { Side::Back };
+        let painter = self.style.painter(&wall.plane.facing_out_of(side));
+        self.coats.push((first_vertex..self.positions.len(), side, painter));
     }
 }
 
@@ -135,7 +127,7 @@ fn fan(
     let (hub, first) = (edges[edges.len() - 1][0], triangles.len());
     let (origin, shell) = (frame.position(hub), faces.origin_of(point(hub)).shell);
     for &[from, to] in edges.iter().filter(|edge| !edge.contains(&hub)) {
-        let [a, b] = [from, to].map(|end| frame.position(end) - origin);
+        let (a, b) = (frame.position(from) - origin, frame.position(to) - origin);
         let least = f64::from(noise) * (a.abs() + b.abs()).element_sum();
         if a.cross(b).dot(normal) <= least || faces.origin_of(point(from)).shell != shell {
             triangles.truncate(first);
@@ -159,7 +151,7 @@ fn patch(
     let mut bounds = Aabb::EMPTY;
     for edge in edges {
         bounds = bounds.including(frame.position(edge[0]).as_vec3());
-        let [a, b] = edge.map(|end| frame.position(end) - origin);
+        let (a, b) = (frame.position(edge[0]) - origin, frame.position(edge[1]) - origin);
         let share = a.cross(b).dot(normal);
         (area, moment) = (area + share, moment + (a + b) * share);
         girth += (b - a).abs().element_sum();

@@ -3,5 +3,6 @@
 mod builder;
 mod inner;
 mod outer;
+mod rows;
 
 pub(super) use builder::{ShardBuilder, Wall};

@@ -1,12 +1,12 @@
-//! The parts of the mesh's own triangles, and the attributes of their new corners.
+//! The parts of the mesh's own triangles, and their corners.
 
 use super::builder::ShardBuilder;
+use super::rows::along_edge;
 use crate::Result;
 use crate::memory::try_with_capacity;
-use crate::mesh::Role;
 use crate::mesh::groups::Grouped;
+use crate::mesh::{Blend, Role};
 use crate::solid::wireframe::{Faces, HalfEdge, NONE, Point, Wireframe};
-use glam::{DVec3, Vec3};
 
 impl ShardBuilder<'_> {
     /// What is left of a triangle is convex, so a fan fills it. Leaves room for `extra` more, and
@@ -60,7 +60,7 @@ impl ShardBuilder<'_> {
             if made.outer[0].1 == NONE {
                 made.outer[0].1 = self.positions.len() as u32;
                 self.positions.push(point.position.as_vec3());
-                self.rows.extend_from_slice(self.mesh.row(faces.origin_of(point).vertex));
+                self.blends.push(Blend::copy_of(faces.origin_of(point).vertex));
             }
             *corner = made.outer[0].1;
         }
@@ -89,6 +89,7 @@ impl ShardBuilder<'_> {
         self.find_or_add_vertex(source, point, ends, corners)
     }
 
+    #[inline(always)]
     fn find_or_add_vertex(
         &mut self,
         source: &Point,
@@ -107,36 +108,17 @@ impl ShardBuilder<'_> {
             number = self.positions.len() as u32;
             self.positions.push(source.position.as_vec3());
             if is_own {
-                self.rows.extend_from_slice(self.mesh.row(ends[0]));
+                self.blends.push(Blend::copy_of(ends[0]));
                 self.numbers[ends[0] as usize] = number;
                 self.numbered.push(ends[0]);
+            } else if ends[0] != NONE && ends[1] != NONE {
+                self.blends.push(along_edge(self.mesh, ends, source.position));
             } else {
-                self.add_blended_row(source.position, ends, corners);
+                self.blends.push(Blend::copy_of(corners[0]));
+                self.within.push((number, corners, source.position));
             }
         }
         self.made[point as usize].outer = [(ends, number), latest];
         number
-    }
-
-    /// Blends along the edge `ends`, or across the triangle if that is no edge.
-    fn add_blended_row(&mut self, position: DVec3, ends: [u32; 2], corners: [u32; 3]) {
-        let (mesh, start) = (self.mesh, self.rows.len());
-        if mesh.layout.width() == 0 {
-            return;
-        }
-        self.rows.resize(start + mesh.layout.width(), 0.0);
-        let row = &mut self.rows[start..];
-        let share =
-            |part: f64, whole: f64| if part < whole { (part / whole).max(0.0) } else { 1.0 };
-        if !ends.contains(&NONE) {
-            let [from, to] = ends.map(|vertex| mesh.positions[vertex as usize].as_dvec3());
-            let t = share((position - from).dot(to - from), from.distance_squared(to));
-            return mesh.layout.blend(mesh.row(ends[0]), mesh.row(ends[1]), t as f32, row);
-        }
-        let [a, b, c] = mesh.corners(corners).map(Vec3::as_dvec3).map(|corner| corner - position);
-        let [u, v, w] = [b.cross(c), c.cross(a), a.cross(b)].map(DVec3::length);
-        let [first, second, third] = corners.map(|vertex| mesh.row(vertex));
-        mesh.layout.blend(first, second, share(v, u + v) as f32, &mut self.spare_row);
-        mesh.layout.blend(&self.spare_row, third, share(w, u + v + w) as f32, row);
     }
 }
