@@ -123,6 +123,18 @@ fn correct<'a>(channel: Channel, blend: impl Fn() -> ([&'a [f32]; 2], f32), row:
 fn merge_skins(joints: Channel, ends: [(&[f32], f32); 2], row: &mut [f32]) {
     // A layout puts the weights right after the joints.
     let (joints_at, weights_at) = (joints.offset, joints.offset + joints.components);
+    // Most edges follow one joint alone.
+    let [(from, from_share), (to, to_share)] = ends;
+    let others = weights_at + 1..weights_at + joints.components;
+    let total = from[weights_at] * from_share + to[weights_at] * to_share;
+    if from[joints_at] == to[joints_at]
+        && total > 0.0
+        && others.clone().all(|at| from[at] == 0.0 && to[at] == 0.0)
+    {
+        row[joints_at..others.end].fill(0.0);
+        (row[joints_at], row[weights_at]) = (from[joints_at], total);
+        return;
+    }
     let mut merged = [(0.0f32, 0.0f32); 16];
     let mut count = 0;
     for (end, share) in ends {

@@ -2,13 +2,18 @@
 
 use super::classify::{NUMBER_MASK, SIDE_BITS};
 use crate::Result;
-use crate::geometry::lanes::with_lanes;
-use crate::memory::{try_reserve_exact, try_with_capacity};
+use crate::geometry::Side;
+use crate::geometry::lanes::{prefetch, with_lanes};
+use crate::memory::{try_grow, try_reserve_exact, try_with_capacity};
 
 use fearless_simd::{prelude::*, u32x8};
 
 /// Triangles dealt between two checks for room.
 const BATCH: usize = 256;
+/// How many bytes ahead of its place a loop asks for memory.
+const READ_AHEAD: usize = 1024;
+/// Runs of rows that average this many bytes are each worth a call to `memcpy`.
+const LONG_RUN: usize = 64;
 
 // The kernel reads two corners as one word, and shifts each side's bit into the sign.
 const _: () =
@@ -88,16 +93,8 @@ unsafe fn deal_batch<S: Simd>(
         }
         let (blocks, rest) = triangles.as_chunks::<8>();
         for block in blocks {
-            // Loads are what limits this loop, so corners are read two at a time. Gather
-            // instructions are three times slower on many CPUs.
-            let pairs = block.as_ptr().cast::<[u64; 12]>().read_unaligned();
-            let code_at = |at: usize| code((pairs[at / 2] >> (at % 2 * 32)) as u32);
-            let first = u32x8::from_fn(simd, code_at);
-            let second = u32x8::from_fn(simd, |lane| code_at(lane + 8));
-            let third = u32x8::from_fn(simd, |lane| code_at(lane + 16));
+            let [first, second, third] = codes_of(simd, block, codes);
             let shared = first & second & third;
-            let all_lie_on =
-                |side: usize| (shared << side as u32).cast_signed().simd_lt(0).all_true();
             let append = |end: &mut *mut [u32; 3]| {
                 let to = end.cast::<[u32; 8]>();
                 to.write((first & NUMBER_MASK).to_array());
@@ -105,9 +102,9 @@ unsafe fn deal_batch<S: Simd>(
                 to.add(2).write((third & NUMBER_MASK).to_array());
                 *end = end.add(8);
             };
-            if all_lie_on(0) {
+            if all_lie_on(shared, Side::Front) {
                 append(&mut front);
-            } else if all_lie_on(1) {
+            } else if all_lie_on(shared, Side::Back) {
                 append(&mut back);
             } else {
                 deal_singly!(block);
@@ -120,6 +117,61 @@ unsafe fn deal_batch<S: Simd>(
             touching.offset_from_unsigned(ends[2]),
         ]
     }
+}
+
+/// The codes of a block's corners, each of which must have one.
+#[inline(always)]
+unsafe fn codes_of<S: Simd>(simd: S, block: &[[u32; 3]; 8], codes: &[u32]) -> [u32x8<S>; 3] {
+    prefetch(block.as_ptr().wrapping_byte_add(READ_AHEAD), size_of_val(block));
+    // SAFETY: the words are the block's own bytes, and the caller vouches for the corners.
+    unsafe {
+        // Loads are what limits this, so corners are read two at a time. Gather instructions are
+        // three times slower on many CPUs.
+        let pairs = block.as_ptr().cast::<[u64; 12]>().read_unaligned();
+        let code =
+            |at: usize| *codes.get_unchecked((pairs[at / 2] >> (at % 2 * 32)) as u32 as usize);
+        [
+            u32x8::from_fn(simd, code),
+            u32x8::from_fn(simd, |lane| code(lane + 8)),
+            u32x8::from_fn(simd, |lane| code(lane + 16)),
+        ]
+    }
+}
+
+#[inline(always)]
+fn all_lie_on<S: Simd>(codes: u32x8<S>, side: Side) -> bool {
+    (codes << side as u32).cast_signed().simd_lt(0).all_true()
+}
+
+/// The numbers of the triangles that touch the plane.
+///
+/// # Safety
+/// `codes` must have an entry for every corner.
+pub(super) unsafe fn list_touching(triangles: &[[u32; 3]], codes: &[u32]) -> Result<Vec<u32>> {
+    debug_assert!(triangles.as_flattened().iter().all(|&vertex| (vertex as usize) < codes.len()));
+    let mut touching = Vec::new();
+    let mut look_through = |some: &[[u32; 3]], first: usize| -> Result<()> {
+        let code = |vertex: u32| codes[vertex as usize];
+        try_grow(&mut touching, some.len())?;
+        let numbered = some.iter().zip(first as u32..);
+        let found =
+            numbered.filter(|&(&[a, b, c], _)| code(a) & code(b) & code(c) & !NUMBER_MASK == 0);
+        touching.extend(found.map(|(_, number)| number));
+        Ok(())
+    };
+    let (blocks, rest) = triangles.as_chunks::<8>();
+    with_lanes!(simd => {
+        for (number, block) in blocks.iter().enumerate() {
+            // SAFETY: the caller vouches for the corners.
+            let [first, second, third] = unsafe { codes_of(simd, block, codes) };
+            let shared = first & second & third;
+            if !all_lie_on(shared, Side::Front) && !all_lie_on(shared, Side::Back) {
+                look_through(block, 8 * number)?;
+            }
+        }
+        look_through(rest, 8 * blocks.len())
+    })?;
+    Ok(touching)
 }
 
 /// The numbers of the `count` bits that are set in `members`.
@@ -196,13 +248,25 @@ fn copy_rows<T: Copy>(from: &[T], width: usize, members: &[u64], to: &mut Vec<T>
             let room = &mut to.spare_capacity_mut()[..bits.count_ones() as usize * width];
             let (added, mut next) = (room.len(), room.as_mut_ptr().cast::<T>());
             let mut left = bits;
+            let runs = (bits & !(bits << 1)).count_ones() as usize;
             // SAFETY: `rows` reaches the highest set bit, and `room` has a row for each.
             unsafe {
+                if added * size_of::<T>() >= runs * LONG_RUN {
+                    while left != 0 {
+                        let start = left.trailing_zeros() as usize;
+                        let length = (left >> start).trailing_ones() as usize * width;
+                        next.copy_from_nonoverlapping(rows.as_ptr().add(start * width), length);
+                        next = next.add(length);
+                        // The carry clears the run.
+                        left &= left.wrapping_add(1 << start);
+                    }
+                }
                 while left != 0 {
-                    next.copy_from_nonoverlapping(
-                        rows.as_ptr().add(left.trailing_zeros() as usize * width),
-                        width,
-                    );
+                    if width > 1 {
+                        prefetch(next.wrapping_byte_add(READ_AHEAD), 1);
+                    }
+                    let start = left.trailing_zeros() as usize;
+                    next.copy_from_nonoverlapping(rows.as_ptr().add(start * width), width);
                     next = next.add(width);
                     left &= left - 1;
                 }

@@ -435,9 +435,8 @@ impl<'a> Rim<'a> {
             let numbers: Vec<u32> = before.into_iter().map(number_of).collect();
             move |triangle: [u32; 3]| {
                 let is_proper = |[a, b, c]: [u32; 3]| a != b && b != c && c != a;
-                let new = triangle.map(|old| {
-                    old.checked_sub(first).map_or(old, |on_rim| numbers[on_rim as usize])
-                });
+                let new = |old: u32| old.checked_sub(first).map_or(old, |at| numbers[at as usize]);
+                let new = [new(triangle[0]), new(triangle[1]), new(triangle[2])];
                 (is_proper(new) || !is_proper(triangle)).then_some(new)
             }
         })

@@ -7,7 +7,7 @@ mod stroke;
 
 use super::assemble::{Assembly, Untouched};
 use super::classify::{NUMBER_MASK, Sides};
-use super::deal::deal_whole;
+use super::deal::{deal_whole, list_touching};
 use super::incision::Incision;
 use super::islands::{self, Mark};
 use super::options::SliceOptions;
@@ -17,7 +17,7 @@ use super::subject::Subject;
 use super::task::Task;
 use crate::Result;
 use crate::geometry::{Blade, Side, tolerance};
-use crate::memory::{try_collect, try_filled, try_grow, try_with_capacity};
+use crate::memory::{try_collect, try_filled, try_with_capacity};
 use crate::mesh::Mesh;
 use crate::mesh::groups::{Grouped, Surface, ranges};
 use std::ops::Range;
@@ -31,14 +31,10 @@ pub(super) fn sever(subject: &Subject<'_>, blade: &Blade, options: &SliceOptions
 
 fn try_sever(task: Task<'_>, stroke: &Stroke, sides: &Sides) -> Result<Option<Cut>> {
     let Task { subject, surface, plane, options, .. } = task;
-    let (mesh, mut met) = (subject.mesh, Vec::new());
-    for (triangle, number) in surface.triangles.iter().zip(0..) {
-        let [a, b, c] = triangle.map(|vertex| sides.codes[vertex as usize]);
-        if a & b & c & !NUMBER_MASK == 0 {
-            try_grow(&mut met, 1)?;
-            met.push(number);
-        }
-    }
+    let mesh = subject.mesh;
+    assert!(sides.codes.len() >= mesh.positions.len());
+    // SAFETY: a mesh's indices are in range, and each vertex has a code.
+    let met = unsafe { list_touching(surface.triangles, &sides.codes)? };
     let (chosen, spared) = choose::choose(task, stroke, sides, met)?;
     if chosen.is_empty() {
         return Ok(Some(Cut::default()));
@@ -47,7 +43,8 @@ fn try_sever(task: Task<'_>, stroke: &Stroke, sides: &Sides) -> Result<Option<Cu
         mesh.try_weld_ids()?;
     }
 
-    let mut codes = try_collect(sides.codes.len(), sides.codes.iter().copied())?;
+    let mut codes = try_with_capacity(sides.codes.len())?;
+    codes.extend_from_slice(&sides.codes);
     let (members, mut marks) = renumber(mesh, surface, &chosen, &mut codes)?;
     let (count, codes) = (marks.len(), &codes[..]);
     let (triangles, touching) = set_apart(surface, &chosen, codes, count == mesh.positions.len())?;

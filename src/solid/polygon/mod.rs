@@ -5,6 +5,7 @@ mod chains;
 mod flatten;
 mod outline;
 mod ring;
+mod strip;
 mod sweep;
 mod triangulate;
 

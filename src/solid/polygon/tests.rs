@@ -122,3 +122,22 @@ fn a_loop_without_an_area_is_noticed_and_a_speck_is_not() {
     assert!(!is_flat([Vec2::ZERO, Vec2::X, Vec2::Y]));
     assert!(!is_flat([Vec2::ZERO, Vec2::X * NOISE, Vec2::Y * NOISE]));
 }
+
+#[test]
+fn a_lone_loop_is_covered_once_whether_it_is_round_or_dented() {
+    let mut random = Random(4);
+    for (count, dent) in (3..60).flat_map(|count| [0.0, 0.02, 0.6].map(|dent| (count, dent))) {
+        let place = |at: u32| {
+            let (y, x) = libm::sincosf(std::f32::consts::TAU * at as f32 / count as f32);
+            vec2(x, y) * (1.0 - dent * random.fraction() as f32)
+        };
+        let (places, points): (Vec<_>, Vec<_>) =
+            ((0..count).map(place).collect(), (0..count).collect());
+        let filled = triangulate([&points[..]].into_iter(), &places, NOISE);
+        assert_eq!(
+            border(filled.triangles.iter().flat_map(|it| sides(it))),
+            border(ring(0..count))
+        );
+        assert!(filled.triangles.iter().all(|it| area(it, &places) > 0.0) && !filled.is_folded);
+    }
+}

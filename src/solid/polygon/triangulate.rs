@@ -5,6 +5,7 @@
 //! one is tried again in other ways.
 
 use super::ring::Ring;
+use super::strip::strip;
 use super::sweep::{Filling, Sweep};
 use glam::Vec2;
 
@@ -50,6 +51,11 @@ pub(crate) fn triangulate<'a>(
     let has_flat_loop = rings.iter().any(|ring| {
         extent_of(ring) > SPECK * noise && ring.area.abs() <= 4.0 * tolerance(extent_of(ring))
     });
+    if let [ring] = &rings[..]
+        && let Some(triangles) = strip(ring, places, noise)
+    {
+        return Triangulation { triangles, is_folded: false, has_flat_loop };
+    }
     let tolerance = tolerance(rings.iter().map(extent_of).fold(0.0, f32::max));
     let mut filling = Sweep::run(&rings, places, Vec2::X, noise);
     if filling.inverted_area > tolerance {
