@@ -279,11 +279,11 @@ typedef struct KerfMassInfo {
   uint32_t struct_size;
   // Always zero.
   uint32_t reserved;
-  // The enclosed volume; negative for a surface that faces in. Overlapping shells each count.
+  // Of the solids, and of the sheets at their thickness. Overlapping shells each count.
   double volume;
   // The area of the surface.
   double area;
-  // The centre of mass, or the centre of the surface where there is no volume.
+  // The centre of mass.
   double center[3];
   // The symmetric 3 by 3 inertia tensor about the centre of mass. Multiply by the density.
   double inertia[9];
@@ -543,8 +543,8 @@ typedef struct KerfSliceDesc {
   uint32_t cap_material;
   // For `KERF_CAP_MODE_SECTION`. Default 0.
   uint32_t cap_section;
-  // 1 to cap sheets too, wherever they can enclose anything. Solids are capped without it,
-  // open or not. Default 0.
+  // 1 to cap sheets too, wherever they can enclose anything, but for sections that the host
+  // has called sheets. Solids are capped without it, open or not. Default 0.
   uint32_t cap_open_loops;
   // 1 if bitangents point against V, as in glTF. Default 0: along V, as in Unity and Unreal.
   uint32_t cap_flip_bitangent;

@@ -93,11 +93,11 @@ pub struct KerfMassInfo {
     pub struct_size: u32,
     /// Always zero.
     pub reserved: u32,
-    /// The enclosed volume; negative for a surface that faces in. Overlapping shells each count.
+    /// Of the solids, and of the sheets at their thickness. Overlapping shells each count.
     pub volume: f64,
     /// The area of the surface.
     pub area: f64,
-    /// The centre of mass, or the centre of the surface where there is no volume.
+    /// The centre of mass.
     pub center: [f64; 3],
     /// The symmetric 3 by 3 inertia tensor about the centre of mass. Multiply by the density.
     pub inertia: [f64; 9],

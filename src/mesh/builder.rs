@@ -117,7 +117,7 @@ impl MeshBuilder {
         if let Some(thickness) = self.sheet_thickness {
             ensure!(
                 (1e-20..=MAX_COORDINATE).contains(&thickness),
-                "sheet_thickness is {thickness}; it must be from 1e-20 to 1e12"
+                "sheet_thickness is {thickness}; it must be from 1e-20 to 1e12, or left at its default"
             );
         }
         check_points(&positions, "positions")?;

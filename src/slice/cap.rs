@@ -43,7 +43,9 @@ impl Cap {
         let (mut cap, noise) = (Self::default(), tolerance::cap_noise(&subject.bounds));
         for loops in loops.chunk_by(|a, b| layer_of(a) == layer_of(b)) {
             let mut filled = triangulate(loops.iter().copied(), &places, noise);
-            if !is_decided && (filled.is_folded || filled.has_flat_loop) {
+            // What a shell that is inside out holds may be no cavity.
+            let is_nested = filled.is_inside_out && loops.len() > 1;
+            if !is_decided && (filled.is_folded || filled.has_flat_loop || is_nested) {
                 return None;
             }
             if surface.has(Role::Lid) {

@@ -1,6 +1,6 @@
 //! One cut's arguments, and when it asks what is solid.
 
-use super::options::SliceOptions;
+use super::options::{CapSection, SliceOptions};
 use super::subject::Subject;
 use crate::Result;
 use crate::geometry::Plane;
@@ -29,7 +29,8 @@ impl Task<'_> {
         mut cut: impl FnMut(Task<'_>) -> Result<Option<T>>,
     ) -> Result<T> {
         let mesh = subject.mesh;
-        if mesh.closure != Closure::Unknown {
+        // Without caps the pieces need lids, which only a decided mesh hands on.
+        if mesh.closure != Closure::Unknown && options.cap.section != CapSection::None {
             let surface = &mesh.surface_as_drawn();
             if let Some(done) = cut(Task { subject, surface, is_decided: false, plane, options })? {
                 return Ok(done);

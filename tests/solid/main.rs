@@ -4,6 +4,7 @@
 
 mod art;
 mod asking;
+mod built;
 mod caps;
 mod cases;
 mod masses;

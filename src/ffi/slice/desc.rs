@@ -64,8 +64,8 @@ pub struct KerfSliceDesc {
     pub cap_material: u32,
     /// For `KERF_CAP_MODE_SECTION`. Default 0.
     pub cap_section: u32,
-    /// 1 to cap sheets too, wherever they can enclose anything. Solids are capped without it,
-    /// open or not. Default 0.
+    /// 1 to cap sheets too, wherever they can enclose anything, but for sections that the host
+    /// has called sheets. Solids are capped without it, open or not. Default 0.
     pub cap_open_loops: u32,
     /// 1 if bitangents point against V, as in glTF. Default 0: along V, as in Unity and Unreal.
     pub cap_flip_bitangent: u32,

@@ -1,12 +1,10 @@
 //! Pairs triangles along their edges. A patch is all that is connected by such pairs.
 
-use super::faces::{FOLD, Faces, HalfEdge};
+use super::faces::{Faces, HalfEdge};
+use super::wedges;
 use crate::Result;
 use crate::mesh::file_by_vertex;
 use crate::spatial::DisjointSets;
-
-/// With more triangles than this on one edge, they are paired as they come.
-const MAX_FAN: usize = 32;
 
 pub(super) struct Pairing {
     /// Of triangles.
@@ -108,39 +106,15 @@ fn may_fold(faces: &Faces<'_>, one: HalfEdge, other: HalfEdge) -> bool {
 }
 
 impl Pairing {
-    /// Pairs the triangles around one edge: first those of one patch, then those that have the
-    /// narrowest wedge of solid between them. So boxes that share an edge each keep their own.
     fn pair_fan(&mut self, faces: &Faces<'_>, fan: &[Use]) {
-        self.crowded.extend(fan.iter().map(|it| it.side().triangle()));
-        let (falling, rising) = fan.split_at(fan.partition_point(|it| !it.rises()));
-        let mut offers = Vec::new();
-        if fan.len() > MAX_FAN {
-            let count = falling.len().min(rising.len());
-            offers.extend((0..count).map(|at| (false, 0, [at, falling.len() + at])));
-        } else {
-            let wings: Vec<_> = fan.iter().map(|it| faces.wing(it.side())).collect();
-            for (one, first) in falling.iter().enumerate() {
-                let normal = faces.area_of(first.side().among(&faces.corners)).normalize_or_zero();
-                for (second, other) in rising.iter().zip(falling.len()..) {
-                    let [a, b] = [first, second].map(|it| self.patches.root(it.side().triangle()));
-                    let cosine = wings[one].dot(wings[other]);
-                    // It grows with the angle through the solid, from 0 to 4.
-                    let is_convex = normal.dot(wings[other]) <= 0.0;
-                    let wedge = if is_convex { 1.0 - cosine } else { 3.0 + cosine };
-                    if cosine <= FOLD {
-                        offers.push((a != b, (wedge.max(0.0) as f32).to_bits(), [one, other]));
-                    }
-                }
-            }
-            offers.sort_unstable();
+        let sides: Vec<_> = fan.iter().map(|it| it.side()).collect();
+        self.crowded.extend(sides.iter().map(|side| side.triangle()));
+        let (falling, mut is_free) = (fan.partition_point(|it| !it.rises()), vec![true; fan.len()]);
+        let pairs = wedges::pair(faces, &sides, falling, |side| self.patches.root(side.triangle()));
+        for [one, other] in pairs {
+            (is_free[one], is_free[other]) = (false, false);
+            self.patches.join(sides[one].triangle(), sides[other].triangle());
         }
-        let mut is_free = vec![true; fan.len()];
-        for (_, _, [one, other]) in offers {
-            if is_free[one] && is_free[other] {
-                (is_free[one], is_free[other]) = (false, false);
-                self.patches.join(fan[one].side().triangle(), fan[other].side().triangle());
-            }
-        }
-        self.borders.extend(fan.iter().zip(is_free).filter(|it| it.1).map(|it| it.0.side()));
+        self.borders.extend(sides.into_iter().zip(is_free).filter(|it| it.1).map(|it| it.0));
     }
 }

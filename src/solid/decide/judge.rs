@@ -7,13 +7,13 @@
 
 use super::edges::Pairing;
 use super::faces::{Faces, HalfEdge};
-use super::lids;
+use super::form::{has_corners, has_creases};
 use super::loops::{Hole, HoleFinder, uncancelled};
 use super::seams::{Border, SKEW, Seams, Segment, crack_width};
 use super::shells::{Shell, Shells};
+use super::{facets, lids};
 use crate::Result;
 use crate::geometry::{Moments, tolerance};
-use crate::spatial::KeyTable;
 use crate::spatial::inside::crossing;
 use glam::DVec3;
 use std::ops::Range;
@@ -23,8 +23,8 @@ use std::ops::Range;
 const MOSTLY_CLOSED: f64 = 0.4;
 /// The same for a shell with creases, which cloth has not.
 const HALF_CLOSED: f64 = 0.6;
-/// The cosine of the least angle, 35°, between faces that meet in a crease.
-const CREASE: f64 = 0.82;
+/// The same for one that flat lids close, as they do a ramp.
+const FACETED: f64 = 0.75;
 /// With more than this share, a shell is as good as flat. A tile 200 times as wide as it is
 /// thick has 0.98.
 const FLAT: f64 = 0.995;
@@ -45,6 +45,9 @@ pub(super) struct Enclosure {
     pub(super) volume: f64,
     /// The area of its lids over its own.
     pub(super) openness: f64,
+    has_flat_lids: bool,
+    /// A short tube that faces in. It is a sheet unless it lines a hole through an open solid.
+    pub(super) is_lining: bool,
 }
 
 #[derive(Default)]
@@ -131,27 +134,40 @@ impl Judge<'_> {
                 && self.is_two_sided(shell, least / 8.0);
             return (!is_sheet).then_some(closed);
         }
-        if shell.must_be_solid && closed.volume.abs() <= least {
-            // A short tube is its own band.
+        let is_own_band = holes.len() > 1 && closed.volume.abs() <= least;
+        if is_own_band {
+            // As a short tube is.
             self.verdicts.lids.truncate(closed.lids.start);
             closed = self.close(case, &holes, false);
         }
+        let triangles = self.shells.triangles(shell).iter();
+        let triangles = triangles.map(|&triangle| self.shells.corners(self.faces, triangle));
+        let is_creased = || has_creases(self.faces, triangles.clone());
+        let is_cornered = || {
+            let rim = case.segments.iter().flat_map(|it| self.borders[it.border as usize].ends);
+            let cracks = case.slivers.iter().flat_map(|sliver| sliver.1);
+            has_corners(self.faces, triangles.clone(), rim.chain(cracks))
+        };
+        let is_faceted = closed.has_flat_lids && holes[0].warp > facets::FLAT * holes[0].radius;
         let is_solid = closed.volume.abs() > least
             && (shell.must_be_solid
                 || closed.openness <= MOSTLY_CLOSED
-                || (closed.openness <= HALF_CLOSED && self.has_creases(shell))
-                || self.stands_on_flat_border(case, &holes[0], &closed));
+                || (closed.openness <= HALF_CLOSED && is_creased())
+                || (is_faceted && is_creased() && (closed.openness <= FACETED || is_cornered()))
+                || (!is_own_band && self.stands_on_flat_border(case, &holes[0], &closed)));
         if is_solid && !shell.must_be_solid && holes[0].area.length() > WIDE_LID * shell.area {
             self.find_pit(case, &holes[0], &closed);
         }
-        is_solid.then_some(closed)
+        closed.is_lining = !is_solid && holes.len() == 2 && closed.volume < -least;
+        (is_solid || closed.is_lining).then_some(closed)
     }
 
     /// Adds the shell's slivers and lids.
     fn close(&mut self, case: &Case<'_>, holes: &[Hole], may_band: bool) -> Enclosure {
         let (shell, all) = (case.shell, &mut self.verdicts.lids);
         let first = all.len();
-        lids::span(holes, may_band, tolerance::cap_noise(&shell.bounds), all);
+        let (outward, noise) = (shell.volume.signum(), tolerance::cap_noise(&shell.bounds));
+        let has_flat_lids = lids::span(holes, lids::Style { may_band, outward, noise }, all);
         all.extend(case.slivers.iter().map(|sliver| sliver.1));
         let (mut volume, mut area) = (shell.volume, 0.0);
         for &lid in &all[first..] {
@@ -159,7 +175,13 @@ impl Judge<'_> {
             volume += (self.faces.position(lid[0]) - shell.origin()).dot(normal) / 6.0;
             area += normal.length() / 2.0;
         }
-        Enclosure { lids: first..all.len(), volume, openness: area / shell.area }
+        Enclosure {
+            lids: first..all.len(),
+            volume,
+            openness: area / shell.area,
+            has_flat_lids,
+            is_lining: false,
+        }
     }
 
     /// Whether a closed shell without volume is a sheet, and no tangle whose parts cancel. If so,
@@ -180,23 +202,6 @@ impl Judge<'_> {
             self.verdicts.flattened.push(self.verdicts.of_shell.len());
         }
         true
-    }
-
-    /// Whether a tenth of its triangles' corners lie on creases.
-    fn has_creases(&self, shell: &Shell) -> bool {
-        let triangles = self.shells.triangles(shell);
-        let (mut table, mut normals, mut count) =
-            (KeyTable::new(3 * triangles.len()), Vec::new(), 0);
-        for &triangle in triangles {
-            let normal = self.faces.area_of(self.shells.corners(self.faces, triangle));
-            let Some(normal) = normal.try_normalize() else { continue };
-            for vertex in self.faces.corners[triangle as usize] {
-                let (number, is_new) = table.insert([vertex, 0, 0]);
-                normals.extend(is_new.then_some(normal));
-                count += usize::from(normals[number as usize].dot(normal) < CREASE);
-            }
-        }
-        10 * count >= 3 * triangles.len()
     }
 
     /// Whether the largest hole is flat, and most of the border rises steeply from it.
@@ -227,6 +232,12 @@ impl Judge<'_> {
         let height = |vertex: u32| (faces.position(vertex) - hole.center).dot(normal) - slack;
         let triangles = self.shells.triangles(case.shell).iter().copied();
         let is_beyond = |at: &u32| faces.corners[*at as usize].iter().any(|&it| height(it) > 0.0);
+        // On a shell that faces in, the sides themselves rise beyond the lid.
+        let mut sides =
+            case.segments.iter().map(|it| self.borders[it.border as usize].side.triangle());
+        if sides.any(|side| is_beyond(&side)) {
+            return;
+        }
         let beyond: Vec<_> = triangles.filter(is_beyond).collect();
         let lids = &self.verdicts.lids[closed.lids.clone()];
         let is_over_lid = |point: DVec3| {

@@ -1,15 +1,15 @@
-//! Spans holes with about the least area, as a soap film would.
+//! Spans holes: with flat faces where the rim calls for them, and else with about the least
+//! area, as a soap film would.
 //!
 //! That is near where the generalised winding number is a half (Jacobson, Kavan and
 //! Sorkine-Hornung, "Robust Inside-Outside Segmentation using Generalized Winding Numbers", 2013).
 //! Every lid has exactly its hole's rim for a border, whatever the geometry.
 
+use super::facets::{self, FLAT};
 use super::loops::Hole;
 use crate::solid::polygon::{places_in, triangulate};
 use glam::{DVec3, Vec3};
 
-/// A hole is flat if no corner is farther from its plane than this share of its radius.
-const FLAT: f64 = 0.01;
 /// Only so many of a shell's largest holes look for others to share a lid with.
 const MAX_LEADERS: usize = 32;
 /// A hole within another has at most this share of its area.
@@ -23,10 +23,20 @@ const MAX_EXACT: usize = 48;
 
 type Corner = (u32, DVec3);
 
-/// Appends the lids of one shell's holes, which come largest first. With `may_band`, a ring that
-/// lacks its inner face gets that back, and is not filled in.
-pub(super) fn span(holes: &[Hole], may_band: bool, noise: f32, lids: &mut Vec<[u32; 3]>) {
-    let mut is_open = vec![true; holes.len()];
+/// How a shell's holes are to be spanned.
+#[derive(Clone, Copy)]
+pub(super) struct Style {
+    /// Whether a ring that lacks its inner face gets that back, and is not filled in.
+    pub(super) may_band: bool,
+    /// Negative if the shell faces in.
+    pub(super) outward: f64,
+    pub(super) noise: f32,
+}
+
+/// Appends the lids of one shell's holes, which come largest first. Says whether all are flat.
+pub(super) fn span(holes: &[Hole], style: Style, lids: &mut Vec<[u32; 3]>) -> bool {
+    let Style { may_band, outward, noise } = style;
+    let (mut is_open, mut are_flat) = (vec![true; holes.len()], true);
     for (number, hole) in holes.iter().enumerate() {
         if !is_open[number] {
             continue;
@@ -53,12 +63,22 @@ pub(super) fn span(holes: &[Hole], may_band: bool, noise: f32, lids: &mut Vec<[u
         } else if let Some(other) = near.into_iter().find(is_facing).filter(|_| may_band)
             && band(hole, &holes[other], lids)
         {
-            is_open[other] = false;
-        } else if !is_flat {
+            (is_open[other], are_flat) = (false, false);
+        } else if is_flat {
+            fill_one(hole, noise, lids);
+        } else if let Some(facets) = facets::split(hole, outward) {
+            facets.iter().for_each(|facet| fill_one(facet, noise, lids));
+        } else {
             fill_warped(&hole.corners, lids);
-        } else if !fan(hole, lids) {
-            fill_flat(&[hole], noise, lids);
+            are_flat = false;
         }
+    }
+    are_flat
+}
+
+fn fill_one(hole: &Hole, noise: f32, lids: &mut Vec<[u32; 3]>) {
+    if !fan(hole, lids) {
+        fill_flat(&[hole], noise, lids);
     }
 }
 

@@ -18,7 +18,7 @@ pub(super) struct Hole {
 }
 
 impl Hole {
-    fn new(corners: Vec<(u32, DVec3)>) -> Self {
+    pub(super) fn new(corners: Vec<(u32, DVec3)>) -> Self {
         let center = corners.iter().map(|it| it.1).sum::<DVec3>() / corners.len() as f64;
         let offsets = corners.iter().map(|corner| corner.1 - center);
         let sides = offsets.clone().zip(offsets.clone().cycle().skip(1));

@@ -13,6 +13,8 @@
 mod doubles;
 mod edges;
 mod faces;
+mod facets;
+mod form;
 mod judge;
 mod layers;
 mod lids;
@@ -23,6 +25,7 @@ mod shells;
 mod slabs;
 mod stages;
 mod turning;
+mod wedges;
 
 pub(crate) use seams::crack_width;
 pub(super) use stages::decide;

@@ -10,7 +10,8 @@ use crate::spatial::inside::crossing;
 use glam::Vec3;
 
 /// An open shell that faces in is a solid only if its lids have at most this share of its area,
-/// as a box with one side missing does. A shallower one is a recess, and stays a sheet.
+/// as a box with one side missing does. A shallower one is a recess, and stays a sheet,
+/// unless the mesh as a whole faces in.
 const NEARLY_CLOSED: f64 = 0.35;
 /// How many of a shell's triangles must lie within another for it to count as inside that.
 const SAMPLES: usize = 5;
@@ -45,52 +46,48 @@ pub(super) fn place(
     }
     let columns = Columns::of(faces.mesh, &triangles)?;
 
-    // Going inwards, each shell is placed among the larger ones, which are settled.
+    // Going inwards, each shell that faces in is placed among the larger ones.
     let mut order: Vec<_> = (0..volumes.len()).filter(|&at| volumes[at] != 0.0).collect();
     order.sort_by(|&a, &b| volumes[b].abs().total_cmp(&volumes[a].abs()));
-    let (mut signs, mut is_any_turned) = (vec![0; volumes.len()], false);
+    // One that is inside out holds no cavity: it is mostly an outline around a sound model.
+    let mut signs = vec![0; volumes.len()];
     for number in order {
-        let (shell, volume) = (&shells.all[number], volumes[number]);
-        let mut around = Vec::new();
-        if volume < 0.0 || is_any_turned {
-            let own = shells.triangles(shell);
-            let samples = own.iter().step_by(own.len().div_ceil(SAMPLES)).map(|&triangle| {
-                let [a, b, c] = faces.mesh.corners(faces.corners[triangle as usize]);
-                shells_around(a + ((b - a) + (c - a)) / 3.0, &columns, &owners)
-            });
-            let common = |all: Vec<u32>, next: Vec<u32>| {
-                all.into_iter().filter(|it| next.binary_search(it).is_ok()).collect()
-            };
-            around = samples.reduce(common).unwrap_or_default();
-            let slack = crack_width(&shell.bounds) as f32;
-            around.retain(|&outer| {
-                let roomy = shells.all[outer as usize].bounds.grown(slack);
-                signs[outer as usize] != 0 && roomy.union(shell.bounds) == roomy
-            });
-            around.sort_by_key(|&outer| volumes[outer as usize].abs().to_bits());
-        }
+        let shell = &shells.all[number];
+        let Some(Enclosure { openness, is_lining, .. }) =
+            verdicts.of_shell[number].clone().filter(|it| it.volume < 0.0)
+        else {
+            signs[number] = 1;
+            continue;
+        };
+        let own = shells.triangles(shell);
+        let samples = own.iter().step_by(own.len().div_ceil(SAMPLES)).map(|&triangle| {
+            let [a, b, c] = faces.mesh.corners(faces.corners[triangle as usize]);
+            shells_around(a + ((b - a) + (c - a)) / 3.0, &columns, &owners)
+        });
+        let common = |all: Vec<u32>, next: Vec<u32>| {
+            all.into_iter().filter(|it| next.binary_search(it).is_ok()).collect()
+        };
+        let mut around = samples.reduce(common).unwrap_or_default();
+        around.retain(|&outer| {
+            let roomy = shells.all[outer as usize].bounds.grown(crack_width(&shell.bounds) as f32);
+            roomy.union(shell.bounds) == roomy
+        });
         let depth: i32 = around.iter().map(|&outer| signs[outer as usize]).sum();
-        // What a turned shell holds was turned with it, and so was all of a mesh that is.
-        let nearest = around.first().map(|&outer| placements[outer as usize].is_inside_out);
-        let mut placement =
-            Placement { is_inside_out: nearest.unwrap_or(total < 0.0), parent: None };
-        signs[number] = 1;
-        if (volume < 0.0) != placement.is_inside_out {
-            let is_recess = |it: &Enclosure| it.openness > NEARLY_CLOSED;
-            if depth > 0 {
-                placement.parent = around.into_iter().find(|&outer| signs[outer as usize] > 0);
-                signs[number] = -1;
-            } else if volume < 0.0
-                && !shell.must_be_solid
-                && verdicts.of_shell[number].as_ref().is_some_and(is_recess)
-            {
-                (verdicts.of_shell[number], signs[number]) = (None, 0);
-            } else {
-                placement.is_inside_out = volume < 0.0;
-            }
+        let solids = around.into_iter().filter(|&outer| depth > 0 && signs[outer as usize] > 0);
+        let is_open = |outer: &u32| {
+            verdicts.of_shell[*outer as usize].as_ref().is_some_and(|it| !it.lids.is_empty())
+        };
+        let parent = solids
+            .min_by_key(|&outer| volumes[outer as usize].to_bits())
+            .filter(|outer| !is_lining || is_open(outer));
+        let is_recess = openness > NEARLY_CLOSED && !shell.must_be_solid && total >= 0.0;
+        if parent.is_some() {
+            (placements[number].parent, signs[number]) = (parent, -1);
+        } else if is_lining || is_recess {
+            verdicts.of_shell[number] = None;
+        } else {
+            placements[number].is_inside_out = true;
         }
-        is_any_turned |= placement.is_inside_out;
-        placements[number] = placement;
     }
     Ok(placements)
 }

@@ -4,6 +4,7 @@ use super::edges::Pairing;
 use super::faces::Faces;
 use super::seams::{Seams, Segment};
 use super::shells::{Shell, Shells};
+use super::wedges;
 use crate::Result;
 use crate::spatial::DisjointSets;
 
@@ -53,16 +54,25 @@ impl Shells {
     ) -> Result<Vec<(([u32; 2], bool), f64)>> {
         let sides = &pairing.borders;
         let borders: Vec<_> = sides.iter().map(|&side| self.border(faces, side, 0)).collect();
-        let Seams { nodes, segments, .. } = Seams::stitch(faces, &borders)?;
+        let Seams { nodes, mut segments, .. } = Seams::stitch(faces, &borders)?;
         let side_of = |segment: &Segment| sides[segment.border as usize];
         let stands_alone = |patch: u32| {
             let Shell { area, opening, volume, .. } = self.all[patch as usize];
             volume > 0.0 && opening.length() <= STANDS_ALONE * area
         };
         let mut meetings = Vec::new();
-        for shared in segments.chunk_by(|a, b| a.edge() == b.edge()) {
-            // Where more than two meet, they may belong together in any way.
-            let [one, other] = shared else { continue };
+        let mut pairs = Vec::new();
+        for shared in segments.chunk_by_mut(|a, b| a.edge() == b.edge()) {
+            if shared.len() > 2 {
+                shared.sort_by_key(Segment::rises);
+                let fan: Vec<_> = shared.iter().map(side_of).collect();
+                let falling = shared.partition_point(|segment| !segment.rises());
+                let found = wedges::pair(faces, &fan, falling, |side| self.of_side(side));
+                pairs.extend(found.into_iter().map(|pair| pair.map(|at| shared[at])));
+            }
+            pairs.extend(<[Segment; 2]>::try_from(&*shared));
+        }
+        for [one, other] in &pairs {
             let [a, b] = [one, other].map(|segment| self.of_side(side_of(segment)));
             let disagree = one.rises() == other.rises();
             let are_nested = disagree && stands_alone(a) && stands_alone(b);

@@ -107,8 +107,9 @@ fn a_tangled_loop_is_still_closed_and_its_folds_can_be_taken_out() {
         );
         if filled.is_folded {
             folded += 1;
-            assert!(filled.take_folds(&places).iter().all(|it| area(it, &places) < 1e-7));
-            assert!(filled.triangles.iter().all(|it| area(it, &places) > -1e-7));
+            let sign = area(&points, &places).signum();
+            assert!(filled.take_folds(&places).iter().all(|it| sign * area(it, &places) < 1e-7));
+            assert!(filled.triangles.iter().all(|it| sign * area(it, &places) > -1e-7));
         }
     }
     assert!(folded > 100);

@@ -25,15 +25,18 @@ pub(crate) struct Triangulation {
     pub(crate) is_folded: bool,
     /// Whether some loop has a length and no area, as that of a two-sided sheet has.
     pub(crate) has_flat_loop: bool,
+    /// Whether the loops turn clockwise on the whole.
+    pub(crate) is_inside_out: bool,
 }
 
 impl Triangulation {
     /// Takes out the triangles that are turned over, if it is folded. They must not be drawn
     /// unless the mesh has to stay closed as drawn.
     pub(crate) fn take_folds(&mut self, places: &[Vec2]) -> Vec<[u32; 3]> {
+        let outward = if self.is_inside_out { -1.0 } else { 1.0 };
         let is_turned = |triangle: &mut [u32; 3]| {
             let [a, b, c] = triangle.map(|point| places[point as usize]);
-            (b - a).perp_dot(c - a) < 0.0
+            (b - a).perp_dot(c - a) * outward < 0.0
         };
         if self.is_folded { self.triangles.extract_if(.., is_turned).collect() } else { Vec::new() }
     }
@@ -51,10 +54,11 @@ pub(crate) fn triangulate<'a>(
     let has_flat_loop = rings.iter().any(|ring| {
         extent_of(ring) > SPECK * noise && ring.area.abs() <= 4.0 * tolerance(extent_of(ring))
     });
+    let is_inside_out = rings.iter().map(|ring| ring.area).sum::<f64>() < 0.0;
     if let [ring] = &rings[..]
         && let Some(triangles) = strip(ring, places, noise)
     {
-        return Triangulation { triangles, is_folded: false, has_flat_loop };
+        return Triangulation { triangles, is_folded: false, has_flat_loop, is_inside_out };
     }
     let tolerance = tolerance(rings.iter().map(extent_of).fold(0.0, f32::max));
     let mut filling = Sweep::run(&rings, places, Vec2::X, noise);
@@ -65,7 +69,7 @@ pub(crate) fn triangulate<'a>(
         }
     }
     let is_folded = filling.inverted_area > tolerance;
-    Triangulation { triangles: filling.triangles, is_folded, has_flat_loop }
+    Triangulation { triangles: filling.triangles, is_folded, has_flat_loop, is_inside_out }
 }
 
 /// Fills each outer loop by itself, along other directions until one works.

@@ -2706,7 +2706,7 @@ namespace Kerf.Native
         /// </summary>
         public uint reserved;
         /// <summary>
-        ///  The enclosed volume; negative for a surface that faces in. Overlapping shells each count.
+        ///  Of the solids, and of the sheets at their thickness. Overlapping shells each count.
         /// </summary>
         public double volume;
         /// <summary>
@@ -2714,7 +2714,7 @@ namespace Kerf.Native
         /// </summary>
         public double area;
         /// <summary>
-        ///  The centre of mass, or the centre of the surface where there is no volume.
+        ///  The centre of mass.
         /// </summary>
         public fixed double center[3];
         /// <summary>
@@ -4141,8 +4141,8 @@ namespace Kerf.Native
         /// </summary>
         public uint cap_section;
         /// <summary>
-        ///  1 to cap sheets too, wherever they can enclose anything. Solids are capped without it,
-        ///  open or not. Default 0.
+        ///  1 to cap sheets too, wherever they can enclose anything, but for sections that the host
+        ///  has called sheets. Solids are capped without it, open or not. Default 0.
         /// </summary>
         public uint cap_open_loops;
         /// <summary>

@@ -991,11 +991,11 @@ namespace Kerf
     {
         internal uint struct_size;
         internal uint reserved;
-        /// <summary>The enclosed volume; negative for a surface that faces in. Overlapping shells each count.</summary>
+        /// <summary>Of the solids, and of the sheets at their thickness. Overlapping shells each count.</summary>
         public double Volume;
         /// <summary>The area of the surface.</summary>
         public double Area;
-        /// <summary>The centre of mass, or the centre of the surface where there is no volume.</summary>
+        /// <summary>The centre of mass.</summary>
         public Double3 Center;
         /// <summary>The symmetric 3 by 3 inertia tensor about the centre of mass. Multiply by the density.</summary>
         public Double3x3 Inertia;
@@ -1816,8 +1816,8 @@ namespace Kerf
         /// <summary>For `KERF_CAP_MODE_SECTION`. Default 0.</summary>
         public int CapSection;
         internal uint cap_open_loops;
-        /// <summary>1 to cap sheets too, wherever they can enclose anything. Solids are capped without it,
-        /// open or not. Default 0.</summary>
+        /// <summary>1 to cap sheets too, wherever they can enclose anything, but for sections that the host
+        /// has called sheets. Solids are capped without it, open or not. Default 0.</summary>
         public bool CapOpenLoops { readonly get => cap_open_loops != 0; set => cap_open_loops = value ? 1u : 0u; }
         internal uint cap_flip_bitangent;
         /// <summary>1 if bitangents point against V, as in glTF. Default 0: along V, as in Unity and Unreal.</summary>
