@@ -113,7 +113,7 @@ fn bounds_and_mass_have_the_same_bits_everywhere() {
             found.inertia.into_iter().chain(found.center).chain([found.volume, found.area]);
         hash_words(0, numbers.map(f64::to_bits).flat_map(|bits| [bits as u32, (bits >> 32) as u32]))
     });
-    assert_eq!(hash, 3818722078877758800);
+    assert_eq!(hash, 1050292737817999388);
 }
 
 #[test]

@@ -346,5 +346,5 @@ fn a_fracture_has_the_same_bits_everywhere() {
         let words = |it: KerfCutContact| [it.pieces[0], it.pieces[1], it.area.to_bits() as u32];
         hash_words(hash, cut.contacts().into_iter().flat_map(words))
     });
-    assert_eq!(hash, 0xAD827362557DE52D, "{hash:#X}");
+    assert_eq!(hash, 0x4AD11C00837D420C, "{hash:#X}");
 }

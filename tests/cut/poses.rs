@@ -223,7 +223,7 @@ fn posed_cuts_give_the_same_bits_everywhere() {
             .map(|desc| Cut::of(mesh, &KerfSliceDesc { pose: &pose, ..desc }));
         cuts.iter().flat_map(Cut::models).fold(0, |hash, piece| piece.hash(hash))
     });
-    assert_eq!(hash, 7714285124037460996);
+    assert_eq!(hash, 17600341481723621273);
 }
 
 /// Cubes of side 2 at these places along X, whose vertices each follow one joint.

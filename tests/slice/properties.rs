@@ -217,7 +217,7 @@ fn shapes_give_the_same_bits_everywhere() {
         torus(40, 20).with(&icosphere(2)),
         crate::cases::slab(&["#.#", ".#.", "###"]),
     ];
-    assert_eq!(same_on_every_path(|| hash_of_cuts(&shapes)), 18306276392916710400);
+    assert_eq!(same_on_every_path(|| hash_of_cuts(&shapes)), 7153558674341768375);
 }
 
 #[test]
@@ -230,7 +230,7 @@ fn assets_give_the_same_bits_everywhere() {
     ]
     .map(load);
     let Some(models) = models.into_iter().collect::<Option<Vec<_>>>() else { return };
-    assert_eq!(same_on_every_path(|| hash_of_cuts(&models)), 7861725090516258949);
+    assert_eq!(same_on_every_path(|| hash_of_cuts(&models)), 6096101129637787575);
 }
 
 /// The cake has inner walls, so it is not closed, and its outlines branch.

@@ -54,8 +54,13 @@ fn they_weigh_what_they_would_with_all_their_faces_however_they_are_turned() {
 
 #[test]
 fn a_cape_with_flat_hems_is_a_sheet_however_coarse() {
-    for steps in [6, 8, 32] {
-        let cone = lathe(&[Vec2::ZERO, vec2(0.5, 0.0), vec2(0.3, 1.4), Vec2::Y * 1.4], steps);
+    let plain = [[0.0, 0.0], [0.5, 0.0], [0.3, 1.4], [0.0, 1.4]].map(Vec2::from);
+    let with_shoulders =
+        [[0.0, 0.0], [1.0, 0.0], [0.6, 2.0], [0.2, 2.3], [0.0, 2.3]].map(Vec2::from);
+    for (profile, steps) in
+        [(&plain[..], 6), (&plain, 32), (&with_shoulders, 12), (&with_shoulders, 32)]
+    {
+        let cone = lathe(profile, steps);
         let mut cape = without(cone.clone(), &[Vec3::Y, Vec3::NEG_Y]);
         cape.triangles.retain(|&it| cone.corners(it).iter().all(|at| at.z > -1e-6));
         let halves = pieces(&cape, &Plane::new(Vec3::Y * 0.7, Vec3::Y).desc());

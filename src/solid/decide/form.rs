@@ -8,12 +8,15 @@ use std::f64::consts::TAU;
 /// radians. A box's corner takes a quarter turn, and cloth that is bent or folded takes none.
 const CORNERED: f64 = 1.0;
 /// The cosine of the least angle, 35°, between faces that meet in a crease.
-const CREASE: f64 = 0.82;
+pub(super) const CREASE: f64 = 0.82;
+/// The same for a hard edge, 70°, which is more than a cloak bends by over a shoulder.
+pub(super) const HARD_EDGE: f64 = 0.34;
 
-/// Whether a tenth of the triangles' corners lie on creases.
+/// Whether a tenth of the triangles' corners lie where faces meet at less than `cosine`.
 pub(super) fn has_creases(
     faces: &Faces<'_>,
     triangles: impl ExactSizeIterator<Item = [u32; 3]>,
+    cosine: f64,
 ) -> bool {
     let corners = 3 * triangles.len();
     let (mut table, mut normals, mut count) = (KeyTable::new(corners), Vec::new(), 0);
@@ -22,7 +25,7 @@ pub(super) fn has_creases(
         for vertex in triangle {
             let (number, is_new) = table.insert([faces.weld[vertex as usize], 0, 0]);
             normals.extend(is_new.then_some(normal));
-            count += usize::from(normals[number as usize].dot(normal) < CREASE);
+            count += usize::from(normals[number as usize].dot(normal) < cosine);
         }
     }
     10 * count >= corners

@@ -7,7 +7,7 @@
 
 use super::edges::Pairing;
 use super::faces::{Faces, HalfEdge};
-use super::form::{has_corners, has_creases};
+use super::form::{CREASE, HARD_EDGE, has_corners, has_creases};
 use super::loops::{Hole, HoleFinder, uncancelled};
 use super::seams::{Border, SKEW, Seams, Segment, crack_width};
 use super::shells::{Shell, Shells};
@@ -23,7 +23,7 @@ use std::ops::Range;
 const MOSTLY_CLOSED: f64 = 0.4;
 /// The same for a shell with creases, which cloth has not.
 const HALF_CLOSED: f64 = 0.6;
-/// The same for one that flat lids close, as they do a ramp.
+/// The same for one with hard edges that flat lids close, as they do a ramp.
 const FACETED: f64 = 0.75;
 /// With more than this share, a shell is as good as flat. A tile 200 times as wide as it is
 /// thick has 0.98.
@@ -142,7 +142,7 @@ impl Judge<'_> {
         }
         let triangles = self.shells.triangles(shell).iter();
         let triangles = triangles.map(|&triangle| self.shells.corners(self.faces, triangle));
-        let is_creased = || has_creases(self.faces, triangles.clone());
+        let is_creased = |cosine| has_creases(self.faces, triangles.clone(), cosine);
         let is_cornered = || {
             let rim = case.segments.iter().flat_map(|it| self.borders[it.border as usize].ends);
             let cracks = case.slivers.iter().flat_map(|sliver| sliver.1);
@@ -152,8 +152,10 @@ impl Judge<'_> {
         let is_solid = closed.volume.abs() > least
             && (shell.must_be_solid
                 || closed.openness <= MOSTLY_CLOSED
-                || (closed.openness <= HALF_CLOSED && is_creased())
-                || (is_faceted && is_creased() && (closed.openness <= FACETED || is_cornered()))
+                || (closed.openness <= HALF_CLOSED && is_creased(CREASE))
+                || (is_faceted
+                    && is_creased(HARD_EDGE)
+                    && (closed.openness <= FACETED || is_cornered()))
                 || (!is_own_band && self.stands_on_flat_border(case, &holes[0], &closed)));
         if is_solid && !shell.must_be_solid && holes[0].area.length() > WIDE_LID * shell.area {
             self.find_pit(case, &holes[0], &closed);
