@@ -47,19 +47,22 @@ impl PointSet {
     }
 
     /// The point that lies farthest along `direction`, relative to the centre.
-    pub(super) fn support(&self, direction: Vec3) -> Vec3 {
-        with_lanes!(simd => {
-            let (mut best, mut blocks) = (f32x8::splat(simd, f32::MIN), u32x8::splat(simd, 0));
-            for (block, number) in self.blocks.iter().zip(0..) {
-                let heights = heights(simd, block, direction);
-                let is_higher = heights.simd_gt(best);
-                best = is_higher.select(heights, best);
-                blocks = is_higher.select(u32x8::splat(simd, number), blocks);
-            }
-            let highest = best.to_array().into_iter().fold(f32::MIN, |a, b| if b > a { b } else { a });
-            let lane = best.simd_eq(highest).to_bitmask().trailing_zeros() as usize % LANES;
-            self.point(blocks.to_array()[lane] as usize, lane)
-        })
+    #[inline(always)]
+    pub(super) fn support<S: Simd>(&self, simd: S, direction: Vec3) -> Vec3 {
+        let (mut best, mut blocks) = (f32x8::splat(simd, f32::MIN), u32x8::splat(simd, 0));
+        for (block, number) in self.blocks.iter().zip(0..) {
+            let heights = heights(simd, block, direction);
+            let is_higher = heights.simd_gt(best);
+            best = is_higher.select(heights, best);
+            blocks = is_higher.select(u32x8::splat(simd, number), blocks);
+        }
+        // In pairs, so that the comparisons need not wait for each other.
+        let higher = |a: f32, b: f32| if b > a { b } else { a };
+        let [a, b, c, d, e, f, g, h] = best.to_array();
+        let highest =
+            higher(higher(higher(a, e), higher(c, g)), higher(higher(b, f), higher(d, h)));
+        let lane = best.simd_eq(highest).to_bitmask().trailing_zeros() as usize % LANES;
+        self.point(blocks.to_array()[lane] as usize, lane)
     }
 
     /// The lowest and highest `dot(axis, point)`, relative to the centre.

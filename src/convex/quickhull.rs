@@ -86,6 +86,8 @@ impl Surface {
         [u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2], u[0] * v[1] - u[1] * v[0]]
     }
 
+    /// Seldom needed, and too large for its callers' loops.
+    #[inline(never)]
     fn exact_height(&self, corners: [u32; 3], point: u32) -> i128 {
         let (normal, offset) = (self.exact_normal(corners), self.offset(corners[0], point));
         (0..3).map(|axis| i128::from(normal[axis]) * i128::from(offset[axis])).sum()
@@ -97,7 +99,7 @@ impl Surface {
     }
 
     /// The point's height, if it is strictly above the facet.
-    #[inline]
+    #[inline(always)]
     fn height_above(&self, facet: u32, point: u32) -> Option<f64> {
         let facet = &self.facets[facet as usize];
         let height = self.height(facet, point);

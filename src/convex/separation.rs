@@ -6,6 +6,7 @@
 
 use super::point_set::PointSet;
 use crate::geometry::Plane;
+use crate::geometry::lanes::with_lanes;
 use glam::DVec3;
 
 /// Hulls of a few dozen vertices take about five.
@@ -28,7 +29,7 @@ impl Separation {
         let ray = (centers[1] - centers[0]).normalize_or(DVec3::X);
         let along = |normal: DVec3| {
             let direction = normal.as_vec3();
-            let ends = [first.support(direction), second.support(-direction)];
+            let ends = with_lanes!(simd => [first.support(simd, direction), second.support(simd, -direction)]);
             let [near, far] = ends.map(|end| end.as_dvec3());
             let reaches = [normal.dot(near).max(0.0), (-normal.dot(far)).max(0.0)];
             (
