@@ -65,7 +65,9 @@ namespace Kerf.Tests
             hull.ReadVertices(vertices);
             hull.ReadIndices(KerfWinding.Reversed, indices);
             hull.ReadFaceIndices(KerfWinding.Standard, corners);
-            Assert.AreEqual(-6, KerfMesh.Create(Context, vertices, indices).Mass.Volume, 1e-6);
+            var insideOut = KerfMesh.Create(Context, vertices, indices);
+            Assert.AreEqual(6, insideOut.Mass.Volume, 1e-6);
+            Assert.AreEqual(12, insideOut.Solidity.TurnedTriangleCount);
             Assert.AreEqual(faces[5].Plane.Distance, Double3.Dot(faces[5].Plane.Normal, vertices[corners[23]]), 1e-6);
             Assert.AreEqual(6, KerfHull.Behind(Context, faces.Select(face => face.Plane).ToArray()).Mass.Volume, 1e-5);
             double capsule = Math.PI * (2 + 4 / 3.0);
