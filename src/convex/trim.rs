@@ -37,7 +37,7 @@ pub(super) fn trimmed(
     let (center, dop) = (bounds.center().as_dvec3(), island.dop()?);
     let shaving = SHAVING * bounds.size().min_element();
     let roomy = bounds.grown(shaving);
-    if roomy.union(hull.bounds) == roomy
+    if roomy.encloses(hull.bounds)
         && PlaneSet::new(dop.iter().copied(), center, shaving.into())?.holds(&hull.vertices)
     {
         return Ok(Some(hull.clone()));

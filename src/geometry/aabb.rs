@@ -78,6 +78,11 @@ impl Aabb {
         (self.min.cmple(other.max) & other.min.cmple(self.max)).all()
     }
 
+    #[inline]
+    pub(crate) fn encloses(self, other: Self) -> bool {
+        self.union(other) == self
+    }
+
     /// How far the box gets from the origin on each axis, which decides how coarse floats are in it.
     #[inline]
     pub(crate) fn reach(&self) -> Vec3 {

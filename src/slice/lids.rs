@@ -8,6 +8,7 @@ use crate::limits::check_limit;
 use crate::memory::try_with_capacity;
 use crate::mesh::groups::{Group, Grouped};
 use crate::mesh::{Inheritance, Mesh, Role};
+use crate::spatial::closest::area_normal;
 use glam::{DVec3, Vec3};
 use std::borrow::Cow;
 
@@ -45,8 +46,8 @@ pub(super) fn drawn_on_request<'a>(
             let (first, corners) = (positions.len(), mesh.corners(lid));
             positions.extend(corners);
             lid.iter().for_each(|&vertex| rows.extend_from_slice(mesh.row(vertex)));
-            let [a, b, c] = corners.map(Vec3::as_dvec3);
-            let plane = Plane::new((b - a).cross(c - a).normalize_or(DVec3::Y), 0.0)?;
+            let normal = area_normal(corners.map(Vec3::as_dvec3)).normalize_or(DVec3::Y);
+            let plane = Plane::new(normal, 0.0)?;
             style.painter(&plane).paint(
                 Side::Back,
                 &mesh.layout,

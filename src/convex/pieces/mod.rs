@@ -150,7 +150,7 @@ impl Sharing<'_> {
         if let [owner] = self.owners[..] {
             let bounds = pieces[owner].mesh.bounds();
             let roomy = bounds.grown(OVERHANG * bounds.diagonal());
-            if roomy.union(shape.bounds) == roomy {
+            if roomy.encloses(shape.bounds) {
                 return self.give(owner, hull, side);
             }
         }

@@ -28,8 +28,7 @@ impl CrossSection {
     /// Whether its outline runs around all of another's.
     fn surrounds(&self, inner: &Self, normal: DVec3, margin: f32) -> bool {
         let roomy = self.bounds.grown(margin);
-        let Some(&[point, _]) = inner.edges.first().filter(|_| roomy.union(inner.bounds) == roomy)
-        else {
+        let Some(&[point, _]) = inner.edges.first().filter(|_| roomy.encloses(inner.bounds)) else {
             return false;
         };
         let (across, up) = normal.any_orthonormal_pair();

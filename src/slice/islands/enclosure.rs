@@ -45,7 +45,7 @@ pub(super) fn join_enclosed(
         let extent = extents[inner as usize];
         let holds = |&outer: &u32| {
             let own = bounds[outer as usize];
-            roots[outer as usize] != inner && own.union(extent) == own
+            roots[outer as usize] != inner && own.encloses(extent)
         };
         around.clear();
         match &tree {

@@ -3,6 +3,7 @@
 use crate::Result;
 use crate::memory::try_collect;
 use crate::mesh::{Mesh, SectionKind};
+use crate::spatial::closest::area_normal;
 use glam::DVec3;
 
 /// Two triangles on one edge lie on each other if their angle's cosine is above this: 0.6°.
@@ -74,8 +75,7 @@ impl<'a> Faces<'a> {
     /// Twice the area, along the normal.
     #[inline]
     pub(super) fn area_of(&self, corners: [u32; 3]) -> DVec3 {
-        let [a, b, c] = corners.map(|corner| self.position(corner));
-        (b - a).cross(c - a)
+        area_normal(corners.map(|corner| self.position(corner)))
     }
 
     /// A side's welded ends, the lower first.

@@ -8,6 +8,7 @@
 use super::facets::{self, FLAT};
 use super::loops::Hole;
 use crate::solid::polygon::{places_in, triangulate};
+use crate::spatial::closest::area_normal;
 use glam::{DVec3, Vec3};
 
 /// Only so many of a shell's largest holes look for others to share a lid with.
@@ -120,7 +121,7 @@ fn band(one: &Hole, other: &Hole, lids: &mut Vec<[u32; 3]>) -> bool {
         let is_a_shorter = on_a(i + 1).1.distance(on_b(j).1) <= on_a(i).1.distance(on_b(j + 1).1);
         let along_a = j == b.len() || (i < a.len() && is_a_shorter);
         let corners = [on_a(i), if along_a { on_a(i + 1) } else { on_b(j + 1) }, on_b(j)];
-        area += (corners[1].1 - corners[0].1).cross(corners[2].1 - corners[0].1).length() / 2.0;
+        area += area_normal(corners.map(|corner| corner.1)).length() / 2.0;
         lids.push(corners.map(|corner| corner.0));
         steps[usize::from(!along_a)] += 1;
     }

@@ -70,7 +70,7 @@ pub(super) fn place(
         let mut around = samples.reduce(common).unwrap_or_default();
         around.retain(|&outer| {
             let roomy = shells.all[outer as usize].bounds.grown(crack_width(&shell.bounds) as f32);
-            roomy.union(shell.bounds) == roomy
+            roomy.encloses(shell.bounds)
         });
         let depth: i32 = around.iter().map(|&outer| signs[outer as usize]).sum();
         let solids = around.into_iter().filter(|&outer| depth > 0 && signs[outer as usize] > 0);

@@ -131,7 +131,7 @@ impl DynamicTree {
             (self.places[item], Branch { child: Child::leaf(item, 1), bounds, layers });
         let is_at_home = place.node() == 0 || {
             let home = self.branch_at(self.parents[place.node()]).bounds;
-            home.union(bounds) == home
+            home.encloses(bounds)
         };
         if is_at_home || self.height >= MAX_HEIGHT {
             self.put(place, branch);
