@@ -193,6 +193,11 @@ impl Cloth {
     }
 
     #[track_caller]
+    pub fn set_colliders(self, colliders: &[KerfCollider]) {
+        ok(unsafe { kerf_cloth_set_colliders(self.0, colliders.as_ptr(), colliders.len() as u32) });
+    }
+
+    #[track_caller]
     pub fn set_pose(self, matrices: &[Mat4]) {
         ok(unsafe {
             kerf_cloth_set_pose(self.0, matrices.as_ptr().cast(), matrices.len() as u32, 0)

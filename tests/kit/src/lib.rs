@@ -28,4 +28,5 @@ pub mod rig;
 pub mod shapes;
 pub mod slice;
 pub mod tool;
+pub mod wardrobe;
 mod worker;

@@ -7,7 +7,7 @@ use std::path::Path;
 pub struct Rig {
     document: Value,
     binary: Vec<u8>,
-    /// The mesh in its bind pose.
+    /// The skinned meshes in their bind pose, joined.
     pub positions: Vec<Vec3>,
     pub triangles: Vec<[u32; 3]>,
     pub joints: Vec<[f32; 4]>,
@@ -49,7 +49,10 @@ impl Rig {
         let bytes = std::fs::read(path).unwrap();
         let length = u32::from_le_bytes(bytes[12..16].try_into().unwrap()) as usize;
         let document: Value = serde_json::from_slice(&bytes[20..20 + length]).unwrap();
-        let primitives = document["meshes"][0]["primitives"].clone();
+        let skinned = list(&document["nodes"]).iter().filter(|node| !node["skin"].is_null());
+        let primitives: Vec<Value> = skinned
+            .flat_map(|node| list(&document["meshes"][index(&node["mesh"])]["primitives"]).to_vec())
+            .collect();
         let binary = bytes[28 + length..].to_vec();
         let mut rig = Self {
             document,
@@ -59,7 +62,7 @@ impl Rig {
             joints: vec![],
             weights: vec![],
         };
-        for primitive in list(&primitives) {
+        for primitive in &primitives {
             let [positions, joints, weights] = ["POSITION", "JOINTS_0", "WEIGHTS_0"]
                 .map(|name| rig.numbers(&primitive["attributes"][name]));
             let indices = match &primitive["indices"] {
@@ -176,6 +179,17 @@ impl Rig {
     pub fn joint(&self, name: &str) -> usize {
         let is_named = |joint: &Value| self.document["nodes"][index(joint)]["name"] == name;
         list(&self.document["skins"][0]["joints"]).iter().position(is_named).unwrap()
+    }
+
+    /// Where a joint lies in the bind pose.
+    pub fn joint_position(&self, name: &str) -> Vec3 {
+        let binds = self.numbers(&self.document["skins"][0]["inverseBindMatrices"]);
+        Mat4::from_cols_slice(&binds[16 * self.joint(name)..]).inverse().w_axis.truncate()
+    }
+
+    /// The number of the first animation whose name starts so.
+    pub fn animation(&self, name: &str) -> usize {
+        self.animations().iter().position(|(other, _)| other.starts_with(name)).unwrap()
     }
 
     pub fn skinned(&self, matrices: &[Mat4]) -> Vec<Vec3> {
