@@ -56,7 +56,7 @@ impl<T> Shared<T> {
     /// Changes the object. `change` must use neither this again nor a scene that holds it.
     pub fn edit<R>(&self, change: impl FnOnce(&mut T) -> Result<R>) -> Result<R> {
         let mut value = self.value.write(Holder::Call)?;
-        let scenes = self.live_scenes()?;
+        let scenes = self.scenes_to_lock()?;
         let mut contents = try_with_capacity(scenes.len())?;
         for scene in &scenes {
             contents.push(scene.follower().write(Holder::Call)?);
@@ -68,9 +68,20 @@ impl<T> Shared<T> {
         result
     }
 
-    fn live_scenes(&self) -> Result<Vec<Arc<dyn Observer>>> {
-        let scenes = self.scenes.lock();
-        try_collect(scenes.len(), scenes.values().filter_map(|(scene, _)| scene.upgrade()))
+    /// Waits for the scenes that are being dropped, which can no longer be locked. A failed upgrade
+    /// orders nothing, so only their leaving the list puts their last queries before the edit.
+    fn scenes_to_lock(&self) -> Result<Vec<Arc<dyn Observer>>> {
+        loop {
+            let listed = self.scenes.lock();
+            let count = listed.len();
+            let live = try_collect(count, listed.values().filter_map(|(it, _)| it.upgrade()))?;
+            // `live` may be a scene's last owner by now, and that scene's drop takes this lock.
+            drop(listed);
+            if live.len() == count {
+                return Ok(live);
+            }
+            std::thread::yield_now();
+        }
     }
 
     /// Call it without the scene's lock: an edit that is running may be waiting for that.

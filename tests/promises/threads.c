@@ -9,6 +9,7 @@
 #include <string.h>
 
 enum { THREADS = 4, CALLS = 1500, CALLS_PER_CONTEXT = 500 };
+enum { DROPPED_SCENES = 16, BYSTANDERS = 64 };
 enum {
     CONTEXT,
     MESH,
@@ -253,20 +254,63 @@ static void a_batch_outlives_its_context(void) {
     CHECK(kerf_cloth_destroy(cloths[0]) == KERF_STATUS_STALE_HANDLE);
 }
 
-// Two of these write one struct, from within the library.
-static void *race(void *desc) {
-    MUST(kerf_mesh_desc_init(desc, sizeof(KerfMeshDesc)));
+static atomic_bool is_editing;
+
+static void *keep_editing(void *terrain) {
+    KerfGrid patch = {SAMPLES, 2, 2, 0, 0, KERF_FORMAT_U8, 0};
+    while (atomic_load_explicit(&is_editing, memory_order_relaxed))
+        allowed(kerf_terrain_set_heights(*(KerfTerrain *)terrain, 1, 1, &patch));
+    return NULL;
+}
+
+// A batch is its scene's last owner, and drops it while a terrain in it is edited.
+static void an_edit_meets_a_scene_that_is_being_dropped(void) {
+    KerfContext context;
+    KerfScene scene;
+    KerfInstance instance;
+    KerfRay rays[RAYS];
+    KerfHit hits[RAYS];
+    pthread_t editor;
+    DESC(KerfShapeDesc, shape, kerf_shape_desc_init);
+    MUST(create_context(&context, &context));
+    MUST(kerf_scene_create(context, &scene));
+    // These are dropped first, which leaves the edit time to come between.
+    shape.kind = KERF_SHAPE_KIND_MESH;
+    shape.mesh_tree = GET(KerfMeshTree, TREE);
+    for (int at = 0; at < BYSTANDERS; at++) MUST(kerf_scene_add(scene, &shape, 0, 0, &instance));
+    shape.kind = KERF_SHAPE_KIND_TERRAIN;
+    shape.terrain = GET(KerfTerrain, TERRAIN);
+    MUST(kerf_scene_add(scene, &shape, 1, 0, &instance));
+    for (int at = 0; at < RAYS; at++) rays[at] = DOWN, rays[at].max_distance = at % 30 ? 1 : 99;
+
+    atomic_store_explicit(&is_editing, 1, memory_order_relaxed);
+    CHECK(pthread_create(&editor, NULL, keep_editing, &shape.terrain) == 0);
+    MUST(kerf_scene_raycast_batch(scene, rays, RAYS, 0, NULL, hits, 0));
+    atomic_store_explicit(&is_editing, 0, memory_order_relaxed);
+    CHECK(pthread_join(editor, NULL) == 0);
+}
+
+static atomic_uint turn;
+
+// These write one struct, from within the library. They take turns, because the sanitizer can miss
+// two writes at the same instant; a relaxed count orders nothing in its eyes.
+static void *race(void *number) {
+    static KerfMeshDesc contested;
+    while (atomic_load_explicit(&turn, memory_order_relaxed) != (uintptr_t)number) sched_yield();
+    MUST(kerf_mesh_desc_init(&contested, sizeof contested));
+    atomic_fetch_add_explicit(&turn, 1, memory_order_relaxed);
     return NULL;
 }
 
 int main(int count, char **arguments) {
     int is_racing = count > 1 && strcmp(arguments[1], "--race") == 0;
-    static KerfMeshDesc contested;
     pthread_t threads[THREADS];
     a_batch_outlives_its_context();
     renew_all();
+    for (int round = 0; round < DROPPED_SCENES && !is_racing; round++)
+        an_edit_meets_a_scene_that_is_being_dropped();
     for (uintptr_t at = 0; at < THREADS; at++) {
-        void *argument = is_racing ? (void *)&contested : (void *)(at + 1);
+        void *argument = (void *)(is_racing ? at : at + 1);
         CHECK(pthread_create(&threads[at], NULL, is_racing ? race : work, argument) == 0);
     }
     for (int at = 0; at < THREADS; at++) CHECK(pthread_join(threads[at], NULL) == 0);
