@@ -5,7 +5,12 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode, Stdio};
 use std::sync::LazyLock;
 
-/// A chore's result; the error is a line for the user.
+/// How much of a failed program's report is repeated: little enough for the end of a log.
+const QUOTED_LINES: usize = 40;
+const QUOTED_WIDTH: usize = 160;
+const QUOTED_FRAMES: usize = 4;
+
+/// A chore's result; the error is a message for the user.
 pub type Outcome<T = ()> = Result<T, String>;
 
 pub fn exit_code(outcome: Outcome) -> ExitCode {
@@ -47,18 +52,42 @@ pub fn cargo(arguments: &[&str]) -> Command {
 
 /// Runs a command and gives what it printed.
 pub fn output(command: &mut Command) -> Outcome<String> {
-    let output = command.stderr(Stdio::inherit()).output();
-    let words = [command.get_program()].into_iter().chain(command.get_args());
-    let line = words.map(OsStr::to_string_lossy).collect::<Vec<_>>().join(" ");
-    match output.map_err(|error| format!("cannot run `{line}`: {error}"))? {
-        output if output.status.success() => Ok(String::from_utf8_lossy(&output.stdout).into()),
-        output => Err(format!("`{line}` ended with {}", output.status)),
-    }
+    finish(command.stderr(Stdio::inherit()))
 }
 
 /// Runs a command, and lets it print.
 pub fn run(command: &mut Command) -> Outcome {
     output(command.stdout(Stdio::inherit())).map(drop)
+}
+
+/// As [`run`], but its standard error is held back until it ends, and a failure quotes that.
+pub fn run_quoting(command: &mut Command) -> Outcome {
+    finish(command.stdout(Stdio::inherit()).stderr(Stdio::piped())).map(drop)
+}
+
+fn finish(command: &mut Command) -> Outcome<String> {
+    let output = command.output();
+    let words = [command.get_program()].into_iter().chain(command.get_args());
+    let line = words.map(OsStr::to_string_lossy).collect::<Vec<_>>().join(" ");
+    let output = output.map_err(|error| format!("cannot run `{line}`: {error}"))?;
+    let errors = String::from_utf8_lossy(&output.stderr);
+    eprint!("{errors}");
+    if !output.status.success() {
+        return Err(format!("`{line}` ended with {}{}", output.status, quote(&errors)));
+    }
+    Ok(String::from_utf8_lossy(&output.stdout).into())
+}
+
+/// The end of a program's report, to follow a message. Of each of a sanitizer's stacks it keeps
+/// the top, so that both sides of a race fit.
+pub fn quote(report: &str) -> String {
+    let is_deep_frame = |line: &str| {
+        let depth = line.trim_start().strip_prefix('#').and_then(|it| it.split(' ').next());
+        depth.and_then(|it| it.parse::<usize>().ok()).is_some_and(|it| it >= QUOTED_FRAMES)
+    };
+    let lines: Vec<_> = report.lines().filter(|it| !it.is_empty() && !is_deep_frame(it)).collect();
+    let last = &lines[lines.len().saturating_sub(QUOTED_LINES)..];
+    last.iter().map(|line| format!("\n    {line:.QUOTED_WIDTH$}")).collect()
 }
 
 pub fn is_installed(program: impl AsRef<OsStr>) -> bool {

@@ -115,7 +115,8 @@ pub fn run(arguments: &[&str]) -> Outcome {
     let mut failures = Vec::new();
     for (name, outcome) in outcomes {
         if let Err(cause) = outcome {
-            println!("{name} FAILED: {cause}");
+            println!("{name} FAILED:");
+            cause.lines().for_each(|line| println!("    {line}"));
             failures.push(name);
         }
     }

@@ -5,6 +5,7 @@ use crate::shell::Outcome;
 #[derive(Default)]
 pub struct Tally {
     passed: usize,
+    /// Each with its cause, for the summary: CI keeps only the end of a log.
     failed: Vec<String>,
 }
 
@@ -17,13 +18,13 @@ impl Tally {
             }
             Err(cause) => {
                 println!("{name} ... FAILED: {cause}");
-                self.failed.push(name.to_owned());
+                self.failed.push(format!("{name}: {cause}"));
             }
         }
     }
 
     pub fn finish(self) -> Outcome {
         println!("{} passed, {} failed", self.passed, self.failed.len());
-        if self.failed.is_empty() { Ok(()) } else { Err(self.failed.join(", ")) }
+        if self.failed.is_empty() { Ok(()) } else { Err(self.failed.join("\n")) }
     }
 }

@@ -66,7 +66,7 @@ fn run_program(source: &str, kerf: &Built, folder: &Path) -> Outcome {
     let mut compile = compile(source, &program, folder);
     c::link_shared(&mut compile, kerf, folder)?;
     shell::run(compile.arg("-lm"))?;
-    shell::run(&mut emulators::launch(kerf.platform, &program)?)
+    shell::run_quoting(&mut emulators::launch(kerf.platform, &program)?)
 }
 
 /// The standard library is instrumented too, or its own locks and counts would look like races.
@@ -76,7 +76,7 @@ fn sanitize_threads(rust: &Rust, folder: &Path) -> Outcome {
     build.env("RUSTC_BOOTSTRAP", "1").env("RUSTFLAGS", "-Zsanitizer=thread");
     build.args(["rustc", "--package=kerf", "--lib", "--crate-type=staticlib", "--profile=quick"]);
     build.args(["--no-default-features", "-Zbuild-std=std,panic_unwind", "--target", triple]);
-    shell::run(build.arg("--target-dir").arg(&target))?;
+    shell::run_quoting(build.arg("--target-dir").arg(&target))?;
 
     let (object, program) = (folder.join("threads.o"), folder.join("threads"));
     shell::run(compile("threads.c", &object, folder).args(["-c", "-fsanitize=thread"]))?;
@@ -87,9 +87,10 @@ fn sanitize_threads(rust: &Rust, folder: &Path) -> Outcome {
     link.arg(runtime.ok_or("this Rust has no ThreadSanitizer")?).arg("-Wl,--no-whole-archive");
     shell::run(link.args(["-pthread", "-lm", "-ldl", "-o"]).arg(&program))?;
 
-    shell::run(command(&program).env("TSAN_OPTIONS", "halt_on_error=1"))?;
+    shell::run_quoting(command(&program).env("TSAN_OPTIONS", "halt_on_error=1"))?;
     let mut racing = command(&program);
     let report = racing.arg("--race").output().map_err(|error| error.to_string())?.stderr;
-    let sees_inside = String::from_utf8_lossy(&report).contains("data race");
-    sees_inside.then_some(()).ok_or("it missed a race within the library".into())
+    let report = String::from_utf8_lossy(&report);
+    let missed = || format!("it missed a race within the library{}", shell::quote(&report));
+    report.contains("data race").then_some(()).ok_or_else(missed)
 }
