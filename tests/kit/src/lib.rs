@@ -8,6 +8,7 @@ pub mod cave;
 pub mod character;
 pub mod character_cuts;
 pub mod cloth;
+pub mod cloth_ordeals;
 pub mod cloth_race;
 pub mod cross_section;
 pub mod fracture;
