@@ -19,7 +19,7 @@ const LEFT_OUT: &str = "Vehicle Ragdoll Character Skeleton Renderer TriangleGrou
 
 /// The timed code is compiled file by file, as Jolt's own build does it. The rest shares one
 /// unit, which parses the headers once.
-const TIMED: [&str; 2] = ["SoftBodyMotionProperties.cpp", "MeshShape.cpp"];
+const TIMED: [&str; 3] = ["SoftBodyMotionProperties.cpp", "MeshShape.cpp", "CapsuleShape.cpp"];
 
 pub fn build() {
     println!("cargo:rustc-check-cfg=cfg(jolt)");
@@ -39,14 +39,7 @@ pub fn build() {
     let cache = env::var_os("KERF_JOLT_DIR").map_or_else(beside, PathBuf::from);
     let root = find_source(&cache);
     let mut objects = compile_jolt(&root, &cache);
-    let driver = fs::read("jolt/driver.cpp").expect("the driver is readable");
-    let name = format!(
-        "driver-{:x}.o",
-        driver
-            .iter()
-            .fold(0u64, |hash, &byte| { hash.wrapping_mul(0x100_0000_01B3) ^ u64::from(byte) })
-    );
-    objects.push(compile(&root, Path::new("jolt/driver.cpp"), cache.join(name)));
+    objects.push(compile(&root, Path::new("jolt/driver.cpp"), &cache));
     let _ = fs::remove_file(out.join("libjolt.a"));
     run(Command::new("ar").arg("crs").arg(out.join("libjolt.a")).args(objects));
     println!("cargo:rustc-link-search=native={}", out.display());
@@ -84,8 +77,7 @@ fn compile_jolt(root: &Path, cache: &Path) -> Vec<PathBuf> {
     let includes: String = rest.iter().map(|path| format!("#include {path:?}\n")).collect();
     fs::write(cache.join("rest.cpp"), includes).expect("the cache folder is writable");
     units.push(cache.join("rest.cpp"));
-    let object = |unit: &Path| cache.join(unit.file_name().unwrap()).with_extension("o");
-    units.iter().map(|unit| compile(root, unit, object(unit))).collect()
+    units.iter().map(|unit| compile(root, unit, cache)).collect()
 }
 
 fn list_sources(folder: &Path, sources: &mut Vec<PathBuf>) {
@@ -102,7 +94,13 @@ fn list_sources(folder: &Path, sources: &mut Vec<PathBuf>) {
     }
 }
 
-fn compile(root: &Path, source: &Path, object: PathBuf) -> PathBuf {
+/// An object is named for its source's text, so that a stale one is never linked.
+fn compile(root: &Path, source: &Path, cache: &Path) -> PathBuf {
+    let text = fs::read(source).expect("the source is readable");
+    let hash =
+        text.iter().fold(0u64, |hash, &byte| hash.wrapping_mul(0x100_0000_01B3) ^ u64::from(byte));
+    let stem = source.file_stem().expect("a source has a name").to_string_lossy();
+    let object = cache.join(format!("{stem}-{hash:x}.o"));
     if !object.exists() {
         let partial = object.with_extension(format!("{}.part", std::process::id()));
         let mut compiler = Command::new(env::var_os("CXX").unwrap_or("c++".into()));
