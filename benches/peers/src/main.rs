@@ -12,8 +12,6 @@ mod csharp;
 mod cut;
 #[cfg(feature = "slice")]
 mod hull;
-#[cfg(feature = "cloth")]
-mod jolt;
 #[cfg(any(feature = "slice", feature = "cloth", feature = "props"))]
 mod latency;
 #[cfg(feature = "level")]

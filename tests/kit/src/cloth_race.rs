@@ -1,9 +1,11 @@
 //! The cloth workloads, shared by the race against Jolt and the criterion benchmarks.
 
 use crate::cloth::{Cloth, Recipe};
-use crate::host::{Host, made, ok};
+use crate::host::{Host, made, ok, stream};
 use crate::model::Model;
+use crate::rig::Rig;
 use crate::shapes::{lathe, on_circle};
+use crate::wardrobe::Garment;
 use kerf::ffi::*;
 use kerf::glam::{Vec2, Vec3};
 
@@ -73,6 +75,29 @@ pub fn joined_sheet(host: &Host, weld: bool) -> Cloth {
     upper.absorb(lower);
     upper.join(&Vec::from_iter((seam..seam + SIDE).map(|at| [at, at + SIDE])), weld);
     upper.pin([0, SIDE - 1])
+}
+
+/// Rebinds a skirt so that it passes from the pelvis at its waist to the thighs at its hem, where
+/// it may stray 0.3 m from the skin.
+pub fn skin_to_thighs(cloth: Cloth, rig: &Rig, skirt: &Garment) {
+    let count = skirt.model.vertices.len() as u32;
+    let way_down = |at: u32| (at / skirt.columns) as f32 / (count / skirt.columns - 1) as f32;
+    let [left, right] = ["thigh.l", "thigh.r"].map(|name| rig.joint_position(name).x);
+    let weights = Vec::from_iter((0..).zip(&skirt.model.vertices).map(|(at, vertex)| {
+        let (down, way_right) = (way_down(at), (vertex.position.x - left) / (right - left));
+        let on_right = down * way_right.clamp(0.0, 1.0);
+        [1.0 - down, down - on_right, on_right]
+    }));
+    let joints = [skirt.joint, "thigh.l", "thigh.r"].map(|name| rig.joint(name) as u32);
+    let joints = vec![joints; weights.len()];
+    let skin = KerfClothSkinDesc {
+        joint_count: rig.matrices(&rig.rest()).len() as u32,
+        joints: stream(&joints, KERF_FORMAT_U32, 3),
+        weights: stream(&weights, KERF_FORMAT_F32, 3),
+        ..Default::default()
+    };
+    ok(unsafe { kerf_cloth_bind_skin(cloth.0, &skin) });
+    cloth.paint(KERF_PAINT_MAX_DISTANCE, |at| 0.3 * way_down(at));
 }
 
 /// An edit around a particle of the sheet.

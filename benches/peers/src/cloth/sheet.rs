@@ -1,12 +1,16 @@
-//! Cloth against Jolt, and against itself after edits, on two threads and at ten times the size.
+//! A pinned sheet against Jolt, and against itself after edits, on two threads and at ten times
+//! the size.
 
-use crate::jolt::SoftBody;
+use super::fabric::Fabric;
+use super::jolt::{self, SoftBody};
+use super::replay::{Contender, replay};
 use crate::latency::{percentiles, seconds};
 use crate::race::{median, race};
 use crate::report::Figure::{Bytes, Percent, Seconds};
 use crate::report::Target::{AtLeast, AtMost};
 use crate::report::{Report, Target};
 use kerf::ffi::*;
+use kerf::glam::Vec3;
 use kerf_testkit::allocations::measure;
 use kerf_testkit::cloth::{Cloth, FRAME, race_sheet, worst_stretch};
 use kerf_testkit::cloth_race::Extra::{self, Bending, SelfCollision, Tethers};
@@ -15,21 +19,16 @@ use kerf_testkit::cloth_race::{
 };
 use kerf_testkit::host::{Host, ok};
 use kerf_testkit::model::Model;
-use std::time::Instant;
 
 /// A run from the release until the sheet has all but settled.
 const FRAMES: usize = 240;
-/// Frames that a contender runs at a turn.
-const TURN: usize = 8;
-/// Runs are repeated until they have taken this many seconds.
-const BUDGET: f64 = 1.0;
 /// Runs whose steps are timed one by one.
 const TIMED_RUNS: usize = 5;
 
 pub fn run(report: &mut Report) {
     duel(report, "64x64, edges only", &[], None, AtLeast(1.8));
     duel(report, "with tethers", &[Tethers], None, AtLeast(1.0));
-    duel(report, "with dihedral bending", &[Bending], None, AtLeast(4.0));
+    duel_with_tethers(report);
     duel(report, "on a 9,800-triangle ball", &[], Some(&ball()), AtLeast(10.0));
     duel(report, "with tethers and self collision", &[Tethers, SelfCollision], None, AtMost(2.0));
     edits(report);
@@ -55,8 +54,24 @@ fn single_steps(extras: &[Extra], obstacle: Option<&Model>) -> Vec<f64> {
     times
 }
 
-/// The cost of a frame depends on what the cloth is doing, so both solvers take turns through the
-/// same frames. Each turn counts with its best time of all the runs.
+impl Contender for Cloth {
+    fn play(&mut self, _: usize) {
+        self.step(FRAME);
+    }
+
+    fn positions(&self) -> Vec<Vec3> {
+        Cloth::positions(*self)
+    }
+}
+
+/// Jolt's sheet with the same edges and bending as Kerf's.
+fn jolts_sheet(host: &Host, extras: &[Extra], has_tethers: bool) -> SoftBody {
+    let cloth = sheet(host, SIDE, extras);
+    let fabric = Fabric::of(cloth, race_sheet(SIDE), cloth.pins());
+    SoftBody::new(&Fabric { has_braces: true, has_tethers, ..fabric }, 1)
+}
+
+/// Jolt has only its edges here, whatever Kerf has besides.
 fn duel(
     report: &mut Report,
     name: &str,
@@ -68,34 +83,21 @@ fn duel(
         return;
     }
     if !cfg!(jolt) {
-        return report.skip(name, "Jolt is built only for release, on x86-64 Linux");
+        return report.skip(name, jolt::ABSENT);
     }
-    let (rest, start) = (race_sheet(SIDE), Instant::now());
-    let mut best = [[f64::INFINITY; FRAMES / TURN]; 2];
-    let stretches = loop {
-        let host = Host::default();
-        let cloth = scene(&host, extras, obstacle);
-        let mut inverse_masses: Vec<_> = cloth.masses().into_iter().map(f32::recip).collect();
-        cloth.pins().into_iter().for_each(|pin| inverse_masses[pin as usize] = 0.0);
-        let bend =
-            extras.contains(&Bending).then_some(KerfClothMaterial::default().bend_compliance);
-        let (jolt, info) = (SoftBody::new(&rest, &inverse_masses, bend, obstacle), cloth.info());
-        assert_eq!(jolt.counts, [info.stretch_constraint_count, info.bend_constraint_count]);
-
-        let steps: [&dyn Fn(); 2] = [&|| cloth.step(FRAME), &|| jolt.step(FRAME)];
-        for turn in 0..FRAMES / TURN {
-            for (step, times) in steps.iter().zip(&mut best) {
-                times[turn] = times[turn].min(seconds(|| (0..TURN).for_each(|_| step())));
-            }
-        }
-        if start.elapsed().as_secs_f64() > BUDGET {
-            break [cloth.positions(), jolt.positions()]
-                .map(|it| 100.0 * worst_stretch(&rest, &it));
-        }
-    };
-    let [kerf, jolt] = best.map(|times| Seconds(times.iter().sum::<f64>() / FRAMES as f64));
+    let records = replay(
+        FRAMES,
+        [&|host| Box::new(scene(host, extras, obstacle)), &|host| {
+            let jolt = jolts_sheet(host, extras, false);
+            obstacle.into_iter().for_each(|mesh| jolt.add_mesh(mesh));
+            Box::new(jolt)
+        }],
+    );
+    let rest = race_sheet(SIDE);
+    let [own, other] =
+        records.each_ref().map(|it| 100.0 * worst_stretch(&rest, &it.shapes[FRAMES - 1]));
+    let [kerf, jolt] = records.map(|it| Seconds(it.mean_step()));
     let peer = if extras.contains(&Tethers) { "Jolt's edges" } else { "Jolt" };
-    let [own, other] = stretches;
     let label = format!("{name} (worst edge {own:.1}%)");
     report.row(&label, kerf, (&format!("{peer} ({other:.0}%)"), jolt), target);
     percentiles(report, name, single_steps(extras, obstacle));
@@ -103,6 +105,29 @@ fn duel(
         let label = format!("{name}: the worst edge");
         report.row(&label, Percent(own.into()), ("the limit", Percent(2.5)), AtMost(1.0));
     }
+}
+
+/// Both as a game would ship them: with bending, and with tethers or long-range attachments.
+fn duel_with_tethers(report: &mut Report) {
+    let (name, extras) = ("with tethers and bending", [Tethers, Bending]);
+    if !report.wants(name) {
+        return;
+    }
+    if !cfg!(jolt) {
+        return report.skip(name, jolt::ABSENT);
+    }
+    let [kerf, jolt] = replay(
+        FRAMES,
+        [&|host| Box::new(sheet(host, SIDE, &extras)), &|host| {
+            Box::new(jolts_sheet(host, &extras, true))
+        }],
+    );
+    let peer = "Jolt with LRA";
+    report.row(name, Seconds(kerf.mean_step()), (peer, Seconds(jolt.mean_step())), AtLeast(7.0));
+    let [own, other] = [kerf, jolt].map(|it| it.stretch(&race_sheet(SIDE)));
+    report.row(&format!("{name}: median stretch"), own.median, (peer, other.median), AtMost(1.0));
+    report.note(&format!("{name}: peak stretch"), own.peak, (peer, other.peak));
+    percentiles(report, name, single_steps(&extras, None));
 }
 
 /// An edit's cost includes whatever it adds to the next step.
