@@ -30,6 +30,7 @@ pub use pose::Pose;
 pub(crate) use pose::Skinner;
 pub(crate) use skinning::Motion;
 pub use topology::Topology;
+pub(crate) use topology::is_collapsed;
 
 use crate::Result;
 use crate::geometry::{Aabb, MassProperties};
@@ -100,6 +101,12 @@ impl Section {
     pub(crate) fn range(&self) -> Range<usize> {
         self.triangles.start as usize..self.triangles.end as usize
     }
+}
+
+/// Whether cuts have put caps into a section: their own, or one of the host's that is listed in
+/// `capped`. Lids count as caps.
+fn holds_caps(sections: &[Section], capped: &[u32], section: u32) -> bool {
+    sections.get(section as usize).is_none_or(|it| it.is_cap) || capped.contains(&section)
 }
 
 /// A triangle mesh. Make one with [`MeshBuilder`].
@@ -269,10 +276,8 @@ impl Mesh {
             .unwrap_or_else(|| (SHEET_THICKNESS * self.bounds.diagonal()).max(1e-20))
     }
 
-    /// Whether cuts have put caps into a section, their own or the host's. Lids count as caps.
     pub(crate) fn holds_caps(&self, section: u32) -> bool {
-        self.sections.get(section as usize).is_none_or(|it| it.is_cap)
-            || self.capped_sections.contains(&section)
+        holds_caps(&self.sections, &self.capped_sections, section)
     }
 
     /// The triangles, taken for one layer of solids that need no correction.

@@ -1,7 +1,7 @@
 //! Makes the meshes of a cut's pieces, with all that they inherit.
 
 use super::groups::{Decision, Grouped, Role};
-use super::{Closure, Mesh, Section};
+use super::{Closure, Mesh, Section, holds_caps};
 use crate::Result;
 use crate::geometry::Aabb;
 use crate::memory::try_with_capacity;
@@ -26,10 +26,8 @@ impl<'a> Inheritance<'a> {
         Self { parent, sections, capped_sections: parent.capped_sections.clone(), is_decided }
     }
 
-    /// Whether cuts have put caps into a section, their own or the host's. Lids count as caps.
     pub(crate) fn holds_caps(&self, section: u32) -> bool {
-        self.sections.get(section as usize).is_none_or(|it| it.is_cap)
-            || self.capped_sections.contains(&section)
+        holds_caps(&self.sections, &self.capped_sections, section)
     }
 
     /// A piece, all of whose vertices some triangle uses. `bounds` holds them tightly.

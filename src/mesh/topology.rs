@@ -36,7 +36,7 @@ impl Topology {
         let mut edges: Vec<u64> = try_with_capacity(triangles.len() * 3)?;
         for triangle in triangles {
             let [a, b, c] = triangle.map(|vertex| weld[vertex as usize]);
-            let is_collapsed = a == b || b == c || c == a;
+            let is_collapsed = is_collapsed([a, b, c]);
             topology.collapsed_triangles += u32::from(is_collapsed);
             for (from, to) in [(a, b), (b, c), (c, a)] {
                 used[from as usize] = true;
@@ -60,4 +60,10 @@ impl Topology {
         }
         Ok(topology)
     }
+}
+
+/// Whether two of a triangle's corners are the same.
+#[inline(always)]
+pub(crate) fn is_collapsed([a, b, c]: [u32; 3]) -> bool {
+    a == b || b == c || c == a
 }

@@ -3,7 +3,7 @@
 use crate::Result;
 use crate::memory::{try_collect, try_filled};
 use crate::mesh::groups::{Layer, Surface};
-use crate::mesh::{Mesh, Role};
+use crate::mesh::{Mesh, Role, is_collapsed};
 use crate::spatial::DisjointSets;
 
 /// What Kerf takes a mesh's shells for.
@@ -73,7 +73,7 @@ impl Mesh {
         for runs in runs.chunk_by(|a, b| a.0.layer == b.0.layer) {
             let (layer, triangles) = (runs[0].0.layer, runs.iter().flat_map(|run| run.1));
             let welded = triangles.map(|triangle| triangle.map(|vertex| weld[vertex as usize]));
-            let proper = welded.filter(|[a, b, c]| a != b && b != c && c != a);
+            let proper = welded.filter(|&corners| !is_collapsed(corners));
             proper.clone().flatten().for_each(|vertex| sets.isolate(vertex));
             for [a, b, c] in proper.clone() {
                 sets.join(a, b);

@@ -6,7 +6,7 @@
 
 use crate::Result;
 use crate::memory::{try_collect, try_grow};
-use crate::mesh::{Mesh, file_by_vertex};
+use crate::mesh::{Mesh, file_by_vertex, is_collapsed};
 use crate::spatial::DisjointSets;
 
 pub(super) struct BorderEdge {
@@ -63,7 +63,7 @@ fn file_edges(mesh: &Mesh, weld: &[u32]) -> Result<(Vec<u32>, Vec<u32>)> {
     let uses = (0..).zip(&mesh.triangles).filter_map(|(triangle, corners): (u32, _)| {
         let [a, b, c] = corners.map(|vertex| weld[vertex as usize]);
         let first = triangle * 4;
-        (a != b && b != c && c != a).then_some([
+        (!is_collapsed([a, b, c])).then_some([
             (a.min(b), first),
             (b.min(c), first + 1),
             (c.min(a), first + 2),

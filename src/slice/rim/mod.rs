@@ -7,8 +7,8 @@ use super::classify::SIDE_BITS;
 use super::subject::Subject;
 use crate::Result;
 use crate::geometry::{Plane, Side};
-use crate::mesh::Blend;
 use crate::mesh::groups::{Group, Layer};
+use crate::mesh::{Blend, is_collapsed};
 use crate::spatial::KeyTable;
 use glam::Vec3;
 
@@ -185,10 +185,9 @@ impl<'a> Rim<'a> {
                 |vertex: u32| self.vertices[replacements[vertex as usize] as usize].numbers[side];
             let numbers: Vec<u32> = before.into_iter().map(number_of).collect();
             move |triangle: [u32; 3]| {
-                let is_proper = |[a, b, c]: [u32; 3]| a != b && b != c && c != a;
                 let new = |old: u32| old.checked_sub(first).map_or(old, |at| numbers[at as usize]);
                 let new = [new(triangle[0]), new(triangle[1]), new(triangle[2])];
-                (is_proper(new) || !is_proper(triangle)).then_some(new)
+                (!is_collapsed(new) || is_collapsed(triangle)).then_some(new)
             }
         })
     }

@@ -2,7 +2,7 @@
 
 use crate::Result;
 use crate::memory::try_collect;
-use crate::mesh::{Mesh, SectionKind};
+use crate::mesh::{Mesh, SectionKind, is_collapsed};
 use crate::spatial::closest::area_normal;
 use glam::DVec3;
 
@@ -54,16 +54,11 @@ impl<'a> Faces<'a> {
         Ok(Self { mesh, weld, corners, kinds })
     }
 
-    #[inline]
-    pub(super) fn is_collapsed(&self, triangle: u32) -> bool {
-        let [a, b, c] = self.corners[triangle as usize];
-        a == b || b == c || c == a
-    }
-
     /// The triangles that may bound a solid.
     pub(super) fn candidates(&self) -> impl Iterator<Item = u32> + Clone {
         (0..self.corners.len() as u32).filter(|&triangle| {
-            self.kinds[triangle as usize] != SectionKind::Sheet && !self.is_collapsed(triangle)
+            self.kinds[triangle as usize] != SectionKind::Sheet
+                && !is_collapsed(self.corners[triangle as usize])
         })
     }
 

@@ -7,6 +7,7 @@
 use super::faces::{Faces, HalfEdge};
 use crate::Result;
 use crate::geometry::{Aabb, tolerance};
+use crate::mesh::is_collapsed;
 use crate::spatial::{DisjointSets, KeyTable};
 use glam::DVec3;
 
@@ -98,8 +99,8 @@ impl Seams {
         Ok(seams)
     }
 
-    fn add_sliver(&mut self, corners @ [a, b, c]: [u32; 3]) {
-        if a != b && b != c && c != a {
+    fn add_sliver(&mut self, corners: [u32; 3]) {
+        if !is_collapsed(corners) {
             let nodes = corners.map(|node| self.nodes[node as usize]);
             self.slivers.push((nodes[0].group, nodes.map(|node| node.vertex)));
         }

@@ -3,8 +3,8 @@
 use super::{Edge, Faces, NONE, Origin, Point, Wireframe};
 use crate::Result;
 use crate::memory::{try_filled, try_with_capacity};
-use crate::mesh::Mesh;
 use crate::mesh::groups::{Layer, Surface, ranges};
+use crate::mesh::{Mesh, is_collapsed};
 
 impl Wireframe {
     /// The closed, outward solids of a mesh, and its sheets. Doubled faces are left out.
@@ -36,7 +36,7 @@ impl Wireframe {
                 let corners = surface.triangles[face];
                 let id = |corner: usize| weld[corners[corner] as usize];
                 let (a, b, c) = (id(0), id(1), id(2));
-                if a == b || b == c || c == a {
+                if is_collapsed([a, b, c]) {
                     continue;
                 }
                 faces.sheets[face] = !group.layer.is_solid();
