@@ -5,8 +5,8 @@ use super::task::Task;
 use crate::geometry::tolerance;
 use crate::mesh::groups::{Group, Grouped, Layer};
 use crate::mesh::{Inheritance, Role};
-use crate::solid::polygon::{Outline, places_in, triangulate};
-use glam::Vec3;
+use crate::solid::polygon::{Outline, Untangled, places_in, triangulate, untangle};
+use glam::{Vec2, Vec3};
 
 /// The triangles that close the back half; the front half takes them turned over.
 #[derive(Default)]
@@ -28,7 +28,7 @@ impl Cap {
     ) -> Option<(Self, Outline)> {
         let origin = rim.points.first().map_or(Vec3::ZERO, |point| point.position).as_dvec3();
         let offsets = rim.points.iter().map(|point| point.position.as_dvec3() - origin);
-        let (places, edges) = (places_in(plane.normal(), offsets), rim.take_edges());
+        let (mut places, edges) = (places_in(plane.normal(), offsets), rim.take_edges());
         let outline = Outline::trace(&edges, &places);
         let is_simple = !outline.has_branches && outline.closed.points.len() == edges.len();
         if !is_decided && !is_simple {
@@ -41,17 +41,34 @@ impl Cap {
         let mut loops: Vec<_> = chains.filter(|chain| layer_of(chain).is_solid()).collect();
         loops.sort_by_key(|chain| layer_of(chain));
         let (mut cap, noise) = (Self::default(), tolerance::cap_noise(&subject.bounds));
+        let (is_posed, mut all_crossings) = (subject.skinner.is_some(), Vec::new());
         for loops in loops.chunk_by(|a, b| layer_of(a) == layer_of(b)) {
-            let mut filled = triangulate(loops.iter().copied(), &places, noise);
+            let filled = triangulate(loops.iter().copied(), &places, noise);
             // What a shell that is inside out holds may be no cavity.
             let is_nested = filled.is_inside_out && loops.len() > 1;
             if !is_decided && (filled.is_folded || filled.has_flat_loop || is_nested) {
                 return None;
             }
-            if surface.has(Role::Lid) {
-                cap.lids.triangles.extend(filled.take_folds(&places));
+            let Untangled { mut triangles, turned, crossings, is_joined, .. } =
+                untangle(filled, loops.iter().copied(), &places, noise, is_posed);
+            // The loops may be those of two shells, which the decision keeps apart.
+            if !is_decided && is_joined {
+                return None;
             }
-            cap.add(filled.triangles, layer_of(loops[0]), options.cap.section.place(pieces));
+            if !turned.is_empty() {
+                let has_lids = surface.has(Role::Lid);
+                let list = if has_lids { &mut cap.lids.triangles } else { &mut triangles };
+                list.extend(turned);
+            }
+            if !crossings.is_empty() {
+                // The next layer numbers its own after these, and has no need of their places.
+                places.resize(places.len() + crossings.len(), Vec2::ZERO);
+                all_crossings.extend(crossings);
+            }
+            cap.add(triangles, layer_of(loops[0]), options.cap.section.place(pieces));
+        }
+        if !all_crossings.is_empty() {
+            rim.add_cap_points(&all_crossings, &cap.lids.triangles);
         }
         cap.number_vertices(places.len());
         Some((cap, outline))

@@ -11,6 +11,7 @@ mod colliders;
 mod islands;
 mod lean;
 mod properties;
+mod tangles;
 
 use kerf::ffi::KerfSliceDesc;
 use kerf_testkit::model::Model;

@@ -1,5 +1,6 @@
 //! The rim that split triangles leave in the plane.
 
+mod cap_points;
 mod split;
 mod vertices;
 

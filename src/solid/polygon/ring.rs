@@ -25,6 +25,14 @@ impl<'a> Ring<'a> {
         ring
     }
 
+    pub(super) fn edges(&self) -> impl Iterator<Item = [u32; 2]> {
+        self.points.iter().zip(self.points.iter().cycle().skip(1)).map(|(&from, &to)| [from, to])
+    }
+
+    pub(super) fn extent(&self) -> f32 {
+        (self.max - self.min).max_element()
+    }
+
     pub(super) fn surrounds(&self, place: Vec2, places: &[Vec2]) -> bool {
         let mut before = places[self.points[self.points.len() - 1] as usize] - place;
         let mut winding = 0;

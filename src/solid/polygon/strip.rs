@@ -6,7 +6,7 @@ use glam::Vec2;
 /// Takes points from the two ends of the loop in turn. It gives up at the first triangle that is
 /// turned over or no higher than `noise`; if there is none, the strip covers just the loop.
 pub(super) fn strip(ring: &Ring<'_>, places: &[Vec2], noise: f32) -> Option<Vec<[u32; 3]>> {
-    let least_area = noise * (ring.max - ring.min).max_element();
+    let least_area = noise * ring.extent();
     let mut triangles = Vec::with_capacity(ring.points.len());
     let mut add = |triangle @ [a, b, c]: [u32; 3]| {
         let origin = places[b as usize];

@@ -1,11 +1,14 @@
 //! The outline tracer and the triangulator by themselves, against counts and areas.
 
-use super::{Outline, triangulate};
+use super::{Outline, Untangled, triangulate, untangle};
 use crate::geometry::Random;
 use glam::{Vec2, vec2};
 use std::collections::BTreeMap;
 
 const NOISE: f32 = 1e-6;
+/// A pixel is the noise wide. An edge and a point on its route each move by up to a diagonal.
+const SLIVER: f32 = 3.0 * NOISE;
+const ROUNDS: u32 = 600;
 
 fn ring(points: std::ops::Range<u32>) -> Vec<[u32; 2]> {
     points.clone().zip(points.cycle().skip(1)).map(Into::into).collect()
@@ -113,6 +116,115 @@ fn a_tangled_loop_is_still_closed_and_its_folds_can_be_taken_out() {
         }
     }
     assert!(folded > 100);
+}
+
+/// By the sum of the angles, which shares nothing with the code under test.
+fn winding_number(chain: &[u32], places: &[Vec2], at: Vec2) -> i32 {
+    let angle = |ends: [u32; 2]| {
+        let [from, to] = ends.map(|end| places[end as usize].as_dvec2() - at.as_dvec2());
+        libm::atan2(from.perp_dot(to), from.dot(to))
+    };
+    (sides(chain).map(angle).sum::<f64>() / std::f64::consts::TAU).round() as i32
+}
+
+/// Also adds the crossings to the places.
+fn untangled(loops: &[Vec<u32>], places: &mut Vec<Vec2>, may_be_mirrored: bool) -> Untangled {
+    let chains = || loops.iter().map(Vec::as_slice);
+    let filled =
+        untangle(triangulate(chains(), places, NOISE), chains(), places, NOISE, may_be_mirrored);
+    for crossing in &filled.crossings {
+        let [from, to] = crossing.ends.map(|end| places[end as usize]);
+        places.push(from.lerp(to, crossing.t));
+    }
+    let all = filled.triangles.iter().chain(&filled.turned);
+    assert_eq!(border(all.flat_map(|it| sides(it))), border(chains().flat_map(sides)));
+    filled
+}
+
+/// Seeded points, of which every other set lies on a coarse lattice: their edges overlap, touch
+/// and cross in threes, exactly or nearly.
+fn scribble(random: &mut Random, round: u32) -> (Vec<Vec<u32>>, Vec<Vec2>) {
+    let (count, loop_count) = (4 + round % 23, 1 + round / 6 % 3);
+    let mut point = || vec2(random.fraction() as f32, random.fraction() as f32);
+    let place = |_| match round % 6 {
+        0 => (point() * 5.0).floor() / 4.0,
+        2 => ((point() * 5.0).floor() / 4.0).rotate(vec2(0.96, 0.28)),
+        4 => (point() * 5.0).floor() / 4.0 + point() * 3.0 * NOISE,
+        _ => point(),
+    };
+    let loops = (0..loop_count).map(|at| (at * count..(at + 1) * count).collect());
+    (loops.collect(), (0..count * loop_count).map(place).collect())
+}
+
+#[test]
+fn loops_that_cross_are_covered_as_often_as_they_wind_and_only_that_way() {
+    let (mut random, mut crossings) = (Random(5), 0);
+    for round in 0..ROUNDS {
+        let (loops, mut places) = scribble(&mut random, round);
+        let filled = untangled(&loops, &mut places, false);
+        crossings += filled.crossings.len();
+        for _ in 0..40 {
+            let at = vec2(random.fraction() as f32, random.fraction() as f32);
+            let is_on_edge = |ends: [u32; 2]| {
+                let [from, to] = ends.map(|end| places[end as usize]);
+                (to - from).perp_dot(at - from).abs() < SLIVER * from.distance(to)
+            };
+            if loops.iter().flat_map(|it| sides(it)).any(is_on_edge) {
+                continue;
+            }
+            let winding: i32 = loops.iter().map(|it| winding_number(it, &places, at)).sum();
+            let all = filled.triangles.iter().chain(&filled.turned);
+            let covers = all.map(|triangle| winding_number(triangle, &places, at).abs());
+            assert_eq!(covers.sum::<i32>(), winding.abs(), "round {round}, at {at}");
+        }
+        // No side is longer than 2.
+        let is_wrong = |it: &[u32; 3], sign: f64| sign * area(it, &places) < -f64::from(SLIVER);
+        assert!(!filled.turned.iter().any(|it| is_wrong(it, -1.0)), "round {round}");
+        let has = |sign| filled.triangles.iter().any(|it| is_wrong(it, sign));
+        assert!(!(has(1.0) && has(-1.0)), "round {round}");
+    }
+    assert!(crossings > 10_000);
+}
+
+#[test]
+fn a_small_curl_on_a_large_loop_is_untangled_too() {
+    let size = 100.0 * NOISE;
+    let corners = [[1.0, 0.0], [0.0, 1.0], [0.0, -size], [-size, 0.0]];
+    let mut places = corners.into_iter().map(Vec2::from).collect();
+    let filled = untangled(&[vec![0, 1, 2, 3]], &mut places, false);
+    let turned: f64 = filled.turned.iter().map(|it| -area(it, &places)).sum();
+    assert!((turned / f64::from(size * size / 2.0) - 1.0).abs() < 0.1);
+}
+
+#[test]
+fn a_loop_joins_another_only_if_it_covers_its_inside_out_lobe() {
+    let bow_tie = [[0.0, 0.0], [3.0, 2.0], [3.0, 1.0], [0.0, 3.0]];
+    let loops = [vec![0, 1, 2, 3], vec![4, 5, 6, 7]];
+    for ([left, right], is_joined) in [([-1.0, 0.5], false), ([2.8, 4.0], true)] {
+        let bar = [[left, -1.0], [right, -1.0], [right, 4.0], [left, 4.0]];
+        let mut places = [bow_tie, bar].concat().into_iter().map(Vec2::from).collect();
+        let filled = untangled(&loops, &mut places, false);
+        assert_eq!(filled.is_joined, is_joined);
+        assert_eq!(filled.crossings.len(), if is_joined { 3 } else { 1 });
+    }
+}
+
+#[test]
+fn a_mirrored_limb_is_drawn_and_a_loop_that_is_inside_out_is_not() {
+    let corners = [[0.0, 0.0], [2.0, 0.0], [0.0, 2.0], [3.0, 0.0], [3.0, 1.0], [4.0, 0.0]];
+    for (may_be_mirrored, turned) in [(true, 0), (false, 1)] {
+        let mut places = corners.into_iter().map(Vec2::from).collect();
+        let filled = untangled(&[vec![0, 1, 2], vec![3, 4, 5]], &mut places, may_be_mirrored);
+        assert_eq!(filled.turned.len(), turned);
+    }
+}
+
+#[test]
+fn a_tangle_past_the_budget_is_closed_without_new_points() {
+    let mut random = Random(6);
+    let mut places =
+        (0..2000).map(|_| vec2(random.fraction() as f32, random.fraction() as f32)).collect();
+    assert!(untangled(&[(0..2000).collect()], &mut places, false).crossings.is_empty());
 }
 
 #[test]

@@ -9,7 +9,7 @@ use crate::slice::assemble::check_piece;
 use crate::slice::fracture::contacts::Patch;
 use crate::slice::options::SliceOptions;
 use crate::slice::paint::{CapPainter, CapStyle};
-use crate::solid::wireframe::{Faces, HalfEdge, NONE, Wireframe};
+use crate::solid::wireframe::{Faces, HalfEdge, NONE, Point, Wireframe};
 use glam::{DVec3, Vec3};
 use std::ops::Range;
 
@@ -29,6 +29,18 @@ pub(super) struct Made {
     pub(super) inner: (u32, u32),
     /// The cap whose outline was traced through it last, and its number in that.
     pub(super) traced: (u32, u32),
+}
+
+impl Made {
+    pub(super) const NOTHING: Self =
+        Self { outer: [([NONE; 2], NONE); 2], inner: (NONE, NONE), traced: (NONE, NONE) };
+}
+
+/// One of the wireframe's points, or of the `crossings` that are numbered after those.
+#[inline(always)]
+pub(super) fn point_at<'a>(frame: &'a Wireframe, crossings: &'a [Point], number: u32) -> &'a Point {
+    let number = number as usize;
+    frame.points.get(number).unwrap_or_else(|| &crossings[number - frame.points.len()])
 }
 
 /// Builds one piece after another in the same memory.
@@ -53,6 +65,8 @@ pub(in crate::slice::fracture) struct ShardBuilder<'a> {
     /// Each cap's vertices, and how they are painted.
     pub(super) coats: Vec<(Range<usize>, Side, CapPainter<'a>)>,
     pub(super) made: Vec<Made>,
+    /// Where the caps' outlines cross themselves.
+    pub(super) crossings: Vec<Point>,
     /// For each of the mesh's vertices, its number in the piece, and which of them have one.
     pub(super) numbers: Vec<u32>,
     pub(super) numbered: Vec<u32>,
@@ -93,6 +107,7 @@ impl<'a> ShardBuilder<'a> {
             rims: Vec::new(),
             coats: Vec::new(),
             made: Vec::new(),
+            crossings: Vec::new(),
             numbers: try_filled(NONE, mesh.positions.len())?,
             numbered: Vec::new(),
             hubs: try_filled(NONE, surface.triangles.len() + 1)?,
@@ -119,6 +134,7 @@ impl<'a> ShardBuilder<'a> {
         self.within.clear();
         self.rims.clear();
         self.coats.clear();
+        self.crossings.clear();
         for list in [&mut self.caps, &mut self.lids] {
             list.triangles.clear();
             list.runs.clear();
@@ -127,9 +143,7 @@ impl<'a> ShardBuilder<'a> {
         try_grow(&mut self.blends, frame.points.len() + inner_count)?;
         self.made.clear();
         try_grow(&mut self.made, frame.points.len())?;
-        let unmade =
-            Made { outer: [([NONE; 2], NONE); 2], inner: (NONE, NONE), traced: (NONE, NONE) };
-        self.made.resize(frame.points.len(), unmade);
+        self.made.resize(frame.points.len(), Made::NOTHING);
 
         let outer = self.outer_triangles(frame, faces, inner_count)?;
         let mut patches = Vec::with_capacity(walls.len());

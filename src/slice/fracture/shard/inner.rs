@@ -1,12 +1,12 @@
 //! Fills the faces that a piece has on its cell's walls.
 
-use super::builder::{ShardBuilder, Wall};
+use super::builder::{Made, ShardBuilder, Wall, point_at};
 use crate::geometry::{Aabb, Side, tolerance};
-use crate::mesh::Role;
 use crate::mesh::groups::Group;
+use crate::mesh::{Blend, Role};
 use crate::slice::fracture::contacts::Patch;
-use crate::solid::polygon::{Outline, places_in, triangulate};
-use crate::solid::wireframe::{Faces, NONE, Wireframe};
+use crate::solid::polygon::{Outline, Untangled, places_in, triangulate, untangle};
+use crate::solid::wireframe::{Faces, NONE, Point, Wireframe};
 use glam::DVec3;
 use std::hint::select_unpredictable;
 
@@ -76,12 +76,22 @@ impl ShardBuilder<'_> {
             let edges = ring.iter().zip(onward).map(|(&from, &to)| [from, to].map(point_of));
             patches.extend(patch(frame, wall, noise, edges));
         }
-        let mut filled = triangulate(loops.iter(), &places, noise);
-        if self.surface.has(Role::Lid) {
-            let folds = filled.take_folds(&places);
-            self.lids.triangles.extend(folds.iter().map(|triangle| triangle.map(point_of)));
+        let filled = triangulate(loops.iter(), &places, noise);
+        let Untangled { triangles, turned, crossings, .. } =
+            untangle(filled, loops.iter(), &places, noise, false);
+        for Blend { ends, t } in crossings {
+            let [from, to] = ends.map(|end| frame.points[points[end as usize] as usize]);
+            let position = from.position.lerp(to.position, t.into());
+            points.push(self.made.len() as u32);
+            self.made.push(Made::NOTHING);
+            self.crossings.push(Point { position, ..if t < 0.5 { from } else { to } });
         }
-        self.caps.triangles.extend(filled.triangles.iter().map(|triangle| triangle.map(point_of)));
+        let at_points = |triangle: [u32; 3]| triangle.map(|number| points[number as usize]);
+        self.caps.triangles.extend(triangles.into_iter().map(at_points));
+        if !turned.is_empty() {
+            let list = if self.surface.has(Role::Lid) { &mut self.lids } else { &mut self.caps };
+            list.triangles.extend(turned.into_iter().map(at_points));
+        }
     }
 
     /// Replaces the points in the triangles from `first` on by vertices of the cap's own.
@@ -95,7 +105,8 @@ impl ShardBuilder<'_> {
     ) {
         let first_vertex = self.positions.len();
         for corner in self.caps.triangles[first..].as_flattened_mut() {
-            let (made, point) = (&mut self.made[*corner as usize], &frame.points[*corner as usize]);
+            let (made, point) =
+                (&mut self.made[*corner as usize], point_at(frame, &self.crossings, *corner));
             if made.inner.0 != cap {
                 made.inner = (cap, self.positions.len() as u32);
                 self.positions.push(point.position.as_vec3());

@@ -1,6 +1,6 @@
 //! The parts of the mesh's own triangles, and their corners.
 
-use super::builder::ShardBuilder;
+use super::builder::{ShardBuilder, point_at};
 use super::rows::along_edge;
 use crate::Result;
 use crate::memory::try_with_capacity;
@@ -53,7 +53,8 @@ impl ShardBuilder<'_> {
     /// Turns the lids' corners into vertices. Lids are not drawn, so any at the same point will do.
     pub(super) fn number_lids(&mut self, frame: &Wireframe, faces: &Faces) {
         for corner in self.lids.triangles.as_flattened_mut() {
-            let (made, point) = (&mut self.made[*corner as usize], &frame.points[*corner as usize]);
+            let (made, point) =
+                (&mut self.made[*corner as usize], point_at(frame, &self.crossings, *corner));
             if made.outer[0].1 == NONE {
                 made.outer[0].1 = made.inner.1;
             }
