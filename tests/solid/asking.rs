@@ -12,17 +12,17 @@ fn solidity(mesh: KerfMesh) -> KerfSolidityInfo {
     info(|info| unsafe { kerf_mesh_get_solidity(mesh, info) })
 }
 
-fn roles(mesh: KerfMesh) -> Vec<KerfRole> {
+pub fn roles(mesh: KerfMesh) -> Vec<KerfRole> {
     let mut roles = vec![9; Model::read(mesh).triangles.len()];
     ok(unsafe { kerf_mesh_read_roles(mesh, &buffer(&mut roles, KERF_FORMAT_U32, 1)) });
     roles
 }
 
-fn upload(host: &Host, model: &Model, adjust: impl FnOnce(&mut KerfMeshDesc)) -> KerfMesh {
+pub fn upload(host: &Host, model: &Model, adjust: impl FnOnce(&mut KerfMeshDesc)) -> KerfMesh {
     made(|mesh| model.try_upload(host, adjust, mesh))
 }
 
-fn keeping(mut model: Model, is_kept: impl Fn([Vec3; 3]) -> bool) -> Model {
+pub fn keeping(mut model: Model, is_kept: impl Fn([Vec3; 3]) -> bool) -> Model {
     let whole = model.clone();
     model.triangles.retain(|&it| is_kept(whole.corners(it).map(|corner| corner.as_vec3())));
     model
@@ -30,6 +30,12 @@ fn keeping(mut model: Model, is_kept: impl Fn([Vec3; 3]) -> bool) -> Model {
 
 fn level(height: f32) -> KerfSliceDesc {
     Plane::new(Vec3::Y * height, Vec3::Y).desc()
+}
+
+/// A square tile without an underside, whose pit hangs far below it.
+pub fn pitted_tile() -> Model {
+    let profile = [[2.0, 0.0], [2.0, 0.1], [1.5, 0.1], [1.2, -0.8], [0.0, -0.8], [0.0, 0.0]];
+    keeping(lathe(&profile.map(Vec2::from), 4), |corners| !corners.contains(&Vec3::ZERO))
 }
 
 #[test]
@@ -153,9 +159,7 @@ fn hoops_planks_and_pitted_tiles_enclose_what_they_look_like() {
         near("the cap", cap(&open), cap(&sound), 1.0).unwrap();
     }
 
-    let profile = [[2.0, 0.0], [2.0, 0.1], [1.5, 0.1], [1.2, -0.8], [0.0, -0.8], [0.0, 0.0]];
-    let tile = lathe(&profile.map(Vec2::from), 4);
-    let tile = keeping(tile, |corners| !corners.contains(&Vec3::ZERO));
+    let tile = pitted_tile();
     let [rim, pit] = [0.05, -0.4].map(|height| cap_area(&pieces(&tile, &level(height))[0]));
     assert!(
         (1.0..=3.6).contains(&rim) && pit == 0.0,

@@ -10,6 +10,7 @@ mod cases;
 mod masses;
 mod oracles;
 mod poses;
+mod read_back;
 mod shapes;
 mod winding;
 

@@ -14,8 +14,18 @@ pub(super) struct Faces<'a> {
     pub(super) weld: &'a [u32],
     /// Each triangle's welded corners.
     pub(super) corners: Vec<[u32; 3]>,
-    /// What each triangle must be, if that is known beforehand.
-    pub(super) kinds: Vec<SectionKind>,
+    pub(super) kinds: Vec<Kind>,
+}
+
+/// What is known of a triangle beforehand.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    Unknown,
+    /// Only solids are capped, so its shell is one. A sheet may still hang on that.
+    Cap,
+    /// Its whole shell is a solid.
+    Solid,
+    Sheet,
 }
 
 /// One side of a triangle: three times its number, plus the corner that the side starts at.
@@ -42,11 +52,14 @@ impl<'a> Faces<'a> {
         let (weld, count) = (mesh.try_weld_ids()?, mesh.triangles.len());
         let welded = mesh.triangles.iter().map(|triangle| triangle.map(|at| weld[at as usize]));
         let kinds = mesh.sections.iter().zip(0..).flat_map(|(section, number)| {
-            // Only solids are capped, so a piece that the host has read back stays one.
-            let is_solid = close_sheets || mesh.holds_caps(number);
             let kind = match section.kind {
-                SectionKind::Auto if is_solid => SectionKind::Solid,
-                given => given,
+                SectionKind::Sheet => Kind::Sheet,
+                SectionKind::Solid => Kind::Solid,
+                SectionKind::Auto if close_sheets => Kind::Solid,
+                SectionKind::Auto if section.is_cap => Kind::Cap,
+                // Among the host's own triangles there is no telling which are the caps.
+                SectionKind::Auto if mesh.holds_caps(number) => Kind::Solid,
+                SectionKind::Auto => Kind::Unknown,
             };
             std::iter::repeat_n(kind, section.triangles.len())
         });
@@ -57,7 +70,7 @@ impl<'a> Faces<'a> {
     /// The triangles that may bound a solid.
     pub(super) fn candidates(&self) -> impl Iterator<Item = u32> + Clone {
         (0..self.corners.len() as u32).filter(|&triangle| {
-            self.kinds[triangle as usize] != SectionKind::Sheet
+            self.kinds[triangle as usize] != Kind::Sheet
                 && !is_collapsed(self.corners[triangle as usize])
         })
     }

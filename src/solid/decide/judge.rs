@@ -6,11 +6,12 @@
 //! flat border, and the cape's do not.
 
 use super::edges::Pairing;
-use super::faces::{Faces, HalfEdge};
+use super::faces::{Faces, HalfEdge, Kind};
 use super::form::{CREASE, HARD_EDGE, has_corners, has_creases};
 use super::loops::{Hole, HoleFinder, uncancelled};
 use super::seams::{Border, SKEW, Seams, Segment, crack_width};
 use super::shells::{Shell, Shells};
+use super::uncapped::{CapPlane, cap_planes, cut_pits};
 use super::{facets, lids};
 use crate::Result;
 use crate::geometry::{Moments, tolerance};
@@ -68,6 +69,8 @@ struct Case<'a> {
     shell: &'a Shell,
     segments: &'a [Segment],
     slivers: &'a [(u32, [u32; 3])],
+    /// Empty unless it is an open piece.
+    cap_planes: Vec<CapPlane>,
 }
 
 struct Judge<'a> {
@@ -111,8 +114,10 @@ pub(super) fn judge(faces: &Faces<'_>, shells: &Shells, pairing: &Pairing) -> Re
     for (shell, number) in shells.all.iter().zip(0..) {
         let own = segments.split_off(..segments.partition_point(|it| shell_of(it) == number));
         let own_slivers = slivers.split_off(..slivers.partition_point(|it| it.0 == number));
-        let case =
-            Case { shell, segments: own.unwrap_or(&[]), slivers: own_slivers.unwrap_or(&[]) };
+        let (own, own_slivers) = (own.unwrap_or(&[]), own_slivers.unwrap_or(&[]));
+        let is_open_piece = shell.must_be_solid && !shell.is_all_solid && !own.is_empty();
+        let cap_planes = if is_open_piece { cap_planes(faces, shells, shell) } else { Vec::new() };
+        let case = Case { shell, segments: own, slivers: own_slivers, cap_planes };
         let first = judge.verdicts.lids.len();
         let verdict = if is_sheet(shell) { None } else { judge.verdict(&case) };
         judge.verdicts.lids.truncate(verdict.as_ref().map_or(first, |it| it.lids.end));
@@ -157,7 +162,9 @@ impl Judge<'_> {
                     && is_creased(HARD_EDGE)
                     && (closed.openness <= FACETED || is_cornered()))
                 || (!is_own_band && self.stands_on_flat_border(case, &holes[0], &closed)));
-        if is_solid && !shell.must_be_solid && holes[0].area.length() > WIDE_LID * shell.area {
+        let was_cut_open = !case.cap_planes.is_empty() && self.find_cut_pits(case);
+        let may_have_pit = is_solid && !shell.is_all_solid && !was_cut_open;
+        if may_have_pit && holes[0].area.length() > WIDE_LID * shell.area {
             self.find_pit(case, &holes[0], &closed);
         }
         closed.is_lining = !is_solid && holes.len() == 2 && closed.volume < -least;
@@ -169,7 +176,15 @@ impl Judge<'_> {
         let (shell, all) = (case.shell, &mut self.verdicts.lids);
         let first = all.len();
         let (outward, noise) = (shell.volume.signum(), tolerance::cap_noise(&shell.bounds));
-        let has_flat_lids = lids::span(holes, lids::Style { may_band, outward, noise }, all);
+        let is_air = &|facet: &Hole| {
+            // A facet is itself no flatter than this.
+            let slack = facets::FLAT * facet.radius;
+            let holds =
+                |plane: &CapPlane| facet.corners.iter().all(|it| plane.distance(it.1) <= slack);
+            case.cap_planes.iter().any(holds)
+        };
+        let has_flat_lids =
+            lids::span(holes, lids::Style { may_band, outward, noise, is_air }, all);
         all.extend(case.slivers.iter().map(|sliver| sliver.1));
         let (mut volume, mut area) = (shell.volume, 0.0);
         for &lid in &all[first..] {
@@ -224,6 +239,15 @@ impl Judge<'_> {
         balance >= 0.0
     }
 
+    /// Notes the pits that a piece's cut went through, and says whether there are any.
+    fn find_cut_pits(&mut self, case: &Case<'_>) -> bool {
+        let sides = case.segments.iter().map(|it| self.borders[it.border as usize].side);
+        let pits =
+            cut_pits(self.faces, self.shells, case.shell, &Vec::from_iter(sides), &case.cap_planes);
+        self.verdicts.pits.extend_from_slice(&pits);
+        !pits.is_empty()
+    }
+
     /// Notes all that lies beyond a flat lid, if an edge of the shell passes through that lid.
     fn find_pit(&mut self, case: &Case<'_>, hole: &Hole, closed: &Enclosure) {
         let (faces, normal) = (self.faces, hole.normal());
@@ -241,6 +265,9 @@ impl Judge<'_> {
             return;
         }
         let beyond: Vec<_> = triangles.filter(is_beyond).collect();
+        if beyond.iter().any(|&triangle| faces.kinds[triangle as usize] == Kind::Cap) {
+            return;
+        }
         let lids = &self.verdicts.lids[closed.lids.clone()];
         let is_over_lid = |point: DVec3| {
             let axis = normal.abs().max_position();

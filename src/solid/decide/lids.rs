@@ -26,17 +26,19 @@ type Corner = (u32, DVec3);
 
 /// How a shell's holes are to be spanned.
 #[derive(Clone, Copy)]
-pub(super) struct Style {
+pub(super) struct Style<'a> {
     /// Whether a ring that lacks its inner face gets that back, and is not filled in.
     pub(super) may_band: bool,
     /// Negative if the shell faces in.
     pub(super) outward: f64,
     pub(super) noise: f32,
+    /// Whether a flat face is known to lie in the air, and so may be no part of a lid.
+    pub(super) is_air: &'a dyn Fn(&Hole) -> bool,
 }
 
 /// Appends the lids of one shell's holes, which come largest first. Says whether all are flat.
-pub(super) fn span(holes: &[Hole], style: Style, lids: &mut Vec<[u32; 3]>) -> bool {
-    let Style { may_band, outward, noise } = style;
+pub(super) fn span(holes: &[Hole], style: Style<'_>, lids: &mut Vec<[u32; 3]>) -> bool {
+    let Style { may_band, outward, noise, is_air } = style;
     let (mut is_open, mut are_flat) = (vec![true; holes.len()], true);
     for (number, hole) in holes.iter().enumerate() {
         if !is_open[number] {
@@ -67,7 +69,9 @@ pub(super) fn span(holes: &[Hole], style: Style, lids: &mut Vec<[u32; 3]>) -> bo
             (is_open[other], are_flat) = (false, false);
         } else if is_flat {
             fill_one(hole, noise, lids);
-        } else if let Some(facets) = facets::split(hole, outward) {
+        } else if let Some(facets) = facets::split(hole, outward)
+            && !facets.iter().any(is_air)
+        {
             facets.iter().for_each(|facet| fill_one(facet, noise, lids));
         } else {
             fill_warped(&hole.corners, lids);

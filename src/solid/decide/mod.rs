@@ -4,7 +4,8 @@
 //! 2. `seams` finds the borders that meet across cracks and T-junctions.
 //! 3. `turning` joins the patches into shells that agree with their majority, `doubles` sets
 //!    aside the shells that repeat others, and `slabs` pairs the two faces of a plank.
-//! 4. `lids` spans each shell's holes, and `judge` calls it a solid or a sheet.
+//! 4. `lids` spans each shell's holes, and `judge` calls it a solid or a sheet. In a piece,
+//!    `uncapped` finds the sheets that its cut left open.
 //! 5. `nesting` tells cavities from shells that are inside out, and `layers` keeps apart the
 //!    solids that touch.
 //!
@@ -25,6 +26,7 @@ mod shells;
 mod slabs;
 mod stages;
 mod turning;
+mod uncapped;
 mod wedges;
 
 pub(crate) use seams::crack_width;

@@ -1,11 +1,11 @@
 //! Shells: sets of triangles that are judged together, and their measures.
 
-use super::faces::{Faces, HalfEdge};
+use super::faces::{Faces, HalfEdge, Kind};
 use super::seams::Border;
 use crate::Result;
 use crate::geometry::Aabb;
 use crate::memory::try_filled;
-use crate::mesh::{SectionKind, file_by_vertex};
+use crate::mesh::file_by_vertex;
 use crate::spatial::DisjointSets;
 use glam::DVec3;
 use std::ops::Range;
@@ -25,6 +25,8 @@ pub(super) struct Shell {
     pub(super) volume: f64,
     /// Whether the host, or an earlier cut, has made it a solid.
     pub(super) must_be_solid: bool,
+    /// Whether that holds for all of it, so that it has no pit.
+    pub(super) is_all_solid: bool,
     pub(super) is_doubled: bool,
 }
 
@@ -98,7 +100,10 @@ impl Shells {
         let triangles = &self.members[members.clone()];
         let first = faces.position(faces.corners[triangles[0] as usize][0]);
         let (mut bounds, mut area, mut opening, mut volume) = (Aabb::EMPTY, 0.0, DVec3::ZERO, 0.0);
+        let (mut is_all_solid, mut has_cap) = (false, false);
         for &triangle in triangles {
+            is_all_solid |= faces.kinds[triangle as usize] == Kind::Solid;
+            has_cap |= faces.kinds[triangle as usize] == Kind::Cap;
             let corners = faces.mesh.corners(self.corners(faces, triangle));
             let [a, b, c] = corners.map(|corner| corner.as_dvec3() - first);
             let normal = (b - a).cross(c - a);
@@ -112,9 +117,8 @@ impl Shells {
             area: area / 2.0,
             opening: opening / 2.0,
             volume: (volume - (bounds.center().as_dvec3() - first).dot(opening)) / 6.0,
-            must_be_solid: triangles
-                .iter()
-                .any(|&at| faces.kinds[at as usize] == SectionKind::Solid),
+            must_be_solid: is_all_solid || has_cap,
+            is_all_solid,
             is_doubled: false,
         }
     }

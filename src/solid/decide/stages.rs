@@ -1,7 +1,7 @@
 //! Runs the stages of the decision, and sorts the triangles by its result.
 
 use super::edges::{Pairing, pair_edges};
-use super::faces::Faces;
+use super::faces::{Faces, Kind};
 use super::judge::{Verdicts, judge};
 use super::layers;
 use super::nesting::{Placement, place};
@@ -11,7 +11,7 @@ use crate::Result;
 use crate::geometry::tolerance;
 use crate::memory::{try_collect, try_filled, try_with_capacity};
 use crate::mesh::groups::{Decision, Group, Grouped, Layer};
-use crate::mesh::{Embedding, Mesh, Role, SectionKind};
+use crate::mesh::{Embedding, Mesh, Role};
 
 /// With `close_sheets`, every shell that can enclose anything is a solid.
 pub(in crate::solid) fn decide(mesh: &Mesh, close_sheets: bool) -> Result<Decision> {
@@ -22,10 +22,13 @@ pub(in crate::solid) fn decide(mesh: &Mesh, close_sheets: bool) -> Result<Decisi
         let mut pitted: Vec<_> =
             verdicts.pits.iter().map(|&triangle| shells.of_triangle[triangle as usize]).collect();
         pitted.dedup();
-        for &triangle in pitted.iter().flat_map(|&at| shells.triangles(&shells.all[at as usize])) {
-            faces.kinds[triangle as usize] = SectionKind::Solid;
+        // In a piece the caps say which parts are left of the rim.
+        let uncut =
+            pitted.iter().map(|&at| &shells.all[at as usize]).filter(|it| !it.must_be_solid);
+        for &triangle in uncut.flat_map(|shell| shells.triangles(shell)) {
+            faces.kinds[triangle as usize] = Kind::Solid;
         }
-        verdicts.pits.iter().for_each(|&at| faces.kinds[at as usize] = SectionKind::Sheet);
+        verdicts.pits.iter().for_each(|&at| faces.kinds[at as usize] = Kind::Sheet);
         (shells, verdicts, is_closed) = judge_shells(&faces)?;
     }
     let placements = place(&faces, &shells, &mut verdicts)?;
@@ -102,7 +105,7 @@ fn sort_triangles(
     let part_of = |triangle: usize| {
         let shell = shells.of_triangle[triangle] as usize;
         match layers.get(shell) {
-            None if faces.kinds[triangle] != SectionKind::Sheet => None,
+            None if faces.kinds[triangle] != Kind::Sheet => None,
             _ if verdicts.backs.binary_search(&(triangle as u32)).is_ok() => {
                 let is_flattened = layers[shell] == Layer::FLATTENED;
                 Some((Role::Doubled, if is_flattened { Layer::FLATTENED } else { Layer::DOUBLED }))
