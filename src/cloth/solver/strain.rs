@@ -1,0 +1,124 @@
+//! Strain limiting (Provot, "Deformation constraints in a mass-spring model to describe rigid
+//! cloth behavior", 1995).
+//!
+//! One pass a substep carries a pull across a few edges only, so under a whip or a blow the edges
+//! beyond would stretch like rubber. The batches that a pass finds strained get a few more passes.
+
+use super::kernels::{Springs, measure, pull, solve_springs};
+use crate::cloth::options::Settings;
+use crate::cloth::points::Point;
+use crate::geometry::lanes::with_lanes;
+use crate::geometry::wide::row;
+use crate::memory::heap_bytes;
+use fearless_simd::{f32x8, prelude::*};
+
+/// Further passes leave edges this much longer than at rest.
+const LIMIT: f32 = 0.1;
+/// An edge that a collider has stretched by more than this pulls its particles through it.
+const LETTING_GO: f32 = 0.5;
+/// It looks again, up to so often, if an edge was longer than that by this share of itself.
+const FAR_TOO_LONG: f32 = 0.15;
+const MAX_LOOKS: usize = 3;
+const MAX_PASSES: usize = 3;
+/// An edge whose ends' shares of a correction add up to less is as soft as its material asks.
+const STIFF: f32 = 0.99;
+
+#[derive(Clone, Default)]
+pub(super) struct StrainLimiter {
+    /// Batches of edges, by colour and number.
+    strained: Vec<[u32; 2]>,
+}
+
+/// The factor on its length that an edge may reach. Cloth that is meant to tear, or to stretch,
+/// must get that far.
+fn allowed(settings: &Settings, strain: f32) -> f32 {
+    let tearing = if settings.tear_strain < f32::MAX { 1.5 * settings.tear_strain } else { 0.0 };
+    (settings.tether_scale + strain).max(1.0 + tearing).min(1e6)
+}
+
+impl StrainLimiter {
+    pub(super) fn reserve(&mut self, edges: &Springs) {
+        self.strained.resize(edges.batch_count() + 1, [0; 2]);
+    }
+
+    /// Solves every edge once, and then the strained ones further.
+    pub(super) fn solve(
+        &mut self,
+        edges: &Springs,
+        settings: &Settings,
+        scale: f32,
+        points: &mut [Point],
+    ) {
+        let longest = allowed(settings, LIMIT);
+        let (suspect, mut count) = (1.0 - 1.0 / longest, 0);
+        with_lanes!(simd => solve_springs(simd, edges, scale, points, #[inline(always)] |batch, excess| {
+            self.strained[count] = batch;
+            count += usize::from(excess.simd_gt(suspect).any_true());
+        }));
+        with_lanes!(simd => shorten(simd, edges, &self.strained[..count], longest * scale, points));
+    }
+
+    /// Shortens the edges that collision has left far too long.
+    pub(super) fn let_go(
+        &mut self,
+        edges: &Springs,
+        settings: &Settings,
+        scale: f32,
+        points: &mut [Point],
+    ) {
+        let longest = allowed(settings, LETTING_GO);
+        let suspect = 1.0 - 1.0 / (longest - 0.25 * LETTING_GO);
+        // Shortening an edge stretches the next, which a second look finds.
+        with_lanes!(simd => for _ in 0..MAX_LOOKS {
+            let mut count = 0;
+            for ([colour, first], run) in edges.numbered_runs(points.len()) {
+                for (number, batch) in (first..).zip(run) {
+                    // SAFETY: `numbered_runs` checked the indices.
+                    let (_, excess) = unsafe { measure(simd, batch, scale, points) };
+                    self.strained[count] = [colour, number];
+                    count += usize::from(excess.simd_gt(suspect).any_true());
+                }
+            }
+            if shorten(simd, edges, &self.strained[..count], longest * scale, points) < FAR_TOO_LONG {
+                break;
+            }
+        });
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        heap_bytes(&self.strained)
+    }
+}
+
+/// Pulls the stiff edges of these batches back to `longest` times their rest lengths. Gives the
+/// share by which the worst was longer.
+#[inline(always)]
+fn shorten<S: Simd>(
+    simd: S,
+    edges: &Springs,
+    batches: &[[u32; 2]],
+    longest: f32,
+    points: &mut [Point],
+) -> f32 {
+    let (zero, mut first) = (f32x8::splat(simd, 0.0), None);
+    for _ in 0..MAX_PASSES {
+        let mut worst = zero;
+        for &number in batches {
+            let batch = edges.batch(number, points.len());
+            let is_stiff =
+                (row(simd, &batch.values[1]) + row(simd, &batch.values[2])).simd_gt(STIFF);
+            // SAFETY: `batch` checked the indices.
+            unsafe {
+                let (apart, excess) = measure(simd, batch, longest, points);
+                let excess = (excess.simd_gt(zero) & is_stiff).select(excess, zero);
+                pull(batch, (apart, excess), points);
+                worst = worst.max(excess);
+            }
+        }
+        first = first.or(Some(worst.reduce_max()));
+        if worst.simd_le(0.5 * LIMIT).all_true() {
+            break;
+        }
+    }
+    first.unwrap_or(0.0)
+}
