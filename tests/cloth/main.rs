@@ -16,6 +16,7 @@ mod sequences;
 mod sewing;
 mod skins;
 mod states;
+mod two_sided;
 
 use kerf::ffi::KerfTransform;
 use kerf::glam::{DMat3, DVec3, Vec3};

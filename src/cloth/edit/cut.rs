@@ -41,6 +41,9 @@ impl Editor<'_> {
             let fits = (triangle as usize) < count;
             ensure!(fits, "triangles[{index}] is {triangle}, out of range for {count} triangles");
         }
+        if triangles.iter().any(|&triangle| self.cloth.surface.back_face(triangle).is_some()) {
+            self.cloth.surface.align_back_faces();
+        }
         let surface = &self.cloth.surface;
         let front =
             |&triangle: &u32| surface.back_face(triangle).map_or(triangle, |it| it.leaders[0] / 3);

@@ -103,7 +103,8 @@ impl Editor<'_> {
             part.vertices.extend(surface.triangles[triangle as usize].vertices);
         }
         for back in &surface.backs {
-            let part = &mut parts[part_of(surface.particles_from(back.leaders[0])[0])];
+            let [a, b, c] = surface.particles_from(3 * back.triangle).map(part_of);
+            let Some(part) = parts.get_mut(a).filter(|_| a == b && b == c) else { continue };
             part.triangles.push(back.triangle);
             part.vertices.extend(surface.triangles[back.triangle as usize].vertices);
         }
