@@ -5,9 +5,9 @@ use crate::Result;
 use crate::cloth::drive::{Anchor, Clock, Drag, JumpDetector, Pin, Skin, Space};
 use crate::cloth::object::Cloth;
 use crate::cloth::options::{Settings, is_amount};
-use crate::cloth::particles::Places;
+use crate::cloth::particles::{Particles, Places};
 use crate::cloth::record::{List, Reader, Writer, require};
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 
 /// Far above what merging the fastest cloths gives, and far below an overflow.
 const MAX_PARTICLE_SPEED: f32 = 1e30;
@@ -82,7 +82,16 @@ impl<'a> Motion<'a> {
             self.anchors.iter().enumerate().for_each(|(at, anchor)| skin.set_anchor(at, anchor));
             (skin.scales, skin.limits) = (self.scales, Default::default());
             skin.detector = JumpDetector::at(&skin.landmarks(|anchor| anchor.seen));
-            skin.detector.has_seen = self.clock.substeps > 0;
+            if self.clock.substeps > 0 {
+                // A skin at an unknown velocity would launch a cloth that has that velocity already.
+                let pace =
+                    pace(particles, &drive.pins.held) * f64::from(self.settings.substep_rate);
+                let detector = &mut skin.detector;
+                (detector.velocities, detector.latest) = ([pace; _], [pace; _]);
+                detector.knows_velocity = true;
+            } else {
+                skin.detector.has_seen = false;
+            }
         }
         let stitches = surface.stitches.iter_mut();
         stitches.zip(self.lengths.iter()).for_each(|(stitch, length)| stitch.length = length);
@@ -97,4 +106,14 @@ impl<'a> Motion<'a> {
         drive.pins.detector = JumpDetector::default();
         solver.restart(surface, particles, options);
     }
+}
+
+/// The mean way in a substep of the held particles, or of all if none is held.
+fn pace(particles: &Particles, held: &[Pin]) -> DVec3 {
+    let count = if held.is_empty() { particles.len() } else { held.len() };
+    let way = |index: usize| {
+        let places = particles.places(held.get(index).map_or(index, |pin| pin.particle as usize));
+        (places.current - places.previous).as_dvec3()
+    };
+    (0..count).map(way).sum::<DVec3>() / count as f64
 }
