@@ -15,7 +15,9 @@ mod picking;
 mod sequences;
 mod sewing;
 mod skins;
+mod state_layout;
 mod states;
+mod stored_states;
 mod two_sided;
 
 use kerf::ffi::KerfTransform;

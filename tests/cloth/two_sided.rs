@@ -3,11 +3,13 @@
 use crate::assert_near;
 use crate::blades::swing;
 use crate::meshes::{live, tube};
+use crate::state_layout::State;
 use kerf::ffi::*;
 use kerf::glam::Vec3;
-use kerf_testkit::cloth::{Cloth, Recipe, race_sheet};
+use kerf_testkit::cloth::{Cloth, Recipe, race_sheet, sealed};
 use kerf_testkit::host::{Host, ok};
 use kerf_testkit::model::Model;
+use kerf_testkit::random::Random;
 use kerf_testkit::shapes::on_circle;
 
 const SIDE: u32 = 7;
@@ -259,6 +261,26 @@ fn removing_a_triangle_of_either_side_removes_both() {
             let [a, b, c] = drawn.triangles[triangle as usize];
             assert!(a == b && b == c, "triangle {triangle} stays with {lining:?}");
             assert_eq!(live(&drawn).len(), model.triangles.len() - 2, "{lining:?}");
+        }
+    }
+}
+
+#[test]
+fn wrong_back_faces_in_a_state_do_no_harm() {
+    let (host, mut random) = (Host::default(), Random(6));
+    for lining in Lining::all() {
+        let cloth = in_wind(&host, &lining.add_to(&flag()));
+        let state = State::of(cloth);
+        for _ in 0..40 {
+            let range = state.range(["backs", "triangles"][random.below(2)]);
+            let mut words = state.0.clone();
+            words[range.start + random.below(range.len())] = random.below(98) as u32;
+            if cloth.try_restore(&sealed(words)) == KERF_STATUS_OK {
+                ok(swing(&host, cloth, [[-0.1, -0.2], [1.1, -0.75]]));
+                for part in cloth.detach().into_iter().chain([cloth]) {
+                    assert!(part.model().vertices.iter().all(|it| it.normal.is_normalized()));
+                }
+            }
         }
     }
 }

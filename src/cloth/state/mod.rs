@@ -149,10 +149,9 @@ impl Cloth {
             if let Some(skin) = &mut self.drive.skin {
                 skin.detector = sound(reader.value()?)?;
                 skin.limits = reader.value()?;
-                skin.limits
-                    .iter_mut()
-                    .filter(|it| !(it.lag.length() < 1e12))
-                    .for_each(|it| *it = Default::default());
+                skin.limits = skin
+                    .limits
+                    .map(|it| if it.lag.length() < 1e12 { it } else { Default::default() });
             }
             self.solver.restore(&mut reader, self.particles.len())?;
             self.collision.restore(&mut reader, room, &self.surface)

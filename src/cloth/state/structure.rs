@@ -99,8 +99,7 @@ pub(super) fn read(reader: &mut Reader, room: &Room, finds_backs: bool) -> Resul
 }
 
 fn read_options(reader: &mut Reader) -> Result<ClothOptions> {
-    let mut options = ClothOptions::default();
-    options.material = reader.value()?;
+    let mut options = ClothOptions { material: reader.value()?, ..Default::default() };
     [options.settings.substep_rate, options.units_per_meter] = reader.value()?;
     let bending = reader.value::<u32>()? as usize;
     options.bending = *Bending::ALL.get(bending).ok_or_else(damaged)?;
