@@ -115,7 +115,7 @@ impl Cloth {
             None => (0..surface.particle_count() as u32).for_each(&mut update_hold),
         }
         solver.tethers.pins_changed |= holds_changed && !matches!(change, Change::Triangles(_));
-        drive.follow(surface, particles, touched.is_none());
+        drive.follow(surface, particles);
         solver.repair(surface, particles, options, touched);
         if let Change::Everything = change {
             // With these taken now, neither the first step nor the first read passes a limit.

@@ -69,7 +69,7 @@ impl Cloth {
                 // What would tear the cloth, or take it past its limits, wins over a collider.
                 let is_pushed = |block| collision.has_pushed(block);
                 solver.let_go(settings, scale, &mut particles.current, is_hard, is_pushed);
-                drive.limit(fraction, scale, particles, is_pushed);
+                drive.limit(fraction, scale, particles, |block| is_hard || is_pushed(block));
             }
             drive.clock.pass(1, settings);
         }

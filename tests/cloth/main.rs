@@ -18,6 +18,7 @@ mod skins;
 mod state_layout;
 mod states;
 mod stored_states;
+mod time;
 mod two_sided;
 
 use kerf::ffi::KerfTransform;

@@ -91,24 +91,6 @@ impl Surface {
         least
     }
 
-    /// Whether two surfaces within `radius` of the point face each other, or have passed through
-    /// each other.
-    pub fn pinches(&self, point: Vec3, radius: f64) -> bool {
-        let (point, mut near) = (point.as_dvec3(), Vec::new());
-        self.for_each_near(point, radius, &mut |triangle @ [a, b, c], _| {
-            if distance(triangle, point) < radius {
-                near.push(((b - a).cross(c - a).normalize_or_zero(), (a + b + c) / 3.0));
-            }
-        });
-        near.iter().any(|(normal, center)| {
-            near.iter().any(|(other, there)| {
-                let beyond = center + normal * 1e-3;
-                normal.dot(*other) < -0.3
-                    && (normal.dot(there - center) > 0.0 || self.winding_number(beyond) > 0.5)
-            })
-        })
-    }
-
     /// How deep the deepest point of any edge lies, sampled every `spacing`.
     pub fn deepest_edge(&self, positions: &[Vec3], triangles: &[[u32; 3]], spacing: f32) -> f64 {
         let mut deepest = 0.0f64;

@@ -39,7 +39,7 @@ impl Timing {
     /// How far past the host's latest instant the last substep ends, as a share of `elapsed`.
     pub(crate) fn overshoot(&self) -> f64 {
         // After a frame of next to no time, a velocity is mostly rounding.
-        (self.lead / self.elapsed).min(2.0)
+        (self.lead / self.elapsed).min(100.0)
     }
 
     pub(crate) fn is_hitch(&self) -> bool {

@@ -82,6 +82,8 @@ enum Relocation {
     /// The skin has jumped too wildly to carry the cloth, which starts again on it.
     Restart,
     Hitch(RigidFit),
+    /// Pins have jumped apart. That stretches the cloth, as the host asked, and tells no velocity.
+    Parted,
 }
 
 impl Drive {
@@ -91,13 +93,11 @@ impl Drive {
     }
 
     /// Catches up with which particles are held, and with their paint.
-    pub(crate) fn follow(&mut self, surface: &Surface, particles: &Particles, is_rebound: bool) {
+    pub(crate) fn follow(&mut self, surface: &Surface, particles: &Particles) {
         self.pins.follow(surface, particles);
         if let Some(skin) = &mut self.skin {
             skin.follow_paint(particles);
-            if is_rebound {
-                skin.follow_bindings(surface, particles);
-            }
+            skin.follow_bindings(surface, particles);
         }
     }
 
@@ -148,9 +148,10 @@ impl Drive {
         let pace = self.skin.as_ref().map(|skin| skin.detector.mean_velocity());
         let relocation = self.relocation(timing, options.jump_limit(), support);
         let is_jump = matches!(relocation, Relocation::Jump(_));
+        let have_parted = matches!(relocation, Relocation::Parted);
         let is_smooth = matches!(relocation, Relocation::None | Relocation::Hitch(_));
         match relocation {
-            Relocation::None => {}
+            Relocation::None | Relocation::Parted => {}
             Relocation::Launch(velocity) => {
                 particles.carry(&DAffine3::IDENTITY, (velocity * substep).as_vec3());
             }
@@ -178,7 +179,7 @@ impl Drive {
         }
         self.limit_inertia(timing, options, pace.filter(|_| is_smooth), &mut motion, particles);
         let overshoot = timing.overshoot() as f32;
-        let is_hurried = self.pins.advance(overshoot);
+        let is_hurried = self.pins.advance(if have_parted { 0.0 } else { overshoot });
         let mut scales = [1.0; 2];
         if let Some(skin) = &mut self.skin {
             skin.advance(overshoot);
@@ -277,10 +278,12 @@ impl Drive {
         let expected = detector.expected(timing.elapsed);
         if detector.observe(&now, timing.elapsed, limit) == Continuity::Jumped {
             let fit = RigidFit::new(&expected, &now, 1.0);
-            // Pins that part stretch the cloth, as the host asked.
-            if fit.error < AS_ONE * limit * timing.elapsed {
-                return Relocation::Jump(fit.map(1.0, 1.0));
-            }
+            let is_as_one = fit.error < AS_ONE * limit * timing.elapsed;
+            return if is_as_one {
+                Relocation::Jump(fit.map(1.0, 1.0))
+            } else {
+                Relocation::Parted
+            };
         }
         in_hitch([seen, now])
     }

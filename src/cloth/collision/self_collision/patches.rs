@@ -25,6 +25,8 @@ pub(super) struct Patch {
     pub(super) places: [[u8; LANES]; 3],
     /// For each edge, a bit for each lane that owns it.
     pub(super) own_edges: [u8; 3],
+    /// Those of them that have no other triangle.
+    pub(super) borders: [u8; 3],
     /// A bit for each lane in use.
     pub(super) used: u8,
     neighbour_count: u8,
@@ -167,6 +169,7 @@ fn make_patch(faces: &Faces, group: &Group, homes: &[u32], reached: &mut [u32]) 
             let fan = faces.fan(from).iter().take(MAX_NEIGHBOURS).filter(|&&other| other != index);
             let across =
                 fan.map(|&other| faces.list[other as usize].corners).find(|it| it.contains(&to));
+            patch.borders[side] |= u8::from(across.is_none()) << lane & patch.used;
             patch.tips[side][lane] = across.map_or(from, |[a, b, c]| a ^ b ^ c ^ from ^ to);
             patch.own_edges[side] |= (face.own_edges >> side & 1) << lane & patch.used;
         }

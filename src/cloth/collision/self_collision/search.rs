@@ -194,8 +194,8 @@ impl PairSearch {
             offer_faces(other, code.near() & !lanes_at(simd, other, particle), particle);
         }
         let [ridges, other_ridges] = [first, second].map(|patch| self.ridges[patch]);
-        let ridges =
-            u32::from_le_bytes([ridges[0], ridges[1], ridges[2], 0]) * u32::from(wants_pairs);
+        let [edges, ridges, borders] = [own.own_edges, ridges, own.borders]
+            .map(|[a, b, c]| u32::from_le_bytes([a, b, c, 0]) * u32::from(wants_pairs));
         for lane in lanes_of(other.used.into()) {
             let place = |side: usize| usize::from(other.places[side][lane % LANES]) % 32;
             let (a, b, c) = (codes[place(0)], codes[place(1)], codes[place(2)]);
@@ -206,9 +206,13 @@ impl PairSearch {
                 filter.offer_crossing([own.triangle(face), other.triangle(lane)]);
             }
             for (side, code) in [a.and(b), b.and(c), c.and(a)].into_iter().enumerate() {
-                let is_ridge = u32::from(other_ridges[side] >> lane & 1);
+                // A border can cut into a flat sheet, whose edges have no ridge.
+                let is = |sides: [u8; 3]| u32::from(sides[side] >> lane & 1);
+                let wanted = (edges * is(other.borders))
+                    | (ridges * is(other_ridges))
+                    | (borders * is(other.own_edges));
                 let [a, b] = other.edge(side, lane);
-                for edge in lanes_of(((code.near() & later) * 0x01_01_01 * is_ridge) & ridges) {
+                for edge in lanes_of(((code.near() & later) * 0x01_01_01) & wanted) {
                     let [c, d] = own.edge(edge / LANES, edge % LANES);
                     if (a != c) & (a != d) & (b != c) & (b != d) {
                         filter.offer(Kind::Edges, [a, b, c, d]);

@@ -248,7 +248,11 @@ impl SelfCollision {
         };
         let spent = self.budgets[0].spent();
         let is_whole = self.search.run(query, &mut self.budgets[0]);
-        self.untangler.review(faces, &mut self.search.found, is_lively);
+        self.untangler.review(
+            faces,
+            &mut self.search.found,
+            self.forecast.agitation > AGITATIONS[0],
+        );
         let is_cheap =
             self.search.found.batch_count() > 0 && self.budgets[0].spent() - spent <= allowance;
         // Clean cloth that has the step to itself keeps what pairs there was time for.

@@ -13,7 +13,7 @@ use crate::memory::heap_bytes;
 use glam::Vec3;
 
 /// Seconds after which a tangle in calm cloth that does not shrink is left in peace.
-const PATIENCE: f32 = 0.4;
+const PATIENCE: f32 = 0.8;
 /// The cushion leaves a particle alone for so many of its searches after it was seen at a crossing.
 const MEMORY: u32 = 8;
 /// What drawing out one crossing costs, and the work on that for each particle and substep.
