@@ -144,6 +144,13 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// The factor on its length that an edge may reach at a strain. Cloth that is meant to tear, or
+    /// to stretch, must get that far.
+    pub(super) fn strain_limit(&self, strain: f32) -> f32 {
+        let tearing = if self.tear_strain < f32::MAX { 1.5 * self.tear_strain } else { 0.0 };
+        (self.tether_scale + strain).max(1.0 + tearing).min(1e6)
+    }
+
     pub(crate) fn check(&self) -> Result<()> {
         for (vector, name) in [(self.gravity, "gravity"), (self.wind, "wind")] {
             let fits = vector.abs().cmple(Vec3::splat(1e6)).all();

@@ -63,7 +63,8 @@ impl Cloth {
             solver.integrate(&forces, surface, particles, settings, &drive.clock);
             is_sewing = is_sewing && solver.pull_stitches(surface, particles, options);
             drive.pins.place(fraction, settings.substep(), particles);
-            solver.solve(settings, scale, &mut particles.current);
+            collision.undo_knots(|stride| drive.ease_to_modelled_shape(stride, surface, particles));
+            solver.solve(settings, scale, &mut particles.current, collision.pressed_blocks());
             drive.limit(fraction, scale, particles, |_| true);
             if let Some(is_hard) = collision.solve(index, particles) {
                 // What would tear the cloth, or take it past its limits, wins over a collider.

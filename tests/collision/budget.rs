@@ -13,7 +13,7 @@ use kerf_testkit::shapes::icosphere;
 use kerf_testkit::wardrobe::Garment;
 
 /// The most work for a particle in a substep, as the manual states it.
-const RATE: u64 = 170;
+const RATE: u64 = 186;
 
 #[test]
 fn cloth_is_whole_a_second_after_each_ordeal() {

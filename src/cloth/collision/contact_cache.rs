@@ -123,9 +123,10 @@ impl ContactCache {
             let (mut wanted, inverse_masses) = Wide::from_rows(load_block(simd, &current[index]));
             let starts = Wide::from_rows(load_block(simd, &previous[index])).0;
             let (free, block) = (bits(inverse_masses.simd_gt(0.0)), &mut self.blocks[index]);
+            let mut kept = None;
             for searches in 0.. {
                 let mut positions = wanted;
-                let hardest = block.solve(substep, starts, &mut positions, free & !block.released);
+                let hardest = block.solve(substep, starts, &mut positions, free & !block.released).or(kept);
                 let expired = bits(row(simd, &block.expiries).simd_le(substep.passed));
                 let stale = (block.strays(positions, substep.passed) | expired) & free;
                 if stale == 0 || searches == MAX_SEARCHES || is_starved {
@@ -136,14 +137,14 @@ impl ContactCache {
                     }
                     if let Some(hardest) = hardest {
                         store_block(&mut current[index], positions.to_rows(inverse_masses));
-                        pushes.note(index, hardest.reduce_max());
+                        pushes.note_each(index, hardest, substep.response);
                         let lanes = lanes_of(bits(hardest.simd_gt(0.0)));
                         lanes.for_each(|lane| supports[block.colliders[lane] as usize] += 1);
                     }
                     break;
                 }
                 if searches > 0 {
-                    wanted = positions;
+                    (wanted, kept) = (positions, hardest);
                 }
                 if block.used[0] != 0 {
                     // A limit or another collider has taken these through their surface.

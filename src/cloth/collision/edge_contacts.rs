@@ -152,8 +152,11 @@ impl EdgeContacts {
                 );
                 for particle in contact.particles {
                     pushes.note(particle as usize / LANES, push);
-                    self.corners[particle as usize].marks |=
-                        if response.is_blow(push) { STRUCK } else { 0 };
+                    if response.is_blow(push) {
+                        self.corners[particle as usize].marks |= STRUCK;
+                        pushes.struck[particle as usize / LANES] |=
+                            1 << (particle as usize % LANES);
+                    }
                 }
             }
         }

@@ -10,6 +10,7 @@
 //! - Macklin and others, "Local optimization for robust signed distance field collision" (2020):
 //!   the deepest point of an edge or a face.
 
+mod blows;
 mod broad_phase;
 mod budget;
 mod cached_planes;

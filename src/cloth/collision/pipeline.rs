@@ -1,5 +1,6 @@
 //! A cloth's colliders and contacts, and the order in which a substep meets them.
 
+use super::blows::Blows;
 use super::broad_phase::BroadPhase;
 use super::budget::{Budget, Work};
 use super::collider::{Collider, Shape};
@@ -23,11 +24,15 @@ use crate::geometry::{Aabb, Random, Transform};
 use crate::memory::heap_bytes;
 use glam::Vec3;
 
-/// Work for each particle and substep, on its own contacts with colliders, and on those of edges
+/// Work for each particle and substep: on its own contacts with colliders, and on those of edges
 /// and faces.
 const RATES: [u32; 2] = [30, 12];
+/// The second grows by this where blows are passed on: without self collision, and with it.
+const BLOW_RATES: [u32; 2] = [48, 16];
 /// The most passes over the contacts in a substep.
 const MAX_ROUNDS: u32 = 4;
+/// Blows are passed on in so many of those. The last must leave the particles outside.
+const BLOW_ROUNDS: u32 = 3;
 
 #[derive(Clone, Default)]
 pub(crate) struct Collision {
@@ -40,6 +45,7 @@ pub(crate) struct Collision {
     cache: ContactCache,
     edges: EdgeContacts,
     self_collision: Option<SelfCollision>,
+    blows: Blows,
     pushes: Pushes,
     /// How many pushes each collider gave in the latest step that was simulated.
     supports: Vec<u32>,
@@ -128,7 +134,7 @@ impl Collision {
             SelfCollision::estimate_bytes(particles, faces),
         ];
         let wanted = parts.into_iter().zip(needs).filter(|it| it.1).map(|it| it.0).sum::<u64>();
-        let wanted = wanted + Faces::estimate_bytes(particles, faces);
+        let wanted = wanted + Faces::estimate_bytes(particles, faces) + Blows::BYTES * particles;
         room.admit(wanted.saturating_sub(self.list_bytes() as u64) + deformed as u64)
     }
 
@@ -151,7 +157,9 @@ impl Collision {
             self.self_collision
                 .get_or_insert_with(|| SelfCollision::new(&self.faces, surface.stitches()));
         }
+        self.blows.resize(count);
         self.pushes.blocks.resize(count / LANES, false);
+        self.pushes.struck.resize(count / LANES, 0);
         self.supports.resize(self.colliders.len(), 0);
     }
 
@@ -238,7 +246,11 @@ impl Collision {
 
     /// Runs before the first substep, unless the cloth sleeps.
     pub(crate) fn begin_step(&mut self, particles: &Particles) {
-        let rates = if self.colliders.is_empty() { [0; 2] } else { RATES };
+        let blows = self
+            .response
+            .longest
+            .map_or(0, |_| BLOW_RATES[usize::from(self.self_collision.is_some())]);
+        let rates = if self.colliders.is_empty() { [0; 2] } else { [RATES[0], RATES[1] + blows] };
         self.budgets = rates.map(|rate| Budget::new(rate, particles.len(), self.substeps));
         let bounds =
             if self.self_collision.is_some() { particles.free_bounds() } else { Aabb::EMPTY };
@@ -268,6 +280,7 @@ impl Collision {
         colliders.iter_mut().for_each(|it| it.begin_substep(index, self.substeps, self.origin));
         budgets.iter_mut().for_each(|budget| budget.begin_substep(index, self.substeps));
         pushes.blocks.fill(false);
+        pushes.struck.fill(0);
         pushes.hardest = 0.0;
         let (passed, left) = (index as f32, (self.substeps - index) as f32);
         let substep = Substep {
@@ -283,11 +296,15 @@ impl Collision {
         if let Some(self_collision) = &mut self.self_collision {
             self_collision.begin_substep(faces, index, (current, previous), pushes);
         }
+        // Rounds for self collision alone pass the edges by: solved again, they lose their loads.
+        let mut are_edges_due = true;
         for round in 0..MAX_ROUNDS {
             if let Some(self_collision) = &mut self.self_collision {
                 self_collision.solve((current, previous), pushes);
             }
-            edges.solve(response, (current, previous), pushes, edge_budget);
+            if are_edges_due {
+                edges.solve(response, (current, previous), pushes, edge_budget);
+            }
             // Particles go last: that they end outside is the promise.
             let [moving, standing] = substep.solids;
             if !moving.groups.is_empty() {
@@ -309,7 +326,12 @@ impl Collision {
                     own_budget,
                 );
             }
-            let mut is_unsettled = round == 0
+            let longest = response
+                .longest
+                .filter(|_| round < BLOW_ROUNDS && response.is_blow(pushes.hardest));
+            let has_drawn = longest
+                .is_some_and(|it| self.blows.spread(faces, it, current, pushes, edge_budget));
+            let has_new_edges = round == 0
                 && !edges.is_empty()
                 && edges.refresh(
                     &substep,
@@ -318,8 +340,10 @@ impl Collision {
                     (current, previous),
                     (pushes.hardest, edge_budget),
                 );
-            is_unsettled |= self.self_collision.as_ref().is_some_and(|it| round + 1 < it.rounds());
-            if !is_unsettled {
+            are_edges_due = has_new_edges || has_drawn;
+            if !(are_edges_due
+                || self.self_collision.as_ref().is_some_and(|it| round + 1 < it.rounds()))
+            {
                 break;
             }
         }
@@ -333,6 +357,19 @@ impl Collision {
     #[inline]
     pub(crate) fn has_pushed(&self, block: usize) -> bool {
         self.pushes.blocks[block]
+    }
+
+    /// See [`SelfCollision::undo_knots`].
+    pub(crate) fn undo_knots(&mut self, ease: impl FnOnce(f32) -> bool) {
+        if let Some(self_collision) = &mut self.self_collision {
+            self_collision.undo_knots(ease);
+        }
+    }
+
+    /// Which blocks the latest substep pushed, if the cloth rests on itself.
+    pub(crate) fn pressed_blocks(&self) -> &[bool] {
+        let is_resting = self.self_collision.as_ref().is_some_and(SelfCollision::is_resting);
+        if is_resting { &self.pushes.blocks } else { &[] }
     }
 
     pub(crate) fn end_step(&mut self) {
@@ -375,7 +412,10 @@ impl Collision {
         writer.slice(&self.supports);
         self.cache.save(writer);
         self.edges.save(writer);
-        self_collision.iter().for_each(|it| it.save(writer));
+        if let Some(self_collision) = self_collision {
+            self_collision.save(writer);
+            writer.slice(&self.pushes.blocks);
+        }
     }
 
     /// Takes back what `save` wrote. After a failure, the motion must be forgotten.
@@ -403,7 +443,10 @@ impl Collision {
         self.cache.restore(reader, count, self.colliders.len())?;
         self.edges.restore(reader, count, is_fitted)?;
         match &mut self.self_collision {
-            Some(self_collision) if has_self_collision => self_collision.restore(reader)?,
+            Some(self_collision) if has_self_collision => {
+                self_collision.restore(reader)?;
+                reader.overwrite(&mut self.pushes.blocks, |_| true)?;
+            }
             _ => {}
         }
         self.has_lost_one = has_lost_one;
@@ -421,7 +464,9 @@ impl Collision {
         self.faces.bytes()
             + self.cache.bytes()
             + self.edges.bytes()
+            + self.blows.bytes()
             + heap_bytes(&self.pushes.blocks)
+            + heap_bytes(&self.pushes.struck)
             + self.self_collision.as_ref().map_or(0, SelfCollision::bytes)
     }
 }

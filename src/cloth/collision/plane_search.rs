@@ -120,7 +120,7 @@ impl Search<'_> {
             }
         }
         let sliding = (travel - planes[0].motion).length();
-        let lifetime = (TRUST * spacing / sliding).max(LIFETIMES[0]).min(LIFETIMES[1]).floor();
+        let lifetime = (TRUST * spacing / sliding).floor().min(LIFETIMES[1]).max(LIFETIMES[0]);
         let free_way =
             nearby.clearance.min(clearance) - if is_rigid || !is_moving { wide } else { near };
         block.anchors.set(lane, start);

@@ -4,7 +4,7 @@ use super::faces::Faces;
 use crate::cloth::drive::Advance;
 use crate::cloth::options::ClothOptions;
 use crate::cloth::points::Point;
-use crate::geometry::wide::{TINY, Wide, least, most};
+use crate::geometry::wide::{TINY, Wide, bits, least, most};
 use fearless_simd::{f32x8, mask32x8, prelude::*};
 use glam::Vec3;
 
@@ -20,8 +20,8 @@ const FINISH: f32 = 0.02;
 /// The share of an edge that a push must reach to count as a blow.
 const BLOW: f32 = 0.2;
 
-/// A blow counts as at most this many times the least one.
-const HARDEST_BLOW: f32 = 10.0;
+/// The strain that a blow leaves in the edges behind it.
+const BLOW_STRAIN: f32 = 0.03;
 
 /// A point that is more thicknesses than this too near is pushed weakly, or the cloth would be
 /// torn around the collider.
@@ -48,11 +48,10 @@ pub(super) struct Response {
     pub(super) easing: f32,
     /// The share that it undoes of an overlap of less than the thickness.
     fading: f32,
-    /// One over the push that doubles friction. Under a blow that the cloth cannot follow, its
-    /// particles must stick, or the weave would part around the collider.
+    /// One over the least push that is a blow.
     per_blow: f32,
-    /// Zero for cloth that is held, which must slip off what strikes it.
-    hardest_blow: f32,
+    /// The factor on its rest length that an edge may reach behind a blow, if blows are passed on.
+    pub(super) longest: Option<f32>,
     static_friction: f32,
     kinetic_friction: f32,
 }
@@ -83,7 +82,7 @@ impl Response {
             easing,
             fading: easing / thickness,
             per_blow: 1.0 / (BLOW * spacing).max(2.0 * thickness),
-            hardest_blow: if advance.is_held { 0.0 } else { HARDEST_BLOW },
+            longest: (!advance.is_worn).then(|| settings.strain_limit(BLOW_STRAIN) * scale),
             static_friction: material.static_friction,
             kinetic_friction: material.kinetic_friction,
         }
@@ -120,8 +119,7 @@ impl Response {
             is_touching.select(before.simd_gt(DEEP * self.thickness).select(weak, push), zero);
 
         let slip = moved - normals * rise;
-        let blow = least(push * self.per_blow, zero + self.hardest_blow);
-        let (taken, _) = self.braking(slip, push * planes.frictions * (blow * blow + 1.0));
+        let (taken, _) = self.braking(slip, push * planes.frictions);
         let is_struck = before.simd_lt(-0.1 * self.thickness);
         let aside = Wide::splat(simd, TILT) * is_struck.select(push, zero);
         *positions = Wide::select(
@@ -141,7 +139,8 @@ impl Response {
         easing: f32x8<S>,
     ) -> f32x8<S> {
         let zero = f32x8::splat(before.simd, 0.0);
-        let eased = least(before * (1.0 / self.thickness) + FINISH, zero + 1.0) * easing;
+        let eased =
+            least(most(before, zero) * (1.0 / self.thickness) + FINISH, zero + 1.0) * easing;
         overlaps - most(before - eased, zero)
     }
 
@@ -168,7 +167,7 @@ impl Response {
     /// little of what is old. The last of it goes slowly, or the cloth would hop.
     #[inline]
     pub(super) fn push(&self, overlap: f32, before: f32) -> f32 {
-        let eased = (before * self.fading + FINISH * self.easing).min(self.easing);
+        let eased = (before.max(0.0) * self.fading + FINISH * self.easing).min(self.easing);
         overlap - (before - eased).max(0.0)
     }
 
@@ -230,10 +229,19 @@ pub(super) fn displace<const N: usize>(
 #[derive(Clone, Default)]
 pub(super) struct Pushes {
     pub(super) blocks: Vec<bool>,
+    /// A bit for each particle of a block that a collider has given a blow.
+    pub(super) struck: Vec<u32>,
     pub(super) hardest: f32,
 }
 
 impl Pushes {
+    /// A collider's pushes on a block.
+    #[inline(always)]
+    pub(super) fn note_each<S: Simd>(&mut self, block: usize, each: f32x8<S>, response: &Response) {
+        self.note(block, each.reduce_max());
+        self.struck[block] |= bits((each * response.per_blow).simd_gt(1.0));
+    }
+
     #[inline(always)]
     pub(super) fn note(&mut self, block: usize, push: f32) {
         self.blocks[block] = true;

@@ -116,7 +116,7 @@ pub(super) fn solve(
             }
             if let Some(hardest) = hardest {
                 store_block(points, positions.to_rows(inverse_masses));
-                pushes.note(index, hardest.reduce_max());
+                pushes.note_each(index, hardest, response);
             }
         }
     });

@@ -48,8 +48,8 @@ pub(crate) struct Advance {
     pub(crate) bounds: Aabb,
     /// The skeleton's size at the start and at the end.
     pub(crate) scales: [f32; 2],
-    /// Whether any particle is pinned or rides the skin.
-    pub(crate) is_held: bool,
+    /// Whether a skin holds the whole cloth.
+    pub(crate) is_worn: bool,
     /// Whether anything acts that a sleeping cloth would feel.
     pub(crate) is_stirring: bool,
     /// Whether pins move, which in a hitch they do faster than they did for the host.
@@ -203,7 +203,8 @@ impl Drive {
             scales,
             is_stirring: has_turned || is_hurried || carry.is_some() || motion != Motion::default(),
             is_hurried,
-            is_held: !self.pins.held.is_empty(),
+
+            is_worn: self.skin.as_ref().is_some_and(|skin| holds_cloth(skin, &self.pins)),
             carried_travel,
         }
     }

@@ -8,6 +8,7 @@ mod clock;
 mod driver;
 mod inertia_limit;
 mod jumps;
+mod modelled_shape;
 mod pins;
 mod rigid_fit;
 mod skin;

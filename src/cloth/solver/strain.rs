@@ -8,12 +8,15 @@ use super::kernels::{Springs, measure, pull, solve_springs};
 use crate::cloth::options::Settings;
 use crate::cloth::points::Point;
 use crate::geometry::lanes::with_lanes;
-use crate::geometry::wide::row;
+use crate::geometry::wide::{LANES, row};
 use crate::memory::heap_bytes;
 use fearless_simd::{f32x8, prelude::*};
 
 /// Further passes leave edges this much longer than at rest.
 const LIMIT: f32 = 0.1;
+/// They are made from this share of that strain on. Cloth would chatter if they came and went at
+/// the limit itself.
+const SUSPECT: f32 = 0.2;
 /// An edge that a collider has stretched by more than this pulls its particles through it.
 const LETTING_GO: f32 = 0.5;
 /// It looks again, up to so often, if an edge was longer than that by this share of itself.
@@ -29,32 +32,35 @@ pub(super) struct StrainLimiter {
     strained: Vec<[u32; 2]>,
 }
 
-/// The factor on its length that an edge may reach. Cloth that is meant to tear, or to stretch,
-/// must get that far.
-fn allowed(settings: &Settings, strain: f32) -> f32 {
-    let tearing = if settings.tear_strain < f32::MAX { 1.5 * settings.tear_strain } else { 0.0 };
-    (settings.tether_scale + strain).max(1.0 + tearing).min(1e6)
-}
-
 impl StrainLimiter {
     pub(super) fn reserve(&mut self, edges: &Springs) {
         self.strained.resize(edges.batch_count() + 1, [0; 2]);
     }
 
-    /// Solves every edge once, and then the strained ones further.
+    /// Solves every edge once, and then the strained ones further. It leaves those at the blocks of
+    /// particles that are `pressed`: in a tight fold the passes would fight the contacts for ever.
     pub(super) fn solve(
         &mut self,
         edges: &Springs,
         settings: &Settings,
         scale: f32,
         points: &mut [Point],
+        pressed: &[bool],
     ) {
-        let longest = allowed(settings, LIMIT);
-        let (suspect, mut count) = (1.0 - 1.0 / longest, 0);
+        let longest = settings.strain_limit(LIMIT);
+        let (suspect, mut count) = (1.0 - 1.0 / (longest - (1.0 - SUSPECT) * LIMIT), 0);
         with_lanes!(simd => solve_springs(simd, edges, scale, points, #[inline(always)] |batch, excess| {
             self.strained[count] = batch;
             count += usize::from(excess.simd_gt(suspect).any_true());
         }));
+        if !pressed.is_empty() {
+            for at in 0..std::mem::take(&mut count) {
+                let ends = edges.batch(self.strained[at], points.len()).particles.as_flattened();
+                self.strained[count] = self.strained[at];
+                count +=
+                    usize::from(!ends.iter().any(|end| pressed[end.particle() as usize / LANES]));
+            }
+        }
         with_lanes!(simd => shorten(simd, edges, &self.strained[..count], longest * scale, points));
     }
 
@@ -66,7 +72,7 @@ impl StrainLimiter {
         scale: f32,
         points: &mut [Point],
     ) {
-        let longest = allowed(settings, LETTING_GO);
+        let longest = settings.strain_limit(LETTING_GO);
         let suspect = 1.0 - 1.0 / (longest - 0.25 * LETTING_GO);
         // Shortening an edge stretches the next, which a second look finds.
         with_lanes!(simd => for _ in 0..MAX_LOOKS {
@@ -116,7 +122,7 @@ fn shorten<S: Simd>(
             }
         }
         first = first.or(Some(worst.reduce_max()));
-        if worst.simd_le(0.5 * LIMIT).all_true() {
+        if worst.simd_le(zero).all_true() {
             break;
         }
     }

@@ -164,11 +164,18 @@ impl Solver {
     }
 
     /// One pass over the tethers and the constraints, whose lengths are multiplied by `scale`.
-    pub(crate) fn solve(&mut self, settings: &Settings, scale: f32, points: &mut [Point]) {
+    /// `pressed` is as in [`StrainLimiter::solve`].
+    pub(crate) fn solve(
+        &mut self,
+        settings: &Settings,
+        scale: f32,
+        points: &mut [Point],
+        pressed: &[bool],
+    ) {
         let reach = settings.tether_scale * scale;
         with_lanes!(simd => self.tethers.solve(simd, reach, points, &|_| true));
         self.constraints.solve_bending(scale, points);
-        self.strain.solve(&self.constraints.edges, settings, scale, points);
+        self.strain.solve(&self.constraints.edges, settings, scale, points, pressed);
         self.constraints.solve_stitches(points);
     }
 

@@ -21,7 +21,7 @@ const MAGIC: u32 = u32::from_le_bytes(*b"Kerf");
 /// Counts changes to the lasting part. Every earlier format must stay readable.
 const FORMAT: u32 = 2;
 /// Counts changes to the caches' layout or meaning between two releases.
-const CACHE_REVISION: u32 = 1;
+const CACHE_REVISION: u32 = 2;
 
 /// The magic word, the format, and the length of the whole state in words, low half first.
 type StateHeader = [u32; 4];

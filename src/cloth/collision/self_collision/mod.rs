@@ -14,6 +14,7 @@ mod crossings;
 mod cushion;
 mod exemptions;
 mod filter;
+mod knots;
 mod narrow_phase;
 mod pairs;
 mod patches;

@@ -22,9 +22,6 @@ const ROOM: usize = 10;
 const LEAST_BATCHES: usize = 48;
 /// The most passes over the contacts in a substep.
 const MAX_ROUNDS: u64 = 3;
-/// A particle in contact that moves by less than this share of the easing in a substep stays where
-/// it is, as in Macklin and others (2014). A few rounds never quite settle a heap.
-const SLEEPING: f32 = 0.1;
 /// What measuring eight pairs costs, and solving and calming eight contacts.
 const MEASURING: u32 = 2 * cost::TRIANGLES;
 const SOLVING: u32 = 3 * cost::TRIANGLES;
@@ -154,13 +151,8 @@ impl NarrowPhase {
     }
 
     /// Ends a substep. It changes `previous`, which from here on stands only for the velocity.
-    pub(super) fn calm(
-        &mut self,
-        response: &Response,
-        current: &mut [Point],
-        previous: &mut [Point],
-    ) {
-        let least = SLEEPING * response.easing;
+    /// A particle in contact that has moved by less than `least` stays where it was.
+    pub(super) fn calm(&mut self, least: f32, current: &mut [Point], previous: &mut [Point]) {
         for at in self.contacts.iter().flat_map(Contacts::pushed_particles).map(|at| at as usize) {
             let (now, before) = (&mut current[at], previous[at].position);
             if now.inverse_mass > 0.0 && now.position.distance_squared(before) < least * least {

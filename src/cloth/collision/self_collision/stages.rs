@@ -3,6 +3,7 @@
 use super::cushion::Cushion;
 use super::exemptions::Exemptions;
 use super::filter::Query;
+use super::knots::Knots;
 use super::narrow_phase::{NarrowPhase, strays};
 use super::pairs::Pairs;
 use super::search::PairSearch;
@@ -41,6 +42,12 @@ const AGITATIONS: [f32; 3] = [0.5, 2.2, 20.0];
 /// At an agitation of one, the cushion lets particles approach by so many easings a substep. That
 /// falls with the agitation's square.
 const CREEP: f32 = 0.5;
+/// A particle in contact that moves by less than this share of the easing in a substep stays where
+/// it is, as in Macklin and others (2014): in moving cloth, and in resting cloth. A few rounds never
+/// quite settle a heap.
+const SLEEPING: [f32; 2] = [0.1, 0.6];
+/// Easings a substep at which a knot is undone.
+const UNDOING: f32 = 4.0;
 /// A small cloth, which is more easily crushed whole, gets the room of this many particles.
 const LEAST_ROOM: usize = 256;
 
@@ -67,6 +74,7 @@ pub(crate) struct SelfCollision {
     search: PairSearch,
     narrow_phase: NarrowPhase,
     untangler: Untangler,
+    knots: Knots,
     separation: f32,
     forecast: Forecast,
     /// Where the particles were at the latest search, and how far it expected them to move.
@@ -109,7 +117,7 @@ impl SelfCollision {
     }
 
     pub(crate) fn forget(&mut self) {
-        self.forecast = Forecast::default();
+        (self.forecast, self.knots) = Default::default();
         self.cushion.forget();
         self.search.found.clear();
         self.narrow_phase.forget();
@@ -151,6 +159,15 @@ impl SelfCollision {
         self.budgets.iter_mut().for_each(|budget| budget.begin_substep(index, self.substeps));
         self.forecast.age = self.forecast.age.saturating_add(1);
         let Response { easing, substep, spacing, .. } = self.response;
+        let is_lively = self.forecast.agitation > AGITATIONS[1];
+        self.knots.pass(substep, self.search.found.crossings.len(), is_lively);
+        if self.knots.is_undoing() {
+            // Searches then look only for crossings.
+            self.forecast.respite = 1;
+            self.narrow_phase.forget();
+            self.follow(faces, current, previous);
+            return;
+        }
         if self.untangler.is_busy(&self.search.found) {
             let pace = (self.forecast.age, substep, (2.0 * easing).min(0.5 * self.separation));
             self.untangler.pull(
@@ -166,7 +183,6 @@ impl SelfCollision {
         if has_searched
             || (found.batch_count() > 0 && self.narrow_phase.is_stale(spacing, (current, previous)))
         {
-            let is_lively = self.forecast.agitation > AGITATIONS[1];
             self.narrow_phase.make_contacts(
                 found,
                 (spacing, is_lively),
@@ -251,7 +267,7 @@ impl SelfCollision {
         self.untangler.review(
             faces,
             &mut self.search.found,
-            self.forecast.agitation > AGITATIONS[0],
+            self.forecast.agitation > AGITATIONS[1],
         );
         let is_cheap =
             self.search.found.batch_count() > 0 && self.budgets[0].spent() - spent <= allowance;
@@ -260,6 +276,17 @@ impl SelfCollision {
         let respite = if gives_up { RESPITE } else { respite.saturating_sub(1) };
         self.forecast = Forecast { horizon, age: 1, is_whole, is_cheap, respite, ..self.forecast };
         true
+    }
+
+    /// While a knot is being undone, `ease` moves the cloth by a stride, and says whether it could.
+    pub(crate) fn undo_knots(&mut self, ease: impl FnOnce(f32) -> bool) {
+        if self.knots.is_undoing() && !ease(UNDOING * self.response.easing) {
+            self.knots.give_up();
+        }
+    }
+
+    pub(crate) fn is_resting(&self) -> bool {
+        self.forecast.agitation < AGITATIONS[0]
     }
 
     /// How often a substep goes over the contacts.
@@ -272,7 +299,9 @@ impl SelfCollision {
     }
 
     pub(crate) fn end_substep(&mut self, current: &mut [Point], previous: &mut [Point]) {
-        self.narrow_phase.calm(&self.response, current, previous);
+        // A moving collider must be able to carry the cloth, however slowly.
+        let share = if self.shares_step { 0.0 } else { SLEEPING[usize::from(self.is_resting())] };
+        self.narrow_phase.calm(share * self.response.easing, current, previous);
     }
 
     pub(crate) fn add_work_to(&self, work: &mut Work) {
@@ -282,6 +311,7 @@ impl SelfCollision {
 
     pub(crate) fn save(&self, writer: &mut Writer) {
         writer.value((self.forecast, (self.separation, self.search.first)));
+        writer.value(self.knots);
         writer.slice(&self.origins);
         writer.slice(&self.motions);
         self.search.found.pairs.iter().for_each(|pairs| writer.slice(pairs));
@@ -293,6 +323,7 @@ impl SelfCollision {
 
     pub(crate) fn restore(&mut self, reader: &mut Reader) -> Result<()> {
         (self.forecast, (self.separation, self.search.first)) = reader.value()?;
+        self.knots = reader.value()?;
         reader.overwrite(&mut self.origins, |_| true)?;
         reader.overwrite(&mut self.motions, |_| true)?;
         let (count, found) = (self.origins.len(), &mut self.search.found);
