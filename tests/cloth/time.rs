@@ -223,7 +223,9 @@ fn a_cape_grows_with_its_skeleton() {
         let banner = Banner::new(&host, Way::Pose, Recipe::upright(SIDE));
         for frame in 0..300 {
             let scale = 1.0 + ((frame - 10) as f32 / frames).clamp(0.0, 1.0);
-            banner.step(Mat4::from_scale(Vec3::splat(scale)), FRAME);
+            let shape = banner.step(Mat4::from_scale(Vec3::splat(scale)), FRAME);
+            let hem = shape[shape.len() - 1];
+            assert!(hem.distance(Vec3::new(1.0, -1.0, 0.0)) < 0.1, "the hem is thrown to {hem}");
         }
         let KerfBounds { min, max } = banner.cloth.info().bounds;
         assert_near(min[1], -2.0, 0.01);

@@ -38,7 +38,7 @@ impl Search<'_> {
         budget: &mut Budget,
     ) -> bool {
         let Self { substep, start, travel, radius } = *self;
-        let Response { thickness, spacing, scale, .. } = *substep.response;
+        let Response { thickness, spacing, scale, is_worn, .. } = *substep.response;
         let padding = (PADDING * spacing - thickness).max(0.0);
         let slack = (SLACK * spacing).max(thickness);
         // Edges and faces count on their corners to see a rigid collider between them.
@@ -116,7 +116,13 @@ impl Search<'_> {
                 cached.normals.set(lane, plane.normal);
                 cached.motions.set(lane, plane.motion);
                 cached.heights[lane] = plane.height;
-                cached.frictions[lane] = substep.colliders[plane.collider as usize].friction();
+                let collider = &substep.colliders[plane.collider as usize];
+                // With friction, a fist or a crease of the body would keep hold of a garment.
+                cached.frictions[lane] = if is_worn && count > 1 && collider.is_animated() {
+                    0.0
+                } else {
+                    collider.friction()
+                };
             }
         }
         let sliding = (travel - planes[0].motion).length();

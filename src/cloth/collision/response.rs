@@ -52,6 +52,10 @@ pub(super) struct Response {
     per_blow: f32,
     /// The factor on its rest length that an edge may reach behind a blow, if blows are passed on.
     pub(super) longest: Option<f32>,
+    /// Whether a skin holds the cloth.
+    pub(super) is_worn: bool,
+    /// Gravity's direction, or zero.
+    pub(super) down: Vec3,
     static_friction: f32,
     kinetic_friction: f32,
 }
@@ -83,6 +87,10 @@ impl Response {
             fading: easing / thickness,
             per_blow: 1.0 / (BLOW * spacing).max(2.0 * thickness),
             longest: (!advance.is_worn).then(|| settings.strain_limit(BLOW_STRAIN) * scale),
+            is_worn: advance.is_worn,
+            down: (advance.transform.linear().transpose() * settings.gravity.as_dvec3())
+                .as_vec3()
+                .normalize_or_zero(),
             static_friction: material.static_friction,
             kinetic_friction: material.kinetic_friction,
         }

@@ -13,9 +13,11 @@ use glam::Vec3;
 
 /// An edge runs through a limb if it dives into the surface more steeply than the first cosine, and
 /// its other end is inside, or comes out more steeply than the second.
-const STEEP: [f32; 2] = [0.5, 0.3];
+const STEEP: [f32; 2] = [0.4, 0.2];
+/// A surface faces down from this cosine on.
+const UNDERSIDE: f32 = 0.1;
 /// Seconds for which a particle must have been snagged. Most snags clear as the body moves on.
-const WAIT: f32 = 0.4;
+const WAIT: f32 = 0.3;
 /// Seconds for which it is then released.
 const RELEASE: f32 = 0.1;
 
@@ -54,6 +56,10 @@ fn is_snagged(
     particle: u32,
 ) -> bool {
     let Some((normal, _)) = touch(blocks, particle, 2.0 * response.thickness) else { return false };
+    // Nothing hangs on the underside of a limb.
+    if normal.dot(response.down) > UNDERSIDE {
+        return false;
+    }
     let others = faces.fan(particle).iter().flat_map(|&face| faces.list[face as usize].corners);
     others.filter(|&other| other != particle).any(|other| {
         let way = points[other as usize].position - points[particle as usize].position;

@@ -203,7 +203,6 @@ impl Drive {
             scales,
             is_stirring: has_turned || is_hurried || carry.is_some() || motion != Motion::default(),
             is_hurried,
-
             is_worn: self.skin.as_ref().is_some_and(|skin| holds_cloth(skin, &self.pins)),
             carried_travel,
         }
@@ -328,7 +327,9 @@ fn follow_skin(skin: &mut Skin, timing: &Timing, limit: f64) -> Option<Relocatio
     let is_first = !skin.detector.has_seen;
     let (expected, velocity) =
         (skin.detector.expected(timing.elapsed), skin.detector.mean_velocity());
-    let continuity = skin.detector.observe(&now, timing.elapsed, limit);
+    // A sudden change of size tells no velocity, however small the skeleton.
+    let allowed = if is_beyond(SUDDEN_SCALE) { 0.0 } else { limit };
+    let continuity = skin.detector.observe(&now, timing.elapsed, allowed);
     if is_first {
         skin.detector = JumpDetector::at(&now);
         if expected == now {

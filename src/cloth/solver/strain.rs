@@ -23,6 +23,8 @@ const LETTING_GO: f32 = 0.5;
 const FAR_TOO_LONG: f32 = 0.15;
 const MAX_LOOKS: usize = 3;
 const MAX_PASSES: usize = 3;
+/// A batch whose edges are short of the limit by this share is left out of the later passes.
+const CLEAR: f32 = 0.04;
 /// An edge whose ends' shares of a correction add up to less is as soft as its material asks.
 const STIFF: f32 = 0.99;
 
@@ -61,7 +63,7 @@ impl StrainLimiter {
                     usize::from(!ends.iter().any(|end| pressed[end.particle() as usize / LANES]));
             }
         }
-        with_lanes!(simd => shorten(simd, edges, &self.strained[..count], longest * scale, points));
+        with_lanes!(simd => shorten(simd, edges, &mut self.strained[..count], longest * scale, points));
     }
 
     /// Shortens the edges that collision has left far too long.
@@ -85,7 +87,7 @@ impl StrainLimiter {
                     count += usize::from(excess.simd_gt(suspect).any_true());
                 }
             }
-            if shorten(simd, edges, &self.strained[..count], longest * scale, points) < FAR_TOO_LONG {
+            if shorten(simd, edges, &mut self.strained[..count], longest * scale, points) < FAR_TOO_LONG {
                 break;
             }
         });
@@ -102,23 +104,30 @@ impl StrainLimiter {
 fn shorten<S: Simd>(
     simd: S,
     edges: &Springs,
-    batches: &[[u32; 2]],
+    batches: &mut [[u32; 2]],
     longest: f32,
     points: &mut [Point],
 ) -> f32 {
     let (zero, mut first) = (f32x8::splat(simd, 0.0), None);
+    let mut count = batches.len();
     for _ in 0..MAX_PASSES {
         let mut worst = zero;
-        for &number in batches {
+        for at in 0..std::mem::take(&mut count) {
+            let number = batches[at];
             let batch = edges.batch(number, points.len());
             let is_stiff =
                 (row(simd, &batch.values[1]) + row(simd, &batch.values[2])).simd_gt(STIFF);
             // SAFETY: `batch` checked the indices.
             unsafe {
                 let (apart, excess) = measure(simd, batch, longest, points);
-                let excess = (excess.simd_gt(zero) & is_stiff).select(excess, zero);
-                pull(batch, (apart, excess), points);
-                worst = worst.max(excess);
+                batches[count] = number;
+                count += usize::from(excess.simd_gt(-CLEAR).any_true());
+                let is_long = excess.simd_gt(zero) & is_stiff;
+                if is_long.any_true() {
+                    let excess = is_long.select(excess, zero);
+                    pull(batch, (apart, excess), points);
+                    worst = worst.max(excess);
+                }
             }
         }
         first = first.or(Some(worst.reduce_max()));
