@@ -1,6 +1,6 @@
 //! No step takes more than its budget, and cloth recovers from what made it give up.
 
-use crate::oracle::crossing_edges;
+use crate::oracle::{crossing_edges, crossing_triangles};
 use crate::scenes::*;
 use kerf::cloth::{Cloth, ClothOptions, Collider, Paint, SkinWeights};
 use kerf::ffi::*;
@@ -111,12 +111,7 @@ fn tangled(options: &ClothOptions) -> Cloth {
 fn the_count_of_crossings_has_no_cap() {
     let cloth = tangled(&layered());
     let (positions, triangles) = shape_of(&cloth);
-    let cross = |(at, first): (usize, &[u32; 3])| {
-        let is_apart = |second: &&[u32; 3]| !first.iter().any(|corner| second.contains(corner));
-        let others = triangles[..at].iter().filter(is_apart);
-        others.filter(|second| crossing_edges(&positions, &[*first, **second]) > 0).count()
-    };
-    let expected: usize = triangles.iter().enumerate().map(cross).sum();
+    let expected = crossing_triangles(&positions, &triangles);
     assert!(expected > 4 * positions.len());
     assert_eq!(cloth.overlap().unwrap().crossing_count as usize, expected);
 }

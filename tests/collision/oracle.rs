@@ -133,6 +133,22 @@ pub fn crossing_edges(positions: &[Vec3], triangles: &[[u32; 3]]) -> usize {
     edges(triangles).into_iter().filter(crosses).count()
 }
 
+/// How many pairs of triangles without a common vertex pass through each other.
+pub fn crossing_triangles(positions: &[Vec3], triangles: &[[u32; 3]]) -> usize {
+    let corners = |ids: &[u32; 3]| ids.map(|id| positions[id as usize]);
+    let longest = triangles.iter().map(corners).map(|[a, b, c]| a.distance(b).max(a.distance(c)));
+    let reach = 2.0 * longest.fold(0.0, f32::max);
+    let cross = |(at, first): (usize, &[u32; 3])| {
+        let is_candidate = |second: &&[u32; 3]| {
+            corners(first)[0].distance(corners(second)[0]) <= reach
+                && !first.iter().any(|corner| second.contains(corner))
+        };
+        let others = triangles[..at].iter().filter(is_candidate);
+        others.filter(|second| crossing_edges(positions, &[*first, **second]) > 0).count()
+    };
+    triangles.iter().enumerate().map(cross).sum()
+}
+
 fn solid_angle([a, b, c]: Triangle) -> f64 {
     let [x, y, z] = [a, b, c].map(DVec3::length);
     2.0 * a.dot(b.cross(c)).atan2(x * y * z + a.dot(b) * z + b.dot(c) * x + c.dot(a) * y)

@@ -17,8 +17,9 @@ const LIMIT: f32 = 0.1;
 /// They are made from this share of that strain on. Cloth would chatter if they came and went at
 /// the limit itself.
 const SUSPECT: f32 = 0.2;
-/// An edge that a collider has stretched by more than this pulls its particles through it.
-const LETTING_GO: f32 = 0.5;
+/// An edge that a collider has stretched by more than this pulls its particles through it:
+/// under steady pushes, and under a blow.
+const LETTING_GO: [f32; 2] = [0.75, 0.5];
 /// It looks again, up to so often, if an edge was longer than that by this share of itself.
 const FAR_TOO_LONG: f32 = 0.15;
 const MAX_LOOKS: usize = 3;
@@ -32,6 +33,8 @@ const STIFF: f32 = 0.99;
 pub(super) struct StrainLimiter {
     /// Batches of edges, by colour and number.
     strained: Vec<[u32; 2]>,
+    /// Whether this substep's passes found an edge far too long.
+    is_overstretched: bool,
 }
 
 impl StrainLimiter {
@@ -63,7 +66,8 @@ impl StrainLimiter {
                     usize::from(!ends.iter().any(|end| pressed[end.particle() as usize / LANES]));
             }
         }
-        with_lanes!(simd => shorten(simd, edges, &mut self.strained[..count], longest * scale, points));
+        let worst = with_lanes!(simd => shorten(simd, edges, &mut self.strained[..count], longest * scale, points));
+        self.is_overstretched = worst >= FAR_TOO_LONG;
     }
 
     /// Shortens the edges that collision has left far too long.
@@ -73,9 +77,14 @@ impl StrainLimiter {
         settings: &Settings,
         scale: f32,
         points: &mut [Point],
+        is_blow: bool,
     ) {
-        let longest = settings.strain_limit(LETTING_GO);
-        let suspect = 1.0 - 1.0 / (longest - 0.25 * LETTING_GO);
+        if !(is_blow || self.is_overstretched) {
+            return;
+        }
+        let strain = LETTING_GO[usize::from(is_blow)];
+        let longest = settings.strain_limit(strain);
+        let suspect = 1.0 - 1.0 / (longest - 0.25 * strain);
         // Shortening an edge stretches the next, which a second look finds.
         with_lanes!(simd => for _ in 0..MAX_LOOKS {
             let mut count = 0;

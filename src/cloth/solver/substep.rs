@@ -191,8 +191,8 @@ impl Solver {
     ) {
         let reach = settings.tether_scale * scale * TETHER_GIVE;
         with_lanes!(simd => self.tethers.solve(simd, reach, points, &is_pushed));
-        if is_hard && self.tethers.holds_any() {
-            self.strain.let_go(&self.constraints.edges, settings, scale, points);
+        if self.tethers.holds_any() {
+            self.strain.let_go(&self.constraints.edges, settings, scale, points, is_hard);
         }
     }
 
