@@ -19,7 +19,7 @@ const LIMIT: f32 = 0.1;
 const SUSPECT: f32 = 0.2;
 /// An edge that a collider has stretched by more than this pulls its particles through it:
 /// under steady pushes, and under a blow.
-const LETTING_GO: [f32; 2] = [0.75, 0.5];
+const LETTING_GO: [f32; 2] = [0.8, 0.65];
 /// It looks again, up to so often, if an edge was longer than that by this share of itself.
 const FAR_TOO_LONG: f32 = 0.15;
 const MAX_LOOKS: usize = 3;

@@ -8,7 +8,7 @@ use crate::cloth::record::record;
 /// The fewest crossings that are worth it.
 const LEAST_CROSSINGS: usize = 8;
 /// Seconds for which they must last in cloth that is not lively, and the most that undoing takes.
-const WAIT: f32 = 0.4;
+const WAIT: f32 = 0.2;
 const DURATION: f32 = 0.8;
 /// A collider may hold the knot in place. Only lively motion earns a further try, up to so many.
 const MAX_TRIES: u32 = 3;

@@ -47,7 +47,7 @@ const CREEP: f32 = 0.5;
 /// quite settle a heap.
 const SLEEPING: [f32; 2] = [0.1, 0.6];
 /// Easings a substep at which a knot is undone.
-const UNDOING: f32 = 4.0;
+const UNDOING: f32 = 8.0;
 /// A small cloth, which is more easily crushed whole, gets the room of this many particles.
 const LEAST_ROOM: usize = 256;
 
