@@ -172,6 +172,14 @@ impl Particles {
         -shift
     }
 
+    /// Gives every free particle this way in a substep.
+    pub(crate) fn set_free_travel(&mut self, travel: Vec3) {
+        let points = self.current.iter().zip(&mut self.previous);
+        for (now, before) in points.filter(|(now, _)| now.inverse_mass > 0.0) {
+            before.position = now.position - travel;
+        }
+    }
+
     /// Takes the particles and their velocities through a map of the cloth's space, and adds
     /// `travel` to the way that each makes in a substep.
     pub(crate) fn carry(&mut self, map: &DAffine3, travel: Vec3) {

@@ -63,7 +63,8 @@ impl Cloth {
             solver.integrate(&forces, surface, particles, settings, &drive.clock);
             is_sewing = is_sewing && solver.pull_stitches(surface, particles, options);
             drive.pins.place(fraction, settings.substep(), particles);
-            collision.undo_knots(|stride| drive.ease_to_modelled_shape(stride, surface, particles));
+            let kept_travel = collision
+                .undo_knots(|stride| drive.ease_to_modelled_shape(stride, surface, particles));
             solver.solve(settings, scale, &mut particles.current, collision.pressed_blocks());
             drive.limit(fraction, scale, particles, |_| true);
             if let Some(is_hard) = collision.solve(index, particles) {
@@ -71,6 +72,9 @@ impl Cloth {
                 let is_pushed = |block| collision.has_pushed(block);
                 solver.let_go(settings, scale, &mut particles.current, is_hard, is_pushed);
                 drive.limit(fraction, scale, particles, |block| is_hard || is_pushed(block));
+            }
+            if let Some(travel) = kept_travel {
+                particles.set_free_travel(travel);
             }
             drive.clock.pass(1, settings);
         }

@@ -360,10 +360,8 @@ impl Collision {
     }
 
     /// See [`SelfCollision::undo_knots`].
-    pub(crate) fn undo_knots(&mut self, ease: impl FnOnce(f32) -> bool) {
-        if let Some(self_collision) = &mut self.self_collision {
-            self_collision.undo_knots(ease);
-        }
+    pub(crate) fn undo_knots(&mut self, ease: impl FnOnce(f32) -> Option<Vec3>) -> Option<Vec3> {
+        self.self_collision.as_mut()?.undo_knots(ease)
     }
 
     /// Which blocks the latest substep pushed, if the cloth rests on itself.

@@ -10,22 +10,21 @@ use glam::Vec3;
 const NEAR: f32 = 0.45;
 
 impl Drive {
-    /// Moves held cloth towards its modelled shape, no particle by more than `stride`, and leaves
-    /// it the velocity of its pins. False, and nothing moves, if it does not hang near that shape.
+    /// Moves held cloth towards its modelled shape, no particle by more than `stride`. It is a
+    /// substep's motion, so colliders stop it. Gives the pins' travel, which is all the velocity
+    /// that the cloth should keep; `None`, and nothing moves, if it does not hang near that shape.
     pub(crate) fn ease_to_modelled_shape(
         &self,
         stride: f32,
         surface: &Surface,
         particles: &mut Particles,
-    ) -> bool {
+    ) -> Option<Vec3> {
         let Particles { data, current, previous, .. } = particles;
         let skin = self.skin.as_ref().filter(|skin| skin.is_whole);
         let modelled = |at: usize| skin.map_or(data[at].start, |skin| skin.anchor(at).to);
         let held = || self.pins.held.iter().map(|pin| pin.particle as usize);
         // Panels are modelled apart, and only then sewn.
-        let Some(first) = held().next().filter(|_| surface.stitches.is_empty()) else {
-            return false;
-        };
+        let first = held().next().filter(|_| surface.stitches.is_empty())?;
         let mean = |of: &dyn Fn(usize) -> Vec3| held().map(of).sum::<Vec3>() / held().len() as f32;
         let shift = mean(&|at| previous[at].position - modelled(at));
         let travel = mean(&|at| current[at].position - previous[at].position);
@@ -40,10 +39,9 @@ impl Drive {
             let share = stride / farthest.sqrt().max(stride);
             let points = current.iter_mut().zip(previous).take(data.len()).enumerate();
             for (at, (now, before)) in points.filter(|(_, (now, _))| now.inverse_mass > 0.0) {
-                before.position = before.position.lerp(modelled(at) + shift, share);
-                now.position = before.position + travel;
+                now.position = before.position.lerp(modelled(at) + shift, share) + travel;
             }
         }
-        is_near
+        is_near.then_some(travel)
     }
 }

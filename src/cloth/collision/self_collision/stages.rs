@@ -278,11 +278,14 @@ impl SelfCollision {
         true
     }
 
-    /// While a knot is being undone, `ease` moves the cloth by a stride, and says whether it could.
-    pub(crate) fn undo_knots(&mut self, ease: impl FnOnce(f32) -> bool) {
-        if self.knots.is_undoing() && !ease(UNDOING * self.response.easing) {
+    /// While a knot is being undone, `ease` moves the cloth by a stride, if it can. Gives what
+    /// that gave.
+    pub(crate) fn undo_knots(&mut self, ease: impl FnOnce(f32) -> Option<Vec3>) -> Option<Vec3> {
+        let eased = self.knots.is_undoing().then(|| ease(UNDOING * self.response.easing))?;
+        if eased.is_none() {
             self.knots.give_up();
         }
+        eased
     }
 
     pub(crate) fn is_resting(&self) -> bool {
