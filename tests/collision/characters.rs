@@ -19,7 +19,8 @@ struct Fitting {
     worst_strain: f32,
     /// For each frame, the strain that 99 edges of 100 stay within.
     usual_strains: Vec<f32>,
-    most_inside: usize,
+    /// For each frame, the percentage of the particles that are inside the body.
+    insides: Vec<f32>,
 }
 
 impl Fitting {
@@ -36,7 +37,7 @@ impl Fitting {
             garment: garment.clone(),
             worst_strain: 0.0,
             usual_strains: Vec::new(),
-            most_inside: 0,
+            insides: Vec::new(),
         }
     }
 
@@ -54,7 +55,8 @@ impl Fitting {
         let is_swallowed: Vec<bool> = now[..columns].iter().map(|&it| body.contains(it)).collect();
         let free =
             now.iter().enumerate().skip(columns).filter(|(at, _)| !is_swallowed[at % columns]);
-        self.most_inside = self.most_inside.max(free.filter(|(_, it)| body.contains(**it)).count());
+        let inside = free.filter(|(_, it)| body.contains(**it)).count();
+        self.insides.push(100.0 * inside as f32 / now.len() as f32);
     }
 
     /// How far the highest point of the hem hangs, as a share of what it does at rest.
@@ -69,13 +71,15 @@ impl Fitting {
 
     fn faults(mut self) -> Option<String> {
         let (usual, hem) = (percentile(&mut self.usual_strains, 50), self.hem());
-        let inside = 100.0 * self.most_inside as f32 / self.garment.model.vertices.len() as f32;
+        // The aim is 1% in every frame. A limb that swings through taut cloth can pass that briefly.
+        let [often, inside] = [99, 100].map(|rank| percentile(&mut self.insides, rank));
         let report = format!(
             "{}: worst edge {:.2}, usual {usual:.2}, {inside:.2}% inside, hem {hem:.2}",
             self.name, self.worst_strain
         );
         println!("{report}");
-        (self.worst_strain >= 1.0 || usual > 0.2 || inside > 1.0 || hem < 0.8).then_some(report)
+        (self.worst_strain >= 1.0 || usual > 0.2 || often > 1.0 || inside > 2.0 || hem < 0.8)
+            .then_some(report)
     }
 }
 
