@@ -187,7 +187,7 @@ impl Collision {
         let mut is_disturbed = std::mem::take(&mut self.has_lost_one);
         self.work = Work::default();
         if self.colliders.is_empty() && !options.settings.self_collision {
-            if self.faces.version.is_some() {
+            if !self.faces.rest.is_empty() {
                 *self = Self::default();
             }
             return is_disturbed;
