@@ -126,7 +126,9 @@ impl Search<'_> {
             }
         }
         let sliding = (travel - planes[0].motion).length();
-        let lifetime = (TRUST * spacing / sliding).floor().min(LIFETIMES[1]).max(LIFETIMES[0]);
+        let trusted = (TRUST * spacing / sliding).floor();
+        let lifetime =
+            if trusted < LIFETIMES[1] { trusted.max(LIFETIMES[0]) } else { LIFETIMES[1] };
         let free_way =
             nearby.clearance.min(clearance) - if is_rigid || !is_moving { wide } else { near };
         block.anchors.set(lane, start);

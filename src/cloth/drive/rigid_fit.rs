@@ -4,6 +4,9 @@ use super::jumps::{LANDMARKS, Landmarks, farthest_apart};
 use glam::{DAffine3, DMat3, DQuat, DVec3};
 
 const ITERATIONS: usize = 24;
+/// A fit that misses by more than this share of the landmarks' radius is run again, up to so often.
+const CLOSE: f64 = 2e-3;
+const REFINEMENTS: usize = 4;
 
 #[derive(Clone, Copy)]
 pub(super) struct RigidFit {
@@ -35,7 +38,15 @@ impl RigidFit {
             [DVec3::Y, DVec3::X, DVec3::Z].map(|axis| DQuat::from_vec4(axis.extend(0.0)));
         let keep_better =
             |best: Self, other: Self| if other.error < 0.5 * best.error { other } else { best };
-        half_turns.into_iter().map(fit).fold(fit(DQuat::IDENTITY), keep_better)
+        let mut best = half_turns.into_iter().map(fit).fold(fit(DQuat::IDENTITY), keep_better);
+        // The turn of a narrow patch about its length is found slowly.
+        let close = CLOSE * scale * farthest_apart(from, &[center; LANDMARKS]);
+        for _ in 0..REFINEMENTS {
+            if best.error > close {
+                best = fit(best.turn);
+            }
+        }
+        best
     }
 
     /// A share of the motion, with a scale about the middle.
