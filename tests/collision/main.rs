@@ -2,8 +2,7 @@
 
 #![allow(clippy::undocumented_unsafe_blocks, reason = "these are calls of the C ABI")]
 
-mod budget;
-mod characters;
+mod cape;
 mod friction;
 mod garments;
 mod host;
@@ -12,7 +11,6 @@ mod motion;
 mod oracle;
 mod scenes;
 mod shapes;
-mod time;
 
 #[global_allocator]
 static ALLOCATOR: kerf_testkit::allocations::CountingAllocator =
