@@ -1015,6 +1015,9 @@ typedef struct KerfClothSettings {
   float tear_strain;
   // 1 if the cloth collides with itself. Default 0.
   uint32_t self_collision;
+  // A transform, a pose or a collider whose velocity changes by more than this between two
+  // frames has teleported, in m/s. Default 75.
+  float jump_speed;
 } KerfClothSettings;
 
 // How a cloth resists folding.
@@ -1115,6 +1118,14 @@ typedef struct KerfClothInfo {
   float mass;
   // The box around its triangles, in its own space.
   struct KerfBounds bounds;
+  // The work that collision did in the latest step, in units of some nanoseconds.
+  uint64_t work;
+  // The most that it may do, which follows from the particles and the substeps.
+  uint64_t work_budget;
+  // 1 if it gave up contacts to stay within that.
+  uint32_t is_over_budget;
+  // Zero.
+  uint32_t reserved;
 } KerfClothInfo;
 
 // A table that `kerf_cloth_read_data` copies.
@@ -2490,8 +2501,8 @@ KerfStatus kerf_cloth_create(struct KerfContext context,
                              struct KerfCloth *cloth);
 
 // Advances `count` different cloths by a frame's time, through the parallel-for of the first
-// one's context. Each runs whole substeps and carries the remainder over; a time past its
-// `max_step` is cut to that. Once warm it allocates only when a cloth tears.
+// one's context. Of a time past its `max_step` a cloth simulates that much, and is carried through
+// the rest. Once warm it allocates only when a cloth tears.
 //
 // Each cloth is locked only while it is stepped, so no other call gets `KERF_STATUS_BUSY`. All
 // are checked before any is stepped. If one then has no room within `max_bytes`, or another

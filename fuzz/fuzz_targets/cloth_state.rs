@@ -6,7 +6,7 @@
 use kerf::ffi::*;
 use kerf::glam::Vec3;
 use kerf_testkit::calls::{checks, quick_step, small_host};
-use kerf_testkit::cloth::{Cloth, Recipe, sealed};
+use kerf_testkit::cloth::{Cloth, Recipe, race_sheet, sealed};
 use kerf_testkit::host::{Host, made, ok};
 use kerf_testkit::random::Random;
 use kerf_testkit::shapes::cube;
@@ -16,7 +16,11 @@ const CHECKSUM_BYTES: usize = 16;
 
 /// Between them they have all that a state can hold.
 fn cloth(host: &Host, number: u8) -> Cloth {
-    let recipe = Recipe::level(3).with(|it| {
+    let recipe = match number {
+        0 => Recipe::of_model(host, &race_sheet(3).with(&race_sheet(3).inside_out())),
+        _ => Recipe::level(3),
+    };
+    let recipe = recipe.with(|it| {
         (it.desc.bending, it.settings.wind) = (number.into(), [1.0, 0.0, 0.0]);
         (it.settings.self_collision, it.settings.substep_rate) = ((number == 3).into(), 120.0);
     });
@@ -53,7 +57,13 @@ fn seeds(number: u8) -> [Vec<u8>; 3] {
     [fresh, moving, save()]
 }
 
-libfuzzer_sys::fuzz_target!(init: kerf_fuzz::sow("cloth_state", (0..CLOTHS).flat_map(seeds)), |bytes: &[u8]| {
+fn all_seeds() -> impl Iterator<Item = Vec<u8>> {
+    let format_1 = include_bytes!("../../abi/1.0/states/flag.state");
+    let format_1 = [&[0; 4], &format_1[..format_1.len() - CHECKSUM_BYTES]].concat();
+    (0..CLOTHS).flat_map(seeds).chain([format_1])
+}
+
+libfuzzer_sys::fuzz_target!(init: kerf_fuzz::sow("cloth_state", all_seeds()), |bytes: &[u8]| {
     let Some((&[number, edit, ..], body)) = bytes.split_first_chunk::<4>() else { return };
     let host = small_host();
     let cloth = cloth(&host, number % CLOTHS);

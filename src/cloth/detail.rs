@@ -4,11 +4,10 @@
 //! is curved by the particles' normals (Boubekeur and Alexa, "Phong Tessellation", 2008), so the
 //! coarse triangles do not show.
 
-use super::kernels::TINY;
 use super::normals::find_normals;
-use super::points::{Point, gather};
-use super::render::{CHUNK, Shading};
-use super::{Cloth, ClothVertex};
+use super::object::Cloth;
+use super::points::{Point, TINY, gather};
+use super::render::{CHUNK, ClothVertex, Shading};
 use crate::Result;
 use crate::error::{ensure, error};
 use crate::geometry::lanes::with_lanes;
@@ -56,7 +55,7 @@ impl Detail {
     pub fn new(cloth: &Cloth, mesh: &Mesh) -> Result<Self> {
         let (numbers, triangles): (Vec<_>, Vec<_>) = cloth.surface.live_triangles().unzip();
         ensure!(!numbers.is_empty(), "the cloth has no triangle left");
-        let points = cloth.starting_points();
+        let points = cloth.particles.starting_points();
         let coarse = MeshBuilder::new(points.iter().map(|it| it.position).collect(), triangles);
         let mut normals = Vec::new();
         find_normals(&cloth.surface, &points, &mut normals);
@@ -128,7 +127,7 @@ impl Detail {
         cloth.with_normals(|normals| {
             for (first, blocks) in (0..).step_by(CHUNK).zip(self.blocks.chunks(CHUNK / LANES)) {
                 with_lanes!(simd => for (block, out) in blocks.iter().zip(chunk.as_chunks_mut().0) {
-                    place(block, frames(simd, block, cloth, &cloth.current, normals), shading, out);
+                    place(block, frames(simd, block, cloth, &cloth.particles.shown, normals), shading, out);
                 });
                 visit(first, &chunk[..CHUNK.min(self.vertex_count - first)]);
             }

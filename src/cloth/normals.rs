@@ -1,16 +1,51 @@
 //! Each particle's normal, for the air, the skin and the renderer.
 
-use super::kernels::TINY;
-use super::points::{Point, gather, load_block, store_block};
+use super::points::{Point, TINY, gather, load_block, store_block};
+use super::room::reserve_up_to;
 use super::surface::Surface;
 use crate::geometry::lanes::with_lanes;
 use crate::geometry::wide::{LANES, Wide};
+use crate::memory::heap_bytes;
 use fearless_simd::{f32x8, prelude::*};
-use glam::Vec3;
+use glam::{Vec3, Vec4};
+use parking_lot::Mutex;
+
+#[derive(Default)]
+pub(super) struct Sums {
+    pub(super) normals: Vec<Point>,
+    /// For each vertex, the direction of U and a vote on the sign.
+    pub(super) tangents: Vec<Vec4>,
+    /// For each vertex of a two-sided mesh, whether only back faces use it.
+    pub(super) is_back: Vec<bool>,
+}
+
+/// Memory that reading reuses. Readers of one cloth take turns with it.
+#[derive(Default)]
+pub(super) struct Scratch(pub(super) Mutex<Sums>);
+
+impl Clone for Scratch {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
+impl Scratch {
+    pub(super) fn reserve(&mut self, particles: usize, vertices: usize) {
+        let sums = self.0.get_mut();
+        reserve_up_to(&mut sums.normals, particles);
+        reserve_up_to(&mut sums.tangents, vertices);
+        reserve_up_to(&mut sums.is_back, vertices);
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        let sums = self.0.lock();
+        heap_bytes(&sums.normals) + heap_bytes(&sums.tangents) + heap_bytes(&sums.is_back)
+    }
+}
 
 /// Leaves in each position the unit normal of the particle's triangles, weighted by area, or Y
 /// where they have none. Inverse masses are left as they were.
-pub(super) fn find_normals(surface: &Surface, points: &[Point], normals: &mut Vec<Point>) {
+pub(crate) fn find_normals(surface: &Surface, points: &[Point], normals: &mut Vec<Point>) {
     normals.resize(points.len(), Point::default());
     normals.iter_mut().for_each(|normal| normal.position = Vec3::ZERO);
     with_lanes!(simd => {

@@ -1,5 +1,6 @@
 //! What a cloth is made of, and the world that it is in.
 
+use super::record::record;
 use crate::Result;
 use crate::error::ensure;
 use crate::geometry::MAX_COORDINATE;
@@ -28,6 +29,9 @@ pub struct Material {
     pub lift: f32,
 }
 
+record!(Material: density, stretch_compliance, bend_compliance, thickness, static_friction,
+    kinetic_friction, drag, lift);
+
 impl Material {
     /// Light, limp and slippery.
     pub const SILK: Self = Self::fabric(0.06, 5e-4, 5e5, 0.002, [0.3, 0.25]);
@@ -51,20 +55,7 @@ impl Material {
         }
     }
 
-    pub(super) fn floats(&mut self) -> [&mut f32; 8] {
-        [
-            &mut self.density,
-            &mut self.stretch_compliance,
-            &mut self.bend_compliance,
-            &mut self.thickness,
-            &mut self.static_friction,
-            &mut self.kinetic_friction,
-            &mut self.drag,
-            &mut self.lift,
-        ]
-    }
-
-    pub(super) fn check(&self) -> Result<()> {
+    pub(crate) fn check(&self) -> Result<()> {
         check_range(self.density, 1e-6..=1e6, "density")?;
         check_amount(self.stretch_compliance, "stretch_compliance")?;
         check_amount(self.bend_compliance, "bend_compliance")?;
@@ -119,7 +110,14 @@ pub struct Settings {
     pub tear_strain: f32,
     /// Whether the cloth collides with itself. Default false.
     pub self_collision: bool,
+    /// A transform, a pose or a collider whose velocity changes by more than this between two
+    /// frames has teleported, in m/s. Default 75.
+    pub jump_speed: f32,
 }
+
+record!(Settings: gravity, wind, damping, max_speed, air_density, gust_strength, gust_frequency,
+    linear_inertia, angular_inertia, substep_rate, max_step, sleep_speed, tether_scale, tear_strain,
+    jump_speed, gust_seed, self_collision);
 
 impl Default for Settings {
     fn default() -> Self {
@@ -140,12 +138,20 @@ impl Default for Settings {
             tether_scale: 1.0,
             tear_strain: f32::MAX,
             self_collision: false,
+            jump_speed: 75.0,
         }
     }
 }
 
 impl Settings {
-    pub(super) fn check(&self) -> Result<()> {
+    /// The factor on its length that an edge may reach at a strain. Cloth that is meant to tear, or
+    /// to stretch, must get that far.
+    pub(super) fn strain_limit(&self, strain: f32) -> f32 {
+        let tearing = if self.tear_strain < f32::MAX { 1.5 * self.tear_strain } else { 0.0 };
+        (self.tether_scale + strain).max(1.0 + tearing).min(1e6)
+    }
+
+    pub(crate) fn check(&self) -> Result<()> {
         for (vector, name) in [(self.gravity, "gravity"), (self.wind, "wind")] {
             let fits = vector.abs().cmple(Vec3::splat(1e6)).all();
             ensure!(fits, "{name} is {vector}; each component must be finite and within 1e6");
@@ -161,36 +167,12 @@ impl Settings {
         check_range(self.max_step, 1e-3..=1.0, "max_step")?;
         check_amount(self.sleep_speed, "sleep_speed")?;
         check_range(self.tether_scale, 1.0..=1e3, "tether_scale")?;
+        check_amount(self.jump_speed, "jump_speed")?;
         check_amount(self.tear_strain, "tear_strain")
     }
 
-    /// All the fields that are floats.
-    pub(super) fn floats(&mut self) -> [&mut f32; 18] {
-        let ([a, b, c], [x, y, z]) = (self.gravity.as_mut(), self.wind.as_mut());
-        [
-            a,
-            b,
-            c,
-            x,
-            y,
-            z,
-            &mut self.damping,
-            &mut self.max_speed,
-            &mut self.air_density,
-            &mut self.gust_strength,
-            &mut self.gust_frequency,
-            &mut self.linear_inertia,
-            &mut self.angular_inertia,
-            &mut self.substep_rate,
-            &mut self.max_step,
-            &mut self.sleep_speed,
-            &mut self.tether_scale,
-            &mut self.tear_strain,
-        ]
-    }
-
     /// Seconds in a substep.
-    pub(super) fn substep(&self) -> f32 {
+    pub(crate) fn substep(&self) -> f32 {
         1.0 / self.substep_rate
     }
 }
@@ -250,30 +232,35 @@ impl Default for ClothOptions {
 }
 
 impl ClothOptions {
-    pub(super) fn check(&self) -> Result<()> {
+    /// The setting `jump_speed`, in the mesh's unit.
+    pub(crate) fn jump_limit(&self) -> f64 {
+        f64::from(self.settings.jump_speed) * f64::from(self.units_per_meter)
+    }
+
+    pub(crate) fn check(&self) -> Result<()> {
         self.material.check()?;
         self.settings.check()?;
         check_range(self.units_per_meter, 1e-6..=1e6, "units_per_meter")
     }
 }
 
-pub(super) fn check_range(value: f32, range: RangeInclusive<f32>, name: &str) -> Result<()> {
+pub(crate) fn check_range(value: f32, range: RangeInclusive<f32>, name: &str) -> Result<()> {
     let (least, most) = (range.start(), range.end());
     ensure!(range.contains(&value), "{name} is {value}; it must be from {least} to {most}");
     Ok(())
 }
 
-pub(super) fn check_amount(value: f32, name: &str) -> Result<()> {
+pub(crate) fn check_amount(value: f32, name: &str) -> Result<()> {
     ensure!(is_amount(value), "{name} is {value}; it must be finite and not negative");
     Ok(())
 }
 
-pub(super) fn check_place(place: Vec3, name: std::fmt::Arguments<'_>) -> Result<()> {
+pub(crate) fn check_place(place: Vec3, name: std::fmt::Arguments<'_>) -> Result<()> {
     let fits = place.abs().cmple(Vec3::splat(MAX_COORDINATE)).all();
     ensure!(fits, "{name} is {place}; it must be finite and within 1e12 of the origin");
     Ok(())
 }
 
-pub(super) fn is_amount(value: f32) -> bool {
+pub(crate) fn is_amount(value: f32) -> bool {
     (0.0..=f32::MAX).contains(&value)
 }

@@ -1,6 +1,6 @@
 //! Finds the triangle, the edge and the particle under a ray.
 
-use super::Cloth;
+use super::object::Cloth;
 use crate::pick::{Ray, cast_at_triangles};
 use crate::spatial::closest::along_segment;
 use glam::Vec3;
@@ -24,7 +24,7 @@ pub struct ClothHit {
 impl Cloth {
     /// The nearest place, on either side of the cloth, that a ray in the world meets.
     pub fn raycast(&self, ray: &Ray) -> Option<ClothHit> {
-        let place = |particle: u32| self.current[particle as usize].position.as_dvec3();
+        let place = |particle: u32| self.particles.shown[particle as usize].position.as_dvec3();
         let triangles = self.surface.live_triangles().map(|(id, corners)| (id, corners.map(place)));
         let hit = cast_at_triangles(ray, self.transform(), &self.bounds(), triangles)?;
         let corners @ [a, b, c] = self.surface.particles_from(3 * hit.triangle);

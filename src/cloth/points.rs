@@ -1,8 +1,12 @@
 //! Particles as kernels see them, and how eight of them enter and leave vector lanes.
 
+use super::record::record;
 use crate::geometry::wide::{LANES, Rows, Wide, each};
-use fearless_simd::{f32x4, f32x8, prelude::*};
+use fearless_simd::{f32x4, f32x8, prelude::*, u32x8};
 use glam::Vec3;
+
+/// Added under a root or a division, so that a collapsed element gives zero and not NaN.
+pub(crate) const TINY: f32 = 1e-30;
 
 /// Where a particle is. Arrays of these are padded to whole blocks with immovable points.
 #[repr(C, align(16))]
@@ -12,6 +16,8 @@ pub(crate) struct Point {
     /// Zero for a particle that is pinned, rides the skin or has no triangle.
     pub(crate) inverse_mass: f32,
 }
+
+record!(Point: position);
 
 impl Point {
     #[inline(always)]
@@ -40,18 +46,25 @@ impl Place for u32 {
 }
 
 /// A particle's number, doubled. An address can be scaled by 8 for free, but not by 16.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Doubled(u32);
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Doubled(u32);
 
 impl Doubled {
-    pub(super) fn new(particle: u32) -> Self {
+    pub(crate) fn new(particle: u32) -> Self {
         Self(2 * particle)
     }
 
-    pub(super) fn particle(self) -> u32 {
+    pub(crate) fn particle(self) -> u32 {
         self.0 / 2
     }
+
+    /// Whether it is the number of one of so many particles.
+    pub(crate) fn is_below(self, count: usize) -> bool {
+        self.0.is_multiple_of(2) && (self.particle() as usize) < count
+    }
 }
+
+record!(Doubled: 0);
 
 impl Place for Doubled {
     #[inline(always)]
@@ -74,13 +87,18 @@ pub(crate) fn store_block<S: Simd>(block: &mut [Point; LANES], rows: Rows<S>) {
     }
 }
 
+#[inline(always)]
+pub(crate) fn fetch_rows<S: Simd>(simd: S, points: &[Point], at: &[u32; LANES]) -> Rows<S> {
+    // One check serves all eight.
+    assert!((u32x8::load_array_ref(simd, at).reduce_max() as usize) < points.len());
+    // SAFETY: that check.
+    unsafe { gather(simd, points, at) }
+}
+
 /// The positions of eight points.
 #[inline(always)]
 pub(crate) fn fetch<S: Simd>(simd: S, points: &[Point], at: &[u32; LANES]) -> Wide<S> {
-    let rows = each!(I => {
-        points[at[I] as usize].load(simd).combine(points[at[I + 4] as usize].load(simd))
-    });
-    Wide::from_rows(rows).0
+    Wide::from_rows(fetch_rows(simd, points, at)).0
 }
 
 /// # Safety
@@ -137,12 +155,12 @@ pub(crate) fn spread<S: Simd>(values: f32x8<S>) -> Rows<S> {
 /// The row with zero in place of its inverse masses.
 #[inline(always)]
 pub(crate) fn without_mass<S: Simd>(row: f32x8<S>) -> f32x8<S> {
-    let keep = fearless_simd::u32x8::load_array(row.simd, [!0, !0, !0, 0, !0, !0, !0, 0]);
+    let keep = u32x8::load_array(row.simd, [!0, !0, !0, 0, !0, !0, !0, 0]);
     f32x8::from_bits(row.to_bits() & keep)
 }
 
 /// Sets the point after the last one in use, keeping the array padded to whole blocks.
-pub(super) fn put(points: &mut Vec<Point>, index: usize, point: Point) {
+pub(crate) fn put(points: &mut Vec<Point>, index: usize, point: Point) {
     points.resize((index + 1).next_multiple_of(LANES), Point { inverse_mass: 0.0, ..point });
     points[index] = point;
 }

@@ -1,12 +1,10 @@
 //! What the host draws: vertices with normals and tangents, and the triangles between them.
 
-use super::Cloth;
-use super::normals::find_normals;
+use super::normals::{Sums, find_normals};
+use super::object::Cloth;
 use super::points::Point;
-use super::room::reserve_up_to;
-use crate::memory::heap_bytes;
+use super::surface::Triangle;
 use glam::{Vec2, Vec3, Vec4};
-use parking_lot::Mutex;
 
 /// A render vertex, in the cloth's space.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -31,36 +29,6 @@ pub(crate) enum Shading {
     Tangents,
 }
 
-#[derive(Default)]
-struct Sums {
-    normals: Vec<Point>,
-    /// For each vertex, the direction of U and a vote on the sign.
-    tangents: Vec<Vec4>,
-}
-
-/// Memory that reading reuses. Readers of one cloth take turns with it.
-#[derive(Default)]
-pub(super) struct Scratch(Mutex<Sums>);
-
-impl Clone for Scratch {
-    fn clone(&self) -> Self {
-        Self::default()
-    }
-}
-
-impl Scratch {
-    pub(super) fn reserve(&mut self, particles: usize, vertices: usize) {
-        let sums = self.0.get_mut();
-        reserve_up_to(&mut sums.normals, particles);
-        reserve_up_to(&mut sums.tangents, vertices);
-    }
-
-    pub(super) fn bytes(&self) -> usize {
-        let sums = self.0.lock();
-        heap_bytes(&sums.normals) + heap_bytes(&sums.tangents)
-    }
-}
-
 /// Vertices that are handed over at a time: few enough for the stack and the nearest cache.
 pub(super) const CHUNK: usize = 128;
 
@@ -74,8 +42,10 @@ impl Cloth {
     /// The triangles, over render vertices and in the standard winding. One that was removed keeps
     /// its place, with one vertex three times.
     pub fn triangles(&self) -> impl ExactSizeIterator<Item = [u32; 3]> + Clone {
-        let triangles = self.surface.triangles.iter();
-        triangles.map(|it| if it.is_alive { it.vertices } else { [it.vertices[0]; 3] })
+        self.surface.triangles.iter().enumerate().map(|(number, it)| {
+            let is_drawn = it.is_alive || self.surface.back_face(number as u32).is_some();
+            if is_drawn { it.vertices } else { [it.vertices[0]; 3] }
+        })
     }
 
     /// Each render vertex's particle.
@@ -97,18 +67,22 @@ impl Cloth {
     pub(crate) fn shade(&self, shading: Shading, visit: &mut dyn FnMut(usize, &[ClothVertex])) {
         let mut sums = (shading >= Shading::Normals).then(|| self.scratch.0.lock());
         if let Some(sums) = &mut sums {
-            find_normals(&self.surface, &self.current, &mut sums.normals);
+            find_normals(&self.surface, &self.particles.shown, &mut sums.normals);
+            self.mark_back_vertices(&mut sums.is_back);
             if shading == Shading::Tangents {
-                self.sum_tangents(&mut sums.tangents);
+                self.sum_tangents(sums);
             }
         }
         let mut chunk = [ClothVertex::default(); CHUNK];
         for (first, vertices) in (0..).step_by(CHUNK).zip(self.surface.vertices.chunks(CHUNK)) {
             for (index, (out, vertex)) in chunk.iter_mut().zip(vertices).enumerate() {
                 (out.position, out.uv) =
-                    (self.current[vertex.particle as usize].position, vertex.uv);
+                    (self.particles.shown[vertex.particle as usize].position, vertex.uv);
                 let Some(sums) = &sums else { continue };
                 out.normal = sums.normals[vertex.particle as usize].position;
+                if sums.is_back.get(first + index) == Some(&true) {
+                    out.normal = -out.normal;
+                }
                 if shading == Shading::Tangents {
                     out.tangent = tangent_across(out.normal, sums.tangents[first + index]);
                 }
@@ -120,15 +94,35 @@ impl Cloth {
     /// Runs `work` with each particle's normal.
     pub(super) fn with_normals(&self, work: impl FnOnce(&[Point])) {
         let mut sums = self.scratch.0.lock();
-        find_normals(&self.surface, &self.current, &mut sums.normals);
+        find_normals(&self.surface, &self.particles.shown, &mut sums.normals);
         work(&sums.normals);
     }
 
-    fn sum_tangents(&self, tangents: &mut Vec<Vec4>) {
+    fn back_faces(&self) -> impl Iterator<Item = &Triangle> {
+        self.surface.backs.iter().map(|back| &self.surface.triangles[back.triangle as usize])
+    }
+
+    fn front_faces(&self) -> impl Iterator<Item = &Triangle> {
+        self.surface.triangles.iter().filter(|triangle| triangle.is_alive)
+    }
+
+    /// A vertex that both sides share has the front's normal.
+    fn mark_back_vertices(&self, is_back: &mut Vec<bool>) {
+        is_back.clear();
+        if !self.surface.backs.is_empty() {
+            is_back.resize(self.vertex_count(), true);
+            let vertices = self.front_faces().flat_map(|triangle| triangle.vertices);
+            vertices.for_each(|vertex| is_back[vertex as usize] = false);
+        }
+    }
+
+    fn sum_tangents(&self, Sums { tangents, is_back, .. }: &mut Sums) {
         tangents.clear();
         tangents.resize(self.vertex_count(), Vec4::ZERO);
-        for triangle in self.surface.triangles.iter().filter(|triangle| triangle.is_alive) {
-            let [a, b, c] = triangle.particles.map(|at| self.current[at as usize].position);
+        let apart =
+            self.back_faces().filter(|it| it.vertices.iter().any(|&at| is_back[at as usize]));
+        for triangle in self.front_faces().chain(apart) {
+            let [a, b, c] = triangle.particles.map(|at| self.particles.shown[at as usize].position);
             let [u, v, w] = triangle.vertices.map(|at| self.surface.vertices[at as usize].uv);
             let sign = 1f32.copysign((v - u).perp_dot(w - u));
             let tangent = ((b - a) * (w.y - u.y) - (c - a) * (v.y - u.y)).extend(1.0) * sign;

@@ -1,20 +1,21 @@
-//! How far a cloth may grow within its context's limits.
+//! How far a cloth may grow.
 
-use super::Cloth;
 use super::surface::with_spare;
 use crate::Result;
 use crate::limits::{MAX_ELEMENTS, check_limit};
 
+/// About what a cloth holds however small it is.
+const CLOTH_BYTES: u64 = 4096;
 /// About what a particle with one vertex holds.
-const PARTICLE_BYTES: u64 = 240;
+pub(super) const PARTICLE_BYTES: u64 = 256;
 /// The same for a triangle, with its constraints.
 const TRIANGLE_BYTES: u64 = 200;
 /// What a skin adds to a particle.
-pub(super) const SKIN_BYTES: u64 = 136;
+pub(super) const SKIN_BYTES: u64 = 156;
 /// The same for a stitch, with its spring.
 pub(super) const STITCH_BYTES: u64 = 80;
 
-/// The limits of the cloth's context, and what all its objects hold.
+/// The limits that one call keeps to, and what is held against them already.
 #[derive(Clone, Copy)]
 pub(crate) struct Room {
     pub(crate) max_particles: u32,
@@ -30,7 +31,7 @@ impl Room {
         check_limit(count, "particles", self.max_particles, "max_particles")
     }
 
-    /// Refuses about `bytes` more that the context has no room for.
+    /// Refuses about `bytes` more that there is no room for.
     pub(crate) fn admit(&self, bytes: u64) -> Result<()> {
         if bytes == 0 {
             return Ok(());
@@ -39,28 +40,9 @@ impl Room {
     }
 }
 
-impl Cloth {
-    /// About the bytes that a cloth of this size holds, without a skin or collision.
-    pub(crate) fn estimate_bytes(vertices: usize, triangles: usize) -> u64 {
-        size_of::<Self>() as u64
-            + PARTICLE_BYTES * with_spare(vertices) as u64
-            + TRIANGLE_BYTES * triangles as u64
-    }
-
-    /// What a skin like this cloth's holds for so many particles.
-    pub(super) fn skin_bytes(&self, particles: usize) -> u64 {
-        if self.skin.is_some() { SKIN_BYTES * particles as u64 } else { 0 }
-    }
-
-    /// Refuses new particles that do not fit. Past the spare ones, the lists of them double.
-    pub(super) fn admit_new_particles(&self, added: usize) -> Result<()> {
-        let count = self.particles.len() + added;
-        self.room.admit_particles(count as u64)?;
-        if count <= self.particles.capacity() {
-            return Ok(());
-        }
-        self.room.admit(PARTICLE_BYTES * count as u64 + self.skin_bytes(count))
-    }
+/// About the bytes that a cloth of this size holds, without a skin or collision.
+pub(crate) fn estimate_bytes(vertices: usize, triangles: usize) -> u64 {
+    CLOTH_BYTES + PARTICLE_BYTES * with_spare(vertices) as u64 + TRIANGLE_BYTES * triangles as u64
 }
 
 /// Makes room for `count` elements in all.

@@ -3,40 +3,56 @@
 //! Numbers are stable: an edit appends elements or kills them. Corner `3 * t + k` is the `k`th of
 //! triangle `t`, and also stands for the edge from it to the next corner.
 
+use super::record::record;
 use crate::Result;
+use crate::error::ensure;
 use crate::memory::{heap_bytes, try_reserve_exact};
+use crate::mesh::Winding;
 use crate::spatial::DisjointSets;
 use glam::{Vec2, Vec3};
 
-pub(super) const NONE: u32 = u32::MAX;
+pub(crate) const NONE: u32 = u32::MAX;
 
 /// A vertex as the host draws it.
-#[derive(Clone, Copy)]
-pub(super) struct Vertex {
-    pub(super) particle: u32,
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Vertex {
+    pub(crate) particle: u32,
     /// The vertex of the original mesh whose attributes it has.
-    pub(super) origin: u32,
+    pub(crate) origin: u32,
     /// Rest shapes belong to vertices, so that welded panels each keep their own.
-    pub(super) rest: Vec3,
-    pub(super) uv: Vec2,
+    pub(crate) rest: Vec3,
+    pub(crate) uv: Vec2,
 }
+record!(Vertex: particle, origin, rest, uv);
 
-#[derive(Clone, Copy)]
-pub(super) struct Triangle {
-    pub(super) particles: [u32; 3],
-    pub(super) vertices: [u32; 3],
-    pub(super) origin: u32,
-    pub(super) is_alive: bool,
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Triangle {
+    pub(crate) particles: [u32; 3],
+    pub(crate) vertices: [u32; 3],
+    pub(crate) origin: u32,
+    /// False for one that was removed, and for a back face.
+    pub(crate) is_alive: bool,
 }
+record!(Triangle: vertices, origin, is_alive);
 
-#[derive(Clone, Copy)]
-pub(super) struct Stitch {
-    pub(super) ends: [u32; 2],
+/// A triangle of a two-sided mesh that is only drawn.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Back {
+    pub(crate) triangle: u32,
+    /// For each of its corners, the corner of the front that it stays with.
+    pub(crate) leaders: [u32; 3],
+}
+record!(Back: triangle, leaders);
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Stitch {
+    pub(crate) ends: [u32; 2],
     /// The thread that is still to be pulled in.
-    pub(super) length: f32,
+    pub(crate) length: f32,
     /// In the mesh's units a second.
-    pub(super) speed: f32,
+    pub(crate) speed: f32,
 }
+record!(Stitch: ends, speed);
 
 /// The corners at one particle, as a linked list. It descends, so that no result depends on the
 /// order of edits.
@@ -50,25 +66,33 @@ struct Fan {
 pub(crate) struct Surface {
     fans: Vec<Fan>,
     next_in_fan: Vec<u32>,
-    pub(super) triangles: Vec<Triangle>,
-    pub(super) vertices: Vec<Vertex>,
-    pub(super) stitches: Vec<Stitch>,
+    pub(crate) triangles: Vec<Triangle>,
+    pub(crate) vertices: Vec<Vertex>,
+    pub(crate) stitches: Vec<Stitch>,
     /// Each stitch's number after each of its particles, sorted.
     stitch_index: Vec<[u32; 2]>,
-    pub(super) version: u64,
+    /// Ascending.
+    pub(crate) backs: Vec<Back>,
+    /// That of the mesh, in which the host reads the triangles back.
+    pub(crate) winding: Winding,
+    pub(crate) version: u64,
 }
 
 #[inline]
-pub(super) fn next_corner(corner: u32) -> u32 {
+pub(crate) fn next_corner(corner: u32) -> u32 {
     if corner % 3 == 2 { corner - 2 } else { corner + 1 }
 }
 
 #[inline]
-pub(super) fn previous_corner(corner: u32) -> u32 {
+pub(crate) fn previous_corner(corner: u32) -> u32 {
     if corner.is_multiple_of(3) { corner + 2 } else { corner - 1 }
 }
 
 impl Surface {
+    pub(crate) fn new(winding: Winding) -> Self {
+        Self { winding, ..Self::default() }
+    }
+
     pub(crate) fn particle_count(&self) -> usize {
         self.fans.len()
     }
@@ -115,7 +139,7 @@ impl Surface {
 
     /// The numbers of a particle's stitches.
     #[inline]
-    pub(super) fn stitches_at(&self, particle: u32) -> impl Iterator<Item = u32> {
+    pub(crate) fn stitches_at(&self, particle: u32) -> impl Iterator<Item = u32> {
         let first = self.stitch_index.partition_point(|entry| entry[0] < particle);
         let entries = self.stitch_index[first..].iter();
         entries.take_while(move |entry| entry[0] == particle).map(|entry| entry[1])
@@ -123,7 +147,7 @@ impl Surface {
 
     /// The particles that closed stitches hold to this one.
     #[inline]
-    pub(super) fn sewn_to(&self, particle: u32) -> impl Iterator<Item = u32> {
+    pub(crate) fn sewn_to(&self, particle: u32) -> impl Iterator<Item = u32> {
         let stitches = self.stitches_at(particle).map(|stitch| &self.stitches[stitch as usize]);
         stitches
             .filter(|stitch| stitch.length == 0.0)
@@ -131,7 +155,7 @@ impl Surface {
     }
 
     /// Indexes the stitches from `first` on, which are new.
-    pub(super) fn index_stitches(&mut self, first: usize) {
+    pub(crate) fn index_stitches(&mut self, first: usize) {
         if first == 0 {
             self.stitch_index.clear();
         }
@@ -143,18 +167,18 @@ impl Surface {
     }
 
     /// How many triangles a particle has.
-    pub(super) fn fan_len(&self, particle: u32) -> usize {
+    pub(crate) fn fan_len(&self, particle: u32) -> usize {
         self.fans[particle as usize].len as usize
     }
 
     /// The first of a living particle's corners.
-    pub(super) fn first_corner(&self, particle: u32) -> u32 {
+    pub(crate) fn first_corner(&self, particle: u32) -> u32 {
         self.fans[particle as usize].first
     }
 
     /// The corners at a particle.
     #[inline]
-    pub(super) fn fan(&self, particle: u32) -> impl Iterator<Item = u32> + Clone {
+    pub(crate) fn fan(&self, particle: u32) -> impl Iterator<Item = u32> + Clone {
         let mut next = self.fans[particle as usize].first;
         std::iter::from_fn(move || {
             let corner = next;
@@ -165,7 +189,7 @@ impl Surface {
 
     /// The corners whose edge joins two particles, in either direction.
     #[inline]
-    pub(super) fn corners_on_edge(&self, [a, b]: [u32; 2]) -> impl Iterator<Item = u32> + Clone {
+    pub(crate) fn corners_on_edge(&self, [a, b]: [u32; 2]) -> impl Iterator<Item = u32> + Clone {
         let is_smaller = self.fans[a as usize].len <= self.fans[b as usize].len;
         let (hub, other) = if is_smaller { (a, b) } else { (b, a) };
         self.fan(hub).filter_map(move |corner| match self.particles_from(corner) {
@@ -177,40 +201,40 @@ impl Surface {
 
     /// The triangle's particles, starting at this corner.
     #[inline]
-    pub(super) fn particles_from(&self, corner: u32) -> [u32; 3] {
+    pub(crate) fn particles_from(&self, corner: u32) -> [u32; 3] {
         rotated(&self.triangles[corner as usize / 3].particles, corner)
     }
 
     #[inline]
-    pub(super) fn edge_at(&self, corner: u32) -> [u32; 2] {
+    pub(crate) fn edge_at(&self, corner: u32) -> [u32; 2] {
         let [from, to, _] = self.particles_from(corner);
         [from, to]
     }
 
     #[inline]
-    pub(super) fn vertex_at(&self, corner: u32) -> u32 {
+    pub(crate) fn vertex_at(&self, corner: u32) -> u32 {
         self.triangles[corner as usize / 3].vertices[corner as usize % 3]
     }
 
     #[inline]
-    pub(super) fn rest_at(&self, corner: u32) -> Vec3 {
+    pub(crate) fn rest_at(&self, corner: u32) -> Vec3 {
         self.vertices[self.vertex_at(corner) as usize].rest
     }
 
     /// The triangle's rest shape, starting at this corner.
     #[inline]
-    pub(super) fn rest_from(&self, corner: u32) -> [Vec3; 3] {
+    pub(crate) fn rest_from(&self, corner: u32) -> [Vec3; 3] {
         let vertices = rotated(&self.triangles[corner as usize / 3].vertices, corner);
         vertices.map(|vertex| self.vertices[vertex as usize].rest)
     }
 
-    pub(super) fn add_particle(&mut self) -> u32 {
+    pub(crate) fn add_particle(&mut self) -> u32 {
         self.fans.push(Fan { first: NONE, len: 0 });
         self.fans.len() as u32 - 1
     }
 
     /// A triangle with two corners on one particle is dead from the start.
-    pub(super) fn add_triangle(&mut self, vertices: [u32; 3], origin: u32, is_alive: bool) {
+    pub(crate) fn add_triangle(&mut self, vertices: [u32; 3], origin: u32, is_alive: bool) {
         let particles @ [a, b, c] = vertices.map(|vertex| self.vertices[vertex as usize].particle);
         let is_alive = is_alive && a != b && b != c && c != a;
         let first = self.next_in_fan.len() as u32;
@@ -221,14 +245,14 @@ impl Surface {
         }
     }
 
-    pub(super) fn kill_triangle(&mut self, triangle: u32) {
+    pub(crate) fn kill_triangle(&mut self, triangle: u32) {
         if std::mem::take(&mut self.triangles[triangle as usize].is_alive) {
             (3 * triangle..3 * triangle + 3).for_each(|corner| self.unlink(corner));
         }
     }
 
     /// Puts a living corner on a vertex, and on that vertex's particle.
-    pub(super) fn move_corner(&mut self, corner: u32, vertex: u32) {
+    pub(crate) fn move_corner(&mut self, corner: u32, vertex: u32) {
         self.unlink(corner);
         let triangle = &mut self.triangles[corner as usize / 3];
         triangle.vertices[corner as usize % 3] = vertex;
@@ -258,7 +282,7 @@ impl Surface {
     }
 
     /// For each particle, the lowest one that triangles and stitches connect it to.
-    pub(super) fn label_parts<'a>(&self, sets: &'a mut DisjointSets) -> &'a [u32] {
+    pub(crate) fn label_parts<'a>(&self, sets: &'a mut DisjointSets) -> &'a [u32] {
         sets.reset(self.particle_count());
         for (_, [a, b, c]) in self.live_triangles() {
             sets.join(a, b);
@@ -268,17 +292,53 @@ impl Surface {
         sets.roots()
     }
 
-    pub(super) fn bytes(&self) -> usize {
+    pub(crate) fn check_particle(&self, particle: u32) -> Result<()> {
+        let count = self.particle_count();
+        ensure!(
+            (particle as usize) < count,
+            "particle is {particle}, out of range for {count} particles"
+        );
+        Ok(())
+    }
+
+    pub(crate) fn check_particles(&self, particles: &[u32], name: &str) -> Result<()> {
+        self.check_each(particles.iter().copied(), name)
+    }
+
+    pub(crate) fn check_each(
+        &self,
+        particles: impl Iterator<Item = u32>,
+        name: &str,
+    ) -> Result<()> {
+        let count = self.particle_count();
+        for (index, particle) in particles.enumerate() {
+            let fits = (particle as usize) < count;
+            ensure!(fits, "{name}[{index}] is {particle}, out of range for {count} particles");
+        }
+        Ok(())
+    }
+
+    pub(crate) fn check_living(&self, particles: &[u32], name: &str) -> Result<()> {
+        self.check_particles(particles, name)?;
+        for (index, &particle) in particles.iter().enumerate() {
+            let is_alive = self.is_alive(particle);
+            ensure!(is_alive, "{name}[{index}] is {particle}, a particle that has no triangle");
+        }
+        Ok(())
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
         heap_bytes(&self.fans)
             + heap_bytes(&self.next_in_fan)
             + heap_bytes(&self.triangles)
             + heap_bytes(&self.vertices)
             + heap_bytes(&self.stitches)
             + heap_bytes(&self.stitch_index)
+            + heap_bytes(&self.backs)
     }
 
     /// Makes room for exactly this many more elements, and a few for edits.
-    pub(super) fn reserve(
+    pub(crate) fn reserve(
         &mut self,
         particles: usize,
         vertices: usize,
@@ -292,7 +352,7 @@ impl Surface {
 }
 
 /// Room for `count` elements, and for the first tears to add theirs without a copy.
-pub(super) fn with_spare(count: usize) -> usize {
+pub(crate) fn with_spare(count: usize) -> usize {
     count + count / 16 + 16
 }
 

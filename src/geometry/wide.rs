@@ -76,12 +76,28 @@ impl<S: Simd> Wide<S> {
     }
 
     #[inline(always)]
+    pub(crate) fn lane(self, lane: usize) -> Vec3 {
+        Vec3::new(self.x[lane], self.y[lane], self.z[lane])
+    }
+
+    #[inline(always)]
     pub(crate) fn select(mask: mask32x8<S>, yes: Self, no: Self) -> Self {
         Self {
             x: mask.select(yes.x, no.x),
             y: mask.select(yes.y, no.y),
             z: mask.select(yes.z, no.z),
         }
+    }
+
+    /// Component by component, as [`least`].
+    #[inline(always)]
+    pub(crate) fn least(self, other: Self) -> Self {
+        Self { x: least(self.x, other.x), y: least(self.y, other.y), z: least(self.z, other.z) }
+    }
+
+    #[inline(always)]
+    pub(crate) fn most(self, other: Self) -> Self {
+        Self { x: most(self.x, other.x), y: most(self.y, other.y), z: most(self.z, other.z) }
     }
 
     /// With zero for each component that is smaller than `least`.

@@ -50,6 +50,16 @@ fn a_state_saved_just_after_a_collider_was_dropped_is_restored() {
     assert_eq!(sheet.run(0.1).hash(), fallen);
 }
 
+#[test]
+fn self_collision_may_be_turned_off_after_a_merge_and_a_rollback() {
+    let host = Host::default();
+    let sheet = Recipe::level(4).with(|it| it.settings.self_collision = 1).create(&host);
+    sheet.run(0.1).absorb(Recipe::upright(4).create(&host));
+    ok(sheet.try_restore(&sheet.save()));
+    sheet.adjust(|settings| settings.self_collision = 0);
+    assert_eq!(sheet.run(0.1).info().work_budget, 0);
+}
+
 /// A contact without a place once walked into a tree's empty lanes, and a place far in the past
 /// gave an infinite velocity.
 #[test]

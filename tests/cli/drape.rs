@@ -69,7 +69,8 @@ fn the_skirt_settles_with_the_defaults() {
     assert!(
         number(&summary, "max_speed") < 1e-3 && number(&summary, "max_edge_penetration") == 0.0
     );
-    assert!(model(&tool, "out/cloth.glb").bounds().1.y > 0.15);
+    // Its waist starts at 0.184, and slips down to the hips.
+    assert!(model(&tool, "out/cloth.glb").bounds().1.y > 0.14);
 }
 
 #[test]

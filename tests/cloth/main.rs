@@ -15,7 +15,11 @@ mod picking;
 mod sequences;
 mod sewing;
 mod skins;
+mod state_layout;
 mod states;
+mod stored_states;
+mod time;
+mod two_sided;
 
 use kerf::ffi::KerfTransform;
 use kerf::glam::{DMat3, DVec3, Vec3};

@@ -78,10 +78,12 @@ fn awkward_meshes_hang_whole_with_every_bending() {
     let single = Model::new([x, y, z], vec![[0, 1, 2]]);
     let host = Host::default();
     for (number, model) in [fins, slivers, doubled, wheel, single].into_iter().enumerate() {
+        // The two sides of `doubled` are one sheet.
+        let area = if number == 2 { 1.0 } else { model.area() as f32 };
         for bending in 0..4 {
             let cloth =
                 Recipe::of_model(&host, &model).with(|it| it.desc.bending = bending).create(&host);
-            assert_near(cloth.info().mass, 0.15 * model.area() as f32, 1e-5);
+            assert_near(cloth.info().mass, 0.15 * area, 1e-5);
             let positions = cloth.pin([0]).run(3.0).model().positions();
             let stretch =
                 worst_stretch(&Model { triangles: live(&model), ..model.clone() }, &positions);

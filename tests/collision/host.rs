@@ -172,7 +172,7 @@ fn collision_gives_the_same_bits() {
         stage.play(0..36);
         stage.cloth.hash()
     });
-    assert_eq!(hash, 0x5F0A_B694_1F29_F39A);
+    assert_eq!(hash, 0x4DEC_87E2_30A2_6967);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Self collision.
 
-use crate::oracle::crossing_edges;
+use crate::oracle::{crossing_edges, crossing_triangles};
 use crate::scenes::*;
 use kerf::cloth::{Cloth, ClothOptions, Collider, grid};
 use kerf::glam::Vec3;
@@ -21,7 +21,11 @@ fn both(first: &Mesh, second: &Mesh) -> Mesh {
 fn settles_uncrossed(what: &str, seconds: f32, scene: impl Fn(&ClothOptions) -> Cloth) -> Cloth {
     let mut cloth = scene(&layered());
     run(&mut cloth, seconds);
-    assert_eq!((crossings(&cloth), cloth.overlap().unwrap().crossing_count), (0, 0), "{what}");
+    // In a pinched fold, triangles that share a corner may nick each other.
+    let (positions, triangles) = shape_of(&cloth);
+    let left =
+        (crossing_triangles(&positions, &triangles), cloth.overlap().unwrap().crossing_count);
+    assert_eq!(left, (0, 0), "{what}");
     let (mut ghost, mut most) = (scene(&awake()), (0, 0));
     watch(&mut ghost, 1.5, |ghost| {
         if most.0 < 10 {

@@ -2,7 +2,8 @@
 
 #![allow(clippy::undocumented_unsafe_blocks, reason = "these are calls of the C ABI")]
 
-mod cape;
+mod budget;
+mod characters;
 mod friction;
 mod garments;
 mod host;
@@ -11,6 +12,7 @@ mod motion;
 mod oracle;
 mod scenes;
 mod shapes;
+mod time;
 
 #[global_allocator]
 static ALLOCATOR: kerf_testkit::allocations::CountingAllocator =

@@ -47,6 +47,31 @@ fn a_fast_collider_does_not_pass_through() {
 }
 
 #[test]
+fn a_ball_three_edges_wide_is_caught_at_up_to_50_metres_a_second() {
+    let (mut random, radius) = (kerf_testkit::random::Random(1), 1.5 / 31.0);
+    for shot in 0..40 {
+        let (speed, aim) = ([10.0, 20.0, 30.0, 40.0, 50.0][shot % 5], random.direction() * 0.04);
+        let ball = match shot < 30 {
+            true => Collider::sphere(Vec3::ZERO, radius).unwrap(),
+            false => mesh_collider(&icosphere(2).mapped(|point| point * radius)),
+        };
+        let mut options = ClothOptions::default();
+        options.settings.gravity = Vec3::ZERO;
+        let mut cloth = sheet(Vec3::ZERO, 1.0, 32, &options);
+        cloth.set_colliders(std::slice::from_ref(&ball));
+        for frame in 0..9 {
+            let at = aim + Vec3::Y * (frame as f32 - 2.0 - aim.y * 20.0) * speed * FRAME;
+            ball.set_transform(&moved_to(at));
+            cloth.step(FRAME).unwrap();
+            assert!(
+                cloth.bounds().max.y > at.y,
+                "shot {shot} at {speed} m/s is through in frame {frame}"
+            );
+        }
+    }
+}
+
+#[test]
 fn a_rod_thinner_than_the_weave_does_not_pass_through() {
     for speed in [1.0, 10.0] {
         let rod = Collider::capsule([-Vec3::X, Vec3::X], [0.005; 2]).unwrap();

@@ -91,24 +91,6 @@ impl Surface {
         least
     }
 
-    /// Whether two surfaces within `radius` of the point face each other, or have passed through
-    /// each other.
-    pub fn pinches(&self, point: Vec3, radius: f64) -> bool {
-        let (point, mut near) = (point.as_dvec3(), Vec::new());
-        self.for_each_near(point, radius, &mut |triangle @ [a, b, c], _| {
-            if distance(triangle, point) < radius {
-                near.push(((b - a).cross(c - a).normalize_or_zero(), (a + b + c) / 3.0));
-            }
-        });
-        near.iter().any(|(normal, center)| {
-            near.iter().any(|(other, there)| {
-                let beyond = center + normal * 1e-3;
-                normal.dot(*other) < -0.3
-                    && (normal.dot(there - center) > 0.0 || self.winding_number(beyond) > 0.5)
-            })
-        })
-    }
-
     /// How deep the deepest point of any edge lies, sampled every `spacing`.
     pub fn deepest_edge(&self, positions: &[Vec3], triangles: &[[u32; 3]], spacing: f32) -> f64 {
         let mut deepest = 0.0f64;
@@ -149,6 +131,22 @@ pub fn crossing_edges(positions: &[Vec3], triangles: &[[u32; 3]]) -> usize {
         found
     };
     edges(triangles).into_iter().filter(crosses).count()
+}
+
+/// How many pairs of triangles without a common vertex pass through each other.
+pub fn crossing_triangles(positions: &[Vec3], triangles: &[[u32; 3]]) -> usize {
+    let corners = |ids: &[u32; 3]| ids.map(|id| positions[id as usize]);
+    let longest = triangles.iter().map(corners).map(|[a, b, c]| a.distance(b).max(a.distance(c)));
+    let reach = 2.0 * longest.fold(0.0, f32::max);
+    let cross = |(at, first): (usize, &[u32; 3])| {
+        let is_candidate = |second: &&[u32; 3]| {
+            corners(first)[0].distance(corners(second)[0]) <= reach
+                && !first.iter().any(|corner| second.contains(corner))
+        };
+        let others = triangles[..at].iter().filter(is_candidate);
+        others.filter(|second| crossing_edges(positions, &[*first, **second]) > 0).count()
+    };
+    triangles.iter().enumerate().map(cross).sum()
 }
 
 fn solid_angle([a, b, c]: Triangle) -> f64 {

@@ -62,7 +62,8 @@ TEST(a_cloth_takes_a_fabric_settings_and_a_place) {
     settings.gravity[1] = 0;
     MUST(cloth.set_settings(settings));
     MUST(cloth.teleport(kerf::translation({50, 0, 0})));
-    MUST(cloth.step(0.1f));
+    // The frame after a teleport shows the velocity that the cloth arrived with: none.
+    for (int frame = 0; frame < 2; frame++) MUST(cloth.step(0.1f));
     CHECK(is_near(particle(cloth, 0).x, 0));
     MUST(cloth.set_transform(kerf::translation({50.25, 0, 0})));
     MUST(cloth.step(0.1f));

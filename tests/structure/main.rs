@@ -11,9 +11,6 @@ const FLOORS: &[&str] = &[
     "slice", "body", "pick", "level", "cloth", "files", "ffi",
 ];
 
-/// Folders whose files still import each other in a circle. Nothing is to be added.
-const TANGLED: &[&str] = &["cloth", "cloth/collision/contacts", "cloth/collision/spans"];
-
 /// The members of a folder that lead back to themselves.
 fn on_a_circle(graph: &Graph) -> BTreeSet<&str> {
     let leads_back = |start: &&str| {
@@ -43,17 +40,12 @@ fn each_floor_uses_only_those_before_it() {
 fn the_files_of_a_folder_form_no_circle() {
     let mut faults = String::new();
     let graphs = Source::of_library().graphs();
-    assert!(TANGLED.iter().all(|folder| graphs.contains_key(*folder)), "a listed folder is gone");
     for (folder, graph) in graphs {
         let circle = on_a_circle(&graph);
-        if !TANGLED.contains(&folder.as_str()) {
-            for ((from, to), names) in &graph {
-                if circle.contains(from.as_str()) && circle.contains(to.as_str()) {
-                    faults += &format!("in src/{folder}, {from} uses {to} for {names:?}\n");
-                }
+        for ((from, to), names) in &graph {
+            if circle.contains(from.as_str()) && circle.contains(to.as_str()) {
+                faults += &format!("in src/{folder}, {from} uses {to} for {names:?}\n");
             }
-        } else if circle.is_empty() {
-            faults += &format!("src/{folder} has no circle now: take it off the list\n");
         }
     }
     assert!(faults.is_empty(), "\n{faults}");

@@ -36,8 +36,8 @@ pub(super) struct State {
     pub(super) fingerprint: u64,
     pub(super) transform: Transform,
     pub(super) friction: f32,
-    /// Counts teleports.
-    pub(super) jumps: u32,
+    /// How often it was teleported.
+    pub(super) teleports: u32,
     /// A mesh's vertices, once they have been moved.
     pub(super) vertices: Vec<Point>,
     /// New vertices, while they are checked.
@@ -87,7 +87,7 @@ impl Collider {
             shape,
             transform,
             friction: 1.0,
-            jumps: 0,
+            teleports: 0,
             vertices,
             staged,
             skin,
@@ -158,7 +158,7 @@ impl Collider {
     /// Makes the next step take the collider as it finds it, with no sweep from where it was.
     pub fn teleport(&self) {
         let mut state = self.0.write();
-        state.jumps = state.jumps.wrapping_add(1);
+        state.teleports = state.teleports.wrapping_add(1);
     }
 
     /// Multiplies the friction of each cloth's material against this collider. It starts at 1.

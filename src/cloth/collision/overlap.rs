@@ -1,11 +1,17 @@
 //! Measures what collision has left undone.
 
-use super::body::{Body, survey};
-use super::fabric::Fabric;
-use super::findings::Probe;
-use super::layers::Layers;
+use super::budget::Budget;
+use super::faces::Faces;
+use super::inside::{Side, side_of};
+use super::mesh_query::{Nearby, Query};
+use super::self_collision::count_crossings;
+use super::swept::SweptCollider;
 use crate::Result;
-use crate::cloth::Cloth;
+use crate::cloth::points::Point;
+use crate::cloth::surface::Surface;
+use crate::geometry::Aabb;
+use crate::geometry::lanes::with_lanes;
+use crate::geometry::wide::{LANES, Wide};
 use glam::Vec3;
 
 /// An edge is measured at no more points than this.
@@ -25,51 +31,74 @@ pub struct Overlap {
     pub crossing_count: u32,
 }
 
-impl Cloth {
-    /// Measures the cloth against its colliders as the latest step saw them, and against itself.
-    /// It is for tools and tests: it allocates, and takes as long as many steps.
-    pub fn overlap(&self) -> Result<Overlap> {
-        let mut fabric = Fabric::default();
-        fabric.rebuild(&self.surface, self.current.len());
-        let thickness = self.collision.law.thickness.max(fabric.finest);
-        let depth = |point: Vec3, horizon: f32, is_doubtful: bool| {
-            depth_of(&self.collision.bodies, point, thickness, horizon, is_doubtful)
-        };
-        let mut overlap = Overlap::default();
-        let mut depths = vec![None; self.current.len()];
-        for (place, point) in
-            depths.iter_mut().zip(&self.current).filter(|it| it.1.inverse_mass > 0.0)
+/// `shift` takes `points` to where the colliders were placed.
+pub(super) fn measure(
+    colliders: &[SweptCollider],
+    thickness: f32,
+    surface: &Surface,
+    points: &[Point],
+    shift: Vec3,
+) -> Result<Overlap> {
+    let mut faces = Faces::default();
+    faces.rebuild(surface, surface.particle_count().next_multiple_of(LANES));
+    let thickness = thickness.max(faces.finest);
+    let mut nearby = Nearby::default();
+    let mut depth = |point: Vec3, is_doubtful: bool| {
+        let depths = colliders
+            .iter()
+            .map(|it| depth_in(it, point + shift, thickness, is_doubtful, &mut nearby));
+        depths.fold(0.0, f32::max)
+    };
+    let mut overlap = Overlap::default();
+    let mut depths = vec![None; points.len()];
+    for (place, point) in depths.iter_mut().zip(points).filter(|it| it.1.inverse_mass > 0.0) {
+        let depth = *place.insert(depth(point.position, true));
+        overlap.inside_particle_count += u32::from(depth > 0.0);
+        overlap.particle_depth = overlap.particle_depth.max(depth);
+    }
+    overlap.edge_depth = overlap.particle_depth;
+    for face in &faces.list {
+        for ends in
+            (0..3).filter(|side| face.own_edges >> side & 1 == 1).map(|side| face.edge(side))
         {
-            let depth = *place.insert(depth(point.position, thickness, true));
-            overlap.inside_particle_count += u32::from(depth > 0.0);
-            overlap.particle_depth = overlap.particle_depth.max(depth);
-        }
-        overlap.edge_depth = overlap.particle_depth;
-        for face in &fabric.faces {
-            for ends in
-                (0..3).filter(|side| face.own_edges >> side & 1 == 1).map(|side| face.edge(side))
-            {
-                let [Some(first), Some(second)] = ends.map(|end| depths[end as usize]) else {
-                    continue;
-                };
-                let [a, b] = ends.map(|end| self.current[end as usize].position);
-                let parts = (a.distance(b) / thickness).ceil().clamp(2.0, MAX_SAMPLES);
-                for part in 1..parts as u32 {
-                    let depth =
-                        depth(a.lerp(b, part as f32 / parts), a.distance(b), first + second > 0.0);
-                    overlap.edge_depth = overlap.edge_depth.max(depth);
-                }
+            let [Some(first), Some(second)] = ends.map(|end| depths[end as usize]) else {
+                continue;
+            };
+            let [a, b] = ends.map(|end| points[end as usize].position);
+            let parts = (a.distance(b) / thickness).ceil().clamp(2.0, MAX_SAMPLES);
+            for part in 1..parts as u32 {
+                let depth = depth(a.lerp(b, part as f32 / parts), first + second > 0.0);
+                overlap.edge_depth = overlap.edge_depth.max(depth);
             }
         }
-        let layers = Layers::new(&fabric, self.surface.stitches());
-        overlap.crossing_count = layers.count_crossings(&fabric, &self.current) as u32;
-        Ok(overlap)
     }
+    overlap.crossing_count = count_crossings(&faces, surface.stitches(), points)?;
+    Ok(overlap)
 }
 
-fn depth_of(bodies: &[Body], start: Vec3, thickness: f32, horizon: f32, is_doubtful: bool) -> f32 {
-    let (travel, near, substeps) = (Vec3::ZERO, 0.0, 0.0);
-    let found =
-        survey(bodies, &Probe { start, travel, thickness, near, horizon, substeps, is_doubtful });
-    if found.nearest() < 0.0 { -found.nearest() } else { 0.0 }
+fn depth_in(
+    collider: &SweptCollider,
+    start: Vec3,
+    thickness: f32,
+    is_doubtful: bool,
+    nearby: &mut Nearby,
+) -> f32 {
+    if !collider.is_placed() || !collider.reach.overlaps(&Aabb { min: start, max: start }) {
+        return 0.0;
+    }
+    if let Some(solid) = &collider.solid {
+        return -with_lanes!(simd => solid.distances(Wide::splat(simd, start)).0[0]);
+    }
+    let query = Query {
+        start,
+        travel: Vec3::ZERO,
+        substeps: 0.0,
+        reach: thickness,
+        thickness,
+        padding: 0.0,
+    };
+    match side_of((0, collider), &query, is_doubtful, nearby, &mut Budget::UNLIMITED.clone()) {
+        Side::Inside(exit) => -exit.height,
+        _ => 0.0,
+    }
 }

@@ -1,7 +1,9 @@
 //! Colliders with a formula for their closest point.
 
-use super::findings::Probe;
+use super::placement::rotation_of;
+use crate::geometry::wide::{TINY, Wide, least, most};
 use crate::geometry::{Aabb, Plane};
+use fearless_simd::{f32x8, prelude::*};
 use glam::{DAffine3, Mat3, Vec3};
 
 /// A convex shape.
@@ -46,7 +48,7 @@ impl Solid {
                 radii: radii.map(|r| r * scales.max_element()),
             },
             Self::Box { center, half_size, .. } => {
-                let axes = super::pose::rotation_of(pose.matrix3).as_mat3();
+                let axes = rotation_of(pose.matrix3).as_mat3();
                 Self::Box { center: place(center), axes, half_size: half_size * scales }
             }
         }
@@ -63,62 +65,89 @@ impl Solid {
         }
     }
 
-    /// The signed distance from the surface, and the way out.
-    pub(super) fn distance(&self, point: Vec3) -> (f32, Vec3) {
+    /// Whether particles alone can keep cloth outside it.
+    pub(super) fn is_flat(&self) -> bool {
+        matches!(self, Self::HalfSpace { .. })
+    }
+
+    /// The radius of its tightest curve.
+    pub(super) fn sharpness(&self) -> f32 {
+        match *self {
+            Self::Capsule { radii, .. } => radii[0].min(radii[1]),
+            _ => 0.0,
+        }
+    }
+
+    /// The signed distances of eight points from the surface, and their ways out.
+    #[inline(always)]
+    pub(super) fn distances<S: Simd>(&self, points: Wide<S>) -> (f32x8<S>, Wide<S>) {
+        let simd = points.x.simd;
         match *self {
             Self::HalfSpace { normal, distance } => {
-                ((normal.as_dvec3().dot(point.as_dvec3()) - distance) as f32, normal)
+                let normal = Wide::splat(simd, normal);
+                (normal.dot(points) - distance as f32, normal)
             }
             Self::Capsule { ends, radii } => {
-                from_capsule(point - ends[0], ends[1] - ends[0], radii)
+                from_capsule(points - Wide::splat(simd, ends[0]), ends[1] - ends[0], radii)
             }
             Self::Box { center, axes, half_size } => {
-                let (distance, normal) = from_box(axes.transpose() * (point - center), half_size);
-                (distance, axes * normal)
+                let local = (points - Wide::splat(simd, center)).transformed(&axes.transpose());
+                let (distances, normals) = from_box(local, half_size);
+                (distances, normals.transformed(&axes))
             }
         }
     }
+}
 
-    /// The normal, and the way from the probe to the surface, where the probe first comes within
-    /// its thickness when it moves by `travel`; or where it is seen to miss.
-    ///
-    /// The plane at the start would also stop what only passes by.
-    pub(super) fn meet(&self, probe: &Probe, travel: Vec3, start: (f32, Vec3)) -> (Vec3, Vec3) {
-        let ((mut distance, mut normal), mut time) = (start, 0.0);
-        for _ in 0..4 {
-            let (gap, closing) = (distance - probe.thickness, -normal.dot(travel));
-            if gap <= 0.1 * probe.thickness || gap >= closing * (1.0 - time) {
-                break;
-            }
-            time += gap / closing;
-            (distance, normal) = self.distance(probe.start + travel * time);
+#[inline(always)]
+fn from_capsule<S: Simd>(
+    points: Wide<S>,
+    axis: Vec3,
+    [first, second]: [f32; 2],
+) -> (f32x8<S>, Wide<S>) {
+    let simd = points.x.simd;
+    let (zero, one) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, 1.0));
+    let (squared, taper, way) = (axis.length_squared(), first - second, Wide::splat(simd, axis));
+    // Unless one ball holds the other.
+    let mut share = if taper < 0.0 { one } else { zero };
+    if squared > taper * taper + TINY {
+        share = points.dot(way) * (1.0 / squared);
+        if taper != 0.0 {
+            let out = points - way * share;
+            share -= out.dot(out).sqrt()
+                * (taper / (squared * (squared - taper * taper)).sqrt().max(1e-18));
         }
-        (normal, travel * time - normal * distance)
+        share = least(most(share, zero), one);
     }
+    let offsets = points - way * share;
+    let lengths = offsets.dot(offsets).sqrt();
+    let mut normals = offsets * (one / (lengths + TINY));
+    let is_on_axis = lengths.simd_lt(1e-15);
+    if is_on_axis.any_true() {
+        let across = axis.try_normalize().map_or(Vec3::Y, |axis| axis.any_orthonormal_vector());
+        normals = Wide::select(is_on_axis, Wide::splat(simd, across), normals);
+    }
+    (lengths + share * taper - first, normals)
 }
 
-fn from_capsule(point: Vec3, axis: Vec3, [first, second]: [f32; 2]) -> (f32, Vec3) {
-    let (length, taper) = (axis.length(), first - second);
-    let share = if length > taper.abs() {
-        let along = point.dot(axis) / length;
-        let out = (point - axis * (along / length)).length();
-        let lean = taper / ((length - taper) * (length + taper)).sqrt().max(1e-18);
-        ((along - out * lean) / length).clamp(0.0, 1.0)
-    } else {
-        // One ball holds the other.
-        f32::from(u8::from(taper < 0.0))
-    };
-    let offset = point - axis * share;
-    let across = || axis.try_normalize().map_or(Vec3::Y, |axis| axis.any_orthonormal_vector());
-    (offset.length() - (first - taper * share), offset.try_normalize().unwrap_or_else(across))
-}
-
-fn from_box(point: Vec3, half_size: Vec3) -> (f32, Vec3) {
-    let beyond = point.abs() - half_size;
-    let outside = Vec3::select(beyond.cmpgt(Vec3::ZERO), beyond, Vec3::ZERO);
-    let (distance, normal) = match outside.try_normalize() {
-        Some(normal) => (outside.length(), normal),
-        None => (beyond.max_element(), Vec3::AXES[beyond.max_position()]),
-    };
-    (distance, normal * point.signum())
+#[inline(always)]
+fn from_box<S: Simd>(points: Wide<S>, half_size: Vec3) -> (f32x8<S>, Wide<S>) {
+    let simd = points.x.simd;
+    let beyond = Wide { x: points.x.abs(), y: points.y.abs(), z: points.z.abs() }
+        - Wide::splat(simd, half_size);
+    let outside = beyond.most(Wide::splat(simd, Vec3::ZERO));
+    let lengths = outside.dot(outside).sqrt();
+    let deepest = most(most(beyond.x, beyond.y), beyond.z);
+    let across = Wide::select(
+        beyond.y.simd_eq(deepest),
+        Wide::splat(simd, Vec3::Y),
+        Wide::splat(simd, Vec3::Z),
+    );
+    let face = Wide::select(beyond.x.simd_eq(deepest), Wide::splat(simd, Vec3::X), across);
+    let is_outside = lengths.simd_gt(1e-15);
+    let Wide { x, y, z } =
+        Wide::select(is_outside, outside * (f32x8::splat(simd, 1.0) / (lengths + TINY)), face);
+    let normals =
+        Wide { x: x.copysign(points.x), y: y.copysign(points.y), z: z.copysign(points.z) };
+    (is_outside.select(lengths, deepest), normals)
 }

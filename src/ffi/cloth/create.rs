@@ -3,7 +3,7 @@
 use super::settings::{read_material, read_settings};
 use super::{KerfCloth, KerfClothMaterial, KerfClothSettings, entry, room_in};
 use crate::Result;
-use crate::cloth::{Bending, Cloth, ClothOptions, Room, grid};
+use crate::cloth::{Bending, Cloth, ClothOptions, Room, estimate_bytes, grid};
 use crate::error::ensure;
 use crate::ffi::runtime::pointers::{choice, flag};
 use crate::ffi::runtime::{Handle, Out, guard, init_desc, read_desc, versioned};
@@ -104,7 +104,7 @@ pub unsafe extern "C" fn kerf_cloth_create(
         // SAFETY: the export's contract.
         let (out, desc) = unsafe { (Out::new(cloth, "cloth")?, read_desc(desc, "desc")?) };
         // SAFETY: as above.
-        let cloth = build(room_in(&context), &desc, &unsafe { read_options(&desc)? })?;
+        let cloth = build(&room_in(&context), &desc, &unsafe { read_options(&desc)? })?;
 
         let (object, bytes) = entry(cloth);
         out.write(KerfCloth::register(&context, object, bytes)?)
@@ -131,23 +131,23 @@ unsafe fn read_options(desc: &KerfClothDesc) -> Result<ClothOptions> {
     })
 }
 
-fn build(room: Room, desc: &KerfClothDesc, options: &ClothOptions) -> Result<Cloth> {
+fn build(room: &Room, desc: &KerfClothDesc, options: &ClothOptions) -> Result<Cloth> {
     let KerfClothGrid { origin, across, down, columns, rows, winding } = desc.grid;
     let sources = u8::from(desc.mesh.id != 0) + u8::from(columns != 0 || rows != 0);
     ensure!(sources == 1, "a cloth takes one of mesh and grid, but {sources} are given");
     if desc.mesh.id != 0 {
-        return Cloth::within(room, &*desc.mesh.get()?, options);
+        let mesh = desc.mesh.get()?;
+        return Cloth::within(room, &mesh, mesh.winding(), options);
     }
     let (count, winding) = (u64::from(columns) * u64::from(rows), read_winding(winding)?);
     room.admit_particles(count)?;
-    room.admit(Cloth::estimate_bytes(count as usize, 2 * count as usize))?;
+    room.admit(estimate_bytes(count as usize, 2 * count as usize))?;
     let mesh = grid(origin.into(), across.into(), down.into(), columns, rows)?;
-    let mut cloth = Cloth::within(room, &mesh, options)?;
+    let cloth = Cloth::within(room, &mesh, winding, options)?;
     let is_whole = cloth.particle_count() == cloth.vertex_count();
     ensure!(
         is_whole,
         "the grid's vertices coincide: across or down is too short, or they are parallel"
     );
-    cloth.winding = winding;
     Ok(cloth)
 }

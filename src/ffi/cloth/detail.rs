@@ -1,12 +1,11 @@
 //! Carries a detailed render mesh on a coarse cloth.
 
-use super::KerfCloth;
 use super::read::VertexCopy;
-use crate::cloth::{Cloth, Detail, Shading};
+use super::{KerfCloth, SharedCloth};
+use crate::cloth::{Detail, Shading};
 use crate::error::ensure;
 use crate::ffi::runtime::{Handle, Kind, Out, guard, handle};
 use crate::ffi::{KerfMesh, KerfStatus, KerfVertexBuffer};
-use crate::sync::{Holder, Lock};
 use std::sync::Arc;
 
 /// A render mesh that follows a cloth, which it keeps alive.
@@ -16,7 +15,7 @@ pub struct KerfClothDetail {
     /// Opaque; zero is null.
     pub id: u64,
 }
-handle!(KerfClothDetail, (Detail, Arc<Lock<Cloth>>), Kind::CLOTH_DETAIL);
+handle!(KerfClothDetail, (Detail, Arc<SharedCloth>), Kind::CLOTH_DETAIL);
 
 /// Binds each vertex of `mesh` to the nearest triangle of the cloth as that was made. It does not
 /// keep the mesh. Its vertices follow their triangles through edits, but its own triangles are
@@ -32,7 +31,7 @@ pub unsafe extern "C" fn kerf_cloth_detail_create(
         // SAFETY: the export's contract.
         let out = unsafe { Out::new(detail, "detail")? };
         context.check_room(Detail::estimate_bytes(mesh.positions().len()) as u64)?;
-        let detail = Detail::new(&*cloth.read(Holder::Call)?, &mesh)?;
+        let detail = cloth.read(|cloth| Detail::new(cloth, &mesh))?;
         let bytes = detail.bytes();
         out.write(KerfClothDetail::register(&context, Arc::new((detail, cloth)), bytes)?)
     })
@@ -54,8 +53,9 @@ pub unsafe extern "C" fn kerf_cloth_detail_read_vertices(
             detail.has_tangents || copy.shading < Shading::Tangents,
             "the mesh has no tangents"
         );
-        let cloth = cloth.read(Holder::Call)?;
-        detail.shade(&cloth, copy.shading, &mut |first, vertices| copy.run(first, vertices))
+        cloth.read(|it| {
+            detail.shade(it, copy.shading, &mut |first, vertices| copy.run(first, vertices))
+        })
     })
 }
 

@@ -87,7 +87,7 @@ pub unsafe extern "C" fn kerf_cloth_remove(
                 || read_numbers(numbers.cast(), count, "numbers"),
             )
         };
-        cloth.edit(|cloth| match element {
+        cloth.grow(|cloth| match element {
             KERF_CLOTH_ELEMENT_PARTICLE => cloth.remove_particles(&singles()?),
             KERF_CLOTH_ELEMENT_EDGE => cloth.remove_edges(&pairs()?),
             KERF_CLOTH_ELEMENT_TRIANGLE => cloth.remove_triangles(&singles()?),
@@ -110,7 +110,7 @@ pub unsafe extern "C" fn kerf_cloth_split(
     count: u32,
 ) -> KerfStatus {
     // SAFETY: the export's contract.
-    guard(|| cloth.edit(|cloth| cloth.split(&unsafe { read_numbers(path, count, "path")? })))
+    guard(|| cloth.grow(|cloth| cloth.split(&unsafe { read_numbers(path, count, "path")? })))
 }
 
 /// Cuts along the edges nearest to where a blade's stroke passes through the cloth as it now
@@ -120,7 +120,7 @@ pub unsafe extern "C" fn kerf_cloth_split(
 pub extern "C" fn kerf_cloth_cut(cloth: KerfCloth, blade: KerfBlade) -> KerfStatus {
     guard(|| {
         let stroke = blade.stroke()?;
-        cloth.edit(|cloth| cloth.cut(&stroke))
+        cloth.grow(|cloth| cloth.cut(&stroke))
     })
 }
 
@@ -146,10 +146,10 @@ pub unsafe extern "C" fn kerf_cloth_sew(
         let desc = unsafe { read_desc(desc, "desc")? };
         ensure!(desc.reserved == 0, "reserved is {}; it must be zero", desc.reserved);
         let weld = flag(desc.weld, "weld")?;
-        cloth.edit(|cloth| {
+        cloth.grow(|editor| {
             // SAFETY: the export's contract.
-            let pairs = unsafe { find_pairs(cloth, &desc)? };
-            if weld { cloth.weld(&pairs) } else { cloth.sew(&pairs, desc.speed) }
+            let pairs = unsafe { find_pairs(editor.cloth, &desc)? };
+            if weld { editor.weld(&pairs) } else { editor.sew(&pairs, desc.speed) }
         })
     })
 }
@@ -196,7 +196,7 @@ pub unsafe extern "C" fn kerf_cloth_detach(
         // SAFETY: the export's contract.
         let (out, count) =
             unsafe { (OutArray::new(parts, capacity, 0, "parts")?, Out::new(count, "count")?) };
-        cloth.edit(|cloth| {
+        cloth.grow(|cloth| {
             let loose = cloth.loose_parts();
             if parts.is_null() || loose.len() > capacity as usize {
                 return out.announce(loose.len(), &count).map(drop);
@@ -228,6 +228,6 @@ pub extern "C" fn kerf_cloth_merge(
         ensure!(cloth != other, "a cloth cannot be merged with itself");
         // With a copy, no call ever holds the locks of two cloths.
         let copy = other.read(|other| Ok(other.clone()))?;
-        cloth.edit(|cloth| cloth.absorb(copy, [vertex_origin_offset, triangle_origin_offset]))
+        cloth.grow(|cloth| cloth.merge(copy, [vertex_origin_offset, triangle_origin_offset]))
     })
 }

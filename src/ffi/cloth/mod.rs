@@ -33,11 +33,13 @@ pub use step::*;
 
 use super::KerfStatus;
 use super::runtime::{Array, Context, Handle, Kind, guard, handle};
-use crate::cloth::{Cloth, Room};
+use crate::cloth::{Cloth, Editor, Room};
+use crate::error::ensure;
 use crate::memory::{self, try_collect};
-use crate::sync::{Holder, Lock};
 use crate::{ErrorKind, Limits, Result};
+use parking_lot::RwLock;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 /// A piece of cloth, or several. It has particles, which move, and render vertices, which map
 /// onto them. Their numbers and those of triangles never change: an edit appends new elements,
@@ -49,20 +51,53 @@ pub struct KerfCloth {
     /// Opaque; zero is null.
     pub id: u64,
 }
-handle!(KerfCloth, Lock<Cloth>, Kind::CLOTH);
+handle!(KerfCloth, SharedCloth, Kind::CLOTH);
+
+/// A cloth behind its handle.
+pub(crate) struct SharedCloth {
+    cloth: RwLock<Cloth>,
+    /// Set during an edit, and for good once one has panicked.
+    is_interrupted: AtomicBool,
+    /// The latest batch that listed it.
+    batch_mark: AtomicU64,
+}
+
+impl SharedCloth {
+    fn check(&self) -> Result<()> {
+        ensure!(
+            !self.is_interrupted.load(Relaxed),
+            Interrupted,
+            "a fault interrupted an earlier edit of the object; it can only be destroyed"
+        );
+        Ok(())
+    }
+
+    fn read<T>(&self, work: impl FnOnce(&Cloth) -> Result<T>) -> Result<T> {
+        let cloth = self.cloth.read();
+        self.check()?;
+        work(&cloth)
+    }
+}
 
 impl KerfCloth {
     pub(crate) fn read<T>(self, work: impl FnOnce(&Cloth) -> Result<T>) -> Result<T> {
-        work(&*self.get()?.read(Holder::Call)?)
+        self.get()?.read(work)
     }
 
     /// Changes the cloth, and records its new size.
     pub(crate) fn edit<T>(self, work: impl FnOnce(&mut Cloth) -> Result<T>) -> Result<T> {
+        self.grow(|editor| work(editor.cloth))
+    }
+
+    /// The same for a change that must keep to the context's limits.
+    fn grow<T>(self, work: impl FnOnce(&mut Editor) -> Result<T>) -> Result<T> {
         memory::check()?;
         let (object, context) = self.get_with_context()?;
-        let mut cloth = object.write(Holder::Call)?;
-        cloth.room = room_in(&context);
-        let result = work(&mut cloth);
+        let mut cloth = object.cloth.write();
+        object.check()?;
+        object.is_interrupted.store(true, Relaxed);
+        let result = work(&mut Editor::new(&mut cloth, room_in(&context)));
+        object.is_interrupted.store(false, Relaxed);
         if result.as_ref().is_err_and(|error| error.kind() == ErrorKind::OutOfMemory) {
             // Lists that grew before the refusal are spare room, which the next edit counts.
             return result;
@@ -82,9 +117,10 @@ fn room_in(context: &Context) -> Room {
 }
 
 /// A cloth as the table of handles takes it.
-fn entry(cloth: Cloth) -> (Arc<Lock<Cloth>>, usize) {
+fn entry(cloth: Cloth) -> (Arc<SharedCloth>, usize) {
     let bytes = cloth.bytes();
-    (Arc::new(Lock::new(cloth)), bytes)
+    let (is_interrupted, batch_mark) = Default::default();
+    (Arc::new(SharedCloth { cloth: RwLock::new(cloth), is_interrupted, batch_mark }), bytes)
 }
 
 /// Copies a packed array of numbers of particles or triangles.

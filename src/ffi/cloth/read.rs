@@ -39,6 +39,14 @@ pub struct KerfClothInfo {
     pub mass: f32,
     /// The box around its triangles, in its own space.
     pub bounds: KerfBounds,
+    /// The work that collision did in the latest step, in units of some nanoseconds.
+    pub work: u64,
+    /// The most that it may do, which follows from the particles and the substeps.
+    pub work_budget: u64,
+    /// 1 if it gave up contacts to stay within that.
+    pub is_over_budget: u32,
+    /// Zero.
+    pub reserved: u32,
 }
 versioned!(KerfClothInfo, bounds);
 
@@ -82,10 +90,14 @@ pub unsafe extern "C" fn kerf_cloth_get_info(
                 stitch_count: cloth.stitches().len() as u32,
                 stretch_constraint_count: stretch as u32,
                 bend_constraint_count: bend as u32,
-                winding: cloth.winding as KerfWinding,
+                winding: cloth.winding() as KerfWinding,
                 is_asleep: cloth.is_asleep().into(),
                 mass: cloth.masses().map(f64::from).sum::<f64>() as f32,
                 bounds: cloth.bounds().into(),
+                work: cloth.work().done,
+                work_budget: cloth.work().budget,
+                is_over_budget: cloth.work().is_over_budget.into(),
+                reserved: 0,
             })
         })
     })
@@ -186,7 +198,7 @@ pub unsafe extern "C" fn kerf_cloth_read_indices(
             let target = unsafe {
                 index_target(indices, 3 * triangles.len(), cloth.vertex_count(), "indices")?
             };
-            in_chunks(triangles.map(|it| cloth.winding.convert(it)), |first, chunk| {
+            in_chunks(triangles.map(|it| cloth.winding().convert(it)), |first, chunk| {
                 target.window(3 * first, 3 * chunk.len()).write_whole(chunk.as_flattened(), 1);
             });
             Ok(())

@@ -120,6 +120,9 @@ pub struct KerfClothSettings {
     pub tear_strain: f32,
     /// 1 if the cloth collides with itself. Default 0.
     pub self_collision: u32,
+    /// A transform, a pose or a collider whose velocity changes by more than this between two
+    /// frames has teleported, in m/s. Default 75.
+    pub jump_speed: f32,
 }
 versioned!(KerfClothSettings, self_collision);
 
@@ -143,6 +146,7 @@ impl From<Settings> for KerfClothSettings {
             tether_scale: value.tether_scale,
             tear_strain: value.tear_strain,
             self_collision: value.self_collision.into(),
+            jump_speed: value.jump_speed,
         }
     }
 }
@@ -173,6 +177,7 @@ pub(super) unsafe fn read_settings(settings: *const KerfClothSettings) -> Result
         tether_scale: given.tether_scale,
         tear_strain: given.tear_strain,
         self_collision: flag(given.self_collision, "self_collision")?,
+        jump_speed: given.jump_speed,
     })
 }
 

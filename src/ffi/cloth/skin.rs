@@ -2,7 +2,7 @@
 
 use super::KerfCloth;
 use crate::Result;
-use crate::cloth::SkinWeights;
+use crate::cloth::{Editor, SkinWeights};
 use crate::error::ensure;
 use crate::ffi::runtime::convert::Source;
 use crate::ffi::runtime::{Array, guard, init_desc, read_desc, versioned};
@@ -77,7 +77,7 @@ pub unsafe extern "C" fn kerf_cloth_bind_skin(
     desc: *const KerfClothSkinDesc,
 ) -> KerfStatus {
     guard(|| {
-        cloth.edit(|cloth| {
+        cloth.grow(|Editor { cloth, room }| {
             if desc.is_null() {
                 cloth.unbind_skin();
                 return Ok(());
@@ -87,7 +87,7 @@ pub unsafe extern "C" fn kerf_cloth_bind_skin(
             ensure!(desc.reserved == 0, "reserved is {}; it must be zero", desc.reserved);
             // SAFETY: as above.
             let weights = unsafe { read_weights(&desc, cloth.vertex_count())? };
-            cloth.bind_skin(&weights, desc.backstop_radius)
+            cloth.bind_skin_within(room, &weights, desc.backstop_radius)
         })
     })
 }

@@ -77,6 +77,6 @@ pub unsafe extern "C" fn kerf_cloth_restore(
                 &copy[..]
             }
         };
-        cloth.edit(|cloth| cloth.restore(words))
+        cloth.grow(|it| it.cloth.restore_within(&it.room, words))
     })
 }

@@ -7,12 +7,11 @@ use crate::error::ensure;
 use crate::ffi::runtime::{Array, Handle, guard, read_value};
 use crate::ffi::{KerfStatus, KerfTransform};
 use crate::memory::without_failing;
-use crate::sync::Holder;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// Advances `count` different cloths by a frame's time, through the parallel-for of the first
-/// one's context. Each runs whole substeps and carries the remainder over; a time past its
-/// `max_step` is cut to that. Once warm it allocates only when a cloth tears.
+/// one's context. Of a time past its `max_step` a cloth simulates that much, and is carried through
+/// the rest. Once warm it allocates only when a cloth tears.
 ///
 /// Each cloth is locked only while it is stepped, so no other call gets `KERF_STATUS_BUSY`. All
 /// are checked before any is stepped. If one then has no room within `max_bytes`, or another
@@ -34,7 +33,9 @@ pub unsafe extern "C" fn kerf_cloth_step(
             let mut outcome = Ok(());
             for index in range {
                 // Other cloths may have moved already, so it is too late to fail for memory.
-                let stepped = without_failing(|| cloths.get(index).edit(|it| it.step(seconds)));
+                let stepped = without_failing(|| {
+                    cloths.get(index).grow(|it| it.cloth.step_within(&it.room, seconds))
+                });
                 outcome =
                     outcome.and(stepped.map_err(|it| it.within(format_args!("cloths[{index}]"))));
             }
@@ -48,7 +49,8 @@ fn check_distinct(cloths: Array<KerfCloth>) -> Result<()> {
     let mark = BATCHES.fetch_add(1, Relaxed);
     for (index, cloth) in cloths.iter().enumerate() {
         let swap_mark = || -> Result<u64> {
-            Ok(std::mem::replace(&mut cloth.get()?.write(Holder::Call)?.batch_mark, mark))
+            let object = cloth.get()?;
+            object.read(|_| Ok(object.batch_mark.swap(mark, Relaxed)))
         };
         let before = swap_mark().map_err(|error| error.within(format_args!("cloths[{index}]")))?;
         ensure!(before != mark, "cloths[{index}] is listed twice");

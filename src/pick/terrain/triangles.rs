@@ -66,24 +66,21 @@ impl Terrain {
         with_grid!(&self.grid, grid => grid.any_cell(&enters, &mut accepts))
     }
 
-    /// Visits each triangle whose box overlaps `region`.
-    pub(crate) fn for_each_in_box(&self, region: &Aabb, mut visit: impl FnMut(u32, [Vec3; 3])) {
-        let mut visit = move |triangle, corners: [DVec3; 3]| {
+    /// Whether `accepts` holds for a triangle whose box overlaps `region`.
+    pub(crate) fn any_in_box(
+        &self,
+        region: &Aabb,
+        mut accepts: impl FnMut([Vec3; 3]) -> bool,
+    ) -> bool {
+        let mut accepts = move |_, corners: [DVec3; 3]| {
             let corners = corners.map(|corner| corner.as_vec3());
-            if Aabb::of_triangle(corners).overlaps(region) {
-                visit(triangle, corners);
-            }
-            false
+            Aabb::of_triangle(corners).overlaps(region) && accepts(corners)
         };
         let cells = self.cells_under(region);
         if cells.area() > 64 {
-            self.any_triangle(&|bounds| bounds.overlaps(region), &mut visit);
-            return;
+            return self.any_triangle(&|bounds| bounds.overlaps(region), &mut accepts);
         }
-        for cell @ [x, z] in cells.places() {
-            for (half, corners) in self.cell_triangles(x, z).into_iter().flatten().enumerate() {
-                visit(self.triangle_number(cell, half), corners);
-            }
-        }
+        let mut triangles = cells.places().flat_map(|[x, z]| self.cell_triangles(x, z)).flatten();
+        triangles.any(|corners| accepts(0, corners))
     }
 }

@@ -13,7 +13,7 @@ mod tests;
 mod walk;
 
 pub(crate) use dynamic::DynamicTree;
-pub(crate) use moving::Passage;
+pub(crate) use moving::{Passage, Passenger};
 pub(crate) use walk::{BoxRay, Items};
 
 use crate::geometry::Aabb;
@@ -124,6 +124,7 @@ impl Tree {
 
     /// Takes a new box for each leaf's items. The nodes must lie as they were built, with
     /// parents before their children.
+    #[inline(always)]
     pub(crate) fn refit(&mut self, mut bounds_of: impl FnMut(Range<usize>) -> Aabb) {
         for node in (0..self.nodes.len()).rev() {
             for lane in self.nodes[node].lanes() {

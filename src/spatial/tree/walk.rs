@@ -45,15 +45,15 @@ pub(crate) struct Items {
     pub(crate) hot_bytes: usize,
 }
 
-type Entries = [MaybeUninit<u64>; STACK];
-const NO_ENTRIES: Entries = [MaybeUninit::uninit(); STACK];
+pub(super) type Entries = [MaybeUninit<u64>; STACK];
+pub(super) const NO_ENTRIES: Entries = [MaybeUninit::uninit(); STACK];
 
 /// Children that wait their turn, each with a lower bound on its distance.
-struct Waiting<'a> {
+pub(super) struct Waiting<'a> {
     /// The distance's bits above the child's, so that entries compare by distance. They lie
     /// apart from `len`, which can then stay in a register.
-    entries: &'a mut Entries,
-    len: usize,
+    pub(super) entries: &'a mut Entries,
+    pub(super) len: usize,
 }
 
 impl Waiting<'_> {
@@ -71,7 +71,7 @@ impl Waiting<'_> {
 
     /// The latest child that is not past `limit`.
     #[inline(always)]
-    fn pop(&mut self, limit: f32) -> Option<Child> {
+    pub(super) fn pop(&mut self, limit: f32) -> Option<Child> {
         loop {
             self.len = self.len.checked_sub(1)?;
             // SAFETY: this entry was written when `len` passed it.
@@ -85,7 +85,7 @@ impl Waiting<'_> {
     /// Returns the nearest of the children in `lanes`, and leaves the rest waiting in order.
     /// Their number cannot be predicted, so one branch serves one or two, and one three or four.
     #[inline(always)]
-    fn choose(
+    pub(super) fn choose(
         &mut self,
         node: &Node,
         mut lanes: u32,

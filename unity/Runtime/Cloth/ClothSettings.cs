@@ -118,6 +118,9 @@ namespace Kerf.Unity
         [Tooltip("A move of more than this in one frame is a teleport. Zero never is."), Min(0)]
         public float teleportDistance = 5;
 
+        [Tooltip("The object, a pose or a collider whose velocity changes by more than this in one frame has teleported, in m/s."), Min(1)]
+        public float jumpSpeed = 75;
+
         public ClothSettings Clone() => (ClothSettings)MemberwiseClone();
 
         internal KerfClothMaterial ToMaterial()
@@ -136,7 +139,7 @@ namespace Kerf.Unity
             (settings.Gravity, settings.Damping) = ((Physics.gravity * gravityScale).ToKerf(), damping);
             (settings.LinearInertia, settings.AngularInertia) = (inertia, inertia);
             (settings.Wind, settings.GustStrength) = ((wind + air.Wind * windZoneSpeed).ToKerf(), air.Turbulence);
-            (settings.SubstepRate, settings.SelfCollision) = (substepRate, selfCollision);
+            (settings.SubstepRate, settings.SelfCollision, settings.JumpSpeed) = (substepRate, selfCollision, jumpSpeed);
             if (tearStrain > 0) settings.TearStrain = tearStrain;
             return settings;
         }

@@ -14,7 +14,7 @@ pub fn run(skips: &mut Skips) -> Outcome {
     let current = files::read(&root().join("include/kerf.h"))?;
     let has_compiler = skips.has("cc", "the released programs");
     let has_abidiff = has_compiler && has_abidiff(skips);
-    for release in releases.iter().filter(|path| path.is_dir()) {
+    for release in releases.iter().filter(|path| is_release(path)) {
         let name = release.file_name().unwrap_or_default().display();
         if has_compiler {
             tally.record(&format!("the program of {name}"), run_program(release, &kerf, &folder));
@@ -29,6 +29,11 @@ pub fn run(skips: &mut Skips) -> Outcome {
         tally.record("abidiff tells breaks from additions", try_changes(&current, &folder));
     }
     tally.finish()
+}
+
+/// A release's folder is named for its number.
+fn is_release(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.as_encoded_bytes()[0].is_ascii_digit())
 }
 
 /// Its `--version` ends with a status of failure in some releases.

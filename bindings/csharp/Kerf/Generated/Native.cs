@@ -939,8 +939,8 @@ namespace Kerf.Native
 
         /// <summary>
         ///  Advances `count` different cloths by a frame's time, through the parallel-for of the first
-        ///  one's context. Each runs whole substeps and carries the remainder over; a time past its
-        ///  `max_step` is cut to that. Once warm it allocates only when a cloth tears.
+        ///  one's context. Of a time past its `max_step` a cloth simulates that much, and is carried through
+        ///  the rest. Once warm it allocates only when a cloth tears.
         ///
         ///  Each cloth is locked only while it is stepped, so no other call gets `KERF_STATUS_BUSY`. All
         ///  are checked before any is stepped. If one then has no room within `max_bytes`, or another
@@ -2286,6 +2286,22 @@ namespace Kerf.Native
         ///  The box around its triangles, in its own space.
         /// </summary>
         public RawBounds bounds;
+        /// <summary>
+        ///  The work that collision did in the latest step, in units of some nanoseconds.
+        /// </summary>
+        public ulong work;
+        /// <summary>
+        ///  The most that it may do, which follows from the particles and the substeps.
+        /// </summary>
+        public ulong work_budget;
+        /// <summary>
+        ///  1 if it gave up contacts to stay within that.
+        /// </summary>
+        public uint is_over_budget;
+        /// <summary>
+        ///  Zero.
+        /// </summary>
+        public uint reserved;
     }
 
     /// <summary>
@@ -2408,6 +2424,11 @@ namespace Kerf.Native
         ///  1 if the cloth collides with itself. Default 0.
         /// </summary>
         public uint self_collision;
+        /// <summary>
+        ///  A transform, a pose or a collider whose velocity changes by more than this between two
+        ///  frames has teleported, in m/s. Default 75.
+        /// </summary>
+        public float jump_speed;
     }
 
     /// <summary>

@@ -711,6 +711,14 @@ namespace Kerf
         public float Mass;
         /// <summary>The box around its triangles, in its own space.</summary>
         public KerfBounds Bounds;
+        /// <summary>The work that collision did in the latest step, in units of some nanoseconds.</summary>
+        public ulong Work;
+        /// <summary>The most that it may do, which follows from the particles and the substeps.</summary>
+        public ulong WorkBudget;
+        internal uint is_over_budget;
+        /// <summary>1 if it gave up contacts to stay within that.</summary>
+        public bool IsOverBudget { readonly get => is_over_budget != 0; set => is_over_budget = value ? 1u : 0u; }
+        internal uint reserved;
 
         internal static KerfClothInfo Sized => new KerfClothInfo { struct_size = (uint)sizeof(KerfClothInfo) };
     }
@@ -792,6 +800,9 @@ namespace Kerf
         internal uint self_collision;
         /// <summary>1 if the cloth collides with itself. Default 0.</summary>
         public bool SelfCollision { readonly get => self_collision != 0; set => self_collision = value ? 1u : 0u; }
+        /// <summary>A transform, a pose or a collider whose velocity changes by more than this between two
+        /// frames has teleported, in m/s. Default 75.</summary>
+        public float JumpSpeed;
 
         /// <summary>Start from this, then change what you need.</summary>
         public static KerfClothSettings Default

@@ -55,7 +55,7 @@ fn material(s: &Session) -> Option<KerfClothMaterial> {
 fn settings(s: &Session) -> KerfClothSettings {
     let mut it = KerfClothSettings { self_collision: s.flag(), ..Default::default() };
     for _ in 0..s.below(5) {
-        match s.below(14) {
+        match s.below(15) {
             0 => it.tear_strain = s.amount(0.05),
             1 => it.gravity = s.vector().to_array().map(|part| narrow(20.0 * part)),
             2 => it.wind = s.vector().to_array().map(|part| narrow(20.0 * part)),
@@ -69,6 +69,7 @@ fn settings(s: &Session) -> KerfClothSettings {
             10 => it.substep_rate = s.amount(120.0),
             11 => it.max_step = s.amount(0.1),
             12 => it.sleep_speed = s.amount(1.0),
+            13 => it.jump_speed = s.amount(5.0),
             _ => it.tether_scale = 1.0 + s.amount(0.5),
         }
     }

@@ -101,6 +101,7 @@ static KerfClothSettings KerfSettingsOf(const FKerfClothMotion& Motion, const UW
 	Settings.substep_rate = Motion.SubstepRate;
 	Settings.tear_strain = Motion.TearStrain == 0.0f ? MAX_flt : Motion.TearStrain;
 	Settings.self_collision = Motion.bSelfCollision;
+	Settings.jump_speed = Kerf::InMeters(Motion.JumpSpeed);
 	return Settings;
 }
 

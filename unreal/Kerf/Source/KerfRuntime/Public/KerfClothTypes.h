@@ -119,6 +119,13 @@ struct KERFRUNTIME_API FKerfClothMotion
 
 	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Kerf")
 	bool bSelfCollision = false;
+
+	/**
+	 * The component, a pose or a collider whose velocity changes by more than this in one frame has teleported, in
+	 * centimetres a second.
+	 */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Kerf")
+	float JumpSpeed = 7500.0f;
 };
 
 USTRUCT(BlueprintType)
