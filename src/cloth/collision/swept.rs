@@ -8,8 +8,8 @@ use super::triangles::{Deformed, MeshView};
 use crate::Result;
 use crate::cloth::drive::{Advance, Landmarks};
 use crate::cloth::options::ClothOptions;
-use crate::cloth::record::{Reader, Writer, require};
 use crate::geometry::{Aabb, Transform};
+use crate::record::{Reader, Writer, require};
 use crate::sync::Holder;
 use glam::{DAffine3, DVec3, Vec3};
 
@@ -36,7 +36,8 @@ pub(super) struct SweptCollider {
     track: Track,
     teleports: u32,
     path: Path,
-    deformed: Option<Deformed>,
+    /// Boxed, or the compiler may read into a `None`, which Valgrind reports to hosts.
+    deformed: Option<Box<Deformed>>,
     /// Around all that it covers during the step. This and what follows are seen from the
     /// solver's origin.
     pub(super) reach: Aabb,
@@ -97,7 +98,7 @@ impl SweptCollider {
     #[inline]
     pub(super) fn mesh(&self) -> Option<MeshView<'_>> {
         let Shape::Triangles(mesh) = &self.shape else { return None };
-        Some(MeshView::new(mesh, self.deformed.as_ref(), self.place.progress))
+        Some(MeshView::new(mesh, self.deformed.as_deref(), self.place.progress))
     }
 
     /// Its box in its own space, and how often a terrain was edited.
@@ -121,7 +122,7 @@ impl SweptCollider {
         self.bounds_and_version()?;
         Ok(match (&self.shape, &self.deformed) {
             (Shape::Triangles(mesh), None) if !self.collider.state().vertices.is_empty() => {
-                Deformed::estimate_bytes(mesh)
+                size_of::<Deformed>() + Deformed::estimate_bytes(mesh)
             }
             _ => 0,
         })
@@ -178,7 +179,7 @@ impl SweptCollider {
         if let (Shape::Triangles(mesh), None, false) =
             (&self.shape, &self.deformed, state.vertices.is_empty())
         {
-            self.deformed = Some(Deformed::new(mesh));
+            self.deformed = Some(Box::new(Deformed::new(mesh)));
             let marks = mesh.landmarks(&mesh.vertices);
             self.track.aim_detector(&marks);
         }
@@ -191,7 +192,7 @@ impl SweptCollider {
         let start = self.track.find_start(options, advance, &now, &marks, is_teleported);
         let pivot = 0.5 * (marks[0] + marks[7]);
         self.lay_out(start, advance, &state, &now, pivot);
-        let bounds = self.deformed.as_ref().map_or(bounds, Deformed::bounds);
+        let bounds = self.deformed.as_deref().map_or(bounds, Deformed::bounds);
         self.is_moving = !self.path.is_still() || self.is_deforming();
         let was_animated = self.is_animated();
         let left = (self.track.animated_for - advance.timing.simulated as f32).max(0.0);
@@ -311,16 +312,19 @@ impl SweptCollider {
         (self.track, self.teleports) = (track, self.collider.state().teleports);
         self.deformed.take_if(|_| !is_deformed);
         match &self.shape {
-            Shape::Triangles(mesh) if is_deformed => {
-                self.deformed.get_or_insert_with(|| Deformed::new(mesh)).restore(mesh, reader)
-            }
+            Shape::Triangles(mesh) if is_deformed => self
+                .deformed
+                .get_or_insert_with(|| Box::new(Deformed::new(mesh)))
+                .restore(mesh, reader),
             _ => require(!is_deformed),
         }
     }
 
     pub(super) fn bytes(&self) -> usize {
         match (&self.shape, &self.deformed) {
-            (Shape::Triangles(mesh), Some(_)) => size_of::<Self>() + Deformed::estimate_bytes(mesh),
+            (Shape::Triangles(mesh), Some(_)) => {
+                size_of::<Self>() + size_of::<Deformed>() + Deformed::estimate_bytes(mesh)
+            }
             _ => size_of::<Self>(),
         }
     }
