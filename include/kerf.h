@@ -38,6 +38,12 @@
 // Stands for a thousandth of the mesh's diagonal.
 #define KERF_SHEET_THICKNESS_AUTO -1.0
 
+// Stands for no joint.
+#define KERF_NO_JOINT 4294967295
+
+// The source of a collider that Kerf made.
+#define KERF_NO_COLLIDER 4294967295
+
 // Stands for no node.
 #define KERF_NO_NODE 4294967295
 
@@ -115,6 +121,60 @@ typedef struct KerfContextInfo {
   // Bytes held by their objects. Data that two handles share counts for each.
   uint64_t live_bytes;
 } KerfContextInfo;
+
+// What a rigid body needs, in the object's own space and at a density of one.
+typedef struct KerfMassInfo {
+  // Set this to the struct's size.
+  uint32_t struct_size;
+  // Always zero.
+  uint32_t reserved;
+  // Of the solids, and of the sheets at their thickness. Overlapping shells each count.
+  double volume;
+  // The area of the surface.
+  double area;
+  // The centre of mass.
+  double center[3];
+  // The symmetric 3 by 3 inertia tensor about the centre of mass. Multiply by the density.
+  double inertia[9];
+} KerfMassInfo;
+
+// Takes an object's point `p` to `p.x * x_axis + p.y * y_axis + p.z * z_axis + translation` in
+// the world. It may stretch, shear and mirror, but not flatten.
+typedef struct KerfTransform {
+  // The object's X axis in the world, scale included.
+  double x_axis[3];
+  // Its Y axis.
+  double y_axis[3];
+  // Its Z axis.
+  double z_axis[3];
+  // Its origin.
+  double translation[3];
+} KerfTransform;
+
+// Copies the first `size` bytes of the file `name` to `data` and returns `KERF_STATUS_OK`, or
+// returns anything else if it cannot. `name` is a UTF-8 path from the scene's folder, with its
+// escapes decoded and forward slashes. It runs on the calling thread, and may call Kerf.
+typedef KerfStatus (*KerfReadBuffer)(void *user, const char *name, void *data, uint64_t size);
+
+// Where a glTF or GLB scene comes from. Give `path`, `data` or both.
+typedef struct KerfLevelFileDesc {
+  // Set by `kerf_level_file_desc_init`.
+  uint32_t struct_size;
+  // 1 lets the file name buffers that are absolute, remote or outside its folder. Kerf itself
+  // fetches nothing remote. Default 0: they are refused.
+  uint32_t allow_outside_paths;
+  // The bytes in `data`.
+  uint64_t size;
+  // The file's contents, or null to read them from `path`.
+  const void *data;
+  // In UTF-8. Buffers that the file names are looked for in its folder. A file that ends in
+  // `.obj` is read as one node. Default null.
+  const char *path;
+  // Supplies the buffers that the file names, in place of the disk. Default null.
+  KerfReadBuffer read_buffer;
+  // Passed to `read_buffer`.
+  void *user;
+} KerfLevelFileDesc;
 
 // An immutable triangle mesh.
 typedef struct KerfMesh {
@@ -213,7 +273,7 @@ typedef struct KerfPoseDesc {
   // More than the highest joint that the mesh gives a weight.
   uint32_t joint_count;
   // For each joint, 16 numbers with the translation in 12 to 14: the matrix from the mesh as
-  // bound to the mesh as posed. None that the mesh uses may be singular.
+  // bound to the mesh as posed. One may be scaled to zero, to hide a limb.
   const float *matrices;
   // A weight for each morph target. Targets past the end have none.
   const float *morph_weights;
@@ -222,6 +282,31 @@ typedef struct KerfPoseDesc {
   // Bytes from one matrix to the next, or zero for no gap.
   uint32_t matrix_stride;
 } KerfPoseDesc;
+
+// Room for Kerf to write elements. Bytes between elements are left alone, and a value that the
+// format cannot hold becomes the nearest that it can.
+typedef struct KerfBuffer {
+  // The first element.
+  void *data;
+  // How many elements there is room for.
+  uint32_t capacity;
+  // Bytes from one element to the next; zero when there is no gap.
+  uint32_t stride;
+  // How each component is stored.
+  KerfFormat format;
+  // Components in an element, which follow each other without a gap.
+  uint32_t components;
+} KerfBuffer;
+
+// Room for one attribute in the host's vertices.
+typedef struct KerfVertexBuffer {
+  // An attribute that the mesh has.
+  KerfAttribute attribute;
+  // Which set it is, for attributes that have several; else zero.
+  uint32_t set;
+  // An element for each vertex. It may take fewer components than the mesh has.
+  struct KerfBuffer buffer;
+} KerfVertexBuffer;
 
 // How much of a mesh one joint moves.
 typedef struct KerfJointWeight {
@@ -273,22 +358,6 @@ typedef struct KerfTopologyInfo {
   uint32_t collapsed_triangle_count;
 } KerfTopologyInfo;
 
-// What a rigid body needs, in the object's own space and at a density of one.
-typedef struct KerfMassInfo {
-  // Set this to the struct's size.
-  uint32_t struct_size;
-  // Always zero.
-  uint32_t reserved;
-  // Of the solids, and of the sheets at their thickness. Overlapping shells each count.
-  double volume;
-  // The area of the surface.
-  double area;
-  // The centre of mass.
-  double center[3];
-  // The symmetric 3 by 3 inertia tensor about the centre of mass. Multiply by the density.
-  double inertia[9];
-} KerfMassInfo;
-
 // An attribute that a mesh has.
 typedef struct KerfVertexAttribute {
   // What it means.
@@ -298,31 +367,6 @@ typedef struct KerfVertexAttribute {
   // Components for each vertex.
   uint32_t components;
 } KerfVertexAttribute;
-
-// Room for Kerf to write elements. Bytes between elements are left alone, and a value that the
-// format cannot hold becomes the nearest that it can.
-typedef struct KerfBuffer {
-  // The first element.
-  void *data;
-  // How many elements there is room for.
-  uint32_t capacity;
-  // Bytes from one element to the next; zero when there is no gap.
-  uint32_t stride;
-  // How each component is stored.
-  KerfFormat format;
-  // Components in an element, which follow each other without a gap.
-  uint32_t components;
-} KerfBuffer;
-
-// Room for one attribute in the host's vertices.
-typedef struct KerfVertexBuffer {
-  // An attribute that the mesh has.
-  KerfAttribute attribute;
-  // Which set it is, for attributes that have several; else zero.
-  uint32_t set;
-  // An element for each vertex. It may take fewer components than the mesh has.
-  struct KerfBuffer buffer;
-} KerfVertexBuffer;
 
 // What Kerf takes a mesh's shells for.
 typedef struct KerfSolidityInfo {
@@ -425,6 +469,25 @@ typedef struct KerfDecomposeDesc {
   uint32_t reserved;
 } KerfDecomposeDesc;
 
+// Which simple shape it is.
+typedef uint32_t KerfPrimitiveKind;
+
+// A physics engine's simple shape.
+typedef struct KerfPrimitive {
+  // Says which of the other fields count.
+  KerfPrimitiveKind kind;
+  // The middle of a box or a sphere, or of one of a capsule's caps.
+  float center[3];
+  // The middle of a capsule's other cap.
+  float end[3];
+  // A sphere's or a capsule's.
+  float radius;
+  // Half a box's size along each of its own axes.
+  float half_extents[3];
+  // Turns a box: a quaternion's x, y, z and w. All zeros turn nothing.
+  float rotation[4];
+} KerfPrimitive;
+
 // A hull's counts and bounds.
 typedef struct KerfHullInfo {
   // Set this to the struct's size.
@@ -450,19 +513,6 @@ typedef struct KerfHullFace {
   // How many corners it has.
   uint32_t index_count;
 } KerfHullFace;
-
-// Takes an object's point `p` to `p.x * x_axis + p.y * y_axis + p.z * z_axis + translation` in
-// the world. It may stretch, shear and mirror, but not flatten.
-typedef struct KerfTransform {
-  // The object's X axis in the world, scale included.
-  double x_axis[3];
-  // Its Y axis.
-  double y_axis[3];
-  // Its Z axis.
-  double z_axis[3];
-  // Its origin.
-  double translation[3];
-} KerfTransform;
 
 // How to split hulls.
 typedef struct KerfHullSplitDesc {
@@ -497,7 +547,7 @@ typedef struct KerfBlade {
 typedef struct KerfBladeInfo {
   // Set this to the struct's size.
   uint32_t struct_size;
-  // How many positions it holds.
+  // How many positions it holds. A long stroke is thinned out to at most 1,024.
   uint32_t position_count;
   // The area swept, in the target's space. A cut needs some.
   double area;
@@ -526,6 +576,7 @@ typedef struct KerfSliceDesc {
   // Where the mesh stands in the world. Default null.
   const struct KerfTransform *transform;
   // The mesh's colliders, in its own space. If there are any, every piece gets at least one.
+  // A compound has its own, and takes none here.
   const struct KerfHull *hulls;
   // How many `hulls` there are.
   uint32_t hull_count;
@@ -629,6 +680,12 @@ typedef struct KerfCutInfo {
   uint32_t dropped_hull_count;
   // Pairs of a fracture's pieces that touch.
   uint32_t contact_count;
+  // Cuts that were made: one for a plane, one for each pass of a blade, none for a fracture.
+  uint32_t plane_count;
+  // Lines along which a blade broke the surface without passing right through.
+  uint32_t wound_count;
+  // Points in all the wounds.
+  uint32_t wound_point_count;
 } KerfCutInfo;
 
 // One piece of a cut.
@@ -642,6 +699,8 @@ typedef struct KerfPieceInfo {
   uint32_t hull_count;
   // In a fracture, the number of the point whose cell it lies in. Otherwise zero.
   uint32_t cell;
+  // Which of the cut's planes made it. Zero if there are none.
+  uint32_t plane;
 } KerfPieceInfo;
 
 // Where two pieces of a fracture lie against each other, in the mesh's own space.
@@ -660,13 +719,180 @@ typedef struct KerfCutContact {
 // turns about the plane's normal as a `KERF_WINDING_STANDARD` triangle does about its own, and
 // a hole the other way.
 typedef struct KerfCutLoop {
-  // Where its points start among those of `kerf_cut_read_loop_points`.
+  // Where its points start among those of all the loops, or of all the wounds.
   uint32_t first_point;
   // The first point is not repeated at the end.
   uint32_t point_count;
   // 1, or 0 where the surface has a gap.
   uint32_t is_closed;
 } KerfCutLoop;
+
+// An immutable body of several meshes, with colliders, a skeleton and a mass. Cutting it gives
+// compounds, whose parts and joints keep their numbers. All of it is in one space, in the bind
+// pose.
+typedef struct KerfCompound {
+  // Opaque; zero is null.
+  uint64_t id;
+} KerfCompound;
+
+// One mesh of a compound. With all else zero it is in the compound's space, and its joints, if it
+// has any, are the compound's.
+typedef struct KerfPart {
+  // Rigid or skinned, with a layout and materials of its own. The compound keeps a copy.
+  struct KerfMesh mesh;
+  // From the mesh's space to the compound's, in the bind pose. It may be null.
+  const struct KerfTransform *transform;
+  // The compound's joint for each of the mesh's. It may be null.
+  const uint32_t *joint_map;
+  // How many `joint_map` has.
+  uint32_t joint_map_count;
+  // 1 if all of it rides `joint`, as a helmet does, whatever skin it has.
+  uint32_t is_attached;
+  // The joint that it rides.
+  uint32_t joint;
+  // Must be zero.
+  uint32_t reserved;
+} KerfPart;
+
+// One collider of a compound, in the compound's space and the bind pose.
+typedef struct KerfPartCollider {
+  // Its shape, or a null handle.
+  struct KerfHull hull;
+  // Its shape if there is no hull. Kerf cuts the hull of `kerf_primitive_get_points`.
+  struct KerfPrimitive primitive;
+  // 1 if it rides `joint`, as a ragdoll's do.
+  uint32_t is_attached;
+  // The joint that it rides.
+  uint32_t joint;
+  // Must be zero.
+  uint32_t reserved;
+} KerfPartCollider;
+
+// How to make a compound.
+typedef struct KerfCompoundDesc {
+  // Set by `kerf_compound_desc_init`.
+  uint32_t struct_size;
+  // How many `parts` there are.
+  uint32_t part_count;
+  // At least one must have a triangle.
+  const struct KerfPart *parts;
+  // If there are any, every piece gets at least one. Default null.
+  const struct KerfPartCollider *colliders;
+  // How many `colliders` there are.
+  uint32_t collider_count;
+  // How many joints `parents` has, up to 16,384.
+  uint32_t parent_count;
+  // Each joint's parent, earlier or later; or `KERF_NO_JOINT`. Default null: there are as many
+  // joints as are used, and none has a parent.
+  const uint32_t *parents;
+  // Mass for each unit of volume in the world. Default 1,000: water, in metres.
+  double density;
+  // Takes the density's place, unless it is zero. Pieces share it by their volumes, whatever the
+  // pose or the scale. Default 0.
+  double mass;
+  // The pieces' ids follow from it. Give each object its own. Default 0.
+  uint64_t id;
+} KerfCompoundDesc;
+
+// A compound's counts.
+typedef struct KerfCompoundInfo {
+  // Set this to the struct's size.
+  uint32_t struct_size;
+  // The parts that the first compound had. A piece need not have all of them.
+  uint32_t part_count;
+  // What it was given, or in a piece a hash of its parent's and of the cut.
+  uint64_t id;
+  // None is empty.
+  uint32_t section_count;
+  // Its colliders.
+  uint32_t collider_count;
+  // The joints of the whole skeleton.
+  uint32_t joint_count;
+  // The highest of its own joints that moves any of it; failing that the one that weighs most in
+  // it, or `KERF_NO_JOINT`.
+  uint32_t root_joint;
+  // The box around its triangles, in the bind pose.
+  struct KerfBounds bounds;
+} KerfCompoundInfo;
+
+// The triangles that one part of a compound has of one material.
+typedef struct KerfCompoundSection {
+  // The part's number.
+  uint32_t part;
+  // The host's own number for the material.
+  uint32_t material;
+  // 1 if a cut made it.
+  uint32_t is_cap;
+  // Three for each triangle.
+  uint32_t index_count;
+} KerfCompoundSection;
+
+// What a compound has of one joint.
+typedef struct KerfCompoundJoint {
+  // Its parent, or `KERF_NO_JOINT`.
+  uint32_t parent;
+  // 1 if it is this compound's. No two pieces own the same joint.
+  uint32_t is_owned;
+  // The sum of its weights over the vertices. Near a cut it moves pieces that do not own it.
+  float weight;
+} KerfCompoundJoint;
+
+// A matrix that a file gives each joint.
+typedef uint32_t KerfJointMatrix;
+
+// Where one of a compound's colliders comes from.
+typedef struct KerfCompoundCollider {
+  // The first compound's collider that it is, or is a part of; or `KERF_NO_COLLIDER`.
+  uint32_t source;
+  // The joint that it rides, or `KERF_NO_JOINT`.
+  uint32_t joint;
+  // 1 if it is no longer all of its source. Otherwise the host's own shape still serves.
+  uint32_t is_trimmed;
+} KerfCompoundCollider;
+
+// What has a name.
+typedef uint32_t KerfNameOf;
+
+// Where a compound stands, and how the body that it was cut from moved.
+typedef struct KerfRigidBodyDesc {
+  // Set by `kerf_rigid_body_desc_init`.
+  uint32_t struct_size;
+  // Must be zero.
+  uint32_t reserved;
+  // Default null: the bind pose.
+  const struct KerfPoseDesc *pose;
+  // Applies after the pose. For an engine that wants mass in an unscaled local frame, give only
+  // the scale. Default null.
+  const struct KerfTransform *transform;
+  // The parent's centre of mass, after the transform. Default 0.
+  double parent_center[3];
+  // The velocity of that point. Default 0.
+  double parent_velocity[3];
+  // The parent's spin, in radians a second, which the piece keeps. Default 0.
+  double parent_angular_velocity[3];
+} KerfRigidBodyDesc;
+
+// What a physics engine needs of a compound, after the pose and the transform.
+typedef struct KerfRigidBodyInfo {
+  // Set this to the struct's size.
+  uint32_t struct_size;
+  // Always zero.
+  uint32_t reserved;
+  // Above zero.
+  double mass;
+  // Of the solids, and of the sheets at their thickness. Overlapping shells each count.
+  double volume;
+  // The centre of mass.
+  double center[3];
+  // The symmetric 3 by 3 inertia tensor about that.
+  double inertia[9];
+  // Its diagonal along the principal axes.
+  double principal_moments[3];
+  // The x, y, z and w of the quaternion that takes X, Y and Z to those axes.
+  double principal_rotation[4];
+  // The velocity that its centre had as a part of the parent.
+  double velocity[3];
+} KerfRigidBodyInfo;
 
 // Names an instance within its scene.
 typedef struct KerfInstance {
@@ -1131,6 +1357,16 @@ typedef struct KerfClothInfo {
 // A table that `kerf_cloth_read_data` copies.
 typedef uint32_t KerfClothData;
 
+// The size of one section of a cloth. It changes only with the cloth's `topology_version`.
+typedef struct KerfClothSectionInfo {
+  // Set this to the struct's size.
+  uint32_t struct_size;
+  // The vertices that its triangles use.
+  uint32_t vertex_count;
+  // Three for each triangle that has not been removed.
+  uint32_t index_count;
+} KerfClothSectionInfo;
+
 // Where a ray meets a cloth. After a miss all but `struct_size` is zero.
 typedef struct KerfClothHit {
   // Set this to the struct's size.
@@ -1383,31 +1619,6 @@ typedef struct KerfLevel {
   // Opaque; zero is null.
   uint64_t id;
 } KerfLevel;
-
-// Copies the first `size` bytes of the file `name` to `data` and returns `KERF_STATUS_OK`, or
-// returns anything else if it cannot. `name` is a UTF-8 path from the scene's folder, with its
-// escapes decoded and forward slashes. It runs on the calling thread, and may call Kerf.
-typedef KerfStatus (*KerfReadBuffer)(void *user, const char *name, void *data, uint64_t size);
-
-// Where a glTF or GLB scene comes from. Give `path`, `data` or both.
-typedef struct KerfLevelFileDesc {
-  // Set by `kerf_level_file_desc_init`.
-  uint32_t struct_size;
-  // 1 lets the file name buffers that are absolute, remote or outside its folder. Kerf itself
-  // fetches nothing remote. Default 0: they are refused.
-  uint32_t allow_outside_paths;
-  // The bytes in `data`.
-  uint64_t size;
-  // The file's contents, or null to read them from `path`.
-  const void *data;
-  // In UTF-8. Buffers that the file names are looked for in its folder. A file that ends in
-  // `.obj` is read as one node. Default null.
-  const char *path;
-  // Supplies the buffers that the file names, in place of the disk. Default null.
-  KerfReadBuffer read_buffer;
-  // Passed to `read_buffer`.
-  void *user;
-} KerfLevelFileDesc;
 
 // How much of a node's transform is baked into its shape. A mirror always is, so every shape
 // faces out and no collider's transform mirrors.
@@ -1704,6 +1915,15 @@ typedef uint32_t KerfRole;
 // It lies on another triangle, which counts for both.
 #define KERF_ROLE_DOUBLED 3
 
+// Of `center`, `half_extents` and `rotation`.
+#define KERF_PRIMITIVE_KIND_BOX 0
+
+// Of `center` and `radius`.
+#define KERF_PRIMITIVE_KIND_SPHERE 1
+
+// Of `center`, `end` and `radius`.
+#define KERF_PRIMITIVE_KIND_CAPSULE 2
+
 // Nowhere: the cut stays open.
 #define KERF_CAP_MODE_NONE 0
 
@@ -1721,6 +1941,21 @@ typedef uint32_t KerfRole;
 
 // Triangles stay together only if they connect through shared positions.
 #define KERF_ISLANDS_CONNECTED 2
+
+// A part, after its node.
+#define KERF_NAME_OF_PART 0
+
+// A joint.
+#define KERF_NAME_OF_JOINT 1
+
+// One of a file's materials.
+#define KERF_NAME_OF_MATERIAL 2
+
+// That of the pose in which the file was saved, as `KerfPoseDesc` takes it.
+#define KERF_JOINT_MATRIX_REST 0
+
+// From the compound's space to the joint's own, in the bind pose.
+#define KERF_JOINT_MATRIX_INVERSE_BIND 1
 
 // It met nothing.
 #define KERF_RAY_RESULT_MISS 0
@@ -1985,6 +2220,26 @@ KerfStatus kerf_context_destroy(struct KerfContext context);
 // Reports what a context holds, for budgets and for finding leaked handles.
 KerfStatus kerf_context_get_info(struct KerfContext context, struct KerfContextInfo *info);
 
+// Gives the mass properties of the same shape under a transform, which may even flatten it. The
+// area is exact only where the scale is even. `result` may be `mass`.
+KerfStatus kerf_mass_transform(const struct KerfMassInfo *mass,
+                               const struct KerfTransform *transform,
+                               struct KerfMassInfo *result);
+
+// Gives the mass properties of two shapes as one body. `result` may be either.
+KerfStatus kerf_mass_add(const struct KerfMassInfo *first,
+                         const struct KerfMassInfo *second,
+                         struct KerfMassInfo *result);
+
+// Gives the inertia as physics engines take it: three `moments`, and as `rotation` the four
+// numbers x, y, z and w of the quaternion that takes X, Y and Z to their axes.
+KerfStatus kerf_mass_get_principal_axes(const struct KerfMassInfo *mass,
+                                        double *moments,
+                                        double *rotation);
+
+// Fills `desc` with defaults. `size` is `sizeof *desc`.
+KerfStatus kerf_level_file_desc_init(struct KerfLevelFileDesc *desc, uint32_t size);
+
 // Destroys a mesh.
 KerfStatus kerf_mesh_destroy(struct KerfMesh mesh);
 
@@ -2005,8 +2260,15 @@ KerfStatus kerf_mesh_create_posed(struct KerfMesh mesh,
                                   const struct KerfPoseDesc *pose,
                                   struct KerfMesh *posed);
 
-// Lists the joints that a mesh uses, ascending. To divide a ragdoll, give each joint to the
-// piece in which it weighs most.
+// As `kerf_mesh_read_vertices`, with positions, normals and tangents in a pose. A pose that
+// mirrors turns the triangles over, as it does on a GPU. It allocates only in the first call on a
+// mesh, and never on one from `kerf_compound_create_mesh`.
+KerfStatus kerf_mesh_read_posed_vertices(struct KerfMesh mesh,
+                                         const struct KerfPoseDesc *pose,
+                                         const struct KerfVertexBuffer *buffers,
+                                         uint32_t buffer_count);
+
+// Lists the joints that a mesh uses, ascending.
 KerfStatus kerf_mesh_get_joints(struct KerfMesh mesh,
                                 struct KerfJointWeight *joints,
                                 uint32_t capacity,
@@ -2090,11 +2352,23 @@ KerfStatus kerf_mesh_decompose(struct KerfMesh mesh,
                                uint32_t *count,
                                float *error);
 
+// Lists points on a simple shape, to build its hull from: 8 for a box, and else 74. Each is
+// three numbers, and `capacity` and `count` are in points.
+KerfStatus kerf_primitive_get_points(const struct KerfPrimitive *primitive,
+                                     float *points,
+                                     uint32_t capacity,
+                                     uint32_t stride,
+                                     uint32_t *count);
+
 // Reports a hull's counts and bounds.
 KerfStatus kerf_hull_get_info(struct KerfHull hull, struct KerfHullInfo *info);
 
 // Reports volume, area, centre of mass and inertia.
 KerfStatus kerf_hull_get_mass(struct KerfHull hull, struct KerfMassInfo *info);
+
+// Gives how far `point`, of three numbers, lies in front of the face that it is farthest in front
+// of: negative inside, and less than the true distance beside an edge or a corner.
+KerfStatus kerf_hull_estimate_distance(struct KerfHull hull, const double *point, double *distance);
 
 // Lists a hull's polygons with their planes.
 KerfStatus kerf_hull_get_faces(struct KerfHull hull,
@@ -2141,7 +2415,7 @@ KerfStatus kerf_blade_create(struct KerfContext context, struct KerfBlade *blade
 
 // Sweeps the edge on to a new position, or starts the stroke there. `hilt` and `tip` are three
 // numbers each: in the world if `target` says where the object now stands, or in the object's
-// own space if it is null. A stroke holds 1,024 positions.
+// own space if it is null. A stroke may last any number of frames.
 KerfStatus kerf_blade_move(struct KerfBlade blade,
                            const double *hilt,
                            const double *tip,
@@ -2166,6 +2440,13 @@ KerfStatus kerf_blade_destroy(struct KerfBlade blade);
 KerfStatus kerf_mesh_slice(struct KerfMesh mesh,
                            const struct KerfSliceDesc *desc,
                            struct KerfCut *cut);
+
+// Divides a mesh, and the hulls in `desc`, into the pieces that would fall apart, without cutting
+// it. `KERF_ISLANDS_NONE` acts as `KERF_ISLANDS_TOUCHING`, and `plane`, `blade` and `keep` are not
+// used. `desc` may be null for the defaults.
+KerfStatus kerf_mesh_split_islands(struct KerfMesh mesh,
+                                   const struct KerfSliceDesc *desc,
+                                   struct KerfCut *cut);
 
 // Makes `count` cuts as `kerf_mesh_slice` does, through the parallel-for of the first mesh's
 // context. `descs` lie `desc_stride` bytes apart; zero means their `struct_size`. If one cut
@@ -2196,7 +2477,8 @@ KerfStatus kerf_cut_get_info(struct KerfCut cut, struct KerfCutInfo *info);
 KerfStatus kerf_cut_get_piece_info(struct KerfCut cut, uint32_t piece, struct KerfPieceInfo *info);
 
 // Gives a new handle to a piece's mesh, without copying it. The mesh has all the input's
-// attributes and sections, in the same order; `kerf_mesh_get_mass` gives its mass.
+// attributes and sections, in the same order; `kerf_mesh_get_mass` gives its mass. For a piece
+// of a compound it is a copy, with all the parts joined.
 KerfStatus kerf_cut_get_piece_mesh(struct KerfCut cut, uint32_t piece, struct KerfMesh *mesh);
 
 // Gives a new handle to each of a piece's colliders, without copying them.
@@ -2213,6 +2495,17 @@ KerfStatus kerf_cut_get_contacts(struct KerfCut cut,
                                  uint32_t stride,
                                  uint32_t *count);
 
+// Lists the planes of the cuts, in the order in which they were made and in the mesh's own space.
+// A piece's `side` is a side of its plane.
+KerfStatus kerf_cut_get_planes(struct KerfCut cut,
+                               struct KerfPlane *planes,
+                               uint32_t capacity,
+                               uint32_t stride,
+                               uint32_t *count);
+
+// Destroys a cut.
+KerfStatus kerf_cut_destroy(struct KerfCut cut);
+
 // Lists the cut's loops: the closed ones, then the open ones.
 KerfStatus kerf_cut_get_loops(struct KerfCut cut,
                               struct KerfCutLoop *loops,
@@ -2224,8 +2517,139 @@ KerfStatus kerf_cut_get_loops(struct KerfCut cut,
 // `loop_point_count` elements of three components.
 KerfStatus kerf_cut_read_loop_points(struct KerfCut cut, const struct KerfBuffer *points);
 
-// Destroys a cut.
-KerfStatus kerf_cut_destroy(struct KerfCut cut);
+// Lists the lines along which a blade has broken the surface without passing right through, for
+// decals and blood. A cut with no piece has them too.
+KerfStatus kerf_cut_get_wounds(struct KerfCut cut,
+                               struct KerfCutLoop *wounds,
+                               uint32_t capacity,
+                               uint32_t stride,
+                               uint32_t *count);
+
+// Copies the points of all the wounds, in the mesh's own space. `points` needs room for
+// `wound_point_count` elements of three components.
+KerfStatus kerf_cut_read_wound_points(struct KerfCut cut, const struct KerfBuffer *points);
+
+// Destroys a compound.
+KerfStatus kerf_compound_destroy(struct KerfCompound compound);
+
+// Fills `desc` with defaults. `size` is `sizeof *desc`.
+KerfStatus kerf_compound_desc_init(struct KerfCompoundDesc *desc, uint32_t size);
+
+// Creates a compound from copies of meshes of the same context. It decides what is solid, so that
+// the first cut need not.
+KerfStatus kerf_compound_create(struct KerfContext context,
+                                const struct KerfCompoundDesc *desc,
+                                struct KerfCompound *compound);
+
+// Creates a compound from a glTF or GLB scene, with a part for each mesh node as it is bound: with
+// its attributes, its skin and its morph targets. A rigid mesh below a joint rides that joint.
+// Joints are numbered as the skins list them, and targets on through the parts. An OBJ file is one
+// part. `desc` adds colliders, a mass and an id, has no parts or parents, and may be null.
+KerfStatus kerf_compound_load(struct KerfContext context,
+                              const struct KerfLevelFileDesc *file,
+                              const struct KerfCompoundDesc *desc,
+                              struct KerfCompound *compound);
+
+// Cuts all of a compound and its colliders, as `kerf_mesh_slice` does a mesh. The compound is left
+// as it is. `cap_section` counts through the sections of all its parts' meshes.
+KerfStatus kerf_compound_slice(struct KerfCompound compound,
+                               const struct KerfSliceDesc *desc,
+                               struct KerfCut *cut);
+
+// Breaks all of a compound, as `kerf_mesh_fracture` does a mesh. The pieces get new colliders. With
+// a pose they are frozen in it, and have neither a skeleton nor morph targets.
+KerfStatus kerf_compound_fracture(struct KerfCompound compound,
+                                  const struct KerfFractureDesc *desc,
+                                  struct KerfCut *cut);
+
+// Divides a compound into the pieces that would fall apart, as `kerf_mesh_split_islands` does a
+// mesh. `desc` may be null for the defaults.
+KerfStatus kerf_compound_split_islands(struct KerfCompound compound,
+                                       const struct KerfSliceDesc *desc,
+                                       struct KerfCut *cut);
+
+// Gives a new handle to a piece of a compound's cut, without copying it.
+KerfStatus kerf_cut_get_piece_compound(struct KerfCut cut,
+                                       uint32_t piece,
+                                       struct KerfCompound *compound);
+
+// Reports a compound's counts, id and root.
+KerfStatus kerf_compound_get_info(struct KerfCompound compound, struct KerfCompoundInfo *info);
+
+// Lists a compound's sections, part after part. Each part has its own caps.
+KerfStatus kerf_compound_get_sections(struct KerfCompound compound,
+                                      struct KerfCompoundSection *sections,
+                                      uint32_t capacity,
+                                      uint32_t stride,
+                                      uint32_t *count);
+
+// Makes a mesh to draw of some of a compound's sections: one, those of a part, or all. It has only
+// the vertices that they use, in their order. It has their parts' attributes, but for morph
+// targets that move none of them, and an attachment has joints and weights.
+KerfStatus kerf_compound_create_mesh(struct KerfCompound compound,
+                                     uint32_t first_section,
+                                     uint32_t section_count,
+                                     struct KerfMesh *mesh);
+
+// Lists all the joints of the skeleton, by their numbers.
+KerfStatus kerf_compound_get_joints(struct KerfCompound compound,
+                                    struct KerfCompoundJoint *joints,
+                                    uint32_t capacity,
+                                    uint32_t stride,
+                                    uint32_t *count);
+
+// Lists a matrix for each joint: 16 numbers, with the translation in 12 to 14. `capacity` and
+// `count` are in matrices. Each is the identity unless the compound comes from a file.
+KerfStatus kerf_compound_get_joint_matrices(struct KerfCompound compound,
+                                            KerfJointMatrix which,
+                                            float *matrices,
+                                            uint32_t capacity,
+                                            uint32_t stride,
+                                            uint32_t *count);
+
+// Lists a compound's colliders.
+KerfStatus kerf_compound_get_colliders(struct KerfCompound compound,
+                                       struct KerfCompoundCollider *colliders,
+                                       uint32_t capacity,
+                                       uint32_t stride,
+                                       uint32_t *count);
+
+// Gives a new handle to the hull of each collider, without copying them.
+KerfStatus kerf_compound_get_hulls(struct KerfCompound compound,
+                                   struct KerfHull *hulls,
+                                   uint32_t capacity,
+                                   uint32_t *count);
+
+// Copies a name that a file gave, in UTF-8; it is empty if there is none. The count includes the
+// zero that ends it.
+KerfStatus kerf_compound_get_name(struct KerfCompound compound,
+                                  KerfNameOf of,
+                                  uint32_t index,
+                                  char *name,
+                                  uint32_t capacity,
+                                  uint32_t *count);
+
+// Fills `desc` with defaults. `size` is `sizeof *desc`.
+KerfStatus kerf_rigid_body_desc_init(struct KerfRigidBodyDesc *desc, uint32_t size);
+
+// Reports a compound's mass, centre, inertia and velocity. `desc` may be null for the defaults.
+KerfStatus kerf_compound_get_rigid_body(struct KerfCompound compound,
+                                        const struct KerfRigidBodyDesc *desc,
+                                        struct KerfRigidBodyInfo *info);
+
+// Copies all of a compound into `capacity` bytes at `data`, as a `.kerf` file holds it. `size` gets
+// the bytes needed; with a null `data` it only counts. Later releases restore them too.
+KerfStatus kerf_compound_save(struct KerfCompound compound,
+                              void *data,
+                              uint64_t capacity,
+                              uint64_t *size);
+
+// Creates the compound that was saved, which cuts to the same bits. Bytes that are cut short or
+// damaged give `KERF_STATUS_BAD_FILE`, and those of a later format `KERF_STATUS_UNSUPPORTED`.
+KerfStatus kerf_compound_restore(struct KerfContext context,
+                                 const void *data,
+                                 uint64_t size,
+                                 struct KerfCompound *compound);
 
 // Fills `desc` with defaults. `size` is `sizeof *desc`.
 KerfStatus kerf_query_desc_init(struct KerfQueryDesc *desc, uint32_t size);
@@ -2586,6 +3010,18 @@ KerfStatus kerf_cloth_read_data(struct KerfCloth cloth,
                                 KerfClothData data,
                                 const struct KerfBuffer *buffer);
 
+// Reads what a cloth has of one section of `mesh`, which it was made from, with only the vertices
+// that the section uses. The buffers may ask for what `kerf_cloth_read_vertices` gives, and for
+// any other attribute of the mesh. `indices` and `info` may be null, and `buffer_count` zero.
+// Once warm it allocates nothing.
+KerfStatus kerf_cloth_read_section(struct KerfCloth cloth,
+                                   struct KerfMesh mesh,
+                                   uint32_t section,
+                                   const struct KerfVertexBuffer *buffers,
+                                   uint32_t buffer_count,
+                                   const struct KerfBuffer *indices,
+                                   struct KerfClothSectionInfo *info);
+
 // Finds the nearest place, on either side of the cloth, that a ray in the world meets. It tests
 // every triangle, and allocates nothing.
 KerfStatus kerf_cloth_raycast(struct KerfCloth cloth,
@@ -2794,9 +3230,6 @@ KerfStatus kerf_map_generate(struct KerfContext context,
 
 // Destroys a level.
 KerfStatus kerf_level_destroy(struct KerfLevel level);
-
-// Fills `desc` with defaults. `size` is `sizeof *desc`.
-KerfStatus kerf_level_file_desc_init(struct KerfLevelFileDesc *desc, uint32_t size);
 
 // Makes colliders for the mesh nodes of a file's default scene. `desc` may be null for the
 // defaults. Skinned and morphed meshes are in their default pose, and no image is read.

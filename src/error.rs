@@ -81,12 +81,12 @@ macro_rules! error {
 /// `ensure!(condition, "format", ...)` returns an invalid-argument error unless the condition
 /// holds; `ensure!(condition, Kind, "format", ...)` returns another kind.
 macro_rules! ensure {
-    ($condition:expr, $kind:ident, $($message:tt)+) => {
+    ($condition:expr, $kind:ident, $($message:tt)+) => {{
         let holds: bool = $condition;
         if !holds {
             return Err($crate::error::error!($kind, $($message)+));
         }
-    };
+    }};
     ($condition:expr, $($message:tt)+) => {
         $crate::error::ensure!($condition, InvalidArgument, $($message)+)
     };

@@ -13,9 +13,11 @@ mod error;
 mod fault;
 mod limits;
 mod memory;
+mod record;
 mod spatial;
 mod sync;
 
+pub mod body;
 pub mod cloth;
 pub mod convex;
 #[doc(hidden)]

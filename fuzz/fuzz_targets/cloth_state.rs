@@ -8,7 +8,6 @@ use kerf::glam::Vec3;
 use kerf_testkit::calls::{checks, quick_step, small_host};
 use kerf_testkit::cloth::{Cloth, Recipe, race_sheet, sealed};
 use kerf_testkit::host::{Host, made, ok};
-use kerf_testkit::random::Random;
 use kerf_testkit::shapes::cube;
 
 const CLOTHS: u8 = 4;
@@ -87,20 +86,6 @@ libfuzzer_sys::fuzz_target!(init: kerf_fuzz::sow("cloth_state", all_seeds()), |b
     checks::cloth(cloth.0);
 });
 
-// A state is made of words, so most changes replace one.
 libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
-    const FLOATS: [f32; 10] =
-        [1e-44, 1e-20, 1e-6, 1.0, -1.0, 1e6, 4e12, f32::MAX, f32::INFINITY, f32::NAN];
-    let (mut random, words) = (Random(seed.into()), data[..size].as_chunks_mut::<4>().0);
-    if words.is_empty() || size > max_size || random.below(4) == 0 {
-        return libfuzzer_sys::fuzzer_mutate(data, size, max_size);
-    }
-    let at = random.below(words.len());
-    words[at] = match random.below(4) {
-        0 => words[random.below(words.len())],
-        1 => (random.below(20) as u32).wrapping_sub(1).to_le_bytes(),
-        2 => (random.bits() as u32).to_le_bytes(),
-        _ => FLOATS[random.below(FLOATS.len())].to_le_bytes(),
-    };
-    size
+    kerf_fuzz::mutate_a_word(data, size, max_size, seed)
 });

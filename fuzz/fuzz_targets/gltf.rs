@@ -1,5 +1,5 @@
 //! A whole GLB; or JSON, then a zero byte, then its buffer. Each is read as a model, in an
-//! animation, and as a level.
+//! animation, as a level and as a compound.
 
 #![no_main]
 
@@ -97,6 +97,10 @@ libfuzzer_sys::fuzz_target!(init: prepare(), |bytes: &[u8]| {
     let desc = KerfLevelDesc { form: bytes.len() as u32 % 4, ..Default::default() };
     if checks::status(unsafe { kerf_level_load(host.context, &in_memory(&glb), &desc, &mut level) }) {
         checks::level(level);
+    }
+    let (file, mut compound) = (in_memory(&glb), KerfCompound::default());
+    if checks::status(unsafe { kerf_compound_load(host.context, &file, std::ptr::null(), &mut compound) }) {
+        checks::compound(compound);
     }
 });
 

@@ -101,3 +101,22 @@ pub fn png_seeds() -> Vec<Vec<u8>> {
     let greys = [(Grayscale, Two), (Grayscale, Sixteen), (GrayscaleAlpha, Eight)];
     greys.into_iter().chain([(Indexed, Two), (Rgb, Eight), (Rgba, Sixteen)]).map(encode).collect()
 }
+
+/// Saved data is made of words, so most changes replace one.
+pub fn mutate_a_word(data: &mut [u8], size: usize, max_size: usize, seed: u32) -> usize {
+    const FLOATS: [f32; 10] =
+        [1e-44, 1e-20, 1e-6, 1.0, -1.0, 1e6, 4e12, f32::MAX, f32::INFINITY, f32::NAN];
+    let (mut random, words) =
+        (kerf_testkit::random::Random(seed.into()), data[..size].as_chunks_mut::<4>().0);
+    if words.is_empty() || size > max_size || random.below(4) == 0 {
+        return libfuzzer_sys::fuzzer_mutate(data, size, max_size);
+    }
+    let at = random.below(words.len());
+    words[at] = match random.below(4) {
+        0 => words[random.below(words.len())],
+        1 => (random.below(20) as u32).wrapping_sub(1).to_le_bytes(),
+        2 => (random.bits() as u32).to_le_bytes(),
+        _ => FLOATS[random.below(FLOATS.len())].to_le_bytes(),
+    };
+    size
+}

@@ -1,9 +1,9 @@
 //! What a cloth is made of, and the world that it is in.
 
-use super::record::record;
 use crate::Result;
 use crate::error::ensure;
 use crate::geometry::MAX_COORDINATE;
+use crate::record::record;
 use glam::Vec3;
 use std::ops::RangeInclusive;
 

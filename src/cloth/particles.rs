@@ -1,13 +1,13 @@
 //! What each particle is, and where.
 
 use super::points::{Point, load_block, put, store_block};
-use super::record::record;
 use super::surface::with_spare;
 use crate::Result;
 use crate::geometry::lanes::with_lanes;
 use crate::geometry::wide::{LANES, Wide, each};
 use crate::geometry::{Aabb, MAX_COORDINATE};
 use crate::memory::{heap_bytes, try_reserve_exact};
+use crate::record::record;
 use fearless_simd::{f32x8, prelude::*};
 use glam::{DAffine3, Vec3};
 

@@ -1,7 +1,7 @@
 //! Particles as kernels see them, and how eight of them enter and leave vector lanes.
 
-use super::record::record;
 use crate::geometry::wide::{LANES, Rows, Wide, each};
+use crate::record::record;
 use fearless_simd::{f32x4, f32x8, prelude::*, u32x8};
 use glam::Vec3;
 

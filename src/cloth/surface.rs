@@ -3,11 +3,11 @@
 //! Numbers are stable: an edit appends elements or kills them. Corner `3 * t + k` is the `k`th of
 //! triangle `t`, and also stands for the edge from it to the next corner.
 
-use super::record::record;
 use crate::Result;
 use crate::error::ensure;
 use crate::memory::{heap_bytes, try_reserve_exact};
 use crate::mesh::Winding;
+use crate::record::record;
 use crate::spatial::DisjointSets;
 use glam::{Vec2, Vec3};
 

@@ -71,7 +71,7 @@ impl Cooker {
     }
 
     /// The collider of [`Self::shape_of`] a hull. It is that hull if nothing needs to change.
-    pub(super) fn cook(&self, hull: Arc<Hull>, walls: &[Plane]) -> Result<Arc<Hull>> {
+    pub(crate) fn cook(&self, hull: Arc<Hull>, walls: &[Plane]) -> Result<Arc<Hull>> {
         let (shape, slack) = (self.shape_of(&hull), tolerance::hull_contact(&hull.bounds));
         if let (Some(margin), Some(inset)) = (&self.margin, &hull.inset)
             && margin.matches(&inset.margin)

@@ -94,6 +94,18 @@ impl Hull {
         MassProperties::of_triangles(self.bounds.center(), self.triangles().map(corners))
     }
 
+    /// How far a point lies in front of the face that it is farthest in front of; negative inside.
+    /// Beside an edge or a corner that is less than the true distance.
+    pub fn estimate_distance(&self, point: DVec3) -> f64 {
+        self.planes().map(|plane| plane.signed_distance(point)).fold(f64::MIN, f64::max)
+    }
+
+    /// Whether both are one shape, apart from an inset.
+    pub(crate) fn is_same_shape(self: &Arc<Self>, other: &Arc<Self>) -> bool {
+        let full = |hull: &Arc<Self>| Arc::as_ptr(hull.inset.as_ref().map_or(hull, |it| &it.full));
+        full(self) == full(other)
+    }
+
     pub(super) fn try_clone(&self) -> Result<Self> {
         fn copy<T: Copy>(values: &[T]) -> Result<Vec<T>> {
             try_collect(values.len(), values.iter().copied())

@@ -30,10 +30,12 @@ mod plane_set;
 mod point_set;
 mod points;
 mod polytope;
+mod primitive;
 mod quickhull;
 mod separation;
 mod span;
 mod split;
+mod store;
 mod trim;
 
 pub(crate) use cell::colliders_for_cell;
@@ -42,4 +44,5 @@ pub use decompose::{DecomposeOptions, Decomposition, decompose};
 pub use hull::{Face, Hull};
 pub use options::HullOptions;
 pub(crate) use pieces::{PieceShape, colliders_for_pieces};
+pub use primitive::Primitive;
 pub use split::Split;

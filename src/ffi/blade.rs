@@ -39,7 +39,7 @@ impl KerfBlade {
 pub struct KerfBladeInfo {
     /// Set this to the struct's size.
     pub struct_size: u32,
-    /// How many positions it holds.
+    /// How many positions it holds. A long stroke is thinned out to at most 1,024.
     pub position_count: u32,
     /// The area swept, in the target's space. A cut needs some.
     pub area: f64,
@@ -62,7 +62,7 @@ pub unsafe extern "C" fn kerf_blade_create(
 
 /// Sweeps the edge on to a new position, or starts the stroke there. `hilt` and `tip` are three
 /// numbers each: in the world if `target` says where the object now stands, or in the object's
-/// own space if it is null. A stroke holds 1,024 positions.
+/// own space if it is null. A stroke may last any number of frames.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kerf_blade_move(
     blade: KerfBlade,

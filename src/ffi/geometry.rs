@@ -5,7 +5,7 @@ use super::runtime::versioned;
 use crate::Result;
 use crate::geometry::{Aabb, MassProperties, Plane, Side, Transform};
 use crate::mesh::Winding;
-use glam::{DMat3, DVec3};
+use glam::{DAffine3, DMat3, DVec3};
 
 /// The points where `dot(normal, p) = distance`. Its front is the side the normal points to.
 #[repr(C)]
@@ -22,6 +22,12 @@ impl KerfPlane {
     pub(crate) fn to_local(self, transform: Option<&Transform>) -> Result<Plane> {
         let plane = Plane::new(self.normal.into(), self.distance)?;
         transform.map_or(Ok(plane), |transform| plane.to_local(transform))
+    }
+}
+
+impl From<Plane> for KerfPlane {
+    fn from(plane: Plane) -> Self {
+        Self { normal: plane.normal().into(), distance: plane.distance() }
     }
 }
 
@@ -44,6 +50,11 @@ impl KerfTransform {
     pub(crate) fn checked(&self) -> Result<Transform> {
         let linear = DMat3::from_cols_array_2d(&[self.x_axis, self.y_axis, self.z_axis]);
         Transform::new(linear, DVec3::from(self.translation))
+    }
+
+    /// Not checked.
+    pub(crate) fn to_affine(self) -> DAffine3 {
+        DAffine3::from_cols_array_2d(&[self.x_axis, self.y_axis, self.z_axis, self.translation])
     }
 
     /// Reads a transform that may be null.

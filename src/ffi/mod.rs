@@ -20,9 +20,13 @@ mod context;
 
 mod geometry;
 
+mod mass;
+
 mod stream;
 
 mod grid;
+
+mod file;
 
 mod mesh;
 
@@ -31,6 +35,8 @@ mod hull;
 mod blade;
 
 mod slice;
+
+mod compound;
 
 mod pick;
 
@@ -48,13 +54,16 @@ pub use blade::*;
 pub use cave::*;
 pub use cloth::*;
 pub use collider::*;
+pub use compound::*;
 pub use context::*;
+pub use file::*;
 pub use geometry::*;
 pub use grid::*;
 pub use hull::*;
 pub use jobs::*;
 pub use level::*;
 pub use library::*;
+pub use mass::*;
 pub use mesh::*;
 pub use outline::*;
 pub use pick::*;

@@ -1,5 +1,7 @@
 //! Reads and writes model and map files.
 
+mod compound;
+mod format;
 mod gltf;
 mod heightmap;
 mod image;
@@ -10,16 +12,21 @@ mod model;
 mod obj;
 mod rays;
 mod read;
+mod scene_file;
 mod source;
+mod stored;
 mod text;
 
+pub use compound::read_compound;
 pub use gltf::{ReadBuffer, encode_glb};
 pub use heightmap::{Heightmap, HeightmapOptions, read_heightmap};
-pub use level::{LevelFile, read_level};
+pub use level::read_level;
 pub use map::{MapOptions, decode_map, read_map};
 pub use materials::{Materials, NO_MATERIAL};
 pub use model::{Model, ReadOptions};
 pub use obj::{ObjFiles, encode_level_obj, encode_obj};
 pub use rays::read_rays;
 pub use read::{read_model, read_model_in_pose};
+pub use scene_file::LevelFile;
 use source::read_bytes;
+pub use stored::encode_kerf;

@@ -2,7 +2,9 @@
 
 use super::Materials;
 use crate::Limits;
+use crate::convex::Hull;
 use crate::mesh::Mesh;
+use std::sync::Arc;
 
 /// How files are read.
 #[derive(Clone, Debug, Default)]
@@ -25,4 +27,6 @@ pub struct Model {
     pub materials: Materials,
     /// What was left out, such as a missing texture, a line each.
     pub warnings: Vec<String>,
+    /// The colliders of a `.kerf` file.
+    pub hulls: Vec<Arc<Hull>>,
 }

@@ -83,6 +83,11 @@ impl Aabb {
         self.union(other) == self
     }
 
+    /// The square of the distance between two boxes; zero if they overlap.
+    pub(crate) fn gap_squared(&self, other: &Self) -> f32 {
+        (self.min - other.max).max(other.min - self.max).max(Vec3::ZERO).length_squared()
+    }
+
     /// How far the box gets from the origin on each axis, which decides how coarse floats are in it.
     #[inline]
     pub(crate) fn reach(&self) -> Vec3 {

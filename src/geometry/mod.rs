@@ -2,6 +2,7 @@
 
 mod aabb;
 mod blade;
+mod inertia;
 pub(crate) mod lanes;
 mod mass;
 mod plane;

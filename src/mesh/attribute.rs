@@ -2,6 +2,7 @@
 
 use crate::Result;
 use crate::error::ensure;
+use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
@@ -40,6 +41,19 @@ pub enum Attribute {
 }
 
 impl Attribute {
+    /// In a compound's mesh, the number of each vertex's part, as a float. No host can name it.
+    pub(crate) const PART: Self = Self::Label(MAX_SETS);
+
+    /// The morph target that it belongs to.
+    pub(crate) fn morph_target(self) -> Option<u16> {
+        match self {
+            Self::MorphPosition(target)
+            | Self::MorphNormal(target)
+            | Self::MorphTangent(target) => Some(target),
+            _ => None,
+        }
+    }
+
     fn allowed_components(self) -> RangeInclusive<usize> {
         match self {
             Self::Normal
@@ -99,21 +113,17 @@ impl Layout {
     pub(crate) fn new(attributes: impl IntoIterator<Item = (Attribute, usize)>) -> Result<Self> {
         let mut attributes: Vec<_> = attributes.into_iter().collect();
         attributes.sort_unstable();
-        let (mut channels, mut width) = (Vec::<Channel>::new(), 0);
-        for (attribute, components) in attributes {
+        for (at, &(attribute, components)) in attributes.iter().enumerate() {
             if let Attribute::Uv(set) | Attribute::Custom(set) | Attribute::Label(set) = attribute {
                 ensure!(set < MAX_SETS, "{attribute}: sets are numbered from 0 to 7");
             }
-            if let Attribute::MorphPosition(target)
-            | Attribute::MorphNormal(target)
-            | Attribute::MorphTangent(target) = attribute
-            {
+            if let Some(target) = attribute.morph_target() {
                 ensure!(
                     target < MAX_MORPH_TARGETS,
                     "{attribute}: targets are numbered from 0 to 1023"
                 );
             }
-            let is_new = channels.last().is_none_or(|last| last.attribute != attribute);
+            let is_new = at == 0 || attributes[at - 1].0 != attribute;
             ensure!(is_new, "{attribute} are given twice");
             let allowed = attribute.allowed_components();
             ensure!(
@@ -122,10 +132,8 @@ impl Layout {
                 allowed.start(),
                 allowed.end()
             );
-            channels.push(Channel { attribute, offset: width, components });
-            width += components;
         }
-        let layout = Self { channels: channels.into(), width };
+        let layout = Self::of_sorted(attributes.into_iter());
         let [joints, weights] = [Attribute::Joints, Attribute::Weights]
             .map(|attribute| layout.find(attribute).map_or(0, |channel| channel.components));
         ensure!(
@@ -133,6 +141,59 @@ impl Layout {
             "a vertex has {joints} joints and {weights} weights; it needs as many of each"
         );
         Ok(layout)
+    }
+
+    /// The same with [`Attribute::PART`].
+    pub(crate) fn with_parts(&self) -> Self {
+        let mut attributes: Vec<_> = self.attributes().chain([(Attribute::PART, 1)]).collect();
+        attributes.sort_unstable();
+        Self::of_sorted(attributes.into_iter())
+    }
+
+    /// Only the attributes that are wanted. Joints and weights stay or go together.
+    pub(crate) fn filtered(&self, is_wanted: impl Fn(Attribute) -> bool) -> Self {
+        Self::of_sorted(self.attributes().filter(|&(attribute, _)| is_wanted(attribute)))
+    }
+
+    /// Each attribute that any of the layouts has, with the most components that one gives it.
+    pub(crate) fn union<'a>(layouts: impl Iterator<Item = &'a Self>) -> Self {
+        let mut all = BTreeMap::new();
+        for (attribute, components) in layouts.flat_map(Self::attributes) {
+            let most = all.entry(attribute).or_insert(components);
+            *most = components.max(*most);
+        }
+        Self::of_sorted(all.into_iter())
+    }
+
+    fn of_sorted(attributes: impl Iterator<Item = (Attribute, usize)>) -> Self {
+        let mut width = 0;
+        let place = |(attribute, components)| {
+            width += components;
+            Channel { attribute, offset: width - components, components }
+        };
+        let channels = attributes.map(place).collect();
+        Self { channels, width }
+    }
+
+    pub(crate) fn attributes(&self) -> impl ExactSizeIterator<Item = (Attribute, usize)> + '_ {
+        self.channels.iter().map(|channel| (channel.attribute, channel.components))
+    }
+
+    /// For each attribute of both, where its shared components lie in a row of this layout, and
+    /// where they start in one of `other`. Neighbours are merged.
+    pub(crate) fn spans_into(&self, other: &Self) -> Vec<(Range<usize>, usize)> {
+        let mut spans: Vec<(Range<usize>, usize)> = Vec::new();
+        for from in self.channels() {
+            let Some(to) = other.find(from.attribute) else { continue };
+            let end = from.offset + from.components.min(to.components);
+            match spans.last_mut() {
+                Some((last, at)) if last.end == from.offset && *at + last.len() == to.offset => {
+                    last.end = end;
+                }
+                _ => spans.push((from.offset..end, to.offset)),
+            }
+        }
+        spans
     }
 
     #[inline]

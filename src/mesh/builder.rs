@@ -157,7 +157,7 @@ pub(crate) fn bounds_of(positions: &[Vec3], triangles: &[[u32; 3]]) -> Aabb {
     corners.fold(Aabb::EMPTY, Aabb::including)
 }
 
-fn check_rows(layout: &Layout, rows: &[f32]) -> Result<()> {
+pub(super) fn check_rows(layout: &Layout, rows: &[f32]) -> Result<()> {
     let all_fit = first_beyond(rows, MAX_ATTRIBUTE).is_none();
     for channel in layout.channels() {
         let (fits, rule): (fn(f32) -> bool, _) = match channel.attribute {
@@ -180,7 +180,7 @@ fn check_rows(layout: &Layout, rows: &[f32]) -> Result<()> {
     Ok(())
 }
 
-fn check_sections(sections: &[Section], triangle_count: usize) -> Result<()> {
+pub(super) fn check_sections(sections: &[Section], triangle_count: usize) -> Result<()> {
     let mut next = 0;
     for (index, section) in sections.iter().enumerate() {
         let range = section.range();

@@ -69,6 +69,10 @@ impl Layer {
     pub(crate) fn key(self) -> u32 {
         self.0.into()
     }
+
+    pub(crate) fn of_key(key: u32) -> Option<Self> {
+        (key <= Self::DOUBLED.key()).then_some(Self(key as u8))
+    }
 }
 
 /// What some triangles have in common. Groups sort by section, and lids come last.

@@ -11,13 +11,17 @@ mod forest;
 pub(crate) mod groups;
 mod piece;
 mod pose;
+mod posing;
+mod rig;
 pub(crate) mod skinning;
+mod store;
+mod subset;
 mod topology;
 mod validate;
 pub(crate) mod weld;
 
 pub use attribute::Attribute;
-pub(crate) use attribute::Layout;
+pub(crate) use attribute::{Channel, Layout};
 pub(crate) use blend::Blend;
 pub use builder::MeshBuilder;
 pub(crate) use builder::bounds_of;
@@ -27,7 +31,9 @@ pub(crate) use forest::Forest;
 pub use groups::Role;
 pub(crate) use piece::Inheritance;
 pub use pose::Pose;
-pub(crate) use pose::Skinner;
+pub(crate) use pose::{Skinner, heaviest_joint, influences};
+pub(crate) use posing::{PosedVertex, Poser};
+pub(crate) use rig::{NO_JOINT, Rig};
 pub(crate) use skinning::Motion;
 pub use topology::Topology;
 pub(crate) use topology::is_collapsed;
@@ -221,7 +227,7 @@ impl Mesh {
 
     /// The attributes besides position, each with its number of components.
     pub fn attributes(&self) -> impl ExactSizeIterator<Item = (Attribute, usize)> + '_ {
-        self.layout.channels().iter().map(|channel| (channel.attribute, channel.components))
+        self.layout.attributes()
     }
 
     /// An attribute's components for each vertex, if the mesh has it.

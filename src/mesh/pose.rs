@@ -9,7 +9,7 @@ use crate::geometry::lanes::with_lanes;
 use crate::geometry::{MAX_COORDINATE, check_points, first_beyond};
 use crate::memory::try_collect;
 use fearless_simd::Simd;
-use glam::{Mat3, Mat4, Vec3};
+use glam::{DVec3, Mat3, Mat4, Vec3};
 use std::collections::BTreeMap;
 
 /// From here on, an `f64` steps by one.
@@ -46,23 +46,9 @@ pub(crate) struct Skinner<'a> {
 
 impl<'a> Skinner<'a> {
     pub(crate) fn new(mesh: &Mesh, pose: &'a Pose) -> Result<Self> {
-        if let Some(index) = first_beyond(&pose.morph_weights, 1e6) {
-            let weight = pose.morph_weights[index];
-            ensure!(false, "morph_weights[{index}] is {weight}; it must be finite and within 1e6");
-        }
-        for (index, matrix) in pose.joints.iter().enumerate() {
-            let fits = first_beyond(&matrix.to_cols_array(), MAX_COORDINATE).is_none();
-            ensure!(fits, "joint {index}'s matrix must be finite and within 1e12");
-        }
+        check_pose(mesh, pose.joints.iter().copied(), pose.morph_weights.iter().copied())?;
         let count = pose.joints.len();
         let motions = try_collect(count, pose.joints.iter().map(Motion::of_joint))?;
-        for &(joint, _) in mesh.joint_weights()? {
-            let joint = joint as usize;
-            ensure!(joint < count, "the mesh uses joint {joint}, but the pose has {count} joints");
-            let Motion { linear, full_volume, .. } = motions[joint];
-            let size = linear.x_axis.length() * linear.y_axis.length() * linear.z_axis.length();
-            ensure!(full_volume > 1e-6 * size, "joint {joint}'s matrix is singular");
-        }
         let joints = mesh.layout.find(Attribute::Joints).filter(|_| count > 0);
         Ok(Self { pose, motions, joints, morphs: morphs_in_use(&mesh.layout, &pose.morph_weights) })
     }
@@ -86,10 +72,13 @@ impl<'a> Skinner<'a> {
 
     /// The joint that weighs most in a row, and of those the lowest.
     pub(crate) fn heaviest_joint(&self, row: &[f32]) -> u32 {
-        let Some(joints) = self.joints else { return 0 };
-        influences(joints, row)
-            .max_by(|a, b| a.1.total_cmp(&b.1).then(b.0.cmp(&a.0)))
-            .map_or(0, |(joint, _)| joint)
+        self.joints.and_then(|joints| heaviest_joint(joints, row)).unwrap_or(0)
+    }
+
+    /// Where the pose takes a vertex that has this row.
+    pub(crate) fn place(&self, row: &[f32], position: Vec3) -> DVec3 {
+        let motion = self.motion(row);
+        motion.linear * (position + self.morph(0, row)).as_dvec3() + motion.shift
     }
 
     /// How the joints move the vertex that has this row.
@@ -114,6 +103,41 @@ impl<'a> Skinner<'a> {
     }
 }
 
+/// Refuses a pose that is not finite, or that lacks a joint which the mesh uses.
+pub(super) fn check_pose(
+    mesh: &Mesh,
+    joints: impl ExactSizeIterator<Item = Mat4>,
+    morph_weights: impl Iterator<Item = f32>,
+) -> Result<()> {
+    for (index, weight) in morph_weights.enumerate() {
+        let fits = weight.abs() <= 1e6;
+        ensure!(fits, "morph_weights[{index}] is {weight}; it must be finite and within 1e6");
+    }
+    let count = joints.len();
+    for (index, matrix) in joints.enumerate() {
+        let fits = first_beyond(&matrix.to_cols_array(), MAX_COORDINATE).is_none();
+        ensure!(fits, "joint {index}'s matrix must be finite and within 1e12");
+    }
+    if let Some((joint, _)) = mesh.joint_weights()?.iter().find(|it| it.0 as usize >= count) {
+        ensure!(false, "the mesh uses joint {joint}, but the pose has {count} joints");
+    }
+    Ok(())
+}
+
+/// The joint that weighs most in a row, and of those the lowest.
+#[inline]
+pub(crate) fn heaviest_joint(joints: Channel, row: &[f32]) -> Option<u32> {
+    let heavier = |a: (u32, f32), b: (u32, f32)| if (b.1, a.0) > (a.1, b.0) { b } else { a };
+    influences(joints, row).reduce(heavier).map(|(joint, _)| joint)
+}
+
+/// A joint's number, which is whole and below 2^24, without a conversion's checks.
+#[inline(always)]
+pub(super) fn joint_number(joint: f32) -> usize {
+    // The sum's low bits are the number.
+    (f64::from(joint) + TWO_TO_THE_52).to_bits() as u32 as usize
+}
+
 fn morphs_in_use(layout: &Layout, weights: &[f32]) -> [Vec<(usize, f32)>; 3] {
     let mut morphs = [Vec::new(), Vec::new(), Vec::new()];
     for channel in layout.channels() {
@@ -130,7 +154,8 @@ fn morphs_in_use(layout: &Layout, weights: &[f32]) -> [Vec<(usize, f32)>; 3] {
 }
 
 /// The joints that have a weight in a row.
-fn influences(joints: Channel, row: &[f32]) -> impl Iterator<Item = (u32, f32)> {
+#[inline]
+pub(crate) fn influences(joints: Channel, row: &[f32]) -> impl Iterator<Item = (u32, f32)> {
     let pairs = row[joints.span()].iter().zip(&row[joints.span().end..]);
     pairs.filter(|(_, weight)| **weight > 0.0).map(|(&joint, &weight)| (joint as u32, weight))
 }
@@ -141,9 +166,8 @@ fn skin<S: Simd>(simd: S, mesh: &Mesh, joints: Channel, matrices: &[Mat4], posit
         let (numbers, weights) =
             row[joints.offset..][..2 * joints.components].split_at(joints.components);
         let influences = numbers.iter().zip(weights).map(|(&joint, &weight)| {
-            // The sum's low bits are the joint's number. One without weight may be out of range.
-            let number = (f64::from(joint) + TWO_TO_THE_52).to_bits() as u32 as usize;
-            (&matrices[number.min(matrices.len() - 1)], weight)
+            // A joint without weight may be out of range.
+            (&matrices[joint_number(joint).min(matrices.len() - 1)], weight)
         });
         if let Some(matrix) = blend_joints(LaneMatrix::zero(simd), influences) {
             *position = matrix.point(*position);
@@ -183,6 +207,17 @@ impl Mesh {
         cached(&self.cache.joint_weights, sum_up).map(Vec::as_slice)
     }
 
+    /// Whether the first of its joints that does not flatten the mesh mirrors it.
+    pub(crate) fn is_mirrored_by(&self, matrix_of: impl Fn(usize) -> Mat4) -> Result<bool> {
+        let volume = |it: &(u32, f32)| Mat3::from_mat4(matrix_of(it.0 as usize)).determinant();
+        Ok(self
+            .joint_weights()?
+            .iter()
+            .map(volume)
+            .find(|&it| it != 0.0)
+            .is_some_and(|it| it < 0.0))
+    }
+
     /// [`Self::posed`] without the answer to what is solid. Also says whether the pose mirrors,
     /// for which the triangles are turned over.
     pub(crate) fn frozen_in(&self, pose: &Pose) -> Result<(Self, bool)> {
@@ -197,14 +232,8 @@ impl Mesh {
             }
             skinner.motion(row).turn(&self.layout, row);
         }
-        let mirrors = |&(joint, _): &(u32, f32)| {
-            Mat3::from_mat4(pose.joints[joint as usize]).determinant() < 0.0
-        };
-        let turn = if self.joint_weights()?.first().is_some_and(mirrors) {
-            Winding::Reversed
-        } else {
-            Winding::Standard
-        };
+        let is_mirrored = self.is_mirrored_by(|joint| pose.joints[joint])?;
+        let turn = if is_mirrored { Winding::Reversed } else { Winding::Standard };
         let triangles = try_collect(
             self.triangles.len(),
             self.triangles.iter().map(|&corners| turn.convert(corners)),
@@ -215,6 +244,6 @@ impl Mesh {
         let (capped_sections, sheet_thickness) =
             (self.capped_sections.clone(), self.sheet_thickness);
         let posed = Self { winding: self.winding, capped_sections, sheet_thickness, ..posed };
-        Ok((posed, turn == Winding::Reversed))
+        Ok((posed, is_mirrored))
     }
 }

@@ -94,12 +94,12 @@ impl Motion {
         Self { linear, shift, full_volume: linear.determinant().abs() }
     }
 
-    pub(super) fn of_joint(matrix: &Mat4) -> Self {
+    pub(crate) fn of_joint(matrix: &Mat4) -> Self {
         Self::new(Mat3::from_mat4(*matrix).as_dmat3(), matrix.w_axis.truncate().as_dvec3())
     }
 
     #[inline]
-    pub(super) fn inverse(&self) -> Option<DMat3> {
+    pub(crate) fn inverse(&self) -> Option<DMat3> {
         (self.linear.determinant().abs() > LEAST_VOLUME * self.full_volume)
             .then(|| self.linear.inverse())
     }
@@ -119,11 +119,15 @@ impl Motion {
         (self.linear.transpose() * normal).normalize_or(normal)
     }
 
-    /// Turns the normal and the tangent in a row.
-    pub(super) fn turn(&self, layout: &Layout, row: &mut [f32]) {
+    /// What turns normals. Unlike the inverse transpose it is there for a flat motion too.
+    pub(crate) fn cofactors(&self) -> DMat3 {
         let DMat3 { x_axis: x, y_axis: y, z_axis: z } = self.linear;
-        let handedness = self.linear.determinant().signum();
-        let cofactors = DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y)) * handedness;
+        DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y)) * self.linear.determinant().signum()
+    }
+
+    /// Turns the normal and the tangent in a row.
+    pub(crate) fn turn(&self, layout: &Layout, row: &mut [f32]) {
+        let (handedness, cofactors) = (self.linear.determinant().signum(), self.cofactors());
         for (attribute, matrix) in
             [(Attribute::Normal, cofactors), (Attribute::Tangent, self.linear)]
         {

@@ -171,3 +171,19 @@ fn number_vertices<S: Simd>(
     }
     next.map(|code| (code & NUMBER_MASK) as usize)
 }
+
+/// Where an edge from the back to the front meets the plane, and how far along it that is.
+#[inline(always)]
+pub(super) fn crossing(plane: &Plane, from: Vec3, to: Vec3) -> (Vec3, f32) {
+    let (start, end) = (from.as_dvec3(), to.as_dvec3());
+    let (depth, height) = (-plane.signed_distance(start), plane.signed_distance(end));
+    let t =
+        if depth > 0.0 && height > 0.0 { depth / (depth + height) } else { f64::from(depth > 0.0) };
+    ((start + (end - start) * t).as_vec3(), t as f32)
+}
+
+/// A triangle in the plane goes to the solid that it bounds.
+pub(super) fn side_of_flat(plane: &Plane, corners: [Vec3; 3]) -> Side {
+    let [a, b, c] = corners.map(Vec3::as_dvec3);
+    if (b - a).cross(c - a).dot(plane.normal()) > 0.0 { Side::Back } else { Side::Front }
+}

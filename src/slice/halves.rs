@@ -51,7 +51,7 @@ fn try_cut(task: Task<'_>, sides: &Sides) -> Result<Option<Cut>> {
     }
     let parts = islands::divide(task, halves, incision.is_one_loop())?;
     let (cut, _) = pieces::finish(parts, options, Colliders::Split { plane, reach: None })?;
-    Ok(Some(Cut { loops: incision.loops(), ..cut }))
+    Ok(Some(Cut { loops: incision.loops(), planes: vec![*plane], ..cut }))
 }
 
 /// Gives the triangles that lie wholly on each side, and those that touch the plane.

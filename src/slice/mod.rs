@@ -58,10 +58,22 @@ pub fn slice(mesh: &Mesh, plane: &Plane, options: &SliceOptions) -> Result<Cut> 
 }
 
 /// Cuts only the cross-sections that `blade`, in the mesh's own space, has passed right through.
-/// There are no pieces if it has passed through none. The result always falls into islands:
-/// [`Islands::None`] acts as [`Islands::Touching`].
+/// Each pass of the stroke cuts in a plane of its own. There are no pieces if it has passed
+/// through nothing, nor while it is still busy with what lies next to that. The result always
+/// falls into islands: [`Islands::None`] acts as [`Islands::Touching`].
 pub fn sever(mesh: &Mesh, blade: &Blade, options: &SliceOptions) -> Result<Cut> {
     options.check(mesh)?;
     let mesh = lids::drawn_on_request(mesh, options)?;
     blade::sever(&Subject::new(&mesh, options.pose.as_ref())?, blade, options)
+}
+
+/// Divides a mesh and its colliders into the pieces that would fall apart, without cutting it.
+/// [`Islands::None`] acts as [`Islands::Touching`].
+pub fn split_islands(mesh: &Mesh, options: &SliceOptions) -> Result<Cut> {
+    options.check(mesh)?;
+    let mesh = lids::drawn_on_request(mesh, options)?;
+    let parts = islands::of_uncut(&mesh, options)?;
+    // Nothing is within reach of the plane, so any will do.
+    let plane = &Plane::of_unit_normal(glam::DVec3::Y, 0.0);
+    Ok(pieces::finish(parts, options, pieces::Colliders::Split { plane, reach: Some(&[]) })?.0)
 }

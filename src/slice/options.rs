@@ -3,7 +3,7 @@
 use crate::convex::{Hull, HullOptions};
 use crate::error::ensure;
 use crate::geometry::{Side, Transform};
-use crate::mesh::{Inheritance, Mesh, Pose, Section};
+use crate::mesh::{Inheritance, Mesh, Pose, Rig, Section};
 use crate::{Limits, Result};
 use glam::{Vec2, Vec4};
 use std::sync::Arc;
@@ -123,6 +123,8 @@ pub struct SliceOptions {
     pub hull_options: HullOptions,
     /// The most that a cut may produce.
     pub limits: Limits,
+    /// Set for a compound that has joints, whose islands follow them.
+    pub(crate) rig: Option<Arc<Rig>>,
 }
 
 impl Default for SliceOptions {
@@ -139,12 +141,13 @@ impl Default for SliceOptions {
             hulls: Vec::new(),
             hull_options: HullOptions::default(),
             limits: Limits::default(),
+            rig: None,
         }
     }
 }
 
 impl SliceOptions {
-    pub(super) fn check(&self, mesh: &Mesh) -> Result<()> {
+    pub(crate) fn check(&self, mesh: &Mesh) -> Result<()> {
         let Self { cap, touch_tolerance, min_volume, .. } = self;
         if let CapSection::Index(index) = cap.section {
             let count = mesh.sections.len();

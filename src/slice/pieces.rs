@@ -48,7 +48,8 @@ pub(super) fn finish(
         cut.dropped_pieces += u32::from(is_too_small);
         numbers.push((is_wanted && !is_too_small).then_some(cut.pieces.len() as u32));
         if is_wanted && !is_too_small {
-            cut.pieces.push(Piece { mesh, side, hulls: Vec::new(), cell });
+            let (hulls, hull_sources) = Default::default();
+            cut.pieces.push(Piece { mesh, side, hulls, cell, plane: 0, hull_sources });
             places.extend((!options.hulls.is_empty()).then_some(lies_on));
         }
     }
@@ -75,7 +76,11 @@ pub(super) fn finish(
                 options.transform.as_ref(),
             )?;
             cut.dropped_hulls = shared.dropped;
-            cut.pieces.iter_mut().zip(shared.hulls).for_each(|(piece, hulls)| piece.hulls = hulls);
+            for (piece, own) in
+                cut.pieces.iter_mut().zip(shared.hulls.into_iter().zip(shared.sources))
+            {
+                (piece.hulls, piece.hull_sources) = own;
+            }
         }
         Colliders::New { options: hulls, walls_of } if hulls.max_hulls > 0 => {
             for pieces in cut.pieces.chunk_by_mut(|a, b| a.cell == b.cell) {

@@ -1,7 +1,7 @@
 //! What a cut gives back.
 
 use crate::convex::Hull;
-use crate::geometry::Side;
+use crate::geometry::{Plane, Side};
 use crate::mesh::Mesh;
 use glam::Vec3;
 use std::sync::Arc;
@@ -17,6 +17,11 @@ pub struct Cut {
     pub pieces: Vec<Piece>,
     /// Where the plane met the surface: the closed loops, then the open ones.
     pub loops: Vec<CutLoop>,
+    /// The plane of each cut, in the order in which they were made. A stroke makes one for each
+    /// pass, and a fracture none.
+    pub planes: Vec<Plane>,
+    /// Where a blade has broken the surface without passing right through.
+    pub wounds: Vec<CutLoop>,
     /// Pieces that were under the least volume.
     pub dropped_pieces: u32,
     /// Remnants of hulls that were flat or too small.
@@ -37,6 +42,10 @@ pub struct Piece {
     pub hulls: Vec<Arc<Hull>>,
     /// In a fracture, the number of the point whose cell it lies in. Otherwise zero.
     pub cell: u32,
+    /// Which of the cut's planes made it. Zero if there are none.
+    pub plane: u32,
+    /// For each of its colliders, the given one that it is a part of, if any. Empty in a fracture.
+    pub(crate) hull_sources: Vec<Option<u32>>,
 }
 
 /// A line along which the plane met the surface.

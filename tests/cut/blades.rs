@@ -228,8 +228,7 @@ fn a_blade_without_area_is_refused() {
     let progress = || info::<KerfBladeInfo>(|info| unsafe { kerf_blade_get_info(blade, info) });
     assert_eq!((progress().position_count, progress().area), (2, 8.0));
     ok(kerf_blade_reset(blade));
-    (0..1024).for_each(|step| ok(move_to([1.0, step.into(), 0.0])));
-    refused(move_to([2.0; 3]), KERF_STATUS_LIMIT_EXCEEDED, "positions in a stroke");
+    assert_eq!((progress().position_count, progress().area), (0, 0.0));
     ok(kerf_blade_destroy(blade));
     refused(
         unsafe { kerf_mesh_slice(mesh, &by(blade), &mut KerfCut::default()) },

@@ -1,9 +1,16 @@
-//! Cuts in a pose, with a blade and into many cells, through the C ABI.
+//! Cuts in a pose, with a blade, into many cells and of compounds, through the C ABI.
 
 #![allow(clippy::undocumented_unsafe_blocks, reason = "every block is one call of an export")]
 
 mod blades;
+mod compound_files;
+mod compound_input;
+mod compounds;
 mod decomposition;
+mod figure;
 mod fracture;
 mod fracture_input;
 mod poses;
+mod stored;
+mod strokes;
+mod swings;

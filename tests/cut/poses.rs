@@ -186,10 +186,8 @@ fn a_joint_that_folds_flat_still_gives_closed_pieces() {
 fn a_bad_pose_is_refused() {
     let (host, [root, _]) = (Host::default(), bent(0.0, 1.0));
     let mesh = tube().upload(&host);
-    let flat = Mat4::from_scale(vec3(1.0, 0.0, 1.0));
     for (matrices, weights, words) in [
         (&[root][..], &[][..], "uses joint 1, but the pose has 1"),
-        (&[root, flat], &[], "joint 1's matrix is singular"),
         (&[Mat4::NAN, root], &[], "joint 0's matrix must be finite"),
         (&[root, root], &[f32::INFINITY], "morph_weights[0]"),
         (&[root, root * 1e12], &[], "posed positions"),

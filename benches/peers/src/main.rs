@@ -4,6 +4,8 @@
 mod characters;
 #[cfg(feature = "cloth")]
 mod cloth;
+#[cfg(feature = "cut")]
+mod compounds;
 #[cfg(feature = "bindings")]
 mod cpp;
 #[cfg(feature = "bindings")]
@@ -49,6 +51,8 @@ const AREAS: &[Area] = &[
     ("props", props::run),
     #[cfg(feature = "cut")]
     ("cut", characters::run),
+    #[cfg(feature = "cut")]
+    ("cut", compounds::run),
     #[cfg(feature = "cut")]
     ("cut", cut::run),
     #[cfg(feature = "level")]

@@ -87,6 +87,20 @@ public:
     Result<> read_vertices(Span<const KerfVertexBuffer> buffers) const {
         return Result<>(kerf_cloth_read_vertices(handle(), buffers.data(), buffers.size()));
     }
+    /// Its size; `read_section` fills as many elements.
+    Result<KerfClothSectionInfo> section_info(KerfMesh mesh, uint32_t section) const {
+        return detail::get_sized<KerfClothSectionInfo>(kerf_cloth_read_section, handle(), mesh,
+                                                       section, nullptr, 0u, nullptr);
+    }
+    template <class Vertex>
+    Result<> read_section(KerfMesh mesh, uint32_t section, const VertexLayout<Vertex> &layout,
+                          detail::Exactly<Span<Vertex>> out,
+                          const KerfBuffer *indices = nullptr) const {
+        return layout.with_buffers(out, [&](Span<const KerfVertexBuffer> buffers) {
+            return Result<>(kerf_cloth_read_section(handle(), mesh, section, buffers.data(),
+                                                    buffers.size(), indices, nullptr));
+        });
+    }
     Result<> read_indices(const Buffer &out) const {
         return Result<>(kerf_cloth_read_indices(handle(), &out));
     }

@@ -25,6 +25,13 @@ struct HullSplitDesc : KerfHullSplitDesc {
     }
 };
 
+/// Points on a simple shape, to build its hull from.
+inline Result<std::vector<Float3>> points_of(const KerfPrimitive &shape) {
+    return detail::list<Float3>([&](Float3 *out, uint32_t capacity, uint32_t *count) {
+        return kerf_primitive_get_points(&shape, out ? out->data() : nullptr, capacity, 0, count);
+    });
+}
+
 class Hull : public Owner<KerfHull, kerf_hull_destroy> {
 public:
     using Owner::Owner;
@@ -46,6 +53,9 @@ public:
     }
     Result<KerfMassInfo> mass() const {
         return detail::get_sized<KerfMassInfo>(kerf_hull_get_mass, handle());
+    }
+    Result<double> estimate_distance(const Double3 &point) const {
+        return detail::get<double>(kerf_hull_estimate_distance, handle(), point.data());
     }
     Result<std::vector<KerfHullFace>> faces() const {
         return detail::list_strided<KerfHullFace>(kerf_hull_get_faces, handle());

@@ -77,20 +77,10 @@ public:
         return {status, LevelShape{Mesh(mesh), Hull(hull)}};
     }
     Result<std::string> collider_name(uint32_t collider) const {
-        return name(kerf_level_get_collider_name, collider);
+        return detail::text(kerf_level_get_collider_name, handle(), collider);
     }
     Result<std::string> material_name(uint32_t material) const {
-        return name(kerf_level_get_material_name, material);
-    }
-
-private:
-    template <class Function>
-    Result<std::string> name(Function function, uint32_t index) const {
-        const auto text = detail::list<char>([&](char *out, uint32_t capacity, uint32_t *count) {
-            return function(handle(), index, out, capacity, count);
-        });
-        if (!text) return text.error();
-        return std::string(text->data());
+        return detail::text(kerf_level_get_material_name, handle(), material);
     }
 };
 

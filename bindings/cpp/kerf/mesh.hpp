@@ -79,6 +79,18 @@ public:
     Result<> read_vertices(Span<const KerfVertexBuffer> buffers) const {
         return Result<>(kerf_mesh_read_vertices(handle(), buffers.data(), buffers.size()));
     }
+    Result<> read_posed_vertices(const KerfPoseDesc &pose,
+                                 Span<const KerfVertexBuffer> buffers) const {
+        return Result<>(
+            kerf_mesh_read_posed_vertices(handle(), &pose, buffers.data(), buffers.size()));
+    }
+    template <class Vertex>
+    Result<> read_posed_vertices(const KerfPoseDesc &pose, const VertexLayout<Vertex> &layout,
+                                 detail::Exactly<Span<Vertex>> out) const {
+        return layout.with_buffers(out, [&](Span<const KerfVertexBuffer> buffers) {
+            return read_posed_vertices(pose, buffers);
+        });
+    }
     Result<> read_indices(const Buffer &out) const {
         return Result<>(kerf_mesh_read_indices(handle(), &out));
     }
@@ -104,6 +116,8 @@ public:
     inline Result<Cut> slice(const KerfSliceDesc &desc) const;
     inline Result<Cut> slice(const KerfPlane &plane) const;
     inline Result<Cut> fracture(const KerfFractureDesc &desc) const;
+    inline Result<Cut> split_islands(const KerfSliceDesc &desc) const;
+    inline Result<Cut> split_islands() const;
     // Defined in decompose.hpp.
     inline Result<Decomposition> decompose(const KerfDecomposeDesc &desc) const;
 };

@@ -5,6 +5,7 @@
 #include "result.hpp"
 #include "span.hpp"
 
+#include <string>
 #include <vector>
 
 namespace kerf {
@@ -115,6 +116,16 @@ Result<std::vector<T>> list_owners(Function function, Arguments... arguments) {
     return list<T>([&](T *items, uint32_t capacity, uint32_t *count) {
         return function(arguments..., as_handles(items), capacity, count);
     });
+}
+
+/// `list`, for a function that ends in a string's room, its capacity and its count.
+template <class Function, class... Arguments>
+Result<std::string> text(Function function, Arguments... arguments) {
+    const auto letters = list<char>([&](char *out, uint32_t capacity, uint32_t *count) {
+        return function(arguments..., out, capacity, count);
+    });
+    if (!letters) return letters.error();
+    return std::string(letters->data());
 }
 
 /// Gives `read` a vector as long as the field `count` of `info` says.

@@ -7,6 +7,8 @@
 
 namespace kerf {
 
+class Compound;
+
 struct SliceDesc : KerfSliceDesc {
     explicit SliceDesc(const KerfPlane &where = {}) noexcept : KerfSliceDesc{} {
         kerf_slice_desc_init(this, sizeof *this);
@@ -64,17 +66,15 @@ public:
     }
 
     /// The front's pieces, then the back's; none if the plane missed.
-    Result<std::vector<Piece>> pieces() const {
-        return detail::collect<Piece>(info(), &KerfCutInfo::piece_count, [&](auto &out) {
-            for (uint32_t index = 0; index < out.size(); ++index) {
-                auto next = piece(index);
-                if (!next) return Result<>(next.error());
-                out[index] = std::move(*next);
-            }
-            return Result<>();
-        });
-    }
+    Result<std::vector<Piece>> pieces() const { return each_piece<Piece>(&Cut::piece); }
 
+    // Defined in compound.hpp.
+    inline Result<Compound> piece_compound(uint32_t index) const;
+    inline Result<std::vector<Compound>> compounds() const;
+
+    Result<std::vector<KerfPlane>> planes() const {
+        return detail::list_strided<KerfPlane>(kerf_cut_get_planes, handle());
+    }
     Result<std::vector<KerfCutContact>> contacts() const {
         return detail::list_strided<KerfCutContact>(kerf_cut_get_contacts, handle());
     }
@@ -89,6 +89,30 @@ public:
         return detail::collect<Point>(info(), &KerfCutInfo::loop_point_count,
                                       [&](auto &out) { return read_loop_points(out); });
     }
+    Result<std::vector<KerfCutLoop>> wounds() const {
+        return detail::list_strided<KerfCutLoop>(kerf_cut_get_wounds, handle());
+    }
+    Result<> read_wound_points(const Buffer &out) const {
+        return Result<>(kerf_cut_read_wound_points(handle(), &out));
+    }
+    template <class Point = Float3>
+    Result<std::vector<Point>> wound_points() const {
+        return detail::collect<Point>(info(), &KerfCutInfo::wound_point_count,
+                                      [&](auto &out) { return read_wound_points(out); });
+    }
+
+private:
+    template <class T>
+    Result<std::vector<T>> each_piece(Result<T> (Cut::*take)(uint32_t) const) const {
+        return detail::collect<T>(info(), &KerfCutInfo::piece_count, [&](auto &out) {
+            for (uint32_t index = 0; index < out.size(); ++index) {
+                auto next = (this->*take)(index);
+                if (!next) return Result<>(next.error());
+                out[index] = std::move(*next);
+            }
+            return Result<>();
+        });
+    }
 };
 
 inline Result<Cut> Mesh::slice(const KerfSliceDesc &desc) const {
@@ -100,6 +124,12 @@ inline Result<Cut> Mesh::slice(const KerfPlane &plane) const { return slice(Slic
 inline Result<Cut> Mesh::fracture(const KerfFractureDesc &desc) const {
     return detail::create<Cut>(kerf_mesh_fracture, handle(), &desc);
 }
+
+inline Result<Cut> Mesh::split_islands(const KerfSliceDesc &desc) const {
+    return detail::create<Cut>(kerf_mesh_split_islands, handle(), &desc);
+}
+
+inline Result<Cut> Mesh::split_islands() const { return split_islands(SliceDesc()); }
 
 /// Cuts `meshes[i]` as `descs[i]` says, through the parallel-for of the first mesh's context.
 inline Result<std::vector<Cut>> slice_batch(Handles<KerfMesh> meshes,

@@ -37,7 +37,8 @@ impl Flag {
 }
 
 /// For commands that call [`crate::job::Job::write_model`].
-pub const FORMAT: Flag = Flag::value("format", "glb|obj", "the format of the models (default glb)");
+pub const FORMAT: Flag =
+    Flag::value("format", "glb|obj|kerf", "the format of the models (default glb)");
 
 /// The flags of every command.
 pub const COMMON: [Flag; 4] = [

@@ -9,11 +9,24 @@ use kerf::files::{self, Materials, Model, ReadOptions};
 use kerf::geometry::InstructionSet;
 use kerf::mesh::Mesh;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Format {
     Glb,
     Obj,
+    /// A saved compound.
+    Kerf,
+}
+
+impl Format {
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Glb => "glb",
+            Self::Obj => "obj",
+            Self::Kerf => "kerf",
+        }
+    }
 }
 
 pub struct Job {
@@ -37,7 +50,9 @@ impl Job {
         use InstructionSet::{Avx2, Neon, Scalar, Sse2};
         let sets = [Scalar, Sse2, Avx2, Neon].map(|set| (set.name(), set));
         args.choice("simd", &sets)?.map_or(Ok(()), InstructionSet::select)?;
-        let format = args.choice("format", &[("glb", Format::Glb), ("obj", Format::Obj)])?;
+        let formats =
+            [Format::Glb, Format::Obj, Format::Kerf].map(|format| (format.extension(), format));
+        let format = args.choice("format", &formats)?;
         let mut read_options = ReadOptions::default();
         read_options.allow_outside_paths = args.has("allow-outside");
         let animation =
@@ -86,7 +101,7 @@ impl Job {
         self.output.add(path, bytes.into());
     }
 
-    /// Writes `stem.glb` into `folder`, or `stem.obj` under `--format obj`, and gives its name.
+    /// Writes `stem.glb` into `folder`, or what `--format` asks for, and gives its name.
     pub fn write_model(
         &mut self,
         folder: &Path,
@@ -94,7 +109,7 @@ impl Job {
         mesh: &Mesh,
         materials: &Materials,
     ) -> Result<String> {
-        let name = format!("{stem}.{}", if self.format == Format::Obj { "obj" } else { "glb" });
+        let name = format!("{stem}.{}", self.format.extension());
         self.write_as(self.format, folder.join(&name), mesh, materials)?;
         Ok(name)
     }
@@ -116,6 +131,7 @@ impl Job {
                 }
                 encoded.obj.into_bytes()
             }
+            Format::Kerf => files::encode_kerf(Arc::new(mesh.clone()), &[], materials, 0)?,
         };
         self.write(path, bytes);
         Ok(())

@@ -6,7 +6,7 @@ use crate::progress::Progress;
 use crate::render::{BLUE, Picture, RED};
 use crate::summary::Record;
 use kerf::convex::Hull;
-use kerf::files::Materials;
+use kerf::files::{Materials, encode_kerf};
 use kerf::geometry::{Blade, Plane, Side};
 use kerf::glam::Vec3;
 use kerf::mesh::{Mesh, MeshBuilder};
@@ -42,8 +42,8 @@ pub fn cap_material(materials: &mut Materials) -> u32 {
 }
 
 impl Pieces {
-    pub fn whole(mesh: Mesh, hulls: impl IntoIterator<Item = Hull>) -> Self {
-        let hulls = hulls.into_iter().map(Arc::new).collect();
+    pub fn whole(mesh: Mesh, hulls: impl IntoIterator<Item: Into<Arc<Hull>>>) -> Self {
+        let hulls = hulls.into_iter().map(Into::into).collect();
         let parts = vec![Part { mesh: Arc::new(mesh), hulls, offset: Vec3::ZERO }];
         Self { parts, ..Self::default() }
     }
@@ -129,7 +129,8 @@ impl Pieces {
         picture
     }
 
-    /// Writes `piece-N` and `piece-N.hull-M.obj`, and gives a row for each piece.
+    /// Writes `piece-N` and `piece-N.hull-M.obj`, and gives a row for each piece. A `.kerf` file
+    /// holds its own hulls.
     pub fn write(
         &self,
         job: &mut Job,
@@ -139,8 +140,17 @@ impl Pieces {
         let progress = Progress::new("Encoding the pieces", self.parts.len());
         let (mut rows, mut names) = (Vec::new(), BTreeSet::new());
         for (number, Part { mesh, hulls, .. }) in self.parts.iter().enumerate() {
-            let name = job.write_model(folder, &format!("piece-{number}"), mesh, materials)?;
-            for (index, hull) in hulls.iter().enumerate() {
+            let name = format!("piece-{number}.{}", job.format.extension());
+            let is_stored = job.format == Format::Kerf;
+            if is_stored {
+                job.write(
+                    folder.join(&name),
+                    encode_kerf(mesh.clone(), hulls, materials, number as u64)?,
+                );
+            } else {
+                job.write_as(job.format, folder.join(&name), mesh, materials)?;
+            }
+            for (index, hull) in hulls.iter().enumerate().filter(|_| !is_stored) {
                 let name = format!("piece-{number}.hull-{index}.obj");
                 job.write_as(
                     Format::Obj,
@@ -161,6 +171,14 @@ impl Pieces {
             rows.push(row);
             names.insert(name);
             progress.advance(1);
+        }
+        if job.format == Format::Kerf
+            && (0..materials.count()).any(|it| materials.color_image(it).is_some())
+        {
+            job.warn(
+                "a .kerf file keeps its materials' names and colours, and not their textures"
+                    .into(),
+            );
         }
         warn_of_leftovers(job, folder, &names);
         Ok(rows)
@@ -184,7 +202,8 @@ fn warn_of_leftovers(job: &mut Job, folder: &Path, written: &BTreeSet<String>) {
     let entries = folder.read_dir().into_iter().flatten().flatten();
     let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
     let is_piece = |name: &String| {
-        name.starts_with("piece-") && (name.ends_with(".glb") || name.ends_with(".obj"))
+        name.starts_with("piece-")
+            && [".glb", ".obj", ".kerf"].iter().any(|end| name.ends_with(end))
     };
     if let Some(name) = names.filter(is_piece).filter(|name| !written.contains(name)).min() {
         job.warn(format!("{} still holds earlier pieces, such as {name}", folder.display()));

@@ -2,7 +2,7 @@
 //!
 //! A unit is about an eighth of what one particle costs in a substep without collision.
 
-use crate::cloth::record::record;
+use crate::record::record;
 
 /// What the kinds of work cost. Most are done eight at a time.
 pub(super) mod cost {

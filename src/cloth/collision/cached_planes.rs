@@ -2,8 +2,8 @@
 
 use super::response::Planes;
 use super::solid_contacts::Substep;
-use crate::cloth::record::record;
 use crate::geometry::wide::{LANES, Row, Vectors, Wide, bits, most, row};
+use crate::record::record;
 use fearless_simd::{f32x8, mask32x8, prelude::*};
 
 /// As many as meet in a corner.

@@ -14,11 +14,11 @@ use super::snags;
 use super::solid_contacts::Substep;
 use crate::Result;
 use crate::cloth::points::{Point, load_block, store_block};
-use crate::cloth::record::{Reader, Writer, require};
 use crate::geometry::Aabb;
 use crate::geometry::lanes::with_lanes;
 use crate::geometry::wide::{LANES, Vectors, Wide, bits, lanes_of, row};
 use crate::memory::heap_bytes;
+use crate::record::{Reader, Writer, require};
 use fearless_simd::{f32x8, mask32x8, prelude::*};
 use glam::Vec3;
 

@@ -12,10 +12,10 @@ use super::response::{Pushes, Response, blend, displace};
 use super::solid_contacts::{Substep, around};
 use crate::Result;
 use crate::cloth::points::{Point, load_block};
-use crate::cloth::record::{Reader, Writer, record, require};
 use crate::geometry::lanes::with_lanes;
 use crate::geometry::wide::{LANES, Wide, bits, each, lanes_of, least, most, row};
 use crate::memory::heap_bytes;
+use crate::record::{Reader, Writer, record, require};
 use fearless_simd::{f32x8, prelude::*};
 use glam::Vec3;
 

@@ -16,12 +16,12 @@ use crate::Result;
 use crate::cloth::drive::{Advance, Landmarks, Timing};
 use crate::cloth::options::ClothOptions;
 use crate::cloth::particles::Particles;
-use crate::cloth::record::{Reader, Writer, require};
 use crate::cloth::room::Room;
 use crate::cloth::surface::Surface;
 use crate::geometry::wide::LANES;
 use crate::geometry::{Aabb, Random, Transform};
 use crate::memory::heap_bytes;
+use crate::record::{Reader, Writer, require};
 use glam::Vec3;
 
 /// Work for each particle and substep: on its own contacts with colliders, and on those of edges

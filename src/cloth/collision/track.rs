@@ -2,7 +2,7 @@
 
 use crate::cloth::drive::{Advance, Continuity, JumpDetector, Landmarks, farthest_apart};
 use crate::cloth::options::ClothOptions;
-use crate::cloth::record::record;
+use crate::record::record;
 use glam::DAffine3;
 
 /// A collider has jumped with the cloth if that leaves its velocity within this many m/s of what

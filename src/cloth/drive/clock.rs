@@ -1,7 +1,7 @@
 //! The host's time, the substeps' time, and sleep.
 
 use crate::cloth::options::Settings;
-use crate::cloth::record::record;
+use crate::record::record;
 
 /// Seconds of calm before a cloth sleeps.
 const SLEEP_DELAY: f32 = 0.5;

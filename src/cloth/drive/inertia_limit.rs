@@ -3,7 +3,7 @@
 //! Game characters dash and stop far harder than people do. Felt in full, that drives the body
 //! through the cloth, so the cloth and the air around it are carried along with the excess.
 
-use crate::cloth::record::record;
+use crate::record::record;
 use glam::DVec3;
 
 /// In m/s: a fast run.

@@ -1,6 +1,6 @@
 //! Tells a jump from travel, by how much a velocity changes between two frames.
 
-use crate::cloth::record::record;
+use crate::record::record;
 use glam::{DAffine3, DVec3};
 
 /// How many points stand for a skin or a collider.

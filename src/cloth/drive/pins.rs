@@ -2,9 +2,9 @@
 
 use super::jumps::{JumpDetector, LANDMARKS, Landmarks};
 use crate::cloth::particles::Particles;
-use crate::cloth::record::record;
 use crate::cloth::surface::Surface;
 use crate::memory::heap_bytes;
+use crate::record::record;
 use glam::{DAffine3, Vec3};
 
 /// A point that the host moves for a particle. All places are in the cloth's space.

@@ -7,7 +7,6 @@ use crate::Result;
 use crate::cloth::normals::find_normals;
 use crate::cloth::particles::{Paint, Particles, UNLIMITED};
 use crate::cloth::points::{TINY, load_block, store_block};
-use crate::cloth::record::record;
 use crate::cloth::surface::Surface;
 use crate::error::ensure;
 use crate::geometry::lanes::with_lanes;
@@ -15,6 +14,7 @@ use crate::geometry::wide::{LANES, Row, Vectors, Wide, row};
 use crate::geometry::{MAX_COORDINATE, first_beyond};
 use crate::memory::{heap_bytes, try_filled, try_reserve_exact};
 use crate::mesh::skinning::{LaneMatrix, blend_joints};
+use crate::record::record;
 use fearless_simd::{f32x8, prelude::*};
 use glam::{DAffine3, Mat3, Mat4, Vec3};
 

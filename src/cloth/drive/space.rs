@@ -4,9 +4,9 @@ use super::clock::Timing;
 use super::jumps::Continuity;
 use crate::Result;
 use crate::cloth::options::ClothOptions;
-use crate::cloth::record::{Reader, Writer, record, require};
 use crate::error::ensure;
 use crate::geometry::Transform;
+use crate::record::{Reader, Writer, record, require};
 use glam::{DAffine3, DMat3, DQuat, DVec3, Vec3};
 
 /// Faster turning than this, in radians a second, is felt as this.

@@ -5,9 +5,9 @@
 
 use super::batches::Constraint;
 use crate::cloth::points::Point;
-use crate::cloth::record::record;
 use crate::cloth::surface::{NONE, Surface};
 use crate::memory::heap_bytes;
+use crate::record::record;
 use crate::spatial::DisjointSets;
 use glam::Vec3;
 use std::cmp::Reverse;

@@ -12,13 +12,13 @@ use crate::cloth::normals::find_normals;
 use crate::cloth::options::{ClothOptions, Settings};
 use crate::cloth::particles::{Paint, Particles};
 use crate::cloth::points::{Point, load_block};
-use crate::cloth::record::{Reader, Writer, require};
 use crate::cloth::room::reserve_up_to;
 use crate::cloth::surface::{Stitch, Surface};
 use crate::geometry::MAX_COORDINATE;
 use crate::geometry::lanes::with_lanes;
 use crate::geometry::wide::{LANES, Wide};
 use crate::memory::heap_bytes;
+use crate::record::{Reader, Writer, require};
 use fearless_simd::{f32x8, prelude::*};
 use glam::Vec3;
 

@@ -8,11 +8,11 @@ use super::batches::Batch;
 use super::geodesics::{SLACK, Sweep, Way};
 use crate::Result;
 use crate::cloth::points::{Doubled, Point, TINY, gather, load_block, store_block};
-use crate::cloth::record::{Reader, Writer, require};
 use crate::cloth::room::reserve_up_to;
 use crate::cloth::surface::Surface;
 use crate::geometry::wide::{LANES, Wide};
 use crate::memory::heap_bytes;
+use crate::record::{Reader, Writer, require};
 use fearless_simd::{f32x8, prelude::*};
 use std::cmp::Reverse;
 

@@ -4,7 +4,7 @@ use crate::Result;
 use crate::cloth::drive::{Anchor, Clock, Drag, Pin, Twist};
 use crate::cloth::options::Settings;
 use crate::cloth::particles::Places;
-use crate::cloth::record::{List, Reader, Record, Writer, require};
+use crate::record::{List, Reader, Record, Writer, require};
 use glam::{DAffine3, Vec3};
 
 /// The particle, the two ends of its way, and a drag's compliance.

@@ -3,18 +3,16 @@
 //! The lasting part, which every later release reads, is the [`structure`] that the user made and
 //! its [`motion`]. The solver's caches follow, for this release alone.
 
-mod checksum;
 mod format_1;
 mod motion;
 mod structure;
 
 use super::drive::JumpDetector;
 use super::object::Cloth;
-use super::record::{Reader, Writer, damaged, require};
 use super::room::Room;
 use crate::Result;
 use crate::error::ensure;
-use checksum::Checksum;
+use crate::record::{Checksum, Reader, Writer, damaged, require};
 use motion::Motion;
 
 const MAGIC: u32 = u32::from_le_bytes(*b"Kerf");
@@ -66,13 +64,7 @@ impl Cloth {
 
     /// `len` is from [`Self::state_len`].
     pub(crate) fn write_state(&self, len: usize, sink: &mut dyn FnMut(&[u32])) {
-        let mut checksum = Checksum::default();
-        let both = &mut |words: &[u32]| {
-            checksum.add(words);
-            sink(words);
-        };
-        Writer::run(Some(both), |writer| self.write_body(len, writer));
-        sink(&checksum.words());
+        Writer::run_with_checksum(sink, |writer| self.write_body(len, writer));
     }
 
     fn write_body(&self, len: usize, writer: &mut Writer) {
@@ -96,10 +88,7 @@ impl Cloth {
 
     pub(crate) fn restore_within(&mut self, room: &Room, state: &[u32]) -> Result<()> {
         let format = Self::check_state_header(state.first_chunk().copied(), state.len() as u64)?;
-        let (body, expected) = state.split_last_chunk().ok_or_else(damaged)?;
-        let mut checksum = Checksum::default();
-        checksum.add(body);
-        require(checksum.words() == *expected)?;
+        let body = Checksum::strip(state)?;
         let (_, parts): (&StateHeader, _) = body.split_first_chunk().ok_or_else(damaged)?;
         if format == FORMAT {
             return self.read_parts(room, Reader(parts), false);

@@ -6,7 +6,7 @@ use crate::cloth::drive::{Anchor, Clock, Drag, JumpDetector, Pin, Skin, Space};
 use crate::cloth::object::Cloth;
 use crate::cloth::options::{Settings, is_amount};
 use crate::cloth::particles::{Particles, Places};
-use crate::cloth::record::{List, Reader, Writer, require};
+use crate::record::{List, Reader, Writer, require};
 use glam::{DVec3, Vec3};
 
 /// Far above what merging the fastest cloths gives, and far below an overflow.

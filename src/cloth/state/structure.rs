@@ -6,12 +6,12 @@ use crate::cloth::drive::{Binding, Skin};
 use crate::cloth::object::{Change, Cloth};
 use crate::cloth::options::{Bending, ClothOptions, is_amount};
 use crate::cloth::particles::{MASS_FACTORS, Paint, Particle, Places};
-use crate::cloth::record::{Reader, Writer, damaged, require};
 use crate::cloth::room::{Room, SKIN_BYTES, STITCH_BYTES, estimate_bytes};
 use crate::cloth::surface::{Back, Stitch, Surface, Triangle, Vertex};
 use crate::geometry::MAX_COORDINATE;
 use crate::limits::MAX_ELEMENTS;
 use crate::mesh::Winding;
+use crate::record::{Reader, Writer, damaged, require};
 use glam::Vec3;
 
 /// Whether a step can leave a point there.

@@ -38,6 +38,8 @@ impl PieceShape<'_> {
 pub(crate) struct PieceColliders {
     /// For each piece that has a triangle, at least one hull.
     pub(crate) hulls: Vec<Vec<Arc<Hull>>>,
+    /// For each of those, the given hull that it is a part of, if any.
+    pub(crate) sources: Vec<Vec<Option<u32>>>,
     /// Halves that were flat, too small or on no piece. A side without pieces is not counted.
     pub(crate) dropped: u32,
 }
@@ -62,12 +64,15 @@ pub(crate) fn colliders_for_pieces(
         colliders: try_with_capacity(2 * hulls.len() + pieces.len())?,
         dropped: 0,
         owners: Vec::new(),
+        source: None,
+        sources: try_filled(Vec::new(), pieces.len())?,
     };
     let keep = Side::BOTH.map(|side| pieces.iter().any(|piece| piece.may_reach(Some(side))));
     let sole_owners = Side::BOTH.map(|side| {
         pieces.iter().position(|piece| piece.side == Some(side) && piece.is_whole_side)
     });
-    for hull in hulls {
+    for (hull, number) in hulls.iter().zip(0..) {
+        sharing.source = Some(number);
         let shape = cooker.shape_of(hull);
         if reach.is_some_and(|reach| !reach.iter().any(|bounds| bounds.overlaps(&shape.bounds))) {
             sharing.share_among_islands(hull.clone(), None)?;
@@ -92,17 +97,17 @@ pub(crate) fn colliders_for_pieces(
         }
     }
 
-    let mut has_hull = try_filled(false, pieces.len())?;
-    sharing.colliders.iter().for_each(|collider| has_hull[collider.piece] = true);
+    sharing.source = None;
     let thickening = HullOptions { thicken_flat: true, ..HullOptions::default() };
     for (at, piece) in pieces.iter().enumerate() {
-        if !has_hull[at] && piece.may_reach(None) {
+        if sharing.sources[at].is_empty() && piece.may_reach(None) {
             sharing.give(at, Arc::new(Hull::from_mesh(piece.mesh, &thickening)?), None)?;
         }
     }
-    let Sharing { cuts, mut islands, colliders, dropped, .. } = sharing;
+    let Sharing { cuts, mut islands, colliders, dropped, sources, .. } = sharing;
     let walls_of = |side: Option<Side>| side.map_or(&[][..], |side| &cuts[side as usize..][..1]);
-    Ok(PieceColliders { hulls: cook_apart(colliders, &mut islands, walls_of, &cooker)?, dropped })
+    let hulls = cook_apart(colliders, &mut islands, walls_of, &cooker)?;
+    Ok(PieceColliders { hulls, sources, dropped })
 }
 
 struct Sharing<'a> {
@@ -115,6 +120,9 @@ struct Sharing<'a> {
     dropped: u32,
     /// The islands that the current hull touches.
     owners: Vec<usize>,
+    /// The number of the current hull.
+    source: Option<u32>,
+    sources: Vec<Vec<Option<u32>>>,
 }
 
 impl Sharing<'_> {
@@ -126,6 +134,7 @@ impl Sharing<'_> {
         let is_on_side = side.is_some();
         let side = side.or_else(|| self.pieces[piece].side.filter(is_mostly_on));
         try_grow(&mut self.colliders, 1)?;
+        self.sources[piece].push(self.source);
         self.colliders.push(Collider { piece, hull, side, is_on_side });
         Ok(())
     }

@@ -12,6 +12,8 @@ mod skin;
 
 mod read;
 
+mod section;
+
 mod pick;
 
 mod edit;
@@ -26,6 +28,7 @@ pub use edit::*;
 pub use pick::*;
 pub use pins::*;
 pub use read::*;
+pub use section::*;
 pub use settings::*;
 pub use skin::*;
 pub use state::*;
@@ -33,11 +36,11 @@ pub use step::*;
 
 use super::KerfStatus;
 use super::runtime::{Array, Context, Handle, Kind, guard, handle};
-use crate::cloth::{Cloth, Editor, Room};
+use crate::cloth::{Cloth, ClothSection, Editor, Room};
 use crate::error::ensure;
 use crate::memory::{self, try_collect};
 use crate::{ErrorKind, Limits, Result};
-use parking_lot::RwLock;
+use parking_lot::{Mutex, RwLock};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
@@ -60,6 +63,8 @@ pub(crate) struct SharedCloth {
     is_interrupted: AtomicBool,
     /// The latest batch that listed it.
     batch_mark: AtomicU64,
+    /// Memory that reading by section reuses.
+    section: Mutex<ClothSection>,
 }
 
 impl SharedCloth {
@@ -102,7 +107,7 @@ impl KerfCloth {
             // Lists that grew before the refusal are spare room, which the next edit counts.
             return result;
         }
-        let bytes = cloth.bytes();
+        let bytes = cloth.bytes() + object.section.lock().bytes();
         // Only now is it borrowed, since `work` may create and destroy objects.
         if let Ok(entry) = self.borrow() {
             entry.set_bytes(bytes);
@@ -119,8 +124,11 @@ fn room_in(context: &Context) -> Room {
 /// A cloth as the table of handles takes it.
 fn entry(cloth: Cloth) -> (Arc<SharedCloth>, usize) {
     let bytes = cloth.bytes();
-    let (is_interrupted, batch_mark) = Default::default();
-    (Arc::new(SharedCloth { cloth: RwLock::new(cloth), is_interrupted, batch_mark }), bytes)
+    let (is_interrupted, batch_mark, section) = Default::default();
+    (
+        Arc::new(SharedCloth { cloth: RwLock::new(cloth), is_interrupted, batch_mark, section }),
+        bytes,
+    )
 }
 
 /// Copies a packed array of numbers of particles or triangles.

@@ -131,6 +131,16 @@ pub(super) struct VertexCopy {
 
 impl VertexCopy {
     const WIDTH: usize = size_of::<ClothVertex>() / size_of::<f32>();
+    pub(super) const NONE: Self = Self { targets: [None; 4], shading: Shading::Positions };
+
+    /// Whether a cloth works this attribute out.
+    pub(super) fn has(attribute: Option<Attribute>) -> bool {
+        matches!(attribute, None | Some(Attribute::Normal | Attribute::Tangent | Attribute::Uv(0)))
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.targets[0].is_none()
+    }
 
     pub(super) unsafe fn plan(
         buffers: *const KerfVertexBuffer,
@@ -138,24 +148,19 @@ impl VertexCopy {
         vertices: usize,
     ) -> Result<Self> {
         ensure!(count <= 4, "buffer_count is {count}, but a cloth has only 4 attributes");
-        let mut copy = Self { targets: [None; 4], shading: Shading::Positions };
+        let mut copy = Self::NONE;
         for (index, given) in
             // SAFETY: the export's contract.
             unsafe { Array::new(buffers, count, 0, "buffers")? }.iter().enumerate()
         {
             // SAFETY: as above.
-            let added = unsafe { copy.add(index, &given, vertices) };
+            let added = unsafe { copy.add(&given, vertices) };
             added.map_err(|error| error.within(format_args!("buffers[{index}]")))?;
         }
         Ok(copy)
     }
 
-    unsafe fn add(
-        &mut self,
-        index: usize,
-        given: &KerfVertexBuffer,
-        vertices: usize,
-    ) -> Result<()> {
+    pub(super) unsafe fn add(&mut self, given: &KerfVertexBuffer, vertices: usize) -> Result<()> {
         let (field, shading) = match read_attribute(given.attribute, given.set)? {
             None => (0..3, Shading::Positions),
             Some(Attribute::Normal) => (3..6, Shading::Normals),
@@ -167,7 +172,10 @@ impl VertexCopy {
         let target = unsafe { Target::new(&given.buffer, vertices, "buffer")? };
         let (asked, there) = (target.components(), field.len());
         ensure!(asked <= there, "components is {asked}, but the attribute has only {there}");
-        self.targets[index] = Some((target, field.start));
+        let free = self.targets.iter_mut().find(|target| target.is_none());
+        *free.ok_or_else(|| {
+            error!(InvalidArgument, "a cloth's 4 attributes are asked for more than once")
+        })? = Some((target, field.start));
         self.shading = self.shading.max(shading);
         Ok(())
     }

@@ -2,10 +2,10 @@
 
 use super::{KerfCloth, read_numbers};
 use crate::cloth::Cloth;
-use crate::error::{ensure, error};
+use crate::error::error;
 use crate::ffi::KerfStatus;
-use crate::ffi::runtime::pointers::{check_capacity, check_not_null};
-use crate::ffi::runtime::{Handle, Out, guard};
+use crate::ffi::runtime::pointers::{OutBytes, check_not_null};
+use crate::ffi::runtime::{Handle, guard};
 use libc::c_void;
 
 /// Copies all that later steps depend on, but for the colliders themselves, into `capacity` bytes
@@ -20,29 +20,10 @@ pub unsafe extern "C" fn kerf_cloth_save(
 ) -> KerfStatus {
     guard(|| {
         // SAFETY: the export's contract.
-        let size = unsafe { Out::new(size, "size")? };
-        ensure!(
-            capacity == 0 || !state.is_null(),
-            NullPointer,
-            "state is null, but its capacity is {capacity}"
-        );
+        let out = unsafe { OutBytes::new(state, capacity, size, "state")? };
         cloth.read(|cloth| {
             let len = cloth.state_len();
-            let needed = size_of::<u32>() * len;
-            size.write(needed as u64)?;
-            if state.is_null() {
-                return Ok(());
-            }
-            check_capacity(capacity.try_into().unwrap_or(usize::MAX), needed, "state")?;
-            let mut written = 0;
-            cloth.write_state(len, &mut |words| {
-                let (to, bytes) = (state.cast::<u8>().wrapping_add(written), size_of_val(words));
-                written += bytes;
-                assert!(written <= needed);
-                // SAFETY: the export's contract, within the capacity.
-                unsafe { to.copy_from_nonoverlapping(words.as_ptr().cast(), bytes) };
-            });
-            Ok(())
+            out.fill(len, |sink| cloth.write_state(len, sink))
         })
     })
 }

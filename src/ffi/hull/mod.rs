@@ -3,17 +3,19 @@
 mod create;
 mod decompose;
 
+mod primitive;
 mod read;
 
 mod split;
 
 pub use create::*;
 pub use decompose::*;
+pub use primitive::*;
 pub use read::*;
 pub use split::*;
 
 use super::KerfStatus;
-use super::runtime::{Context, Handle, Kind, guard, handle};
+use super::runtime::{Context, Handle, Kind, Out, OutArray, guard, handle};
 use crate::Result;
 use crate::convex::{Hull, HullOptions};
 use std::sync::Arc;
@@ -28,6 +30,23 @@ pub struct KerfHull {
 handle!(KerfHull, Hull, Kind::HULL);
 
 impl KerfHull {
+    /// Fills the host's array with new handles, unless it only asks for their count.
+    pub(crate) unsafe fn hand_over<'a>(
+        context: &Arc<Context>,
+        own: impl ExactSizeIterator<Item = &'a Arc<Hull>>,
+        (hulls, capacity): (*mut Self, u32),
+        count: *mut u32,
+    ) -> Result<()> {
+        // SAFETY: the export's contract.
+        let (out, count) =
+            unsafe { (OutArray::new(hulls, capacity, 0, "hulls")?, Out::new(count, "count")?) };
+        if hulls.is_null() || own.len() > capacity as usize {
+            return out.announce(own.len(), &count).map(drop);
+        }
+        let entries = own.map(|hull| (hull.clone(), hull.bytes()));
+        out.fill(Self::register_all(context, entries)?.into_iter(), &count)
+    }
+
     /// A new handle to `hull`.
     pub(crate) fn adopt(context: &Arc<Context>, hull: Arc<Hull>) -> Result<Self> {
         let bytes = hull.bytes();

@@ -70,6 +70,28 @@ pub unsafe extern "C" fn kerf_hull_get_mass(hull: KerfHull, info: *mut KerfMassI
     })
 }
 
+/// Gives how far `point`, of three numbers, lies in front of the face that it is farthest in front
+/// of: negative inside, and less than the true distance beside an edge or a corner.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn kerf_hull_estimate_distance(
+    hull: KerfHull,
+    point: *const f64,
+    distance: *mut f64,
+) -> KerfStatus {
+    guard(|| {
+        let hull = hull.borrow()?;
+        // SAFETY: the export's contract.
+        let (point, out) = unsafe {
+            (read_value::<[f64; 3]>(point.cast(), "point")?, Out::new(distance, "distance")?)
+        };
+        ensure!(
+            point.iter().all(|part| part.abs() <= 1e30),
+            "point is {point:?}; it must be finite and within 1e30"
+        );
+        out.write(hull.estimate_distance(point.into()))
+    })
+}
+
 /// Lists a hull's polygons with their planes.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kerf_hull_get_faces(
@@ -87,10 +109,9 @@ pub unsafe extern "C" fn kerf_hull_get_faces(
         };
         let mut end = 0;
         let faces = hull.faces().map(|Face { plane, corners }| {
-            let plane = KerfPlane { normal: plane.normal().into(), distance: plane.distance() };
             let (first_index, index_count) = (end, corners.len() as u32);
             end += index_count;
-            KerfHullFace { plane, first_index, index_count }
+            KerfHullFace { plane: plane.into(), first_index, index_count }
         });
         out.fill(faces, &count)
     })

@@ -1,9 +1,9 @@
 //! The descriptor of a level, and the host's space.
 
-use super::read_text;
 use crate::Result;
 use crate::convex::DecomposeOptions;
 use crate::error::ensure;
+use crate::ffi::runtime::pointers::read_text;
 use crate::ffi::runtime::pointers::{choice, flag};
 use crate::ffi::runtime::{Out, guard, init_desc, read_desc, versioned};
 use crate::ffi::{KerfHullCaps, KerfStatus, KerfWinding, read_winding};

@@ -15,11 +15,7 @@ pub use scene::*;
 
 use super::KerfStatus;
 use super::runtime::{Handle, Kind, guard, handle};
-use crate::Result;
-use crate::error::error;
 use crate::level::Level;
-use libc::c_char;
-use std::ffi::CStr;
 
 /// The immutable colliders of a scene. Meshes and hulls taken from it outlive it.
 #[repr(C)]
@@ -35,13 +31,6 @@ pub const KERF_NO_NODE: u32 = 0xFFFF_FFFF;
 
 /// The material of a section to which its file gives none.
 pub const KERF_NO_MATERIAL: u32 = 0xFFFF_FFFF;
-
-/// Reads a UTF-8 string that may be null.
-unsafe fn read_text<'a>(text: *const c_char, name: &str) -> Result<Option<&'a str>> {
-    // SAFETY: the caller's contract.
-    let text = (!text.is_null()).then(|| unsafe { CStr::from_ptr(text) }.to_str());
-    text.transpose().map_err(|_| error!(InvalidArgument, "{name} is not UTF-8"))
-}
 
 /// Destroys a level.
 #[unsafe(no_mangle)]

@@ -3,7 +3,8 @@
 use super::{KERF_NO_MATERIAL, KERF_NO_NODE, KerfLevel};
 use crate::Result;
 use crate::error::error;
-use crate::ffi::runtime::{Handle, Out, OutArray, OutStruct, guard, versioned};
+use crate::ffi::runtime::pointers::write_name;
+use crate::ffi::runtime::{Handle, Out, OutStruct, guard, versioned};
 use crate::ffi::{KerfHull, KerfMesh, KerfStatus, KerfTransform};
 use libc::c_char;
 
@@ -128,16 +129,6 @@ pub unsafe extern "C" fn kerf_level_get_shape(
         // SAFETY: the export's contract.
         new_mesh.map_or(Ok(()), |handle| unsafe { Out::new(mesh, "mesh")? }.write(handle))
     })
-}
-
-unsafe fn write_name(text: &str, name: *mut c_char, capacity: u32, count: *mut u32) -> Result<()> {
-    // SAFETY: the export's contract.
-    let (out, count) = unsafe {
-        (OutArray::new(name.cast::<u8>(), capacity, 0, "name")?, Out::new(count, "count")?)
-    };
-    // A zero within the name must not end it early.
-    let byte = |at| text.as_bytes().get(at).map_or(0, |&byte| if byte == 0 { b' ' } else { byte });
-    out.fill((0..text.len() + 1).map(byte), &count)
 }
 
 /// Copies the name of a collider's node, in UTF-8. The count includes the zero that ends it.

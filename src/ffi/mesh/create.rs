@@ -117,7 +117,7 @@ pub unsafe extern "C" fn kerf_mesh_create(
 }
 
 /// Position, five single attributes, three kinds of eight sets and three kinds of 1,024.
-pub(super) fn check_attribute_count(count: u32, name: &str) -> Result<()> {
+pub(crate) fn check_attribute_count(count: u32, name: &str) -> Result<()> {
     ensure!(count <= 3102, "{name} is {count}, but there are only 3102 attributes and sets");
     Ok(())
 }

@@ -1,10 +1,12 @@
 //! Meshes: their handle, attributes and sections.
 
+mod copy;
 mod create;
 mod pose;
 mod read;
 mod solidity;
 
+pub use copy::*;
 pub use create::*;
 pub use pose::*;
 pub use read::*;

@@ -1,12 +1,13 @@
 //! Poses of skinned and morphed meshes.
 
 use super::KerfMesh;
+use super::copy::{BLOCK, KerfVertexBuffer, copy_blocks, vertex_buffers};
 use crate::error::ensure;
-use crate::ffi::KerfStatus;
 use crate::ffi::runtime::{Array, Handle, Out, OutArray, guard, init_desc, read_desc, versioned};
+use crate::ffi::{KERF_ATTRIBUTE_NORMAL, KERF_ATTRIBUTE_TANGENT, KerfStatus};
 use crate::limits::check_limit;
 use crate::memory::try_collect;
-use crate::mesh::Pose;
+use crate::mesh::{Attribute, Pose, PosedVertex, Poser};
 use crate::{Limits, Result};
 use glam::Mat4;
 use std::sync::Arc;
@@ -21,7 +22,7 @@ pub struct KerfPoseDesc {
     /// More than the highest joint that the mesh gives a weight.
     pub joint_count: u32,
     /// For each joint, 16 numbers with the translation in 12 to 14: the matrix from the mesh as
-    /// bound to the mesh as posed. None that the mesh uses may be singular.
+    /// bound to the mesh as posed. One may be scaled to zero, to hide a limb.
     pub matrices: *const f32,
     /// A weight for each morph target. Targets past the end have none.
     pub morph_weights: *const f32,
@@ -46,10 +47,11 @@ impl Default for KerfPoseDesc {
 }
 
 impl KerfPoseDesc {
-    pub(crate) unsafe fn read(pose: *const Self, limits: &Limits) -> Result<Pose> {
+    /// The matrices and the morph weights, where the host keeps them.
+    unsafe fn arrays(pose: *const Self, max_joints: u32) -> Result<(Array<[f32; 16]>, Array<f32>)> {
         // SAFETY: the export's contract.
         let pose = unsafe { read_desc(pose, "pose")? };
-        check_limit(pose.joint_count.into(), "joints", limits.max_nodes, "max_nodes")?;
+        check_limit(pose.joint_count.into(), "joints", max_joints, "max_nodes")?;
         let targets = pose.morph_weight_count;
         ensure!(
             targets <= 1024,
@@ -57,14 +59,27 @@ impl KerfPoseDesc {
             "morph_weight_count is {targets}; a mesh has at most 1024 targets"
         );
         // SAFETY: the export's contract.
-        let (matrices, weights) = unsafe {
+        unsafe {
             let matrices =
                 Array::new(pose.matrices.cast(), pose.joint_count, pose.matrix_stride, "matrices")?;
-            (matrices.iter(), Array::new(pose.morph_weights, targets, 0, "morph_weights")?.iter())
-        };
-        let joints =
-            try_collect(matrices.len(), matrices.map(|matrix| Mat4::from_cols_array(&matrix)))?;
-        Ok(Pose { joints, morph_weights: weights.collect() })
+            Ok((matrices, Array::new(pose.morph_weights, targets, 0, "morph_weights")?))
+        }
+    }
+
+    pub(crate) unsafe fn read(pose: *const Self, limits: &Limits) -> Result<Pose> {
+        // SAFETY: the export's contract.
+        let (matrices, weights) = unsafe { Self::arrays(pose, limits.max_nodes)? };
+        let matrices = matrices.iter().map(|matrix| Mat4::from_cols_array(&matrix));
+        Ok(Pose {
+            joints: try_collect(matrices.len(), matrices)?,
+            morph_weights: weights.iter().collect(),
+        })
+    }
+
+    /// Reads a pose that may be null.
+    pub(crate) unsafe fn read_optional(pose: *const Self, limits: &Limits) -> Result<Option<Pose>> {
+        // SAFETY: the export's contract.
+        (!pose.is_null()).then(|| unsafe { Self::read(pose, limits) }).transpose()
     }
 }
 
@@ -102,8 +117,62 @@ pub unsafe extern "C" fn kerf_mesh_create_posed(
     })
 }
 
-/// Lists the joints that a mesh uses, ascending. To divide a ragdoll, give each joint to the
-/// piece in which it weighs most.
+/// As `kerf_mesh_read_vertices`, with positions, normals and tangents in a pose. A pose that
+/// mirrors turns the triangles over, as it does on a GPU. It allocates only in the first call on a
+/// mesh, and never on one from `kerf_compound_create_mesh`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn kerf_mesh_read_posed_vertices(
+    mesh: KerfMesh,
+    pose: *const KerfPoseDesc,
+    buffers: *const KerfVertexBuffer,
+    buffer_count: u32,
+) -> KerfStatus {
+    guard(|| {
+        let (mesh, context) = mesh.get_with_context()?;
+        // SAFETY: the export's contract.
+        let ((matrices, weights), buffers) = unsafe {
+            (
+                KerfPoseDesc::arrays(pose, context.limits.max_nodes)?,
+                vertex_buffers(buffers, buffer_count)?,
+            )
+        };
+        let is_wanted = |attribute| {
+            let code = if attribute == Attribute::Normal {
+                KERF_ATTRIBUTE_NORMAL
+            } else {
+                KERF_ATTRIBUTE_TANGENT
+            };
+            buffers.iter().any(|buffer| buffer.attribute == code)
+        };
+        let joints =
+            (matrices.iter().len(), move |joint| Mat4::from_cols_array(&matrices.get(joint)));
+        let poser =
+            Poser::new(&mesh, joints, (weights.iter().len(), |at| weights.get(at)), is_wanted)?;
+        let mut block = [PosedVertex::default(); BLOCK];
+        // SAFETY: the export's contract. A posed vertex is `repr(C)` with ten `f32`.
+        unsafe {
+            copy_blocks(&mesh, buffers, |first, copies| {
+                const { assert!(size_of::<PosedVertex>() == 40) };
+                let block = &mut block[..BLOCK.min(mesh.positions.len() - first)];
+                poser.pose(first, block);
+                let rows = std::slice::from_raw_parts(block.as_ptr().cast(), 10 * block.len());
+                for copy in copies.iter().map_while(Option::as_ref) {
+                    let posed = |offset: usize| {
+                        copy.target.window(first, BLOCK).write_floats(&rows[offset..], 10)
+                    };
+                    match copy.attribute {
+                        None => posed(0),
+                        Some(Attribute::Normal) => posed(3),
+                        Some(Attribute::Tangent) => posed(6),
+                        _ => copy.run(first, BLOCK),
+                    }
+                }
+            })
+        }
+    })
+}
+
+/// Lists the joints that a mesh uses, ascending.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kerf_mesh_get_joints(
     mesh: KerfMesh,

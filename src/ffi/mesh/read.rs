@@ -1,15 +1,13 @@
 //! Reports on a mesh and copies it into the host's buffers.
 
-use super::{
-    KerfAttribute, KerfMesh, KerfSection, attribute_code, check_attribute_count, read_attribute,
-};
+use super::copy::{BLOCK, KerfVertexBuffer, copy_blocks, vertex_buffers};
+use super::{KerfAttribute, KerfMesh, KerfSection, attribute_code};
 use crate::Result;
-use crate::error::{ensure, error};
+use crate::error::ensure;
 use crate::ffi::runtime::convert::Target;
-use crate::ffi::runtime::{Array, Handle, Out, OutArray, OutStruct, guard, read_value, versioned};
+use crate::ffi::runtime::{Handle, Out, OutArray, OutStruct, guard, read_value, versioned};
 use crate::ffi::{KerfBounds, KerfBuffer, KerfMassInfo, KerfStatus, KerfWinding};
-use crate::geometry::flatten;
-use crate::mesh::{Attribute, Mesh, Winding};
+use crate::mesh::Winding;
 
 /// A mesh's counts and bounds.
 #[repr(C)]
@@ -61,18 +59,6 @@ pub struct KerfVertexAttribute {
     pub set: u32,
     /// Components for each vertex.
     pub components: u32,
-}
-
-/// Room for one attribute in the host's vertices.
-#[repr(C)]
-#[derive(Clone, Copy, Debug, Default)]
-pub struct KerfVertexBuffer {
-    /// An attribute that the mesh has.
-    pub attribute: KerfAttribute,
-    /// Which set it is, for attributes that have several; else zero.
-    pub set: u32,
-    /// An element for each vertex. It may take fewer components than the mesh has.
-    pub buffer: KerfBuffer,
 }
 
 /// Reports a mesh's counts and bounds.
@@ -193,86 +179,13 @@ pub unsafe extern "C" fn kerf_mesh_read_vertices(
 ) -> KerfStatus {
     guard(|| {
         let mesh = mesh.borrow()?;
-        check_attribute_count(buffer_count, "buffer_count")?;
         // SAFETY: the export's contract.
-        let buffers = unsafe { Array::new(buffers, buffer_count, 0, "buffers")? };
-        let plan = |index: usize| {
-            // SAFETY: the export's contract.
-            let copy = unsafe { AttributeCopy::plan(&mesh, &buffers.get(index)) };
-            copy.map_err(|error| error.within(format_args!("buffers[{index}]")))
-        };
-        // Plans are kept on the stack, a group at a time. All are checked before any is run.
-        const GROUP: usize = 16;
-        let count = buffer_count as usize;
-        (GROUP..count).try_for_each(|index| plan(index).map(drop))?;
-        for start in (0..count).step_by(GROUP) {
-            let mut copies = [None; GROUP];
-            for (copy, index) in copies.iter_mut().zip(start..count) {
-                *copy = Some(plan(index)?);
-            }
-            // A block's rows and the host's vertices stay in cache while each attribute passes.
-            let block = 256;
-            for first in (0..mesh.positions.len()).step_by(block) {
-                copies.iter().map_while(Option::as_ref).for_each(|copy| copy.run(first, block));
-            }
+        unsafe {
+            copy_blocks(&mesh, vertex_buffers(buffers, buffer_count)?, |first, copies| {
+                copies.iter().map_while(Option::as_ref).for_each(|copy| copy.run(first, BLOCK));
+            })
         }
-        Ok(())
     })
-}
-
-#[derive(Clone, Copy)]
-struct AttributeCopy<'a> {
-    target: Target,
-    rows: &'a [f32],
-    width: usize,
-    is_label: bool,
-}
-
-impl<'a> AttributeCopy<'a> {
-    unsafe fn plan(mesh: &'a Mesh, given: &KerfVertexBuffer) -> Result<Self> {
-        let attribute = read_attribute(given.attribute, given.set)?;
-        // SAFETY: the export's contract.
-        let target = unsafe { Target::new(&given.buffer, mesh.positions.len(), "buffer")? };
-        let (rows, width, components) = match attribute {
-            None => (flatten(&mesh.positions), 3, 3),
-            Some(attribute) => {
-                let missing = || error!(InvalidArgument, "the mesh has no {attribute}");
-                let channel = mesh.layout.find(attribute).ok_or_else(missing)?;
-                (
-                    mesh.rows.get(channel.offset..).unwrap_or_default(),
-                    mesh.layout.width(),
-                    channel.components,
-                )
-            }
-        };
-        let asked = target.components();
-        ensure!(asked <= components, "components is {asked}, but the mesh has only {components}");
-        let is_label = matches!(attribute, Some(Attribute::Label(_)));
-        let values = rows.chunks(width).flat_map(|row| &row[..asked]);
-        if is_label {
-            // Signed labels came in as their two's complement, and fit as long as it does.
-            let magnitude =
-                |bits: u32| if target.is_signed() && bits >> 31 == 1 { !bits } else { bits };
-            target.check_whole(
-                values.map(|value| magnitude(value.to_bits())).max().unwrap_or(0),
-                "labels",
-            )?;
-        } else if attribute == Some(Attribute::Joints) && target.check_whole(0, "joints").is_ok() {
-            target.check_whole(values.map(|&joint| joint as u32).max().unwrap_or(0), "joints")?;
-        }
-        Ok(Self { target, rows, width, is_label })
-    }
-
-    fn run(&self, first: usize, count: usize) {
-        let (target, rows) = (self.target.window(first, count), &self.rows[first * self.width..]);
-        if self.is_label {
-            // SAFETY: `f32` and `u32` have one layout, and every bit pattern is valid in both.
-            let bits = unsafe { std::slice::from_raw_parts(rows.as_ptr().cast(), rows.len()) };
-            target.write_whole(bits, self.width);
-        } else {
-            target.write_floats(rows, self.width);
-        }
-    }
 }
 
 /// Copies a mesh's indices, in its own winding. `indices` needs room for `index_count` elements

@@ -4,8 +4,10 @@
 //! until the export returns. Make outputs first and write them last, so a failure changes nothing.
 
 use crate::Result;
-use crate::error::ensure;
+use crate::error::{ensure, error};
 use crate::limits::check_limit;
+use libc::{c_char, c_void};
+use std::ffi::CStr;
 use std::marker::PhantomData;
 
 #[inline]
@@ -253,6 +255,59 @@ impl<T: Copy> OutArray<T> {
     }
 }
 
+/// The host's room for saved data, and for its size.
+pub(crate) struct OutBytes {
+    data: *mut u8,
+    capacity: usize,
+    size: Out<u64>,
+    name: &'static str,
+}
+
+impl OutBytes {
+    pub(crate) unsafe fn new(
+        data: *mut c_void,
+        capacity: u64,
+        size: *mut u64,
+        name: &'static str,
+    ) -> Result<Self> {
+        // SAFETY: the caller's contract.
+        let size = unsafe { Out::new(size, "size")? };
+        ensure!(
+            capacity == 0 || !data.is_null(),
+            NullPointer,
+            "{name} is null, but its capacity is {capacity}"
+        );
+        Ok(Self {
+            data: data.cast(),
+            capacity: capacity.try_into().unwrap_or(usize::MAX),
+            size,
+            name,
+        })
+    }
+
+    /// Announces `len` words, and has `write` hand them over if the host asked for them.
+    pub(crate) fn fill(
+        &self,
+        len: usize,
+        write: impl FnOnce(&mut dyn FnMut(&[u32])),
+    ) -> Result<()> {
+        let (needed, mut written) = (size_of::<u32>() * len, 0);
+        self.size.write(needed as u64)?;
+        if self.data.is_null() {
+            return Ok(());
+        }
+        check_capacity(self.capacity, needed, self.name)?;
+        write(&mut |words| {
+            let (to, bytes) = (self.data.wrapping_add(written), size_of_val(words));
+            written += bytes;
+            assert!(written <= needed);
+            // SAFETY: the contract of `new`, within the capacity.
+            unsafe { to.copy_from_nonoverlapping(words.as_ptr().cast(), bytes) };
+        });
+        Ok(())
+    }
+}
+
 pub(crate) fn check_capacity(capacity: usize, needed: usize, name: &str) -> Result<()> {
     ensure!(
         capacity >= needed,
@@ -260,6 +315,29 @@ pub(crate) fn check_capacity(capacity: usize, needed: usize, name: &str) -> Resu
         "{name}: the buffer is too short, with {capacity} elements where {needed} are needed"
     );
     Ok(())
+}
+
+/// Reads a UTF-8 string that may be null.
+pub(crate) unsafe fn read_text<'a>(text: *const c_char, name: &str) -> Result<Option<&'a str>> {
+    // SAFETY: the caller's contract.
+    let text = (!text.is_null()).then(|| unsafe { CStr::from_ptr(text) }.to_str());
+    text.transpose().map_err(|_| error!(InvalidArgument, "{name} is not UTF-8"))
+}
+
+/// Copies a string with the zero that ends it, as an array.
+pub(crate) unsafe fn write_name(
+    text: &str,
+    name: *mut c_char,
+    capacity: u32,
+    count: *mut u32,
+) -> Result<()> {
+    // SAFETY: the export's contract.
+    let (out, count) = unsafe {
+        (OutArray::new(name.cast::<u8>(), capacity, 0, "name")?, Out::new(count, "count")?)
+    };
+    // A zero within the name must not end it early.
+    let byte = |at| text.as_bytes().get(at).map_or(0, |&byte| if byte == 0 { b' ' } else { byte });
+    out.fill((0..text.len() + 1).map(byte), &count)
 }
 
 /// Reads a field that is 0 or 1.

@@ -43,6 +43,7 @@ kinds! {
     CLOTH_DETAIL = 21 "cloth detail",
     LEVEL = 35 "level",
     BLADE = 5 "blade",
+    COMPOUND = 6 "compound",
     COLLIDER = 25 "collider",
     CAVE = 30 "cave",
     OUTLINES = 31 "outlines",

@@ -3,7 +3,7 @@
 use crate::convex::HullOptions;
 use crate::error::ensure;
 use crate::ffi::runtime::pointers::{choice, flag};
-use crate::ffi::runtime::{Array, Handle, guard, init_desc, versioned};
+use crate::ffi::runtime::{Array, Handle, guard, init_desc, read_desc, versioned};
 use crate::ffi::{
     KERF_SIDE_BOTH, KerfBlade, KerfHull, KerfHullCaps, KerfPlane, KerfPoseDesc, KerfSide,
     KerfStatus, KerfTransform,
@@ -47,6 +47,7 @@ pub struct KerfSliceDesc {
     /// Where the mesh stands in the world. Default null.
     pub transform: *const KerfTransform,
     /// The mesh's colliders, in its own space. If there are any, every piece gets at least one.
+    /// A compound has its own, and takes none here.
     pub hulls: *const KerfHull,
     /// How many `hulls` there are.
     pub hull_count: u32,
@@ -130,13 +131,18 @@ impl Default for KerfSliceDesc {
     }
 }
 
-pub(super) enum Cutter {
+pub(crate) enum Cutter {
     Plane(Plane),
     Blade(Blade),
 }
 
 impl KerfSliceDesc {
-    pub(super) unsafe fn checked(&self, limits: Limits) -> Result<(Cutter, SliceOptions)> {
+    pub(crate) unsafe fn read_or_default(desc: *const Self, name: &str) -> Result<Self> {
+        // SAFETY: the export's contract.
+        if desc.is_null() { Ok(Self::default()) } else { unsafe { read_desc(desc, name) } }
+    }
+
+    pub(crate) unsafe fn checked(&self, limits: Limits) -> Result<(Cutter, SliceOptions)> {
         // SAFETY: the export's contract.
         let options = unsafe { self.options(limits)? };
         match self.blade.id {
@@ -145,7 +151,7 @@ impl KerfSliceDesc {
         }
     }
 
-    pub(super) unsafe fn options(&self, limits: Limits) -> Result<SliceOptions> {
+    pub(crate) unsafe fn options(&self, limits: Limits) -> Result<SliceOptions> {
         ensure!(
             (1..=KERF_SIDE_BOTH).contains(&self.keep),
             "keep is {}, which is no KERF_SIDE_ constant",
@@ -163,11 +169,10 @@ impl KerfSliceDesc {
             hull.get().map_err(|error| error.within(format_args!("hulls[{index}]")))
         };
         // SAFETY: the export's contract.
-        let pose =
-            (!self.pose.is_null()).then(|| unsafe { KerfPoseDesc::read(self.pose, &limits) });
+        let pose = unsafe { KerfPoseDesc::read_optional(self.pose, &limits) };
         Ok(SliceOptions {
             transform,
-            pose: pose.transpose()?,
+            pose: pose?,
             keep: [Some(Side::Front), Some(Side::Back), None][self.keep as usize - 1],
             cap: self.cap_options()?,
             islands: choice(
@@ -186,6 +191,7 @@ impl KerfSliceDesc {
                 ..self.hull_caps.into()
             },
             limits,
+            rig: None,
         })
     }
 

@@ -7,7 +7,6 @@ use crate::ffi::runtime::{Handle, Out, guard, init_desc, read_desc, versioned};
 use crate::ffi::{KerfMesh, KerfStatus, KerfStream};
 use crate::slice::{FractureOptions, Impact, Scatter, Sites, fracture};
 use crate::{Limits, Result};
-use std::sync::Arc;
 
 /// How to fracture. Give `cell_count` or `points`. Places and lengths are in the mesh's own space.
 #[repr(C)]
@@ -57,7 +56,7 @@ impl Default for KerfFractureDesc {
 }
 
 impl KerfFractureDesc {
-    unsafe fn sites(&self, limits: &Limits) -> Result<Sites> {
+    pub(crate) unsafe fn sites(&self, limits: &Limits) -> Result<Sites> {
         let Self { cell_count: count, seed, impact_radius: radius, .. } = *self;
         if self.points.count == 0 {
             let impact = (radius != 0.0).then_some(Impact { point: self.impact.into(), radius });
@@ -70,11 +69,11 @@ impl KerfFractureDesc {
         unsafe { Source::new(&self.points, "points")? }.read_points("points").map(Sites::Points)
     }
 
-    unsafe fn options(&self, limits: Limits) -> Result<FractureOptions> {
+    pub(crate) unsafe fn options(&self, limits: Limits) -> Result<FractureOptions> {
         ensure!(self.reserved == 0, "reserved is {}; it must be zero", self.reserved);
         // SAFETY: the export's contract.
-        let given = (!self.slice.is_null()).then(|| unsafe { read_desc(self.slice, "slice") });
-        let desc = KerfSliceDesc { hull_count: 0, ..given.transpose()?.unwrap_or_default() };
+        let given = unsafe { KerfSliceDesc::read_or_default(self.slice, "slice")? };
+        let desc = KerfSliceDesc { hull_count: 0, ..given };
         // SAFETY: the export's contract.
         Ok(FractureOptions { max_hulls: self.max_hulls, slice: unsafe { desc.options(limits)? } })
     }
@@ -106,6 +105,6 @@ pub unsafe extern "C" fn kerf_mesh_fracture(
             let desc = read_desc(desc, "desc")?;
             (Out::new(cut, "cut")?, desc.sites(&context.limits)?, desc.options(context.limits)?)
         };
-        out.write(KerfCut::adopt(&context, Arc::new(fracture(&mesh, &sites, &options)?))?)
+        out.write(KerfCut::of_mesh(&context, fracture(&mesh, &sites, &options)?)?)
     })
 }

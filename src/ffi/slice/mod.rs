@@ -5,8 +5,11 @@ mod fracture;
 
 mod result;
 
+mod lines;
+
 pub use desc::*;
 pub use fracture::*;
+pub use lines::*;
 pub use result::*;
 
 use super::runtime::pointers::check_array;
@@ -16,7 +19,7 @@ use super::{KerfMesh, KerfStatus};
 use crate::limits::check_limit;
 use crate::memory::try_with_capacity;
 use crate::mesh::Mesh;
-use crate::slice::{Cut, SliceOptions, sever, slice};
+use crate::slice::{Cut, SliceOptions, sever, slice, split_islands};
 use crate::{Error, Result};
 use std::sync::{Arc, OnceLock};
 
@@ -36,12 +39,11 @@ impl Job {
         Ok(Self { mesh, context, cutter, options })
     }
 
-    fn run(&self) -> Result<Arc<Cut>> {
-        let cut = match &self.cutter {
+    fn run(&self) -> Result<Cut> {
+        match &self.cutter {
             Cutter::Plane(plane) => slice(&self.mesh, plane, &self.options),
             Cutter::Blade(blade) => sever(&self.mesh, blade, &self.options),
-        };
-        cut.map(Arc::new)
+        }
     }
 }
 
@@ -61,7 +63,29 @@ pub unsafe extern "C" fn kerf_mesh_slice(
     guard(|| {
         // SAFETY: the export's contract.
         let (job, out) = unsafe { (Job::read(mesh, desc)?, Out::new(cut, "cut")?) };
-        out.write(KerfCut::adopt(&job.context, job.run()?)?)
+        out.write(KerfCut::of_mesh(&job.context, job.run()?)?)
+    })
+}
+
+/// Divides a mesh, and the hulls in `desc`, into the pieces that would fall apart, without cutting
+/// it. `KERF_ISLANDS_NONE` acts as `KERF_ISLANDS_TOUCHING`, and `plane`, `blade` and `keep` are not
+/// used. `desc` may be null for the defaults.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn kerf_mesh_split_islands(
+    mesh: KerfMesh,
+    desc: *const KerfSliceDesc,
+    cut: *mut KerfCut,
+) -> KerfStatus {
+    guard(|| {
+        let (mesh, context) = mesh.get_with_context()?;
+        // SAFETY: the export's contract.
+        let (out, options) = unsafe {
+            (
+                Out::new(cut, "cut")?,
+                KerfSliceDesc::read_or_default(desc, "desc")?.options(context.limits)?,
+            )
+        };
+        out.write(KerfCut::of_mesh(&context, split_islands(&mesh, &options)?)?)
     })
 }
 
@@ -97,7 +121,7 @@ pub unsafe extern "C" fn kerf_mesh_slice_batch(
 
         let mut handles = Vec::with_capacity(jobs.len());
         for (job, cut) in jobs.iter().zip(results.into_iter().filter_map(OnceLock::into_inner)) {
-            match KerfCut::adopt(&job.context, cut) {
+            match KerfCut::of_mesh(&job.context, cut) {
                 Ok(handle) => handles.push(handle),
                 Err(error) => {
                     handles.iter().for_each(|handle| drop(handle.destroy()));

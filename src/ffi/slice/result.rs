@@ -1,15 +1,14 @@
 //! Reads what a cut produced.
 
 use crate::Result;
-use crate::error::{ensure, error};
-use crate::ffi::runtime::convert::Target;
+use crate::body::CompoundCut;
+use crate::error::error;
 use crate::ffi::runtime::{
-    Context, Handle, Kind, Out, OutArray, OutStruct, guard, handle, read_value, versioned,
+    Context, Handle, Kind, Out, OutArray, OutStruct, guard, handle, versioned,
 };
-use crate::ffi::{KERF_SIDE_BOTH, KerfBuffer, KerfHull, KerfMesh, KerfSide, KerfStatus, side_code};
-use crate::geometry::flatten;
+use crate::ffi::{KERF_SIDE_BOTH, KerfHull, KerfMesh, KerfPlane, KerfSide, KerfStatus, side_code};
 use crate::memory::heap_bytes;
-use crate::slice::{Contact, Cut, Piece};
+use crate::slice::{Contact, Cut, CutLoop, Piece};
 use std::sync::Arc;
 
 /// The immutable result of a cut. Meshes and hulls taken from it outlive it.
@@ -19,17 +18,24 @@ pub struct KerfCut {
     /// Opaque; zero is null.
     pub id: u64,
 }
-handle!(KerfCut, Cut, Kind::CUT);
+handle!(KerfCut, CompoundCut, Kind::CUT);
 
 impl KerfCut {
-    pub(super) fn adopt(context: &Arc<Context>, cut: Arc<Cut>) -> Result<Self> {
+    /// The cut of a mesh has no compounds.
+    pub(super) fn of_mesh(context: &Arc<Context>, cut: Cut) -> Result<Self> {
+        Self::adopt(context, CompoundCut { cut, pieces: Vec::new() })
+    }
+
+    pub(crate) fn adopt(context: &Arc<Context>, whole: CompoundCut) -> Result<Self> {
+        let cut = &whole.cut;
         let of_piece = |piece: &Piece| {
             piece.mesh.bytes() + piece.hulls.iter().map(|hull| hull.bytes()).sum::<usize>()
         };
-        let of_loops: usize = cut.loops.iter().map(|line| heap_bytes(&line.points)).sum();
+        let of_loops: usize =
+            cut.loops.iter().chain(&cut.wounds).map(|line| heap_bytes(&line.points)).sum();
         let of_pieces: usize = cut.pieces.iter().map(of_piece).sum();
-        let bytes = size_of::<Cut>() + of_pieces + of_loops + heap_bytes(&cut.contacts);
-        Self::register(context, cut, bytes)
+        let bytes = heap_bytes(&cut.pieces) + heap_bytes(&cut.planes) + of_pieces + of_loops + heap_bytes(&cut.contacts);
+        Self::register(context, Arc::new(whole), bytes)
     }
 }
 
@@ -56,6 +62,12 @@ pub struct KerfCutInfo {
     pub dropped_hull_count: u32,
     /// Pairs of a fracture's pieces that touch.
     pub contact_count: u32,
+    /// Cuts that were made: one for a plane, one for each pass of a blade, none for a fracture.
+    pub plane_count: u32,
+    /// Lines along which a blade broke the surface without passing right through.
+    pub wound_count: u32,
+    /// Points in all the wounds.
+    pub wound_point_count: u32,
 }
 versioned!(KerfCutInfo, contact_count);
 
@@ -72,6 +84,8 @@ pub struct KerfPieceInfo {
     pub hull_count: u32,
     /// In a fracture, the number of the point whose cell it lies in. Otherwise zero.
     pub cell: u32,
+    /// Which of the cut's planes made it. Zero if there are none.
+    pub plane: u32,
 }
 versioned!(KerfPieceInfo, cell);
 
@@ -89,36 +103,22 @@ pub struct KerfCutContact {
     pub normal: [f32; 3],
 }
 
-/// A line along which the plane met the surface, for blood, sparks and decals. An outer loop
-/// turns about the plane's normal as a `KERF_WINDING_STANDARD` triangle does about its own, and
-/// a hole the other way.
-#[repr(C)]
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct KerfCutLoop {
-    /// Where its points start among those of `kerf_cut_read_loop_points`.
-    pub first_point: u32,
-    /// The first point is not repeated at the end.
-    pub point_count: u32,
-    /// 1, or 0 where the surface has a gap.
-    pub is_closed: u32,
-}
-
-fn piece_of(cut: &Cut, index: u32) -> Result<&Piece> {
+pub(crate) fn piece_of(cut: &Cut, index: u32) -> Result<&Piece> {
     let count = cut.pieces.len();
     cut.pieces
         .get(index as usize)
         .ok_or_else(|| error!(InvalidArgument, "piece is {index}, but the cut has {count} pieces"))
 }
 
-fn loop_point_count(cut: &Cut) -> usize {
-    cut.loops.iter().map(|line| line.points.len()).sum()
+pub(super) fn point_count(lines: &[CutLoop]) -> usize {
+    lines.iter().map(|line| line.points.len()).sum()
 }
 
 /// Reports a cut's counts.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kerf_cut_get_info(cut: KerfCut, info: *mut KerfCutInfo) -> KerfStatus {
     guard(|| {
-        let cut = cut.borrow()?;
+        let cut = &cut.borrow()?.cut;
         // SAFETY: the export's contract.
         unsafe { OutStruct::new(info, "info")? }.write(KerfCutInfo {
             struct_size: 0,
@@ -126,10 +126,13 @@ pub unsafe extern "C" fn kerf_cut_get_info(cut: KerfCut, info: *mut KerfCutInfo)
             piece_count: cut.pieces.len() as u32,
             loop_count: cut.loops.len() as u32,
             open_loop_count: cut.loops.iter().filter(|line| !line.is_closed).count() as u32,
-            loop_point_count: loop_point_count(&cut) as u32,
+            loop_point_count: point_count(&cut.loops) as u32,
             dropped_piece_count: cut.dropped_pieces,
             dropped_hull_count: cut.dropped_hulls,
             contact_count: cut.contacts.len() as u32,
+            plane_count: cut.planes.len() as u32,
+            wound_count: cut.wounds.len() as u32,
+            wound_point_count: point_count(&cut.wounds) as u32,
         })
     })
 }
@@ -142,8 +145,8 @@ pub unsafe extern "C" fn kerf_cut_get_piece_info(
     info: *mut KerfPieceInfo,
 ) -> KerfStatus {
     guard(|| {
-        let cut = cut.borrow()?;
-        let piece = piece_of(&cut, piece)?;
+        let cut = &cut.borrow()?.cut;
+        let piece = piece_of(cut, piece)?;
         // SAFETY: the export's contract.
         let out = unsafe { OutStruct::new(info, "info")? };
         out.write(KerfPieceInfo {
@@ -151,12 +154,14 @@ pub unsafe extern "C" fn kerf_cut_get_piece_info(
             side: piece.side.map_or(KERF_SIDE_BOTH, side_code),
             hull_count: piece.hulls.len() as u32,
             cell: piece.cell,
+            plane: piece.plane,
         })
     })
 }
 
 /// Gives a new handle to a piece's mesh, without copying it. The mesh has all the input's
-/// attributes and sections, in the same order; `kerf_mesh_get_mass` gives its mass.
+/// attributes and sections, in the same order; `kerf_mesh_get_mass` gives its mass. For a piece
+/// of a compound it is a copy, with all the parts joined.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kerf_cut_get_piece_mesh(
     cut: KerfCut,
@@ -167,7 +172,9 @@ pub unsafe extern "C" fn kerf_cut_get_piece_mesh(
         let (cut, context) = cut.get_with_context()?;
         // SAFETY: the export's contract.
         let out = unsafe { Out::new(mesh, "mesh")? };
-        out.write(KerfMesh::adopt(&context, piece_of(&cut, piece)?.mesh.clone())?)
+        let own = &piece_of(&cut.cut, piece)?.mesh;
+        let joined = cut.pieces.get(piece as usize).map(|it| it.to_mesh()).transpose()?;
+        out.write(KerfMesh::adopt(&context, joined.map_or_else(|| own.clone(), Arc::new))?)
     })
 }
 
@@ -182,15 +189,9 @@ pub unsafe extern "C" fn kerf_cut_get_piece_hulls(
 ) -> KerfStatus {
     guard(|| {
         let (cut, context) = cut.get_with_context()?;
-        let own = &piece_of(&cut, piece)?.hulls;
+        let own = &piece_of(&cut.cut, piece)?.hulls;
         // SAFETY: the export's contract.
-        let (out, count) =
-            unsafe { (OutArray::new(hulls, capacity, 0, "hulls")?, Out::new(count, "count")?) };
-        if hulls.is_null() || own.len() > capacity as usize {
-            return out.announce(own.len(), &count).map(drop);
-        }
-        let entries = own.iter().map(|hull| (hull.clone(), hull.bytes()));
-        out.fill(KerfHull::register_all(&context, entries)?.into_iter(), &count)
+        unsafe { KerfHull::hand_over(&context, own.iter(), (hulls, capacity), count) }
     })
 }
 
@@ -204,7 +205,7 @@ pub unsafe extern "C" fn kerf_cut_get_contacts(
     count: *mut u32,
 ) -> KerfStatus {
     guard(|| {
-        let cut = cut.borrow()?;
+        let cut = &cut.borrow()?.cut;
         // SAFETY: the export's contract.
         let (out, count) = unsafe {
             (OutArray::new(contacts, capacity, stride, "contacts")?, Out::new(count, "count")?)
@@ -219,55 +220,23 @@ pub unsafe extern "C" fn kerf_cut_get_contacts(
     })
 }
 
-/// Lists the cut's loops: the closed ones, then the open ones.
+/// Lists the planes of the cuts, in the order in which they were made and in the mesh's own space.
+/// A piece's `side` is a side of its plane.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn kerf_cut_get_loops(
+pub unsafe extern "C" fn kerf_cut_get_planes(
     cut: KerfCut,
-    loops: *mut KerfCutLoop,
+    planes: *mut KerfPlane,
     capacity: u32,
     stride: u32,
     count: *mut u32,
 ) -> KerfStatus {
     guard(|| {
-        let cut = cut.borrow()?;
+        let cut = &cut.borrow()?.cut;
         // SAFETY: the export's contract.
         let (out, count) = unsafe {
-            (OutArray::new(loops, capacity, stride, "loops")?, Out::new(count, "count")?)
+            (OutArray::new(planes, capacity, stride, "planes")?, Out::new(count, "count")?)
         };
-        let mut end = 0;
-        let described = cut.loops.iter().map(|line| {
-            let (first_point, point_count) = (end, line.points.len() as u32);
-            end += point_count;
-            KerfCutLoop { first_point, point_count, is_closed: line.is_closed.into() }
-        });
-        out.fill(described, &count)
-    })
-}
-
-/// Copies the points of all the loops, in the mesh's own space. `points` needs room for
-/// `loop_point_count` elements of three components.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn kerf_cut_read_loop_points(
-    cut: KerfCut,
-    points: *const KerfBuffer,
-) -> KerfStatus {
-    guard(|| {
-        let cut = cut.borrow()?;
-        // SAFETY: the export's contract.
-        let target = unsafe {
-            Target::new(&read_value(points, "points")?, loop_point_count(&cut), "points")?
-        };
-        ensure!(
-            target.components() == 3,
-            "points have {} components; they take 3",
-            target.components()
-        );
-        let mut first = 0;
-        for line in &cut.loops {
-            target.window(first, line.points.len()).write_floats(flatten(&line.points), 3);
-            first += line.points.len();
-        }
-        Ok(())
+        out.fill(cut.planes.iter().map(|&plane| plane.into()), &count)
     })
 }
 

@@ -31,12 +31,12 @@ pub(in crate::files) fn read_model(
         warnings.push(format!("{skipped} primitives of points or lines were skipped"));
     }
     let materials = document.materials(&mut warnings)?;
-    Ok(Model { mesh: whole.into_mesh()?, materials, warnings })
+    Ok(Model { mesh: whole.into_mesh()?, materials, warnings, hulls: Vec::new() })
 }
 
 impl Document<'_> {
     /// Refuses a scene that would be past the limits, and counts its points and lines.
-    fn check_size(&self, visits: &[Visit]) -> Result<u64> {
+    pub(super) fn check_size(&self, visits: &[Visit]) -> Result<u64> {
         let (mut total, mut instances, mut skipped) = (Extent::default(), 0, 0);
         for visit in visits.iter().filter(|visit| self.root.nodes[visit.node].mesh.is_some()) {
             let node = &self.root.nodes[visit.node];

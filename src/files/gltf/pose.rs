@@ -75,18 +75,28 @@ impl Document<'_> {
         Ok(whole)
     }
 
-    /// For each joint, the map from the bind pose to the world.
-    fn joint_transforms(&self, index: Whole, skeleton: &Skeleton) -> Result<Vec<DAffine3>> {
+    /// For each of a skin's joints, the map from the mesh's space to its own.
+    pub(super) fn inverse_binds(&self, index: Whole) -> Result<Vec<Mat4>> {
         let skin = element(&self.root.skins, index, "skin")?;
         self.take_bytes((skin.joints.len() * size_of::<DAffine3>()) as u64)?;
-        let inverse_binds: Vec<[f32; 16]> = match skin.inverse_bind_matrices {
+        let matrices: Vec<[f32; 16]> = match skin.inverse_bind_matrices {
             Some(accessor) => self.floats(accessor, None)?,
             None => vec![Mat4::IDENTITY.to_cols_array(); skin.joints.len()],
         };
-        let (held, needed) = (inverse_binds.len(), skin.joints.len());
+        let (held, needed) = (matrices.len(), skin.joints.len());
         ensure!(held >= needed, BadFile, "skin {index} has {held} matrices for {needed} joints");
-        let transform = |(&joint, inverse_bind): (&Whole, &[f32; 16])| {
-            let inverse_bind = DAffine3::from_mat4(Mat4::from_cols_array(inverse_bind).as_dmat4());
+        try_collect(needed, matrices[..needed].iter().map(Mat4::from_cols_array))
+    }
+
+    /// For each joint, the map from the bind pose to the world.
+    pub(super) fn joint_transforms(
+        &self,
+        index: Whole,
+        skeleton: &Skeleton,
+    ) -> Result<Vec<DAffine3>> {
+        let inverse_binds = self.inverse_binds(index)?;
+        let transform = |(&joint, inverse_bind): (&Whole, &Mat4)| {
+            let inverse_bind = DAffine3::from_mat4(inverse_bind.as_dmat4());
             ensure!(
                 inverse_bind.is_finite(),
                 BadFile,
@@ -95,7 +105,7 @@ impl Document<'_> {
             let world = element(&skeleton.0, joint, "the joint node")?;
             Ok(world.map_or(DAffine3::IDENTITY, |world| world * inverse_bind))
         };
-        skin.joints.iter().zip(&inverse_binds).map(transform).collect()
+        self.root.skins[index.index()].joints.iter().zip(&inverse_binds).map(transform).collect()
     }
 }
 

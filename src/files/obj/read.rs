@@ -74,7 +74,7 @@ pub(in crate::files) fn read_model(
     }
     let (libraries, numbers) = (&contents.libraries, &contents.material_numbers);
     let materials = library::read(libraries, numbers, surroundings, limits, &mut warnings);
-    Ok(Model { mesh, materials, warnings })
+    Ok(Model { mesh, materials, warnings, hulls: Vec::new() })
 }
 
 fn check_counts(vertices: usize, triangles: usize, limits: &Limits) -> Result<()> {

@@ -1,135 +1,130 @@
-//! Cuts only where a blade has passed right through.
-//!
-//! The chosen cross-sections are split and capped within one mesh, which then falls into islands.
+//! Cuts only where a blade has passed right through, pass after pass.
 
 mod choose;
-mod stroke;
+mod contacts;
+mod cross_sections;
+mod open;
+mod passes;
+mod sweep;
+mod timeline;
+mod wounds;
 
-use super::assemble::{Assembly, Untouched};
-use super::classify::{NUMBER_MASK, Sides};
-use super::deal::{deal_whole, list_touching};
-use super::incision::Incision;
-use super::islands::{self, Mark};
+use super::classify::Sides;
 use super::options::SliceOptions;
-use super::pieces::{self, Colliders};
-use super::result::Cut;
+use super::result::{Cut, Piece};
 use super::subject::Subject;
 use super::task::Task;
 use crate::Result;
-use crate::geometry::{Blade, Side, tolerance};
-use crate::memory::{try_collect, try_filled, try_with_capacity};
-use crate::mesh::Mesh;
-use crate::mesh::groups::{Grouped, Surface, ranges};
-use std::ops::Range;
-use stroke::Stroke;
+use crate::geometry::Blade;
+use crate::limits::check_limit;
+use cross_sections::CrossSections;
+use passes::Pass;
+use timeline::Timeline;
+
+/// What a pass may do.
+#[derive(Clone, Copy)]
+enum Turn<'a> {
+    /// The blade has gone on since.
+    Earlier,
+    /// The blade may still be busy with it.
+    Last(&'a Timeline<'a>),
+    /// It only wounds, until the pass that follows it closely is done.
+    Waiting,
+}
 
 pub(super) fn sever(subject: &Subject<'_>, blade: &Blade, options: &SliceOptions) -> Result<Cut> {
-    let Some(stroke) = Stroke::through(subject, blade)? else { return Ok(Cut::default()) };
-    let Ok(sides) = Sides::of(subject, &stroke.plane)? else { return Ok(Cut::default()) };
-    Task::run(subject, &stroke.plane, options, |task| try_sever(task, &stroke, &sides))
-}
-
-fn try_sever(task: Task<'_>, stroke: &Stroke, sides: &Sides) -> Result<Option<Cut>> {
-    let Task { subject, surface, plane, options, .. } = task;
-    let mesh = subject.mesh;
-    assert!(sides.codes.len() >= mesh.positions.len());
-    // SAFETY: a mesh's indices are in range, and each vertex has a code.
-    let met = unsafe { list_touching(surface.triangles, &sides.codes)? };
-    let (chosen, spared) = choose::choose(task, stroke, sides, met)?;
-    if chosen.is_empty() {
-        return Ok(Some(Cut::default()));
-    }
-    if subject.skinner.is_none() {
-        mesh.try_weld_ids()?;
-    }
-
-    let mut codes = try_with_capacity(sides.codes.len())?;
-    codes.extend_from_slice(&sides.codes);
-    let (members, mut marks) = renumber(mesh, surface, &chosen, &mut codes)?;
-    let (count, codes) = (marks.len(), &codes[..]);
-    let (triangles, touching) = set_apart(surface, &chosen, codes, count == mesh.positions.len())?;
-    let Some((incision, [front, back])) = Incision::new(task, codes, [count; 2], &touching)? else {
-        return Ok(None);
-    };
-    let is_posed = subject.skinner.is_some();
-    let kerf = if is_posed { tolerance::posed_kerf(&mesh.bounds) } else { sides.thickness };
-    let untouched = Untouched { members: &members, count, codes, triangles };
-    let opened = Assembly::new(&incision, untouched, (&Side::BOTH, [front, back]), kerf)?;
-    for side in Side::BOTH {
-        marks.extend(std::iter::repeat_n(Mark::on_the_cut(side), incision.added_vertices(side)));
-    }
-    let renumbered = |number: u32| {
-        surface.triangles[number as usize].map(|vertex| codes[vertex as usize] & NUMBER_MASK)
-    };
-    let bridges = try_collect(spared.len(), spared.into_iter().map(renumbered))?;
-    let parts = islands::separate(task, opened, &bridges, &marks)?;
-    let reach = if options.hulls.is_empty() { Vec::new() } else { incision.boxes() };
-    let (cut, _) = pieces::finish(parts, options, Colliders::Split { plane, reach: Some(&reach) })?;
-    Ok(Some(Cut { loops: incision.loops(), ..cut }))
-}
-
-/// Numbers all the vertices that stay, whatever their side. Gives a bit for each of those, and
-/// their marks. The ones in the plane that the chosen triangles use go: the rim has copies.
-fn renumber(
-    mesh: &Mesh,
-    surface: &Surface<'_>,
-    chosen: &[u32],
-    codes: &mut [u32],
-) -> Result<(Vec<u64>, Vec<Mark>)> {
-    let count = mesh.positions.len();
-    let mut members = try_filled(u64::MAX, count.div_ceil(64))?;
-    members[(count - 1) / 64] >>= count.next_multiple_of(64) - count;
-    let corners = chosen.iter().flat_map(|&number| surface.triangles[number as usize]);
-    for vertex in
-        corners.filter(|&vertex| codes[vertex as usize] == 0).chain(mesh.unused.iter().copied())
-    {
-        members[vertex as usize / 64] &= !(1 << (vertex % 64));
-    }
-    let mut marks = try_with_capacity(count + 8 * chosen.len())?;
-    for (codes, &bits) in codes[..count].chunks_mut(64).zip(&members) {
-        let first = marks.len() as u32;
-        let number = |code: &mut u32, number: u32| {
-            *code = *code & !NUMBER_MASK | number;
-            Mark::of_code(*code)
+    blade.check_area()?;
+    let timeline = Timeline::new(blade.positions());
+    let passes = passes::passes(subject, blade, &timeline)?;
+    let (first_waiting, mut cut) =
+        (first_waiting(subject, &passes, &timeline, options)?, Cut::default());
+    for (number, pass) in passes.iter().enumerate() {
+        let turn = match number {
+            _ if number + 1 == passes.len() => Turn::Last(&timeline),
+            _ if number >= first_waiting => Turn::Waiting,
+            _ => Turn::Earlier,
         };
-        if bits == u64::MAX {
-            marks
-                .extend(codes.iter_mut().zip(first..first + 64).map(|(code, at)| number(code, at)));
-        } else {
-            let kept = codes.iter_mut().zip(0..).filter(|(_, bit)| bits >> bit & 1 == 1);
-            marks.extend(kept.zip(first..).map(|((code, _), at)| number(code, at)));
+        let plane = cut.planes.len();
+        if plane == 0 {
+            append(&mut cut, cut_pass(subject, pass, turn, options)?, plane, None);
+            continue;
         }
+        for piece in std::mem::take(&mut cut.pieces) {
+            let options = &SliceOptions { hulls: piece.hulls.clone(), ..options.clone() };
+            let subject = &Subject::new(&piece.mesh, options.pose.as_ref())?;
+            let made = cut_pass(subject, pass, turn, options)?;
+            cut.pieces.extend(made.planes.is_empty().then(|| piece.clone()));
+            append(&mut cut, made, plane, Some(&piece));
+        }
+        check_limit(cut.pieces.len() as u64, "pieces", options.limits.max_pieces, "max_pieces")?;
     }
-    Ok((members, marks))
+    cut.pieces.sort_by_key(|piece| piece.side.map_or(2, |side| side as usize));
+    cut.loops.sort_by_key(|line| !line.is_closed);
+    Ok(cut)
 }
 
-/// The other triangles, renumbered for the vertices that stay, and the chosen ones as they are.
-fn set_apart(
-    surface: &Surface<'_>,
-    chosen: &[u32],
-    codes: &[u32],
-    all_stay: bool,
-) -> Result<(Grouped, Grouped)> {
-    let copy = |range: Range<usize>, to: &mut Vec<[u32; 3]>| {
-        if !all_stay {
-            return deal_whole(&surface.triangles[range], codes, to);
+/// Adds what the pass whose plane gets the number `plane` made of the whole, or of a piece.
+fn append(cut: &mut Cut, mut made: Cut, plane: usize, parent: Option<&Piece>) {
+    for piece in &mut made.pieces {
+        piece.plane = plane as u32;
+        if let Some(parent) = parent {
+            let origin = |source: Option<u32>| parent.hull_sources[source? as usize];
+            piece.hull_sources.iter_mut().for_each(|source| *source = origin(*source));
         }
-        // Usually every vertex stays, and keeps its number.
-        to.extend_from_slice(&surface.triangles[range]);
-        Ok(())
-    };
-    let mut others = Grouped::new(try_with_capacity(surface.triangles.len() + 5 * chosen.len())?);
-    let (mut touching, mut chosen) =
-        (Grouped::default(), chosen.iter().map(|&number| number as usize).peekable());
-    for (group, mut rest) in ranges(&surface.runs) {
-        while let Some(number) = chosen.next_if(|number| rest.contains(number)) {
-            copy(rest.start..number, &mut others.triangles)?;
-            touching.triangles.push(surface.triangles[number]);
-            rest.start = number + 1;
-        }
-        copy(rest, &mut others.triangles)?;
-        others.end_run(group);
-        touching.end_run(group);
     }
-    Ok((others, touching))
+    cut.planes.extend(made.planes.first().filter(|_| cut.planes.len() == plane));
+    cut.pieces.append(&mut made.pieces);
+    cut.loops.append(&mut made.loops);
+    cut.wounds.append(&mut made.wounds);
+    cut.dropped_pieces += made.dropped_pieces;
+    cut.dropped_hulls += made.dropped_hulls;
+}
+
+/// The first of the passes that run on into a last one which has given out nothing yet.
+fn first_waiting(
+    subject: &Subject<'_>,
+    passes: &[Pass],
+    timeline: &Timeline,
+    options: &SliceOptions,
+) -> Result<usize> {
+    let runs_on = |pair: &&[Pass]| timeline.first_warning(pair[1].steps[0]) <= pair[0].steps[1] + 1;
+    let count = passes.windows(2).rev().take_while(runs_on).count();
+    let Some(last) = passes.last().filter(|_| count > 0) else { return Ok(passes.len()) };
+    let Ok(sides) = Sides::of(subject, &last.plane)? else { return Ok(passes.len()) };
+    let gap = gap(subject, &sides, options);
+    let clear = Task::run(subject, &last.plane, options, |task| {
+        let sections = CrossSections::new(task, &sides, &last.frame)?;
+        Ok(Some(choose::choose(&sections, last, Some(timeline), gap)?.clear))
+    })?;
+    Ok(if clear <= last.steps[0] { passes.len() - 1 - count } else { passes.len() })
+}
+
+/// The result has no plane if the pass cuts nothing.
+fn cut_pass(subject: &Subject<'_>, pass: &Pass, turn: Turn, options: &SliceOptions) -> Result<Cut> {
+    let Ok(sides) = Sides::of(subject, &pass.plane)? else { return Ok(Cut::default()) };
+    let gap = gap(subject, &sides, options);
+    Task::run(subject, &pass.plane, options, |task| {
+        let sections = CrossSections::new(task, &sides, &pass.frame)?;
+        let timeline = if let Turn::Last(timeline) = turn { Some(timeline) } else { None };
+        let mut choice = choose::choose(&sections, pass, timeline, gap)?;
+        if matches!(turn, Turn::Waiting) {
+            choice.is_cut.fill(false);
+        }
+        let mut cut = Some(Cut::default());
+        if choice.is_cut.contains(&true) {
+            let [chosen, spared] = [true, false].map(|is_cut| {
+                let meetings = sections.meetings.iter();
+                let own = meetings.filter(|it| choice.is_cut[sections.section_of(it)] == is_cut);
+                Vec::from_iter(own.map(|meeting| meeting.triangle))
+            });
+            cut = open::open(task, &sides, &chosen, &spared)?;
+        }
+        let wounds = wounds::wounds(&sections, &pass.sweep, &choice)?;
+        Ok(cut.map(|cut| Cut { wounds, ..cut }))
+    })
+}
+
+/// What counts as touching in a pass's plane.
+fn gap(subject: &Subject<'_>, sides: &Sides, options: &SliceOptions) -> f64 {
+    f64::from(options.touch_tolerance * subject.bounds.diagonal()) + 4.0 * sides.thickness
 }

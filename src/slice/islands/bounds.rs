@@ -4,8 +4,8 @@ use super::blocks::{Lanes, Padded, bounds_of};
 use super::labels::Labels;
 use super::view::MeshView;
 use crate::Result;
-use crate::geometry::Aabb;
 use crate::geometry::lanes::with_lanes;
+use crate::geometry::{Aabb, tolerance};
 use crate::memory::{try_collect, try_filled};
 use fearless_simd::{f32x4, f32x8, prelude::*};
 use glam::Vec3;
@@ -14,6 +14,11 @@ use glam::Vec3;
 pub(super) const FEW_SHELLS: usize = 64;
 /// So many vertices in a row are boxed together if they share their shell, as they mostly do.
 const BATCH: usize = 8;
+
+/// A blade's kerf takes a little off a solid, and nothing off a cavity that it only touches.
+pub(super) fn may_enclose(outer: Aabb, inner: Aabb) -> bool {
+    outer.grown(2.0 * tolerance::posed_kerf(&outer) as f32).encloses(inner)
+}
 
 pub(super) struct ShellBounds {
     /// Of the view's vertices.

@@ -4,7 +4,8 @@
 //! speaks for them all.
 
 use super::block_cache::BlockCache;
-use super::bounds::FEW_SHELLS;
+use super::bounds::{FEW_SHELLS, may_enclose};
+use super::mark::Mark;
 use super::shells::{Shells, Subset};
 use crate::Result;
 use crate::geometry::Aabb;
@@ -16,8 +17,12 @@ use glam::{DVec3, Vec3};
 
 /// Joins each cavity to the smallest solid around it. With `join_buried`, an island inside
 /// another's material joins it too, while one that is loose in a cavity does not.
+///
+/// `marks` are the shells', or none. A posed cut is taken back to bind space joint by joint, where
+/// a shell may lie within one from the other side.
 pub(super) fn join_enclosed(
     cache: &mut BlockCache<'_>,
+    marks: &[Mark],
     join_buried: bool,
     islands: &mut DisjointSets,
 ) -> Result<()> {
@@ -38,20 +43,29 @@ pub(super) fn join_enclosed(
         extents[root as usize] = extents[root as usize].union(own);
     }
 
+    let mut island_marks = try_filled(Mark::default(), marks.len())?;
+    for (&root, &own) in roots.iter().zip(marks) {
+        island_marks[root as usize] = island_marks[root as usize] | own;
+    }
+
     let (mut around, mut joins) =
         (try_with_capacity(solids.len())?, try_with_capacity(island_count)?);
     let mut blocks = Vec::new();
     for inner in filled.iter().copied().filter(is_root) {
         let extent = extents[inner as usize];
         let holds = |&outer: &u32| {
-            let own = bounds[outer as usize];
-            roots[outer as usize] != inner && own.encloses(extent)
+            let is_across = |mark: &Mark| mark.is_across_from(island_marks[inner as usize]);
+            roots[outer as usize] != inner
+                && may_enclose(bounds[outer as usize], extent)
+                && !marks.get(outer as usize).is_some_and(is_across)
         };
         around.clear();
         match &tree {
-            Some((tree, order)) => tree.visit_overlapping(&Aabb::around(&[extent.min]), |leaf| {
-                around.extend(order[leaf].iter().map(|&at| solids[at as usize]).filter(holds));
-            }),
+            Some((tree, order)) => {
+                tree.visit_overlapping(&Aabb::around(&[extent.center()]), |leaf| {
+                    around.extend(order[leaf].iter().map(|&at| solids[at as usize]).filter(holds));
+                })
+            }
             None => around.extend(solids.iter().copied().filter(holds)),
         }
         if around.is_empty() || !(join_buried || is_cavity(shells, inner)) {

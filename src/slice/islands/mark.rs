@@ -31,6 +31,12 @@ impl Mark {
         }
     }
 
+    /// Whether the plane or the cut lies between what has these marks.
+    pub(super) fn is_across_from(self, other: Self) -> bool {
+        let differ = |a: Option<Side>, b: Option<Side>| a.zip(b).is_some_and(|(a, b)| a != b);
+        differ(self.lies_on(), other.lies_on()) || differ(self.was_cut_on(), other.was_cut_on())
+    }
+
     /// The side of the cut, if there is just one.
     pub(super) fn was_cut_on(self) -> Option<Side> {
         Self(self.0 >> 2).lies_on()

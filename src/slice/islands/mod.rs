@@ -12,6 +12,7 @@ mod labels;
 mod mark;
 mod meshes;
 mod oriented;
+mod riders;
 mod shells;
 mod submeshes;
 mod touching;
@@ -29,12 +30,14 @@ use crate::Result;
 use crate::geometry::{Aabb, Side};
 use crate::limits::check_limit;
 use crate::memory::{try_collect, try_filled};
+use crate::mesh::groups::Grouped;
 use crate::mesh::{Forest, Inheritance, Mesh, Role, Section};
 use crate::spatial::DisjointSets;
 use block_cache::BlockCache;
-use bounds::ShellBounds;
+use bounds::{ShellBounds, may_enclose};
 use contact::NarrowPhase;
 use labels::Labels;
+use riders::Riders;
 use shells::Shells;
 use std::sync::Arc;
 use submeshes::Submeshes;
@@ -113,6 +116,15 @@ pub(super) fn islands_of(
     Ok(islands.into_iter().map(|(mesh, _)| mesh).collect())
 }
 
+/// The parts of a mesh that has not been cut.
+pub(super) fn of_uncut(mesh: &Mesh, options: &SliceOptions) -> Result<Vec<Part>> {
+    let surface = mesh.solid_with(options.cap.close_open_loops)?;
+    let triangles = try_collect(surface.triangles.len(), surface.triangles.iter().copied())?;
+    let piece = mesh.as_piece(Grouped { triangles, runs: surface.runs.to_vec() })?;
+    let part = |mesh| Part { mesh, side: None, cell: 0, lies_on: None };
+    Ok(islands_of(mesh, options, piece)?.into_iter().map(part).collect())
+}
+
 fn forest_of(task: Task<'_>) -> Result<Option<&Forest>> {
     // Closing the sheets gives other lids than the mesh's own.
     let has_other_lids = task.options.cap.close_open_loops && task.surface.has(Role::Lid);
@@ -130,6 +142,8 @@ struct Division<'a> {
     may_face: bool,
     /// Empty unless the mesh holds both sides of a cut.
     marks: &'a [Mark],
+    /// The first of the vertices that the cut made.
+    first_new: usize,
 }
 
 impl<'a> Division<'a> {
@@ -138,15 +152,16 @@ impl<'a> Division<'a> {
         let gap = if is_touching { options.touch_tolerance * whole.bounds.diagonal() } else { 0.0 };
         let may_face = !marks.is_empty()
             || (0..whole.sections.len() as u32).any(|section| whole.holds_caps(section));
-        Self { options, gap, may_face, marks }
+        Self { options, gap, may_face, marks, first_new: usize::MAX }
     }
 
     fn of_assembly(
-        self,
+        mut self,
         assembly: Assembly<'_>,
         bridges: &[[u32; 3]],
         forest: Option<&Forest>,
     ) -> Result<Vec<Island>> {
+        self.first_new = assembly.untouched.count;
         let Some((weld, added_ids)) = &assembly.weld else {
             return self.of_mesh(assembly.into_mesh()?);
         };
@@ -203,19 +218,24 @@ impl<'a> Division<'a> {
             labels.count = count;
         }
         let islands = Submeshes::new(view, &labels)?;
-        let (mut shell_counts, mut marks) =
-            (try_filled(0u32, count)?, try_filled(Mark::default(), count)?);
+        let (mut shell_counts, marks) = (try_filled(0u32, count)?, self.marks_by(&labels)?);
         island_of_shell.iter().for_each(|&island| shell_counts[island as usize] += 1);
-        for (&mark, &island) in self.marks.iter().zip(&labels.of_vertex) {
+        let marks = try_collect(count, islands.order.iter().map(|&island| marks[island]))?;
+        let meshes = islands.into_meshes(|island| shell_counts[island] == 1)?;
+        try_collect(count, meshes.into_iter().zip(marks)).map(Some)
+    }
+
+    /// The marks of all the vertices that have each label.
+    fn marks_by(self, labels: &Labels) -> Result<Vec<Mark>> {
+        let mut marks = try_filled(Mark::default(), labels.count)?;
+        for (&mark, &label) in self.marks.iter().zip(&labels.of_vertex) {
             // Marks mostly repeat, and a store for each would make the next wait.
-            let all = &mut marks[island as usize];
+            let all = &mut marks[label as usize];
             if *all | mark != *all {
                 *all = *all | mark;
             }
         }
-        let marks = try_collect(count, islands.order.iter().map(|&island| marks[island]))?;
-        let meshes = islands.into_meshes(|island| shell_counts[island] == 1)?;
-        try_collect(count, meshes.into_iter().zip(marks)).map(Some)
+        Ok(marks)
     }
 
     /// Joins the shells that stay together.
@@ -226,18 +246,27 @@ impl<'a> Division<'a> {
         let boxes = ShellBounds::new(view, labels)?;
         let may_join = |a: Aabb, b: Aabb| match is_touching {
             true => a.grown(self.gap).overlaps(&b),
-            false => [a, b].contains(&a.union(b)),
+            false => may_enclose(a, b) || may_enclose(b, a),
         };
-        if boxes.are_all_loose(may_join) {
+        let rig = self.options.rig.as_deref().filter(|_| is_touching);
+        if rig.is_none() && boxes.are_all_loose(may_join) {
             return Ok(islands);
         }
         let shells = &Shells::new(view, labels, boxes)?;
         let mut blocks = BlockCache::new(shells);
+        let riders =
+            rig.map(|rig| Riders::new(rig, (view, labels, shells), self.first_new)).transpose()?;
         if is_touching {
+            let are_kin = |a, b| riders.as_ref().is_none_or(|riders| riders.are_kin(a, b));
             let test = NarrowPhase::new(&mut blocks, self.marks, self.gap, self.may_face)?;
-            touching::join_touching(shells, test, &mut islands)?;
+            touching::join_touching(shells, test, &are_kin, &mut islands)?;
         }
-        enclosure::join_enclosed(&mut blocks, is_touching, &mut islands)?;
+        let marks = if self.marks.is_empty() { Vec::new() } else { self.marks_by(labels)? };
+        enclosure::join_enclosed(&mut blocks, &marks, is_touching, &mut islands)?;
+        if let Some(riders) = riders {
+            let test = NarrowPhase::new(&mut blocks, self.marks, self.gap, self.may_face)?;
+            riders.settle(test, &mut islands)?;
+        }
         // A vertex whose triangles have all collapsed is no piece.
         let first = shells.filled.first().copied().unwrap_or(0);
         let bare = (0..count).filter(|&shell| shells.bounds[shell as usize].is_empty());

@@ -12,11 +12,12 @@ use crate::spatial::tree::Tree;
 pub(super) fn join_touching(
     shells: &Shells,
     test: NarrowPhase<'_, '_>,
+    are_kin: &dyn Fn(u32, u32) -> bool,
     islands: &mut DisjointSets,
 ) -> Result<()> {
     match shells.filled.len() {
-        ..=FEW_SHELLS => join_likeliest_first(shells, test, islands),
-        _ => flood_fill(shells, test, islands),
+        ..=FEW_SHELLS => join_likeliest_first(shells, test, are_kin, islands),
+        _ => flood_fill(shells, test, are_kin, islands),
     }
 }
 
@@ -25,6 +26,7 @@ pub(super) fn join_touching(
 fn join_likeliest_first(
     shells: &Shells,
     mut test: NarrowPhase<'_, '_>,
+    are_kin: &dyn Fn(u32, u32) -> bool,
     islands: &mut DisjointSets,
 ) -> Result<()> {
     let (filled, gap) = (&shells.filled[..], test.gap());
@@ -44,7 +46,7 @@ fn join_likeliest_first(
     // A stable sort gives one order everywhere.
     pairs.sort_by_key(|pair| pair.0);
     for (_, [a, b]) in pairs {
-        if islands.root(a) != islands.root(b) && test.touch(a, b)? {
+        if islands.root(a) != islands.root(b) && are_kin(a, b) && test.touch(a, b)? {
             islands.join(a, b);
         }
     }
@@ -56,6 +58,7 @@ fn join_likeliest_first(
 fn flood_fill(
     shells: &Shells,
     mut test: NarrowPhase<'_, '_>,
+    are_kin: &dyn Fn(u32, u32) -> bool,
     islands: &mut DisjointSets,
 ) -> Result<()> {
     let (filled, bounds) = (&shells.filled[..], &shells.bounds[..]);
@@ -69,7 +72,7 @@ fn flood_fill(
                 let other = filled[order[at] as usize];
                 // A seed finds itself.
                 if other != shell {
-                    if !test.touch(shell, other)? {
+                    if !(are_kin(shell, other) && test.touch(shell, other)?) {
                         return Ok(false);
                     }
                     islands.join(seed, other);

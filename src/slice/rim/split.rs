@@ -4,8 +4,7 @@ use super::{Meeting, Rim, Span, UNNUMBERED, side_of};
 use crate::geometry::Side;
 use crate::mesh::Role;
 use crate::mesh::groups::Group;
-use crate::slice::classify::NUMBER_MASK;
-use glam::Vec3;
+use crate::slice::classify::{NUMBER_MASK, side_of_flat};
 use std::hint::select_unpredictable;
 
 type Halves<'a> = [&'a mut Vec<[u32; 3]>; 2];
@@ -76,15 +75,9 @@ impl Rim<'_> {
         }
     }
 
-    /// A triangle in the plane goes to the solid that it bounds.
-    fn side_of_flat(&self, triangle: [u32; 3]) -> Side {
-        let [a, b, c] = self.subject.corners(triangle).map(Vec3::as_dvec3);
-        if (b - a).cross(c - a).dot(self.plane.normal()) > 0.0 { Side::Back } else { Side::Front }
-    }
-
     fn keep_whole(&mut self, triangle: [u32; 3], on_rim: [u32; 3], halves: &mut Halves<'_>) {
         let side = match triangle.iter().fold(0, |all, &at| all | self.codes[at as usize]) {
-            0 => self.side_of_flat(triangle),
+            0 => side_of_flat(self.plane, self.subject.corners(triangle)),
             codes => side_of(codes),
         };
         let on_rim = on_rim.map(|vertex| (vertex != UNNUMBERED).then_some(vertex));

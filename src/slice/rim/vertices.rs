@@ -1,8 +1,9 @@
 //! Makes and numbers the rim's vertices.
 
 use super::{Rim, RimPoint, RimVertex, UNNUMBERED, side_of};
-use crate::geometry::{Plane, Side};
+use crate::geometry::Side;
 use crate::mesh::Blend;
+use crate::slice::classify::crossing;
 use crate::slice::subject::Subject;
 use crate::spatial::position_key;
 use glam::Vec3;
@@ -92,14 +93,4 @@ impl Rim<'_> {
         }
         *number
     }
-}
-
-/// Where an edge from the back to the front meets the plane, and how far along it that is.
-#[inline(always)]
-fn crossing(plane: &Plane, from: Vec3, to: Vec3) -> (Vec3, f32) {
-    let (start, end) = (from.as_dvec3(), to.as_dvec3());
-    let (depth, height) = (-plane.signed_distance(start), plane.signed_distance(end));
-    let t =
-        if depth > 0.0 && height > 0.0 { depth / (depth + height) } else { f64::from(depth > 0.0) };
-    ((start + (end - start) * t).as_vec3(), t as f32)
 }

@@ -62,19 +62,33 @@ impl Cut {
 
     /// Each loop's points, and whether it is closed.
     pub fn loops(&self) -> Vec<(Vec<Vec3>, bool)> {
-        let mut points = vec![Vec3::NAN; self.info.loop_point_count as usize];
-        ok(unsafe {
-            kerf_cut_read_loop_points(self.handle, &buffer(&mut points, KERF_FORMAT_F32, 3))
-        });
-        let loops =
-            list(|to, room, count| unsafe { kerf_cut_get_loops(self.handle, to, room, 0, count) });
+        self.lines(self.info.loop_point_count, kerf_cut_read_loop_points, kerf_cut_get_loops)
+    }
+
+    pub fn wounds(&self) -> Vec<(Vec<Vec3>, bool)> {
+        self.lines(self.info.wound_point_count, kerf_cut_read_wound_points, kerf_cut_get_wounds)
+    }
+
+    fn lines(
+        &self,
+        point_count: u32,
+        read_points: unsafe extern "C" fn(KerfCut, *const KerfBuffer) -> KerfStatus,
+        get: unsafe extern "C" fn(KerfCut, *mut KerfCutLoop, u32, u32, *mut u32) -> KerfStatus,
+    ) -> Vec<(Vec<Vec3>, bool)> {
+        let mut points = vec![Vec3::NAN; point_count as usize];
+        ok(unsafe { read_points(self.handle, &buffer(&mut points, KERF_FORMAT_F32, 3)) });
+        let lines = list(|to, room, count| unsafe { get(self.handle, to, room, 0, count) });
         let read = |line: KerfCutLoop| {
             (
                 points[line.first_point as usize..][..line.point_count as usize].to_vec(),
                 line.is_closed == 1,
             )
         };
-        loops.into_iter().map(read).collect()
+        lines.into_iter().map(read).collect()
+    }
+
+    pub fn planes(&self) -> Vec<KerfPlane> {
+        list(|to, room, count| unsafe { kerf_cut_get_planes(self.handle, to, room, 0, count) })
     }
 
     /// The indices in all the pieces: a cheap figure that a benchmark can check each time.

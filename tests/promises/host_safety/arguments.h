@@ -51,7 +51,10 @@ static void fill(const char *type_name, const char *name, uint32_t index, void *
     GIVE(KerfMesh, new_mesh(true))
     GIVE(KerfHull, new_hull())
     GIVE(KerfBlade, new_blade())
-    GIVE(KerfCut, new_cut())
+    GIVE(KerfCut, is_calling("kerf_cut_get_piece_compound") ? new_compound_cut()
+                  : strstr(export_under_test->name, "wound") ? new_wound()
+                                                             : new_cut())
+    GIVE(KerfCompound, new_compound())
     GIVE(KerfTerrain, new_terrain())
     GIVE(KerfMeshTree, new_tree())
     GIVE(KerfScene, new_scene())
@@ -66,7 +69,12 @@ static void fill(const char *type_name, const char *name, uint32_t index, void *
     GIVE(KerfMeshDesc, mesh_desc(true))
     GIVE(KerfPoseDesc, pose_desc())
     GIVE(KerfHullDesc, hull_desc(form(3)))
-    GIVE(KerfSliceDesc, slice_desc(form(2)))
+    if (is(type_name, "KerfSliceDesc")) {
+        *(KerfSliceDesc *)place = slice_desc(form(2));
+        if (has_parameter("compound")) ((KerfSliceDesc *)place)->hull_count = 0;
+        return;
+    }
+    GIVE(KerfCompoundDesc, compound_desc(form(3), !has_parameter("file")))
     GIVE(KerfFractureDesc, fracture_desc(form(2)))
     GIVE(KerfTerrainDesc, terrain_desc())
     GIVE(KerfShapeDesc, shape_desc(form(7)))
@@ -88,6 +96,12 @@ static void fill(const char *type_name, const char *name, uint32_t index, void *
     GIVE_DEFAULT(KerfHullSplitDesc, kerf_hull_split_desc_init, desc->plane = PLANE,
                  desc->transform = new_block("transform", "KerfTransform", 1, &IN_PLACE))
 
+    GIVE_DEFAULT(KerfRigidBodyDesc, kerf_rigid_body_desc_init, KerfPoseDesc pose = pose_desc();
+                 desc->pose = new_block("pose", "KerfPoseDesc", 1, &pose);
+                 desc->transform = new_block("transform", "KerfTransform", 1, &IN_PLACE))
+
+    GIVE(KerfPrimitive, primitive(2 * form(2)))
+    GIVE(KerfMassInfo, {sizeof(KerfMassInfo), 0, 1, 6, {0, 1, 0}, {2, 1, 0, 1, 2, 0, 0, 0, 2}})
     GIVE(KerfTransform, IN_PLACE)
     GIVE(KerfRay, RAY)
     GIVE(KerfRect, RECT)
@@ -121,6 +135,12 @@ static void *new_input(const Member *parameter) {
         MUST(kerf_cloth_save(new_cloth(), state, sizeof state, &size));
         return new_block("state", "void", (uint32_t)size, state);
     }
+    if (is_calling("kerf_compound_restore")) {
+        static uint32_t bytes[STATE_BYTES / 4];
+        uint64_t size;
+        MUST(kerf_compound_save(new_compound(), bytes, sizeof bytes, &size));
+        return new_block("data", "void", (uint32_t)size, bytes);
+    }
     uint32_t count = input_length(parameter), number = block_count;
     unsigned char *data = new_block(parameter->name, parameter->type, count, NULL);
     blocks[number].is_input = true;
@@ -132,7 +152,10 @@ static void *new_input(const Member *parameter) {
 static void *new_output(const Member *parameter, const Member *next) {
     const Type *type = type_named(parameter->type);
     uint32_t count = next && is(next->name, "capacity") ? CAPACITY : 1;
-    if (is(parameter->name, "state")) count = STATE_BYTES;
+    if (is(parameter->name, "state") || is(parameter->name, "data")) count = STATE_BYTES;
+    if (is(parameter->name, "moments") || is(parameter->name, "rotation")) count = 4;
+    // Its capacity is in points, and its room in floats.
+    if (is_calling("kerf_primitive_get_points") && count == CAPACITY) count = 3 * 2 * CAPACITY;
     if (count == 1 && has_parameter("count") && !has_parameter("capacity")) count = 2;
     uint32_t *data = new_block(parameter->name, parameter->type, count, NULL);
     if (is_versioned(type)) *data = (uint32_t)type->size;
@@ -143,7 +166,9 @@ static void *new_output(const Member *parameter, const Member *next) {
 // `before` is the block of the latest pointer.
 static uint64_t new_integer(const char *name, const Block *before) {
     if (is(name, "count")) return 2;
-    if (is(name, "buffer_count") || is(name, "layers")) return 1;
+    if (is(name, "buffer_count") || is(name, "section_count") || is(name, "layers")) return 1;
+    if (is(name, "capacity") && is_calling("kerf_primitive_get_points")) return before->count / 3;
+    if (is(name, "capacity") && is(before->name, "matrices")) return before->count / 16;
     if (is(name, "capacity")) return before->count;
     return is(name, "size") ? block_size(before) : 0;
 }

@@ -55,6 +55,12 @@ static void add_cut(KerfCut cut) {
     }
 }
 
+static void add_compound(KerfCompound compound) {
+    uint64_t size;
+    MUST(kerf_compound_save(compound, seen, sizeof seen, &size));
+    add(seen, size);
+}
+
 static void add_cloth(KerfCloth cloth) {
     uint64_t size;
     INFO(KerfClothInfo, info, kerf_cloth_get_info(cloth, &info));
@@ -105,6 +111,7 @@ static void add_object(const char *kind, uint64_t id) {
     FOR(KerfMesh, add_mesh(it))
     FOR(KerfHull, add_hull(it))
     FOR(KerfCut, add_cut(it))
+    FOR(KerfCompound, add_compound(it))
     FOR(KerfCloth, add_cloth(it))
     FOR(KerfCollider, add_collider(it))
     FOR(KerfCave, add_cave(it))

@@ -138,10 +138,47 @@ static KerfFractureDesc fracture_desc(uint32_t source) {
     return desc;
 }
 
+static KerfPrimitive primitive(KerfPrimitiveKind kind) {
+    return (KerfPrimitive){kind, {0, 0, 0}, {0, H, 0}, H, {H, H, H}, {0, 0, 0, 1}};
+}
+
+// One part and one collider, which is a box, a capsule or a hull. A file brings its own parts.
+static KerfCompoundDesc compound_desc(uint32_t shape, bool has_parts) {
+    KerfCompoundDesc desc;
+    MUST(kerf_compound_desc_init(&desc, sizeof desc));
+    KerfPartCollider collider = {{0}, primitive(shape == 1 ? 2 : 0), has_parts, 0, 0};
+    if (shape == 2) collider.hull = new_hull();
+    desc.colliders = new_block("colliders", "KerfPartCollider", desc.collider_count = 1, &collider);
+    if (!has_parts) return desc;
+    const KerfTransform *place = new_block("transform", "KerfTransform", 1, &IN_PLACE);
+    KerfPart part = {new_mesh(true), place, INPUT("joint_map", uint32_t, 0, 1), 2, 0, 0, 0};
+    desc.parts = new_block("parts", "KerfPart", desc.part_count = 1, &part);
+    desc.parents = INPUT("parents", uint32_t, KERF_NO_JOINT, 0), desc.parent_count = 2;
+    return desc;
+}
+
+static KerfCompound new_compound(void) {
+    MADE(KerfCompound, KerfCompoundDesc desc = compound_desc(0, true);
+         MUST(kerf_compound_create(context, &desc, &made)));
+}
+
 static KerfCut new_cut(void) {
     MADE(KerfCut, KerfSliceDesc slice = slice_desc(0); KerfFractureDesc cells = fracture_desc(0);
          MUST(form(2) ? kerf_mesh_fracture(new_mesh(true), &cells, &made)
                       : kerf_mesh_slice(new_mesh(true), &slice, &made)));
+}
+
+static KerfCut new_compound_cut(void) {
+    MADE(KerfCut, KerfSliceDesc slice = slice_desc(0); slice.hull_count = 0;
+         MUST(kerf_compound_slice(new_compound(), &slice, &made)));
+}
+
+// The blade stops halfway.
+static KerfCut new_wound(void) {
+    MADE(KerfCut, KerfSliceDesc slice = slice_desc(0); MUST(kerf_blade_create(context, &slice.blade));
+         MUST(kerf_blade_move(slice.blade, (double[]){-2, 0, -2}, (double[]){2, 0, -2}, NULL));
+         MUST(kerf_blade_move(slice.blade, (double[]){-2, 0, 0}, (double[]){2, 0, 0}, NULL));
+         MUST(kerf_mesh_slice(new_mesh(true), &slice, &made)));
 }
 
 static KerfTerrainDesc terrain_desc(void) {

@@ -62,6 +62,14 @@ static void sever_a_ring(kerf_mesh_slice_arguments *call) {
     ((KerfSliceDesc *)call->desc)->blade = new_blade();
 }
 
+// Through the cube and back, on a stroke that is not flat.
+static void sever_in_two_passes(kerf_mesh_slice_arguments *call) {
+    KerfSliceDesc *desc = (KerfSliceDesc *)call->desc;
+    desc->blade = new_blade(), desc->pose = NULL;
+    MUST(kerf_blade_move(desc->blade, (double[]){-2, 0.3, 2}, (double[]){2, 0.3, 2}, NULL));
+    MUST(kerf_blade_move(desc->blade, (double[]){-2, 0.3, -2}, (double[]){2, 0.3, -2}, NULL));
+}
+
 static void take_several_hulls(kerf_cut_get_piece_hulls_arguments *call) {
     KerfSliceDesc desc;
     MUST(kerf_slice_desc_init(&desc, sizeof desc));
@@ -149,6 +157,7 @@ static void load_an_obj_file(kerf_level_load_arguments *call) {
     X(kerf_mesh_slice, slice_to_islands) \
     X(kerf_mesh_slice, slice_an_open_mesh) \
     X(kerf_mesh_slice, sever_a_ring) \
+    X(kerf_mesh_slice, sever_in_two_passes) \
     X(kerf_cut_get_piece_hulls, take_several_hulls) \
     X(kerf_mesh_fracture, fracture_a_ring) \
     X(kerf_mesh_decompose, decompose_a_ring) \

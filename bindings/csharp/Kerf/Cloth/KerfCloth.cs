@@ -120,6 +120,26 @@ namespace Kerf
             }
         }
 
+        /// <summary>The size of what it has of a section of the mesh that it was made from.</summary>
+        public KerfClothSectionInfo GetSectionInfo(KerfMesh mesh, int section) => ReadSection<byte>(mesh, section, default, default);
+
+        /// <summary>Reads that section over only its own vertices. The fields may be any that the mesh has.</summary>
+        public KerfClothSectionInfo ReadSection<T>(KerfMesh mesh, int section, Span<T> vertices, ReadOnlySpan<KerfField> fields, KerfBuffer indices = default)
+            where T : unmanaged
+        {
+            Span<RawVertexBuffer> room = fields.Length <= KerfField.MaxCount ? stackalloc RawVertexBuffer[fields.Length] : new RawVertexBuffer[fields.Length];
+            var info = KerfClothSectionInfo.Sized;
+            var bytes = System.Runtime.InteropServices.MemoryMarshal.AsBytes(vertices);
+            fixed (RawVertexBuffer* buffers = room)
+            fixed (byte* first = bytes, firstIndex = indices)
+            {
+                var (raw, count) = (indices.Raw(firstIndex), KerfField.ToBuffers(fields, first, bytes.Length, sizeof(T), buffers));
+                Check(kerf_cloth_read_section(
+                    Raw, NotNull(mesh, nameof(mesh)).Raw, (uint)section, buffers, count, raw.components == 0 ? null : &raw, (RawClothSectionInfo*)&info), mesh);
+            }
+            return info;
+        }
+
         /// <summary>Copies the state, for rollback, and gives its size in bytes. An empty span only counts.</summary>
         public int Save(Span<byte> state)
         {

@@ -154,6 +154,34 @@ namespace Kerf.Native
         /// </summary>
         public const uint KERF_FABRIC_LEATHER = 3;
         /// <summary>
+        ///  Stands for no joint.
+        /// </summary>
+        public const uint KERF_NO_JOINT = 4294967295;
+        /// <summary>
+        ///  The source of a collider that Kerf made.
+        /// </summary>
+        public const uint KERF_NO_COLLIDER = 4294967295;
+        /// <summary>
+        ///  A part, after its node.
+        /// </summary>
+        public const uint KERF_NAME_OF_PART = 0;
+        /// <summary>
+        ///  A joint.
+        /// </summary>
+        public const uint KERF_NAME_OF_JOINT = 1;
+        /// <summary>
+        ///  One of a file's materials.
+        /// </summary>
+        public const uint KERF_NAME_OF_MATERIAL = 2;
+        /// <summary>
+        ///  That of the pose in which the file was saved, as `KerfPoseDesc` takes it.
+        /// </summary>
+        public const uint KERF_JOINT_MATRIX_REST = 0;
+        /// <summary>
+        ///  From the compound's space to the joint's own, in the bind pose.
+        /// </summary>
+        public const uint KERF_JOINT_MATRIX_INVERSE_BIND = 1;
+        /// <summary>
         ///  The side that the normal points to.
         /// </summary>
         public const uint KERF_SIDE_FRONT = 1;
@@ -173,6 +201,18 @@ namespace Kerf.Native
         ///  `cross(c - a, b - a)` points out: Unreal.
         /// </summary>
         public const uint KERF_WINDING_REVERSED = 1;
+        /// <summary>
+        ///  Of `center`, `half_extents` and `rotation`.
+        /// </summary>
+        public const uint KERF_PRIMITIVE_KIND_BOX = 0;
+        /// <summary>
+        ///  Of `center` and `radius`.
+        /// </summary>
+        public const uint KERF_PRIMITIVE_KIND_SPHERE = 1;
+        /// <summary>
+        ///  Of `center`, `end` and `radius`.
+        /// </summary>
+        public const uint KERF_PRIMITIVE_KIND_CAPSULE = 2;
         /// <summary>
         ///  Along X.
         /// </summary>
@@ -609,7 +649,7 @@ namespace Kerf.Native
         /// <summary>
         ///  Sweeps the edge on to a new position, or starts the stroke there. `hilt` and `tip` are three
         ///  numbers each: in the world if `target` says where the object now stands, or in the object's
-        ///  own space if it is null. A stroke holds 1,024 positions.
+        ///  own space if it is null. A stroke may last any number of frames.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "kerf_blade_move", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int kerf_blade_move(RawBlade blade, double* hilt, double* tip, RawTransform* target);
@@ -857,6 +897,15 @@ namespace Kerf.Native
         public static extern int kerf_cloth_read_data(RawCloth cloth, uint data, RawBuffer* buffer);
 
         /// <summary>
+        ///  Reads what a cloth has of one section of `mesh`, which it was made from, with only the vertices
+        ///  that the section uses. The buffers may ask for what `kerf_cloth_read_vertices` gives, and for
+        ///  any other attribute of the mesh. `indices` and `info` may be null, and `buffer_count` zero.
+        ///  Once warm it allocates nothing.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "kerf_cloth_read_section", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int kerf_cloth_read_section(RawCloth cloth, RawMesh mesh, uint section, RawVertexBuffer* buffers, uint buffer_count, RawBuffer* indices, RawClothSectionInfo* info);
+
+        /// <summary>
         ///  Fills `material` with defaults, which are cotton's. `size` is `sizeof *material`.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "kerf_cloth_material_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -1042,6 +1091,139 @@ namespace Kerf.Native
         /// <summary>
         ///  Fills `desc` with defaults. `size` is `sizeof *desc`.
         /// </summary>
+        [DllImport(__DllName, EntryPoint = "kerf_compound_desc_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int kerf_compound_desc_init(RawCompoundDesc* desc, uint size);
+
+        /// <summary>
+        ///  Creates a compound from copies of meshes of the same context. It decides what is solid, so that
+        ///  the first cut need not.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "kerf_compound_create", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int kerf_compound_create(RawContext context, RawCompoundDesc* desc, RawCompound* compound);
+
+        /// <summary>
+        ///  Creates a compound from a glTF or GLB scene, with a part for each mesh node as it is bound: with
+        ///  its attributes, its skin and its morph targets. A rigid mesh below a joint rides that joint.
+        ///  Joints are numbered as the skins list them, and targets on through the parts. An OBJ file is one
+        ///  part. `desc` adds colliders, a mass and an id, has no parts or parents, and may be null.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "kerf_compound_load", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int kerf_compound_load(RawContext context, RawLevelFileDesc* file, RawCompoundDesc* desc, RawCompound* compound);
+
+        /// <summary>
+        ///  Cuts all of a compound and its colliders, as `kerf_mesh_slice` does a mesh. The compound is left
+        ///  as it is. `cap_section` counts through the sections of all its parts' meshes.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "kerf_compound_slice", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int kerf_compound_slice(RawCompound compound, RawSliceDesc* desc, RawCut* cut);
+
+        /// <summary>
+        ///  Breaks all of a compound, as `kerf_mesh_fracture` does a mesh. The pieces get new colliders. With
+        ///  a pose they are frozen in it, and have neither a skeleton nor morph targets.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "kerf_compound_fracture", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int kerf_compound_fracture(RawCompound compound, RawFractureDesc* desc, RawCut* cut);
+
+        /// <summary>
+        ///  Divides a compound into the pieces that would fall apart, as `kerf_mesh_split_islands` does a
+        ///  mesh. `desc` may be null for the defaults.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "kerf_compound_split_islands", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int kerf_compound_split_islands(RawCompound compound, RawSliceDesc* desc, RawCut* cut);
+
+        /// <summary>
+        ///  Gives a new handle to a piece of a compound's cut, without copying it.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "kerf_cut_get_piece_compound", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int kerf_cut_get_piece_compound(RawCut cut, uint piece, RawCompound* compound);
+
+        /// <summary>
+        ///  Destroys a compound.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "kerf_compound_destroy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int kerf_compound_destroy(RawCompound compound);
+
+        /// <summary>
+        ///  Reports a compound's counts, id and root.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "kerf_compound_get_info", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int kerf_compound_get_info(RawCompound compound, RawCompoundInfo* info);
+
+        /// <summary>
+        ///  Lists a compound's sections, part after part. Each part has its own caps.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "kerf_compound_get_sections", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int kerf_compound_get_sections(RawCompound compound, RawCompoundSection* sections, uint capacity, uint stride, uint* count);
+
+        /// <summary>
+        ///  Makes a mesh to draw of some of a compound's sections: one, those of a part, or all. It has only
+        ///  the vertices that they use, in their order. It has their parts' attributes, but for morph
+        ///  targets that move none of them, and an attachment has joints and weights.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "kerf_compound_create_mesh", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int kerf_compound_create_mesh(RawCompound compound, uint first_section, uint section_count, RawMesh* mesh);
+
+        /// <summary>
+        ///  Lists all the joints of the skeleton, by their numbers.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "kerf_compound_get_joints", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int kerf_compound_get_joints(RawCompound compound, RawCompoundJoint* joints, uint capacity, uint stride, uint* count);
+
+        /// <summary>
+        ///  Lists a matrix for each joint: 16 numbers, with the translation in 12 to 14. `capacity` and
+        ///  `count` are in matrices. Each is the identity unless the compound comes from a file.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "kerf_compound_get_joint_matrices", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int kerf_compound_get_joint_matrices(RawCompound compound, uint which, float* matrices, uint capacity, uint stride, uint* count);
+
+        /// <summary>
+        ///  Lists a compound's colliders.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "kerf_compound_get_colliders", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int kerf_compound_get_colliders(RawCompound compound, RawCompoundCollider* colliders, uint capacity, uint stride, uint* count);
+
+        /// <summary>
+        ///  Gives a new handle to the hull of each collider, without copying them.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "kerf_compound_get_hulls", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int kerf_compound_get_hulls(RawCompound compound, RawHull* hulls, uint capacity, uint* count);
+
+        /// <summary>
+        ///  Copies a name that a file gave, in UTF-8; it is empty if there is none. The count includes the
+        ///  zero that ends it.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "kerf_compound_get_name", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int kerf_compound_get_name(RawCompound compound, uint of, uint index, byte* name, uint capacity, uint* count);
+
+        /// <summary>
+        ///  Fills `desc` with defaults. `size` is `sizeof *desc`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "kerf_rigid_body_desc_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int kerf_rigid_body_desc_init(RawRigidBodyDesc* desc, uint size);
+
+        /// <summary>
+        ///  Reports a compound's mass, centre, inertia and velocity. `desc` may be null for the defaults.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "kerf_compound_get_rigid_body", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int kerf_compound_get_rigid_body(RawCompound compound, RawRigidBodyDesc* desc, RawRigidBodyInfo* info);
+
+        /// <summary>
+        ///  Copies all of a compound into `capacity` bytes at `data`, as a `.kerf` file holds it. `size` gets
+        ///  the bytes needed; with a null `data` it only counts. Later releases restore them too.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "kerf_compound_save", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int kerf_compound_save(RawCompound compound, void* data, ulong capacity, ulong* size);
+
+        /// <summary>
+        ///  Creates the compound that was saved, which cuts to the same bits. Bytes that are cut short or
+        ///  damaged give `KERF_STATUS_BAD_FILE`, and those of a later format `KERF_STATUS_UNSUPPORTED`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "kerf_compound_restore", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int kerf_compound_restore(RawContext context, void* data, ulong size, RawCompound* compound);
+
+        /// <summary>
+        ///  Fills `desc` with defaults. `size` is `sizeof *desc`.
+        /// </summary>
         [DllImport(__DllName, EntryPoint = "kerf_context_desc_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int kerf_context_desc_init(RawContextDesc* desc, uint size);
 
@@ -1062,6 +1244,12 @@ namespace Kerf.Native
         /// </summary>
         [DllImport(__DllName, EntryPoint = "kerf_context_get_info", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int kerf_context_get_info(RawContext context, RawContextInfo* info);
+
+        /// <summary>
+        ///  Fills `desc` with defaults. `size` is `sizeof *desc`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "kerf_level_file_desc_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int kerf_level_file_desc_init(RawLevelFileDesc* desc, uint size);
 
         /// <summary>
         ///  Fills `desc` with defaults. `size` is `sizeof *desc`.
@@ -1100,6 +1288,13 @@ namespace Kerf.Native
         public static extern int kerf_hull_destroy(RawHull hull);
 
         /// <summary>
+        ///  Lists points on a simple shape, to build its hull from: 8 for a box, and else 74. Each is
+        ///  three numbers, and `capacity` and `count` are in points.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "kerf_primitive_get_points", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int kerf_primitive_get_points(RawPrimitive* primitive, float* points, uint capacity, uint stride, uint* count);
+
+        /// <summary>
         ///  Reports a hull's counts and bounds.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "kerf_hull_get_info", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -1110,6 +1305,13 @@ namespace Kerf.Native
         /// </summary>
         [DllImport(__DllName, EntryPoint = "kerf_hull_get_mass", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int kerf_hull_get_mass(RawHull hull, RawMassInfo* info);
+
+        /// <summary>
+        ///  Gives how far `point`, of three numbers, lies in front of the face that it is farthest in front
+        ///  of: negative inside, and less than the true distance beside an edge or a corner.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "kerf_hull_estimate_distance", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int kerf_hull_estimate_distance(RawHull hull, double* point, double* distance);
 
         /// <summary>
         ///  Lists a hull's polygons with their planes.
@@ -1155,12 +1357,6 @@ namespace Kerf.Native
         /// </summary>
         [DllImport(__DllName, EntryPoint = "kerf_hull_split", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int kerf_hull_split(RawHull* hulls, uint count, RawHullSplitDesc* desc, RawHull* front, RawHull* back, uint* dropped);
-
-        /// <summary>
-        ///  Fills `desc` with defaults. `size` is `sizeof *desc`.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "kerf_level_file_desc_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int kerf_level_file_desc_init(RawLevelFileDesc* desc, uint size);
 
         /// <summary>
         ///  Makes colliders for the mesh nodes of a file's default scene. `desc` may be null for the
@@ -1276,6 +1472,26 @@ namespace Kerf.Native
         public static extern int kerf_simd_set(uint simd);
 
         /// <summary>
+        ///  Gives the mass properties of the same shape under a transform, which may even flatten it. The
+        ///  area is exact only where the scale is even. `result` may be `mass`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "kerf_mass_transform", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int kerf_mass_transform(RawMassInfo* mass, RawTransform* transform, RawMassInfo* result);
+
+        /// <summary>
+        ///  Gives the mass properties of two shapes as one body. `result` may be either.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "kerf_mass_add", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int kerf_mass_add(RawMassInfo* first, RawMassInfo* second, RawMassInfo* result);
+
+        /// <summary>
+        ///  Gives the inertia as physics engines take it: three `moments`, and as `rotation` the four
+        ///  numbers x, y, z and w of the quaternion that takes X, Y and Z to their axes.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "kerf_mass_get_principal_axes", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int kerf_mass_get_principal_axes(RawMassInfo* mass, double* moments, double* rotation);
+
+        /// <summary>
         ///  Fills `desc` with defaults. `size` is `sizeof *desc`.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "kerf_mesh_desc_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -1307,8 +1523,15 @@ namespace Kerf.Native
         public static extern int kerf_mesh_create_posed(RawMesh mesh, RawPoseDesc* pose, RawMesh* posed);
 
         /// <summary>
-        ///  Lists the joints that a mesh uses, ascending. To divide a ragdoll, give each joint to the
-        ///  piece in which it weighs most.
+        ///  As `kerf_mesh_read_vertices`, with positions, normals and tangents in a pose. A pose that
+        ///  mirrors turns the triangles over, as it does on a GPU. It allocates only in the first call on a
+        ///  mesh, and never on one from `kerf_compound_create_mesh`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "kerf_mesh_read_posed_vertices", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int kerf_mesh_read_posed_vertices(RawMesh mesh, RawPoseDesc* pose, RawVertexBuffer* buffers, uint buffer_count);
+
+        /// <summary>
+        ///  Lists the joints that a mesh uses, ascending.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "kerf_mesh_get_joints", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int kerf_mesh_get_joints(RawMesh mesh, RawJointWeight* joints, uint capacity, uint stride, uint* count);
@@ -1715,6 +1938,33 @@ namespace Kerf.Native
         public static extern int kerf_mesh_fracture(RawMesh mesh, RawFractureDesc* desc, RawCut* cut);
 
         /// <summary>
+        ///  Lists the cut's loops: the closed ones, then the open ones.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "kerf_cut_get_loops", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int kerf_cut_get_loops(RawCut cut, RawCutLoop* loops, uint capacity, uint stride, uint* count);
+
+        /// <summary>
+        ///  Copies the points of all the loops, in the mesh's own space. `points` needs room for
+        ///  `loop_point_count` elements of three components.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "kerf_cut_read_loop_points", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int kerf_cut_read_loop_points(RawCut cut, RawBuffer* points);
+
+        /// <summary>
+        ///  Lists the lines along which a blade has broken the surface without passing right through, for
+        ///  decals and blood. A cut with no piece has them too.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "kerf_cut_get_wounds", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int kerf_cut_get_wounds(RawCut cut, RawCutLoop* wounds, uint capacity, uint stride, uint* count);
+
+        /// <summary>
+        ///  Copies the points of all the wounds, in the mesh's own space. `points` needs room for
+        ///  `wound_point_count` elements of three components.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "kerf_cut_read_wound_points", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int kerf_cut_read_wound_points(RawCut cut, RawBuffer* points);
+
+        /// <summary>
         ///  Cuts a mesh, and the hulls in `desc`, by a plane or a blade. The mesh is left as it is; the
         ///  result holds the pieces, in the mesh's context and in its own space.
         ///
@@ -1725,6 +1975,14 @@ namespace Kerf.Native
         /// </summary>
         [DllImport(__DllName, EntryPoint = "kerf_mesh_slice", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int kerf_mesh_slice(RawMesh mesh, RawSliceDesc* desc, RawCut* cut);
+
+        /// <summary>
+        ///  Divides a mesh, and the hulls in `desc`, into the pieces that would fall apart, without cutting
+        ///  it. `KERF_ISLANDS_NONE` acts as `KERF_ISLANDS_TOUCHING`, and `plane`, `blade` and `keep` are not
+        ///  used. `desc` may be null for the defaults.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "kerf_mesh_split_islands", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int kerf_mesh_split_islands(RawMesh mesh, RawSliceDesc* desc, RawCut* cut);
 
         /// <summary>
         ///  Makes `count` cuts as `kerf_mesh_slice` does, through the parallel-for of the first mesh's
@@ -1748,7 +2006,8 @@ namespace Kerf.Native
 
         /// <summary>
         ///  Gives a new handle to a piece's mesh, without copying it. The mesh has all the input's
-        ///  attributes and sections, in the same order; `kerf_mesh_get_mass` gives its mass.
+        ///  attributes and sections, in the same order; `kerf_mesh_get_mass` gives its mass. For a piece
+        ///  of a compound it is a copy, with all the parts joined.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "kerf_cut_get_piece_mesh", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int kerf_cut_get_piece_mesh(RawCut cut, uint piece, RawMesh* mesh);
@@ -1766,17 +2025,11 @@ namespace Kerf.Native
         public static extern int kerf_cut_get_contacts(RawCut cut, RawCutContact* contacts, uint capacity, uint stride, uint* count);
 
         /// <summary>
-        ///  Lists the cut's loops: the closed ones, then the open ones.
+        ///  Lists the planes of the cuts, in the order in which they were made and in the mesh's own space.
+        ///  A piece's `side` is a side of its plane.
         /// </summary>
-        [DllImport(__DllName, EntryPoint = "kerf_cut_get_loops", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int kerf_cut_get_loops(RawCut cut, RawCutLoop* loops, uint capacity, uint stride, uint* count);
-
-        /// <summary>
-        ///  Copies the points of all the loops, in the mesh's own space. `points` needs room for
-        ///  `loop_point_count` elements of three components.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "kerf_cut_read_loop_points", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int kerf_cut_read_loop_points(RawCut cut, RawBuffer* points);
+        [DllImport(__DllName, EntryPoint = "kerf_cut_get_planes", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int kerf_cut_get_planes(RawCut cut, RawPlane* planes, uint capacity, uint stride, uint* count);
 
         /// <summary>
         ///  Destroys a cut.
@@ -1811,7 +2064,7 @@ namespace Kerf.Native
         /// </summary>
         public uint struct_size;
         /// <summary>
-        ///  How many positions it holds.
+        ///  How many positions it holds. A long stroke is thinned out to at most 1,024.
         /// </summary>
         public uint position_count;
         /// <summary>
@@ -2305,6 +2558,26 @@ namespace Kerf.Native
     }
 
     /// <summary>
+    ///  The size of one section of a cloth. It changes only with the cloth's `topology_version`.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct RawClothSectionInfo
+    {
+        /// <summary>
+        ///  Set this to the struct's size.
+        /// </summary>
+        public uint struct_size;
+        /// <summary>
+        ///  The vertices that its triangles use.
+        /// </summary>
+        public uint vertex_count;
+        /// <summary>
+        ///  Three for each triangle that has not been removed.
+        /// </summary>
+        public uint index_count;
+    }
+
+    /// <summary>
     ///  A fabric, in SI units whatever the mesh's unit.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -2567,6 +2840,321 @@ namespace Kerf.Native
     }
 
     /// <summary>
+    ///  One mesh of a compound. With all else zero it is in the compound's space, and its joints, if it
+    ///  has any, are the compound's.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct RawPart
+    {
+        /// <summary>
+        ///  Rigid or skinned, with a layout and materials of its own. The compound keeps a copy.
+        /// </summary>
+        public RawMesh mesh;
+        /// <summary>
+        ///  From the mesh's space to the compound's, in the bind pose. It may be null.
+        /// </summary>
+        public RawTransform* transform;
+        /// <summary>
+        ///  The compound's joint for each of the mesh's. It may be null.
+        /// </summary>
+        public uint* joint_map;
+        /// <summary>
+        ///  How many `joint_map` has.
+        /// </summary>
+        public uint joint_map_count;
+        /// <summary>
+        ///  1 if all of it rides `joint`, as a helmet does, whatever skin it has.
+        /// </summary>
+        public uint is_attached;
+        /// <summary>
+        ///  The joint that it rides.
+        /// </summary>
+        public uint joint;
+        /// <summary>
+        ///  Must be zero.
+        /// </summary>
+        public uint reserved;
+    }
+
+    /// <summary>
+    ///  One collider of a compound, in the compound's space and the bind pose.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct RawPartCollider
+    {
+        /// <summary>
+        ///  Its shape, or a null handle.
+        /// </summary>
+        public RawHull hull;
+        /// <summary>
+        ///  Its shape if there is no hull. Kerf cuts the hull of `kerf_primitive_get_points`.
+        /// </summary>
+        public RawPrimitive primitive;
+        /// <summary>
+        ///  1 if it rides `joint`, as a ragdoll's do.
+        /// </summary>
+        public uint is_attached;
+        /// <summary>
+        ///  The joint that it rides.
+        /// </summary>
+        public uint joint;
+        /// <summary>
+        ///  Must be zero.
+        /// </summary>
+        public uint reserved;
+    }
+
+    /// <summary>
+    ///  How to make a compound.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct RawCompoundDesc
+    {
+        /// <summary>
+        ///  Set by `kerf_compound_desc_init`.
+        /// </summary>
+        public uint struct_size;
+        /// <summary>
+        ///  How many `parts` there are.
+        /// </summary>
+        public uint part_count;
+        /// <summary>
+        ///  At least one must have a triangle.
+        /// </summary>
+        public RawPart* parts;
+        /// <summary>
+        ///  If there are any, every piece gets at least one. Default null.
+        /// </summary>
+        public RawPartCollider* colliders;
+        /// <summary>
+        ///  How many `colliders` there are.
+        /// </summary>
+        public uint collider_count;
+        /// <summary>
+        ///  How many joints `parents` has, up to 16,384.
+        /// </summary>
+        public uint parent_count;
+        /// <summary>
+        ///  Each joint's parent, earlier or later; or `KERF_NO_JOINT`. Default null: there are as many
+        ///  joints as are used, and none has a parent.
+        /// </summary>
+        public uint* parents;
+        /// <summary>
+        ///  Mass for each unit of volume in the world. Default 1,000: water, in metres.
+        /// </summary>
+        public double density;
+        /// <summary>
+        ///  Takes the density's place, unless it is zero. Pieces share it by their volumes, whatever the
+        ///  pose or the scale. Default 0.
+        /// </summary>
+        public double mass;
+        /// <summary>
+        ///  The pieces' ids follow from it. Give each object its own. Default 0.
+        /// </summary>
+        public ulong id;
+    }
+
+    /// <summary>
+    ///  An immutable body of several meshes, with colliders, a skeleton and a mass. Cutting it gives
+    ///  compounds, whose parts and joints keep their numbers. All of it is in one space, in the bind
+    ///  pose.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct RawCompound
+    {
+        /// <summary>
+        ///  Opaque; zero is null.
+        /// </summary>
+        public ulong id;
+    }
+
+    /// <summary>
+    ///  A compound's counts.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct RawCompoundInfo
+    {
+        /// <summary>
+        ///  Set this to the struct's size.
+        /// </summary>
+        public uint struct_size;
+        /// <summary>
+        ///  The parts that the first compound had. A piece need not have all of them.
+        /// </summary>
+        public uint part_count;
+        /// <summary>
+        ///  What it was given, or in a piece a hash of its parent's and of the cut.
+        /// </summary>
+        public ulong id;
+        /// <summary>
+        ///  None is empty.
+        /// </summary>
+        public uint section_count;
+        /// <summary>
+        ///  Its colliders.
+        /// </summary>
+        public uint collider_count;
+        /// <summary>
+        ///  The joints of the whole skeleton.
+        /// </summary>
+        public uint joint_count;
+        /// <summary>
+        ///  The highest of its own joints that moves any of it; failing that the one that weighs most in
+        ///  it, or `KERF_NO_JOINT`.
+        /// </summary>
+        public uint root_joint;
+        /// <summary>
+        ///  The box around its triangles, in the bind pose.
+        /// </summary>
+        public RawBounds bounds;
+    }
+
+    /// <summary>
+    ///  The triangles that one part of a compound has of one material.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct RawCompoundSection
+    {
+        /// <summary>
+        ///  The part's number.
+        /// </summary>
+        public uint part;
+        /// <summary>
+        ///  The host's own number for the material.
+        /// </summary>
+        public uint material;
+        /// <summary>
+        ///  1 if a cut made it.
+        /// </summary>
+        public uint is_cap;
+        /// <summary>
+        ///  Three for each triangle.
+        /// </summary>
+        public uint index_count;
+    }
+
+    /// <summary>
+    ///  What a compound has of one joint.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct RawCompoundJoint
+    {
+        /// <summary>
+        ///  Its parent, or `KERF_NO_JOINT`.
+        /// </summary>
+        public uint parent;
+        /// <summary>
+        ///  1 if it is this compound's. No two pieces own the same joint.
+        /// </summary>
+        public uint is_owned;
+        /// <summary>
+        ///  The sum of its weights over the vertices. Near a cut it moves pieces that do not own it.
+        /// </summary>
+        public float weight;
+    }
+
+    /// <summary>
+    ///  Where one of a compound's colliders comes from.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct RawCompoundCollider
+    {
+        /// <summary>
+        ///  The first compound's collider that it is, or is a part of; or `KERF_NO_COLLIDER`.
+        /// </summary>
+        public uint source;
+        /// <summary>
+        ///  The joint that it rides, or `KERF_NO_JOINT`.
+        /// </summary>
+        public uint joint;
+        /// <summary>
+        ///  1 if it is no longer all of its source. Otherwise the host's own shape still serves.
+        /// </summary>
+        public uint is_trimmed;
+    }
+
+    /// <summary>
+    ///  Where a compound stands, and how the body that it was cut from moved.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct RawRigidBodyDesc
+    {
+        /// <summary>
+        ///  Set by `kerf_rigid_body_desc_init`.
+        /// </summary>
+        public uint struct_size;
+        /// <summary>
+        ///  Must be zero.
+        /// </summary>
+        public uint reserved;
+        /// <summary>
+        ///  Default null: the bind pose.
+        /// </summary>
+        public RawPoseDesc* pose;
+        /// <summary>
+        ///  Applies after the pose. For an engine that wants mass in an unscaled local frame, give only
+        ///  the scale. Default null.
+        /// </summary>
+        public RawTransform* transform;
+        /// <summary>
+        ///  The parent's centre of mass, after the transform. Default 0.
+        /// </summary>
+        public fixed double parent_center[3];
+        /// <summary>
+        ///  The velocity of that point. Default 0.
+        /// </summary>
+        public fixed double parent_velocity[3];
+        /// <summary>
+        ///  The parent's spin, in radians a second, which the piece keeps. Default 0.
+        /// </summary>
+        public fixed double parent_angular_velocity[3];
+    }
+
+    /// <summary>
+    ///  What a physics engine needs of a compound, after the pose and the transform.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct RawRigidBodyInfo
+    {
+        /// <summary>
+        ///  Set this to the struct's size.
+        /// </summary>
+        public uint struct_size;
+        /// <summary>
+        ///  Always zero.
+        /// </summary>
+        public uint reserved;
+        /// <summary>
+        ///  Above zero.
+        /// </summary>
+        public double mass;
+        /// <summary>
+        ///  Of the solids, and of the sheets at their thickness. Overlapping shells each count.
+        /// </summary>
+        public double volume;
+        /// <summary>
+        ///  The centre of mass.
+        /// </summary>
+        public fixed double center[3];
+        /// <summary>
+        ///  The symmetric 3 by 3 inertia tensor about that.
+        /// </summary>
+        public fixed double inertia[9];
+        /// <summary>
+        ///  Its diagonal along the principal axes.
+        /// </summary>
+        public fixed double principal_moments[3];
+        /// <summary>
+        ///  The x, y, z and w of the quaternion that takes X, Y and Z to those axes.
+        /// </summary>
+        public fixed double principal_rotation[4];
+        /// <summary>
+        ///  The velocity that its centre had as a part of the parent.
+        /// </summary>
+        public fixed double velocity[3];
+    }
+
+    /// <summary>
     ///  Owns objects, and holds their limits and the parallel-for hook.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -2653,6 +3241,44 @@ namespace Kerf.Native
         ///  Bytes held by their objects. Data that two handles share counts for each.
         /// </summary>
         public ulong live_bytes;
+    }
+
+    /// <summary>
+    ///  Where a glTF or GLB scene comes from. Give `path`, `data` or both.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct RawLevelFileDesc
+    {
+        /// <summary>
+        ///  Set by `kerf_level_file_desc_init`.
+        /// </summary>
+        public uint struct_size;
+        /// <summary>
+        ///  1 lets the file name buffers that are absolute, remote or outside its folder. Kerf itself
+        ///  fetches nothing remote. Default 0: they are refused.
+        /// </summary>
+        public uint allow_outside_paths;
+        /// <summary>
+        ///  The bytes in `data`.
+        /// </summary>
+        public ulong size;
+        /// <summary>
+        ///  The file's contents, or null to read them from `path`.
+        /// </summary>
+        public void* data;
+        /// <summary>
+        ///  In UTF-8. Buffers that the file names are looked for in its folder. A file that ends in
+        ///  `.obj` is read as one node. Default null.
+        /// </summary>
+        public byte* path;
+        /// <summary>
+        ///  Supplies the buffers that the file names, in place of the disk. Default null.
+        /// </summary>
+        public void* read_buffer;
+        /// <summary>
+        ///  Passed to `read_buffer`.
+        /// </summary>
+        public void* user;
     }
 
     /// <summary>
@@ -2934,6 +3560,38 @@ namespace Kerf.Native
     }
 
     /// <summary>
+    ///  A physics engine's simple shape.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct RawPrimitive
+    {
+        /// <summary>
+        ///  Says which of the other fields count.
+        /// </summary>
+        public uint kind;
+        /// <summary>
+        ///  The middle of a box or a sphere, or of one of a capsule's caps.
+        /// </summary>
+        public fixed float center[3];
+        /// <summary>
+        ///  The middle of a capsule's other cap.
+        /// </summary>
+        public fixed float end[3];
+        /// <summary>
+        ///  A sphere's or a capsule's.
+        /// </summary>
+        public float radius;
+        /// <summary>
+        ///  Half a box's size along each of its own axes.
+        /// </summary>
+        public fixed float half_extents[3];
+        /// <summary>
+        ///  Turns a box: a quaternion's x, y, z and w. All zeros turn nothing.
+        /// </summary>
+        public fixed float rotation[4];
+    }
+
+    /// <summary>
     ///  A hull's counts and bounds.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -3025,44 +3683,6 @@ namespace Kerf.Native
         ///  Must be zero.
         /// </summary>
         public uint reserved2;
-    }
-
-    /// <summary>
-    ///  Where a glTF or GLB scene comes from. Give `path`, `data` or both.
-    /// </summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct RawLevelFileDesc
-    {
-        /// <summary>
-        ///  Set by `kerf_level_file_desc_init`.
-        /// </summary>
-        public uint struct_size;
-        /// <summary>
-        ///  1 lets the file name buffers that are absolute, remote or outside its folder. Kerf itself
-        ///  fetches nothing remote. Default 0: they are refused.
-        /// </summary>
-        public uint allow_outside_paths;
-        /// <summary>
-        ///  The bytes in `data`.
-        /// </summary>
-        public ulong size;
-        /// <summary>
-        ///  The file's contents, or null to read them from `path`.
-        /// </summary>
-        public void* data;
-        /// <summary>
-        ///  In UTF-8. Buffers that the file names are looked for in its folder. A file that ends in
-        ///  `.obj` is read as one node. Default null.
-        /// </summary>
-        public byte* path;
-        /// <summary>
-        ///  Supplies the buffers that the file names, in place of the disk. Default null.
-        /// </summary>
-        public void* read_buffer;
-        /// <summary>
-        ///  Passed to `read_buffer`.
-        /// </summary>
-        public void* user;
     }
 
     /// <summary>
@@ -3275,6 +3895,26 @@ namespace Kerf.Native
     }
 
     /// <summary>
+    ///  Room for one attribute in the host's vertices.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct RawVertexBuffer
+    {
+        /// <summary>
+        ///  An attribute that the mesh has.
+        /// </summary>
+        public uint attribute;
+        /// <summary>
+        ///  Which set it is, for attributes that have several; else zero.
+        /// </summary>
+        public uint set;
+        /// <summary>
+        ///  An element for each vertex. It may take fewer components than the mesh has.
+        /// </summary>
+        public RawBuffer buffer;
+    }
+
+    /// <summary>
     ///  One attribute of the host's vertices.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -3412,7 +4052,7 @@ namespace Kerf.Native
         public uint joint_count;
         /// <summary>
         ///  For each joint, 16 numbers with the translation in 12 to 14: the matrix from the mesh as
-        ///  bound to the mesh as posed. None that the mesh uses may be singular.
+        ///  bound to the mesh as posed. One may be scaled to zero, to hide a limb.
         /// </summary>
         public float* matrices;
         /// <summary>
@@ -3531,26 +4171,6 @@ namespace Kerf.Native
         ///  Components for each vertex.
         /// </summary>
         public uint components;
-    }
-
-    /// <summary>
-    ///  Room for one attribute in the host's vertices.
-    /// </summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct RawVertexBuffer
-    {
-        /// <summary>
-        ///  An attribute that the mesh has.
-        /// </summary>
-        public uint attribute;
-        /// <summary>
-        ///  Which set it is, for attributes that have several; else zero.
-        /// </summary>
-        public uint set;
-        /// <summary>
-        ///  An element for each vertex. It may take fewer components than the mesh has.
-        /// </summary>
-        public RawBuffer buffer;
     }
 
     /// <summary>
@@ -4127,6 +4747,7 @@ namespace Kerf.Native
         public RawTransform* transform;
         /// <summary>
         ///  The mesh's colliders, in its own space. If there are any, every piece gets at least one.
+        ///  A compound has its own, and takes none here.
         /// </summary>
         public RawHull* hulls;
         /// <summary>
@@ -4265,6 +4886,28 @@ namespace Kerf.Native
     }
 
     /// <summary>
+    ///  A line along which the plane met the surface, for blood, sparks and decals. An outer loop
+    ///  turns about the plane's normal as a `KERF_WINDING_STANDARD` triangle does about its own, and
+    ///  a hole the other way.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct RawCutLoop
+    {
+        /// <summary>
+        ///  Where its points start among those of all the loops, or of all the wounds.
+        /// </summary>
+        public uint first_point;
+        /// <summary>
+        ///  The first point is not repeated at the end.
+        /// </summary>
+        public uint point_count;
+        /// <summary>
+        ///  1, or 0 where the surface has a gap.
+        /// </summary>
+        public uint is_closed;
+    }
+
+    /// <summary>
     ///  The immutable result of a cut. Meshes and hulls taken from it outlive it.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -4319,6 +4962,18 @@ namespace Kerf.Native
         ///  Pairs of a fracture's pieces that touch.
         /// </summary>
         public uint contact_count;
+        /// <summary>
+        ///  Cuts that were made: one for a plane, one for each pass of a blade, none for a fracture.
+        /// </summary>
+        public uint plane_count;
+        /// <summary>
+        ///  Lines along which a blade broke the surface without passing right through.
+        /// </summary>
+        public uint wound_count;
+        /// <summary>
+        ///  Points in all the wounds.
+        /// </summary>
+        public uint wound_point_count;
     }
 
     /// <summary>
@@ -4344,6 +4999,10 @@ namespace Kerf.Native
         ///  In a fracture, the number of the point whose cell it lies in. Otherwise zero.
         /// </summary>
         public uint cell;
+        /// <summary>
+        ///  Which of the cut's planes made it. Zero if there are none.
+        /// </summary>
+        public uint plane;
     }
 
     /// <summary>
@@ -4368,28 +5027,6 @@ namespace Kerf.Native
         ///  A unit vector from the first piece to the second.
         /// </summary>
         public fixed float normal[3];
-    }
-
-    /// <summary>
-    ///  A line along which the plane met the surface, for blood, sparks and decals. An outer loop
-    ///  turns about the plane's normal as a `KERF_WINDING_STANDARD` triangle does about its own, and
-    ///  a hole the other way.
-    /// </summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct RawCutLoop
-    {
-        /// <summary>
-        ///  Where its points start among those of `kerf_cut_read_loop_points`.
-        /// </summary>
-        public uint first_point;
-        /// <summary>
-        ///  The first point is not repeated at the end.
-        /// </summary>
-        public uint point_count;
-        /// <summary>
-        ///  1, or 0 where the surface has a gap.
-        /// </summary>
-        public uint is_closed;
     }
 
     /// <summary>

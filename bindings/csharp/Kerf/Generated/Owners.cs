@@ -89,6 +89,26 @@ namespace Kerf
         private protected override int Destroy(ulong id) => KerfNative.kerf_collider_destroy(new RawCollider { id = id });
     }
 
+    public sealed unsafe partial class KerfCompound
+    {
+        internal KerfCompound(KerfContext? context, RawCompound raw) : base(context, raw.id) { }
+
+        /// <summary>For raw calls. Keep this object alive while you use it.</summary>
+        public RawCompound Raw => new RawCompound { id = Id };
+
+        public KerfCompoundInfo Info
+        {
+            get
+            {
+                var info = KerfCompoundInfo.Sized;
+                Check(KerfNative.kerf_compound_get_info(Raw, (RawCompoundInfo*)&info));
+                return info;
+            }
+        }
+
+        private protected override int Destroy(ulong id) => KerfNative.kerf_compound_destroy(new RawCompound { id = id });
+    }
+
     public sealed unsafe partial class KerfContext
     {
         internal KerfContext(KerfContext? context, RawContext raw) : base(context, raw.id) { }

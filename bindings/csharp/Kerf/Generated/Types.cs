@@ -115,6 +115,26 @@ namespace Kerf
         Leather = (int)KerfNative.KERF_FABRIC_LEATHER,
     }
 
+    /// <summary>What has a name.</summary>
+    public enum KerfNameOf
+    {
+        /// <summary>A part, after its node.</summary>
+        Part = (int)KerfNative.KERF_NAME_OF_PART,
+        /// <summary>A joint.</summary>
+        Joint = (int)KerfNative.KERF_NAME_OF_JOINT,
+        /// <summary>One of a file's materials.</summary>
+        Material = (int)KerfNative.KERF_NAME_OF_MATERIAL,
+    }
+
+    /// <summary>A matrix that a file gives each joint.</summary>
+    public enum KerfJointMatrix
+    {
+        /// <summary>That of the pose in which the file was saved, as `KerfPoseDesc` takes it.</summary>
+        Rest = (int)KerfNative.KERF_JOINT_MATRIX_REST,
+        /// <summary>From the compound's space to the joint's own, in the bind pose.</summary>
+        InverseBind = (int)KerfNative.KERF_JOINT_MATRIX_INVERSE_BIND,
+    }
+
     /// <summary>One or both sides of a plane, as bits.</summary>
     [Flags]
     public enum KerfSide
@@ -134,6 +154,17 @@ namespace Kerf
         Standard = (int)KerfNative.KERF_WINDING_STANDARD,
         /// <summary>`cross(c - a, b - a)` points out: Unreal.</summary>
         Reversed = (int)KerfNative.KERF_WINDING_REVERSED,
+    }
+
+    /// <summary>Which simple shape it is.</summary>
+    public enum KerfPrimitiveKind
+    {
+        /// <summary>Of `center`, `half_extents` and `rotation`.</summary>
+        Box = (int)KerfNative.KERF_PRIMITIVE_KIND_BOX,
+        /// <summary>Of `center` and `radius`.</summary>
+        Sphere = (int)KerfNative.KERF_PRIMITIVE_KIND_SPHERE,
+        /// <summary>Of `center`, `end` and `radius`.</summary>
+        Capsule = (int)KerfNative.KERF_PRIMITIVE_KIND_CAPSULE,
     }
 
     /// <summary>A direction along one of the host's axes.</summary>
@@ -441,7 +472,7 @@ namespace Kerf
     public unsafe partial struct KerfBladeInfo
     {
         internal uint struct_size;
-        /// <summary>How many positions it holds.</summary>
+        /// <summary>How many positions it holds. A long stroke is thinned out to at most 1,024.</summary>
         public int PositionCount;
         /// <summary>The area swept, in the target's space. A cut needs some.</summary>
         public double Area;
@@ -723,6 +754,19 @@ namespace Kerf
         internal static KerfClothInfo Sized => new KerfClothInfo { struct_size = (uint)sizeof(KerfClothInfo) };
     }
 
+    /// <summary>The size of one section of a cloth. It changes only with the cloth's `topology_version`.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct KerfClothSectionInfo
+    {
+        internal uint struct_size;
+        /// <summary>The vertices that its triangles use.</summary>
+        public int VertexCount;
+        /// <summary>Three for each triangle that has not been removed.</summary>
+        public int IndexCount;
+
+        internal static KerfClothSectionInfo Sized => new KerfClothSectionInfo { struct_size = (uint)sizeof(KerfClothSectionInfo) };
+    }
+
     /// <summary>A fabric, in SI units whatever the mesh's unit.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct KerfClothMaterial
@@ -907,6 +951,159 @@ namespace Kerf
         internal static KerfClothOverlap Sized => new KerfClothOverlap { struct_size = (uint)sizeof(KerfClothOverlap) };
     }
 
+    /// <summary>How to make a compound.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct KerfCompoundDesc
+    {
+        internal uint struct_size;
+        internal uint part_count;
+        internal RawPart* parts;
+        internal RawPartCollider* colliders;
+        internal uint collider_count;
+        internal uint parent_count;
+        internal uint* parents;
+        /// <summary>Mass for each unit of volume in the world. Default 1,000: water, in metres.</summary>
+        public double Density;
+        /// <summary>Takes the density's place, unless it is zero. Pieces share it by their volumes, whatever the
+        /// pose or the scale. Default 0.</summary>
+        public double Mass;
+        /// <summary>The pieces' ids follow from it. Give each object its own. Default 0.</summary>
+        public ulong Id;
+
+        /// <summary>Start from this, then change what you need.</summary>
+        public static KerfCompoundDesc Default
+        {
+            get
+            {
+                KerfLibrary.Require();
+                KerfCompoundDesc value;
+                KerfException.Check(KerfNative.kerf_compound_desc_init((RawCompoundDesc*)&value, (uint)sizeof(KerfCompoundDesc)));
+                return value;
+            }
+        }
+
+        internal static KerfCompoundDesc Sized => new KerfCompoundDesc { struct_size = (uint)sizeof(KerfCompoundDesc) };
+    }
+
+    /// <summary>A compound's counts.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct KerfCompoundInfo
+    {
+        internal uint struct_size;
+        /// <summary>The parts that the first compound had. A piece need not have all of them.</summary>
+        public int PartCount;
+        /// <summary>What it was given, or in a piece a hash of its parent's and of the cut.</summary>
+        public ulong Id;
+        /// <summary>None is empty.</summary>
+        public int SectionCount;
+        /// <summary>Its colliders.</summary>
+        public int ColliderCount;
+        /// <summary>The joints of the whole skeleton.</summary>
+        public int JointCount;
+        /// <summary>The highest of its own joints that moves any of it; failing that the one that weighs most in
+        /// it, or `KERF_NO_JOINT`.</summary>
+        public int RootJoint;
+        /// <summary>The box around its triangles, in the bind pose.</summary>
+        public KerfBounds Bounds;
+
+        internal static KerfCompoundInfo Sized => new KerfCompoundInfo { struct_size = (uint)sizeof(KerfCompoundInfo) };
+    }
+
+    /// <summary>The triangles that one part of a compound has of one material.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct KerfCompoundSection
+    {
+        /// <summary>The part's number.</summary>
+        public int Part;
+        /// <summary>The host's own number for the material.</summary>
+        public int Material;
+        internal uint is_cap;
+        /// <summary>1 if a cut made it.</summary>
+        public bool IsCap { readonly get => is_cap != 0; set => is_cap = value ? 1u : 0u; }
+        /// <summary>Three for each triangle.</summary>
+        public int IndexCount;
+    }
+
+    /// <summary>What a compound has of one joint.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct KerfCompoundJoint
+    {
+        /// <summary>Its parent, or `KERF_NO_JOINT`.</summary>
+        public int Parent;
+        internal uint is_owned;
+        /// <summary>1 if it is this compound's. No two pieces own the same joint.</summary>
+        public bool IsOwned { readonly get => is_owned != 0; set => is_owned = value ? 1u : 0u; }
+        /// <summary>The sum of its weights over the vertices. Near a cut it moves pieces that do not own it.</summary>
+        public float Weight;
+    }
+
+    /// <summary>Where one of a compound's colliders comes from.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct KerfCompoundCollider
+    {
+        /// <summary>The first compound's collider that it is, or is a part of; or `KERF_NO_COLLIDER`.</summary>
+        public int Source;
+        /// <summary>The joint that it rides, or `KERF_NO_JOINT`.</summary>
+        public int Joint;
+        internal uint is_trimmed;
+        /// <summary>1 if it is no longer all of its source. Otherwise the host's own shape still serves.</summary>
+        public bool IsTrimmed { readonly get => is_trimmed != 0; set => is_trimmed = value ? 1u : 0u; }
+    }
+
+    /// <summary>Where a compound stands, and how the body that it was cut from moved.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct KerfRigidBodyDesc
+    {
+        internal uint struct_size;
+        internal uint reserved;
+        internal RawPoseDesc* pose;
+        internal RawTransform* transform;
+        /// <summary>The parent's centre of mass, after the transform. Default 0.</summary>
+        public Double3 ParentCenter;
+        /// <summary>The velocity of that point. Default 0.</summary>
+        public Double3 ParentVelocity;
+        /// <summary>The parent's spin, in radians a second, which the piece keeps. Default 0.</summary>
+        public Double3 ParentAngularVelocity;
+
+        /// <summary>Start from this, then change what you need.</summary>
+        public static KerfRigidBodyDesc Default
+        {
+            get
+            {
+                KerfLibrary.Require();
+                KerfRigidBodyDesc value;
+                KerfException.Check(KerfNative.kerf_rigid_body_desc_init((RawRigidBodyDesc*)&value, (uint)sizeof(KerfRigidBodyDesc)));
+                return value;
+            }
+        }
+
+        internal static KerfRigidBodyDesc Sized => new KerfRigidBodyDesc { struct_size = (uint)sizeof(KerfRigidBodyDesc) };
+    }
+
+    /// <summary>What a physics engine needs of a compound, after the pose and the transform.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct KerfRigidBodyInfo
+    {
+        internal uint struct_size;
+        internal uint reserved;
+        /// <summary>Above zero.</summary>
+        public double Mass;
+        /// <summary>Of the solids, and of the sheets at their thickness. Overlapping shells each count.</summary>
+        public double Volume;
+        /// <summary>The centre of mass.</summary>
+        public Double3 Center;
+        /// <summary>The symmetric 3 by 3 inertia tensor about that.</summary>
+        public Double3x3 Inertia;
+        /// <summary>Its diagonal along the principal axes.</summary>
+        public Double3 PrincipalMoments;
+        /// <summary>The x, y, z and w of the quaternion that takes X, Y and Z to those axes.</summary>
+        public Double4 PrincipalRotation;
+        /// <summary>The velocity that its centre had as a part of the parent.</summary>
+        public Double3 Velocity;
+
+        internal static KerfRigidBodyInfo Sized => new KerfRigidBodyInfo { struct_size = (uint)sizeof(KerfRigidBodyInfo) };
+    }
+
     /// <summary>How to make a context. Input past a limit gets `KERF_STATUS_LIMIT_EXCEEDED`. No limit on a
     /// count may be set above 2^28.</summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -959,6 +1156,36 @@ namespace Kerf
         public ulong LiveBytes;
 
         internal static KerfContextInfo Sized => new KerfContextInfo { struct_size = (uint)sizeof(KerfContextInfo) };
+    }
+
+    /// <summary>Where a glTF or GLB scene comes from. Give `path`, `data` or both.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct KerfLevelFileDesc
+    {
+        internal uint struct_size;
+        internal uint allow_outside_paths;
+        /// <summary>1 lets the file name buffers that are absolute, remote or outside its folder. Kerf itself
+        /// fetches nothing remote. Default 0: they are refused.</summary>
+        public bool AllowOutsidePaths { readonly get => allow_outside_paths != 0; set => allow_outside_paths = value ? 1u : 0u; }
+        internal ulong size;
+        internal void* data;
+        internal byte* path;
+        internal void* read_buffer;
+        internal void* user;
+
+        /// <summary>Start from this, then change what you need.</summary>
+        public static KerfLevelFileDesc Default
+        {
+            get
+            {
+                KerfLibrary.Require();
+                KerfLevelFileDesc value;
+                KerfException.Check(KerfNative.kerf_level_file_desc_init((RawLevelFileDesc*)&value, (uint)sizeof(KerfLevelFileDesc)));
+                return value;
+            }
+        }
+
+        internal static KerfLevelFileDesc Sized => new KerfLevelFileDesc { struct_size = (uint)sizeof(KerfLevelFileDesc) };
     }
 
     /// <summary>The points where `dot(normal, p) = distance`. Its front is the side the normal points to.</summary>
@@ -1111,6 +1338,24 @@ namespace Kerf
         public uint MaxTriangles;
     }
 
+    /// <summary>A physics engine's simple shape.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct KerfPrimitive
+    {
+        /// <summary>Says which of the other fields count.</summary>
+        public KerfPrimitiveKind Kind;
+        /// <summary>The middle of a box or a sphere, or of one of a capsule's caps.</summary>
+        public Float3 Center;
+        /// <summary>The middle of a capsule's other cap.</summary>
+        public Float3 End;
+        /// <summary>A sphere's or a capsule's.</summary>
+        public float Radius;
+        /// <summary>Half a box's size along each of its own axes.</summary>
+        public Float3 HalfExtents;
+        /// <summary>Turns a box: a quaternion's x, y, z and w. All zeros turn nothing.</summary>
+        public Float4 Rotation;
+    }
+
     /// <summary>A hull's counts and bounds.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct KerfHullInfo
@@ -1174,36 +1419,6 @@ namespace Kerf
         }
 
         internal static KerfHullSplitDesc Sized => new KerfHullSplitDesc { struct_size = (uint)sizeof(KerfHullSplitDesc) };
-    }
-
-    /// <summary>Where a glTF or GLB scene comes from. Give `path`, `data` or both.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    internal unsafe partial struct KerfLevelFileDesc
-    {
-        internal uint struct_size;
-        internal uint allow_outside_paths;
-        /// <summary>1 lets the file name buffers that are absolute, remote or outside its folder. Kerf itself
-        /// fetches nothing remote. Default 0: they are refused.</summary>
-        public bool AllowOutsidePaths { readonly get => allow_outside_paths != 0; set => allow_outside_paths = value ? 1u : 0u; }
-        internal ulong size;
-        internal void* data;
-        internal byte* path;
-        internal void* read_buffer;
-        internal void* user;
-
-        /// <summary>Start from this, then change what you need.</summary>
-        public static KerfLevelFileDesc Default
-        {
-            get
-            {
-                KerfLibrary.Require();
-                KerfLevelFileDesc value;
-                KerfException.Check(KerfNative.kerf_level_file_desc_init((RawLevelFileDesc*)&value, (uint)sizeof(KerfLevelFileDesc)));
-                return value;
-            }
-        }
-
-        internal static KerfLevelFileDesc Sized => new KerfLevelFileDesc { struct_size = (uint)sizeof(KerfLevelFileDesc) };
     }
 
     /// <summary>How a scene's axes, unit and winding become the host's.</summary>
@@ -1907,6 +2122,21 @@ namespace Kerf
         internal static KerfFractureDesc Sized => new KerfFractureDesc { struct_size = (uint)sizeof(KerfFractureDesc) };
     }
 
+    /// <summary>A line along which the plane met the surface, for blood, sparks and decals. An outer loop
+    /// turns about the plane's normal as a `KERF_WINDING_STANDARD` triangle does about its own, and
+    /// a hole the other way.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct KerfCutLoop
+    {
+        /// <summary>Where its points start among those of all the loops, or of all the wounds.</summary>
+        public int FirstPoint;
+        /// <summary>The first point is not repeated at the end.</summary>
+        public int PointCount;
+        internal uint is_closed;
+        /// <summary>1, or 0 where the surface has a gap.</summary>
+        public bool IsClosed { readonly get => is_closed != 0; set => is_closed = value ? 1u : 0u; }
+    }
+
     /// <summary>A cut's counts.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct KerfCutInfo
@@ -1929,6 +2159,12 @@ namespace Kerf
         public int DroppedHullCount;
         /// <summary>Pairs of a fracture's pieces that touch.</summary>
         public int ContactCount;
+        /// <summary>Cuts that were made: one for a plane, one for each pass of a blade, none for a fracture.</summary>
+        public int PlaneCount;
+        /// <summary>Lines along which a blade broke the surface without passing right through.</summary>
+        public int WoundCount;
+        /// <summary>Points in all the wounds.</summary>
+        public int WoundPointCount;
 
         internal static KerfCutInfo Sized => new KerfCutInfo { struct_size = (uint)sizeof(KerfCutInfo) };
     }
@@ -1945,6 +2181,8 @@ namespace Kerf
         public int HullCount;
         /// <summary>In a fracture, the number of the point whose cell it lies in. Otherwise zero.</summary>
         public int Cell;
+        /// <summary>Which of the cut's planes made it. Zero if there are none.</summary>
+        public int Plane;
 
         internal static KerfPieceInfo Sized => new KerfPieceInfo { struct_size = (uint)sizeof(KerfPieceInfo) };
     }
@@ -1961,20 +2199,5 @@ namespace Kerf
         public Float3 Center;
         /// <summary>A unit vector from the first piece to the second.</summary>
         public Float3 Normal;
-    }
-
-    /// <summary>A line along which the plane met the surface, for blood, sparks and decals. An outer loop
-    /// turns about the plane's normal as a `KERF_WINDING_STANDARD` triangle does about its own, and
-    /// a hole the other way.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct KerfCutLoop
-    {
-        /// <summary>Where its points start among those of `kerf_cut_read_loop_points`.</summary>
-        public int FirstPoint;
-        /// <summary>The first point is not repeated at the end.</summary>
-        public int PointCount;
-        internal uint is_closed;
-        /// <summary>1, or 0 where the surface has a gap.</summary>
-        public bool IsClosed { readonly get => is_closed != 0; set => is_closed = value ? 1u : 0u; }
     }
 }

@@ -17,6 +17,14 @@ namespace Kerf
             }
         }
 
+        /// <summary>How far a point lies in front of the face that it is farthest in front of; negative inside.</summary>
+        public double EstimateDistance(Double3 point)
+        {
+            double distance;
+            Check(kerf_hull_estimate_distance(Raw, &point.X, &distance));
+            return distance;
+        }
+
         public static KerfHull Around(KerfContext context, KerfMesh mesh, KerfHullDesc? desc = null)
         {
             var full = desc ?? KerfHullDesc.Default;

@@ -1,39 +1,37 @@
-using System;
+using Kerf.Native;
+using static Kerf.Native.KerfNative;
 
 namespace Kerf
 {
     /// <summary>Points whose hull stands in for a physics engine's simple shapes.</summary>
     public static class KerfPrimitives
     {
-        const int Rings = 3, Meridians = 12;
-
-        public static Float3[] Box(Double3 center, Double3 halfExtents)
-        {
-            var corners = new Float3[8];
-            for (int i = 0; i < corners.Length; i++)
-            {
-                double Along(int bit, double half) => (i & bit) == 0 ? -half : half;
-                corners[i] = (Float3)(center + new Double3(Along(1, halfExtents.X), Along(2, halfExtents.Y), Along(4, halfExtents.Z)));
-            }
-            return corners;
-        }
+        public static Float3[] Box(Double3 center, Double3 halfExtents) => KerfPrimitive.Box((Float3)center, (Float3)halfExtents).GetPoints();
 
         /// <summary>On the surface of a capsule, or of a sphere if its ends are equal.</summary>
-        public static Float3[] Capsule(Double3 first, Double3 second, double radius)
+        public static Float3[] Capsule(Double3 first, Double3 second, double radius) =>
+            KerfPrimitive.Capsule((Float3)first, (Float3)second, (float)radius).GetPoints();
+    }
+
+    public unsafe partial struct KerfPrimitive
+    {
+        public static KerfPrimitive Box(Float3 center, Float3 halfExtents, Float4 rotation = default) =>
+            new KerfPrimitive { Kind = KerfPrimitiveKind.Box, Center = center, HalfExtents = halfExtents, Rotation = rotation };
+
+        public static KerfPrimitive Sphere(Float3 center, float radius) => new KerfPrimitive { Kind = KerfPrimitiveKind.Sphere, Center = center, Radius = radius };
+
+        public static KerfPrimitive Capsule(Float3 first, Float3 second, float radius) =>
+            new KerfPrimitive { Kind = KerfPrimitiveKind.Capsule, Center = first, End = second, Radius = radius };
+
+        /// <summary>Points on its surface, to build its hull from.</summary>
+        public readonly Float3[] GetPoints()
         {
-            static Double3 Unit(Double3 v) => v * (1 / v.Length);
-            var axis = (second - first).Length > 0 ? Unit(second - first) : new Double3(0, 1, 0);
-            var u = Unit(Double3.Cross(axis, Math.Abs(axis.X) < 0.5 ? new Double3(1, 0, 0) : new Double3(0, 1, 0)));
-            var v = Double3.Cross(axis, u);
-            var points = new Float3[2 * (Rings * Meridians + 1)];
-            for (int i = 0; i < points.Length / 2; i++)
-            {
-                double latitude = Math.PI / 2 * (i / Meridians) / Rings, longitude = 2 * Math.PI * i / Meridians;
-                var outward = (u * Math.Cos(longitude) + v * Math.Sin(longitude)) * (radius * Math.Cos(latitude));
-                var along = axis * (radius * Math.Sin(latitude));
-                points[2 * i] = (Float3)(first + outward - along);
-                points[2 * i + 1] = (Float3)(second + outward + along);
-            }
+            KerfLibrary.Require();
+            var shape = this;
+            uint count;
+            KerfException.Check(kerf_primitive_get_points((RawPrimitive*)&shape, null, 0, 0, &count));
+            var points = new Float3[count];
+            fixed (Float3* first = points) KerfException.Check(kerf_primitive_get_points((RawPrimitive*)&shape, (float*)first, count, 0, &count));
             return points;
         }
     }

@@ -21,6 +21,14 @@ namespace Kerf
             return new KerfMesh(Context, mesh);
         }
 
+        /// <summary>A piece of a compound's cut.</summary>
+        public KerfCompound GetPieceCompound(int piece)
+        {
+            RawCompound compound;
+            Check(kerf_cut_get_piece_compound(Raw, (uint)piece, &compound));
+            return new KerfCompound(Context, compound);
+        }
+
         public KerfHull[] GetPieceHulls(int piece)
         {
             var raw = new RawHull[GetPieceInfo(piece).HullCount];
@@ -43,6 +51,31 @@ namespace Kerf
             uint count;
             fixed (void* first = contacts) Check(kerf_cut_get_contacts(Raw, (RawCutContact*)first, (uint)contacts.Length, 0, &count));
             return (int)count;
+        }
+
+        /// <summary>Lists the plane of each cut, and gives their count. An empty span only counts.</summary>
+        public int GetPlanes(Span<KerfPlane> planes)
+        {
+            uint count;
+            fixed (void* first = planes) Check(kerf_cut_get_planes(Raw, (RawPlane*)first, (uint)planes.Length, 0, &count));
+            return (int)count;
+        }
+
+        /// <summary>Lists where a blade broke the surface without passing through, and gives their count. An empty span only counts.</summary>
+        public int GetWounds(Span<KerfCutLoop> wounds)
+        {
+            uint count;
+            fixed (void* first = wounds) Check(kerf_cut_get_wounds(Raw, (RawCutLoop*)first, (uint)wounds.Length, 0, &count));
+            return (int)count;
+        }
+
+        public void ReadWoundPoints(KerfBuffer points)
+        {
+            fixed (byte* first = points)
+            {
+                var raw = points.Raw(first);
+                Check(kerf_cut_read_wound_points(Raw, &raw));
+            }
         }
 
         public void ReadLoopPoints(KerfBuffer points)

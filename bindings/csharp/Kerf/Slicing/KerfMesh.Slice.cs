@@ -1,4 +1,5 @@
 using System;
+using System.Runtime.InteropServices;
 using Kerf.Native;
 using static Kerf.Native.KerfNative;
 
@@ -68,6 +69,36 @@ namespace Kerf
             return results;
         }
 
+        /// <summary>Divides the mesh and its colliders into the pieces that would fall apart, without cutting it.</summary>
+        public KerfCut SplitIslands(KerfSliceDesc? desc = null, ReadOnlySpan<KerfHull> hulls = default)
+        {
+            using var handles = new Handles<KerfHull>(hulls, nameof(hulls));
+            var full = desc ?? KerfSliceDesc.Default;
+            RawCut cut;
+            fixed (ulong* first = handles)
+            {
+                full.hulls = (RawHull*)first;
+                full.hull_count = handles.Count;
+                Check(kerf_mesh_split_islands(Raw, (RawSliceDesc*)&full, &cut));
+            }
+            return new KerfCut(Context, cut);
+        }
+
+        /// <summary>As `ReadVertices`, with positions, normals and tangents in a pose.</summary>
+        public void ReadPosedVertices<T>(KerfPose pose, Span<T> vertices, ReadOnlySpan<KerfField> fields) where T : unmanaged
+        {
+            if (pose == null) throw new KerfException(KerfStatus.NullPointer, "pose is null");
+            Span<RawVertexBuffer> room = fields.Length <= KerfField.MaxCount ? stackalloc RawVertexBuffer[fields.Length] : new RawVertexBuffer[fields.Length];
+            var bytes = MemoryMarshal.AsBytes(vertices);
+            fixed (RawVertexBuffer* buffers = room)
+            fixed (byte* first = bytes)
+            fixed (float* numbers = pose.Numbers)
+            {
+                var desc = pose.Describe(numbers);
+                Check(kerf_mesh_read_posed_vertices(Raw, (RawPoseDesc*)&desc, buffers, KerfField.ToBuffers(fields, first, bytes.Length, sizeof(T), buffers)));
+            }
+        }
+
         /// <summary>A copy that is frozen in a pose, to cut or pick as a rigid mesh.</summary>
         public KerfMesh CreatePosed(KerfPose pose)
         {
@@ -87,21 +118,6 @@ namespace Kerf
             uint count;
             fixed (void* first = joints) Check(kerf_mesh_get_joints(Raw, (RawJointWeight*)first, (uint)joints.Length, 0, &count));
             return (int)count;
-        }
-
-        /// <summary>What a `KerfSliceDesc` points to.</summary>
-        struct SliceExtras
-        {
-            KerfTransform transform;
-            KerfPoseDesc pose;
-
-            public static void Attach(SliceExtras* room, ref KerfSliceDesc desc, in KerfTransform? transform, KerfPose? pose, float* numbers)
-            {
-                room->transform = transform.GetValueOrDefault();
-                room->pose = pose?.Describe(numbers) ?? default;
-                desc.transform = transform.HasValue ? (RawTransform*)&room->transform : null;
-                desc.pose = pose != null ? (RawPoseDesc*)&room->pose : null;
-            }
         }
     }
 

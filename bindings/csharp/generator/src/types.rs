@@ -18,7 +18,7 @@ namespace Kerf
 {";
 
 /// Spans, and types that hold objects, take the place of these.
-const REPLACED: [&str; 7] = [
+const REPLACED: [&str; 9] = [
     "KerfStream",
     "KerfBuffer",
     "KerfGrid",
@@ -26,6 +26,8 @@ const REPLACED: [&str; 7] = [
     "KerfVertexBuffer",
     "KerfLevelNode",
     "KerfCaveParts",
+    "KerfPart",
+    "KerfPartCollider",
 ];
 
 /// The binding fills these from other arguments.

@@ -62,8 +62,13 @@ fn run(args: &Args, job: &mut Job) -> Result<()> {
     let (file, folder) = (args.file()?, args.required_path("out")?);
     let (mut options, planes, blade) = (options(args)?, planes(args)?, blade(args)?);
     let max_hulls = hulls::count_for_pieces(args)?;
-    let Model { mesh, materials, .. } = read_for_cutting(job, file, &mut options)?;
-    let hulls = hulls_around(&mesh, max_hulls, options.hull_options)?;
+    let Model { mesh, materials, mut hulls, .. } = read_for_cutting(job, file, &mut options)?;
+    if max_hulls > 0 {
+        hulls = hulls_around(&mesh, max_hulls, options.hull_options)?
+            .into_iter()
+            .map(Into::into)
+            .collect();
+    }
     let (volume, bounds) = (mesh.mass_properties().volume, mesh.bounds());
 
     let mut pieces = Pieces::whole(mesh, hulls);
@@ -120,7 +125,6 @@ fn hulls_around(mesh: &Mesh, max_hulls: u32, caps: HullOptions) -> Result<Vec<Hu
         true
     };
     Ok(match max_hulls {
-        0 => Vec::new(),
         1 => vec![Hull::from_mesh(mesh, &caps)?],
         _ => decompose(mesh, &options, &mut show)?.hulls,
     })

@@ -45,7 +45,7 @@ fn run(stage: &mut Stage) -> Result<()> {
     stage.time(&work, || slice(&limb, &plane, &posed))?;
     stage.time("the same, with a blade", || sever(&limb, &blade, &posed))?;
 
-    let mut pieces = Pieces::whole(limb.posed(&pose)?, None);
+    let mut pieces = Pieces::whole(limb.posed(&pose)?, None::<kerf::convex::Hull>);
     pieces.sever(&blade, &options)?;
     pieces.write(stage.job, &stage.folder, &materials)?;
     stage.picture("character", pieces.draw(&materials));

@@ -2,10 +2,10 @@
 
 use crate::cloth::collision::response::{Response, TILT};
 use crate::cloth::points::{Point, fetch_rows, store_block};
-use crate::cloth::record::record;
 use crate::geometry::wide::{
     LANES, Row, TINY, Vectors, Wide, bits, each, lanes_of, least, most, row,
 };
+use crate::record::record;
 use fearless_simd::{f32x8, mask32x8, prelude::*};
 use glam::Vec3;
 

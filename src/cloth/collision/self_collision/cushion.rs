@@ -10,10 +10,10 @@ use crate::cloth::collision::budget::{Budget, cost};
 use crate::cloth::collision::faces::Faces;
 use crate::cloth::collision::response::Pushes;
 use crate::cloth::points::{Point, fetch, fetch_rows, store_block};
-use crate::cloth::record::{Reader, Writer, record};
 use crate::geometry::lanes::with_lanes;
 use crate::geometry::wide::{LANES, Row, TINY, Vectors, Wide, bits, lanes_of, least, most, row};
 use crate::memory::heap_bytes;
+use crate::record::{Reader, Writer, record};
 use fearless_simd::{f32x8, prelude::*};
 use glam::Vec3;
 

@@ -3,7 +3,7 @@
 //! The modelled shape has none. So cloth that hangs near that shape is eased towards it, through
 //! itself, until nothing crosses.
 
-use crate::cloth::record::record;
+use crate::record::record;
 
 /// The fewest crossings that are worth it.
 const LEAST_CROSSINGS: usize = 8;

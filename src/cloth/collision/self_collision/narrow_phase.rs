@@ -7,10 +7,10 @@ use crate::Result;
 use crate::cloth::collision::budget::{Budget, cost};
 use crate::cloth::collision::response::{Pushes, Response};
 use crate::cloth::points::{Point, load_block};
-use crate::cloth::record::{Reader, Writer, require};
 use crate::geometry::lanes::with_lanes;
 use crate::geometry::wide::{LANES, TINY, Wide, bits, each, lanes_of, least, row};
 use crate::memory::heap_bytes;
+use crate::record::{Reader, Writer, require};
 use fearless_simd::{f32x8, prelude::*};
 use glam::Vec3;
 

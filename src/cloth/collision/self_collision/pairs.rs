@@ -1,8 +1,8 @@
 //! Pairs of features that may touch: a particle and a triangle, or two edges.
 
 use crate::cloth::points::{Point, fetch};
-use crate::cloth::record::record;
 use crate::geometry::wide::{LANES, Row, TINY, Wide, least, most};
+use crate::record::record;
 use crate::spatial::closest_wide::{nearest_on_segments, nearest_on_triangles};
 use fearless_simd::{f32x8, prelude::*};
 

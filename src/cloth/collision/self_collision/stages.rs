@@ -14,8 +14,8 @@ use crate::cloth::collision::budget::{Budget, Work};
 use crate::cloth::collision::faces::Faces;
 use crate::cloth::collision::response::{Pushes, Response};
 use crate::cloth::points::Point;
-use crate::cloth::record::{Reader, Writer, record};
 use crate::memory::heap_bytes;
+use crate::record::{Reader, Writer, record};
 use glam::{DVec3, Vec3};
 
 /// Work for each particle and substep: in the broad phase, on contacts, and on the cushion.

@@ -8,8 +8,8 @@ use crate::Result;
 use crate::cloth::collision::budget::{Budget, cost};
 use crate::cloth::collision::faces::Faces;
 use crate::cloth::points::Point;
-use crate::cloth::record::{Reader, Writer};
 use crate::memory::heap_bytes;
+use crate::record::{Reader, Writer};
 use glam::Vec3;
 
 /// Seconds after which a tangle in calm cloth that does not shrink is left in peace.

@@ -225,3 +225,41 @@ pub fn level(level: KerfLevel) {
         }
     }
 }
+
+/// Reads all of a compound.
+pub fn compound(handle: KerfCompound) {
+    let whole = std::mem::ManuallyDrop::new(crate::compound::Compound(handle));
+    let about = whole.info();
+    assert!(whole.sections().iter().all(|it| it.part < about.part_count && it.index_count > 0));
+    assert!(
+        whole
+            .colliders()
+            .iter()
+            .all(|it| it.joint == KERF_NO_JOINT || it.joint < about.joint_count)
+    );
+    let (mut drawn, mut body) = (KerfMesh::default(), super::handles::sized::<KerfRigidBodyInfo>());
+    if status(unsafe { kerf_compound_create_mesh(handle, 0, about.section_count, &mut drawn) }) {
+        mesh(drawn);
+        kerf_mesh_destroy(drawn);
+    }
+    if status(unsafe { kerf_compound_get_rigid_body(handle, std::ptr::null(), &mut body) }) {
+        let numbers =
+            [&[body.mass][..], &body.center, &body.inertia, &body.principal_rotation].concat();
+        assert!(numbers.iter().all(|it| it.is_finite()) && body.mass > 0.0, "{body:?}");
+    }
+}
+
+/// Reads a compound, and the pieces of a cut through its middle.
+pub fn cut_compound(handle: KerfCompound) {
+    compound(handle);
+    let bounds = super::handles::peek(handle, kerf_compound_get_info).bounds;
+    let middle = kerf::glam::Vec3::from(bounds.min).midpoint(bounds.max.into());
+    let plane = crate::slice::through(middle, kerf::glam::vec3(0.3, 1.0, 0.2));
+    let (desc, mut cut) = (
+        KerfSliceDesc { islands: KERF_ISLANDS_TOUCHING, hull_inset: 0.01, ..plane },
+        KerfCut::default(),
+    );
+    if status(unsafe { kerf_compound_slice(handle, &desc, &mut cut) }) {
+        crate::slice::Cut::adopt(cut).compounds().iter().for_each(|piece| compound(piece.0));
+    }
+}

@@ -39,7 +39,7 @@ pub fn swing_blade(s: &Session) -> Option<()> {
 }
 
 /// Gives `cut` a descriptor with the choices that slices and fractures share.
-fn with_desc(s: &Session, cut: impl FnOnce(KerfSliceDesc) -> Option<()>) -> Option<()> {
+pub(super) fn with_desc(s: &Session, cut: impl FnOnce(KerfSliceDesc) -> Option<()>) -> Option<()> {
     let transform = s.rarely(4).then(|| s.transform());
     let pose = s.rarely(4).then(|| Pose::choose(s));
     let pose_desc = pose.as_ref().map(Pose::desc);

@@ -1,7 +1,7 @@
 //! Keeps the newest few handles of each kind, and one stale one.
 
 use super::{Action, Session, caves, checks, cloth, colliders, cuts, hulls, levels, meshes};
-use super::{scenes, terrains, trees};
+use super::{compounds, scenes, terrains, trees};
 use crate::host::ok;
 use kerf::ffi::*;
 use std::cell::RefCell;
@@ -53,6 +53,7 @@ kinds! {
     hulls: KerfHull, hulls::create, checks::hull, kerf_hull_destroy;
     blades: KerfBlade, cuts::create_blade, |_| (), kerf_blade_destroy;
     cuts: KerfCut, cuts::slice, checks::cut, kerf_cut_destroy;
+    compounds: KerfCompound, compounds::create, checks::compound, kerf_compound_destroy;
     terrains: KerfTerrain, terrains::create, checks::terrain, kerf_terrain_destroy;
     trees: KerfMeshTree, trees::create, checks::tree, kerf_mesh_tree_destroy;
     scenes: KerfScene, scenes::create, |_| (), kerf_scene_destroy;

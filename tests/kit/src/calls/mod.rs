@@ -34,6 +34,7 @@ mod choices;
 mod cloth;
 mod cloth_edits;
 mod colliders;
+mod compounds;
 mod cuts;
 mod geometry;
 mod handles;
@@ -108,6 +109,9 @@ const WORK: &[Action] = &[
     levels::take_shape,
     levels::add_to_scene,
     handles::destroy_any,
+    compounds::create,
+    compounds::divide,
+    compounds::weigh_and_reload,
 ];
 
 /// Actions of about a microsecond, as a game makes by the thousand.

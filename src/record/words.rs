@@ -1,8 +1,9 @@
-//! The one serialiser of saved states: values of fixed size, and lists of them, as 32-bit words.
+//! Values of fixed size, and lists of them, as 32-bit words.
 
 use crate::Result;
 use crate::error::error;
 use crate::geometry::wide::Vectors;
+use crate::memory::{try_collect, try_grow};
 use glam::{DAffine3, DMat3, DVec3, Vec2, Vec3};
 use std::marker::PhantomData;
 
@@ -21,10 +22,10 @@ pub(crate) trait Record: Copy + Default {
 /// `record!(Type: field, ...)` stores these fields of a struct, in this order.
 macro_rules! record {
     ($type:ty: $($field:tt),+) => {
-        impl $crate::cloth::record::Record for $type {
+        impl $crate::record::Record for $type {
             #[inline]
             fn exchange(&mut self, swap: &mut impl FnMut(u32) -> u32) {
-                $($crate::cloth::record::Record::exchange(&mut self.$field, swap);)+
+                $($crate::record::Record::exchange(&mut self.$field, swap);)+
             }
         }
     };
@@ -134,13 +135,21 @@ impl<'a> Writer<'a> {
         self.list(values.iter().copied());
     }
 
+    /// A count of bytes, and then the bytes of UTF-8, padded with zeros.
+    pub(crate) fn text(&mut self, text: &str) {
+        self.value(text.len() as u32);
+        for bytes in text.as_bytes().chunks(4) {
+            self.value(bytes.iter().rev().fold(0, |word, &byte| word << 8 | u32::from(byte)));
+        }
+    }
+
     fn flush(&mut self) {
         let words = &self.words[..std::mem::take(&mut self.used)];
         self.sink.iter_mut().for_each(|sink| sink(words));
     }
 }
 
-/// A list in a state, which is decoded as it is gone through.
+/// A saved list, which is decoded as it is gone through.
 #[derive(Clone, Copy)]
 pub(crate) struct List<'a, T>(&'a [u32], PhantomData<T>);
 
@@ -151,6 +160,10 @@ impl<'a, T: Record> List<'a, T> {
 
     pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = T> + Clone + use<'a, T> {
         self.0.chunks_exact(T::word_count()).map(decode)
+    }
+
+    pub(crate) fn to_vec(self) -> Result<Vec<T>> {
+        try_collect(self.len(), self.iter())
     }
 
     pub(crate) fn refill(&self, vector: &mut Vec<T>) {
@@ -187,6 +200,25 @@ impl<'a> Reader<'a> {
         Ok(list)
     }
 
+    pub(crate) fn text(&mut self) -> Result<String> {
+        let len = self.value::<u32>()? as usize;
+        let bytes = self.take(len.div_ceil(4))?.iter().flat_map(|word| word.to_le_bytes());
+        String::from_utf8(try_collect(len, bytes.take(len))?).map_err(|_| damaged())
+    }
+
+    /// A count, and then as many values of any length, which is at least a word.
+    pub(crate) fn each<T>(
+        &mut self,
+        mut read: impl FnMut(&mut Self) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        let mut values = Vec::new();
+        for _ in 0..self.value::<u32>()? {
+            try_grow(&mut values, 1)?;
+            values.push(read(self)?);
+        }
+        Ok(values)
+    }
+
     /// Reads a list over the values of a slice, which must be as long.
     pub(crate) fn overwrite<T: Record>(
         &mut self,
@@ -209,7 +241,7 @@ impl<'a> Reader<'a> {
 }
 
 pub(crate) fn damaged() -> crate::Error {
-    error!(InvalidArgument, "the state is damaged or cut short")
+    error!(InvalidArgument, "the saved data is damaged or cut short")
 }
 
 pub(crate) fn require(holds: bool) -> Result<()> {

@@ -1,0 +1,33 @@
+// Mass properties that the host holds.
+#ifndef KERF_MASS_HPP
+#define KERF_MASS_HPP
+
+#include "geometry.hpp"
+#include "owner.hpp"
+
+namespace kerf {
+
+inline Result<KerfMassInfo> transformed(const KerfMassInfo &mass, const KerfTransform &transform) {
+    return detail::get_sized<KerfMassInfo>(kerf_mass_transform, &mass, &transform);
+}
+
+inline Result<KerfMassInfo> sum(const KerfMassInfo &first, const KerfMassInfo &second) {
+    return detail::get_sized<KerfMassInfo>(kerf_mass_add, &first, &second);
+}
+
+struct PrincipalAxes {
+    Double3 moments{};
+    /// A quaternion's x, y, z and w.
+    std::array<double, 4> rotation{};
+};
+
+inline Result<PrincipalAxes> principal_axes(const KerfMassInfo &mass) {
+    PrincipalAxes axes;
+    const KerfStatus status =
+        kerf_mass_get_principal_axes(&mass, axes.moments.data(), axes.rotation.data());
+    return {status, std::move(axes)};
+}
+
+} // namespace kerf
+
+#endif

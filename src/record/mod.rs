@@ -1,0 +1,7 @@
+//! The one serialiser of saved data.
+
+mod checksum;
+mod words;
+
+pub(crate) use checksum::Checksum;
+pub(crate) use words::{List, Reader, Record, Writer, damaged, record, require};
