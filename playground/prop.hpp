@@ -7,9 +7,10 @@
 struct Prop : Body {
     static constexpr float MARGIN = 0.004f;
 
-    Prop(btDynamicsWorld &world, kerf::Piece made, const btTransform &place, Color paint)
-        : Body(world, std::move(made), place, MARGIN), surface(Surface::of(piece.mesh)), color(paint) {}
+    Prop(btDynamicsWorld &world, kerf::Compound made, const btTransform &place, Color paint)
+        : Body(world, std::move(made), place, MARGIN), mesh(whole_mesh(compound)), surface(Surface::of(mesh)), color(paint) {}
 
+    kerf::Mesh mesh;
     Surface surface;
     Color color;
     KerfInstance instance{};

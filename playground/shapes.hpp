@@ -17,6 +17,11 @@ inline const kerf::VertexLayout<Vertex> &vertex_layout() {
     return layout;
 }
 
+/// All of a compound, to draw.
+inline kerf::Mesh whole_mesh(const kerf::Compound &compound) {
+    return checked(compound.create_mesh(0, checked(compound.info()).section_count));
+}
+
 /// What is drawn: the host's own copy of a mesh or a cloth.
 struct Surface {
     std::vector<Vertex> vertices;
@@ -25,9 +30,14 @@ struct Surface {
     size_t first_cap_index = SIZE_MAX;
 
     static Surface of(const kerf::Mesh &mesh) {
-        Surface surface{checked(mesh.vertices(vertex_layout())), checked(mesh.indices())};
-        for (const KerfSection &section : checked(mesh.sections())) {
-            if (section.is_cap) surface.first_cap_index = section.first_index;
+        Surface surface{checked(mesh.vertices(vertex_layout())), {}};
+        const std::vector<uint32_t> all = checked(mesh.indices());
+        for (const bool wants_caps : {false, true}) {
+            surface.first_cap_index = surface.indices.size();
+            for (const KerfSection &section : checked(mesh.sections())) {
+                const uint32_t *first = all.data() + section.first_index;
+                if (bool(section.is_cap) == wants_caps) surface.indices.insert(surface.indices.end(), first, first + section.index_count);
+            }
         }
         return surface;
     }

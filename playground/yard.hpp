@@ -1,9 +1,10 @@
-// Props on a terrain, to slice and to shatter.
+// Props and a character on a terrain, to slice and to shatter.
 #pragma once
 
 #include "ground.hpp"
 #include "prop.hpp"
 #include "room.hpp"
+#include "soldier.hpp"
 
 #include <optional>
 
@@ -17,11 +18,12 @@ public:
         shape.transform = to_kerf(Ground::place());
         checked(scene_.add(shape));
         for (const float x : {-1.9f, 0.0f, 1.9f}) drop_next({x, 0.06f, 0});
-        drop(pillar(), {1.1f, 0.06f, -2}, {0.72f, 0.72f, 0.68f});
+        drop(pillar().upload(context), moved_to({1.1f, 0.06f, -2}), {0.72f, 0.72f, 0.68f});
+        key(SDLK_r);
     }
 
     std::string help() const override {
-        return "drag across a prop to slice it, click it to shatter it, click the ground for another, or drop a model file";
+        return "drag to slice, click a prop to shatter it, click the ground for another, or drop a model file    r: a new soldier";
     }
 
     void press(Pixel at) override { stroke_ = {at, at}; }
@@ -37,13 +39,19 @@ public:
         if (kerf::is_hit(hit)) drop_next(to_vector(hit.point) + Vector(0, 1, 0));
     }
 
+    void key(SDL_Keycode code) override {
+        const Vector post(-1.1f, 0, -2);
+        if (code == SDLK_r) soldier.emplace(context, post + Vector(0, float(ground.height_under(post)), 0));
+    }
+
     void drop_file(const char *path) {
         const Surface model = load_model(context, path);
-        if (!model.indices.empty()) drop(model, {0, 2, -1.5f}, {0.75f, 0.7f, 0.85f});
+        if (!model.indices.empty()) drop(model.upload(context), moved_to({0, 2, -1.5f}), {0.75f, 0.7f, 0.85f});
     }
 
     void step() override {
         world_.stepSimulation(FRAME_SECONDS, 4, FRAME_SECONDS / 3);
+        if (soldier) soldier->step(FRAME_SECONDS);
         for (const auto &[id, prop] : props) {
             if (prop->body->isActive()) checked(scene_.set_transform(prop->instance, to_kerf(prop->place())));
         }
@@ -52,6 +60,7 @@ public:
     void render() const override {
         draw(ground.surface, {0.5f, 0.64f, 0.42f}, Ground::place());
         for (const auto &[id, prop] : props) draw(prop->surface, prop->color, prop->place());
+        if (soldier) draw(soldier->surface, Soldier::COLOR, soldier->place);
     }
 
     void render_overlay() const override {
@@ -59,29 +68,37 @@ public:
     }
 
     Ground ground;
+    std::optional<Soldier> soldier;
 
 private:
     void drop_next(const Vector &at) {
         const Color colors[] = {{0.8f, 0.6f, 0.35f}, {0.35f, 0.55f, 0.85f}, {0.95f, 0.8f, 0.3f}};
         Surface (*const shapes[])() = {crate, vase, ring};
-        drop(shapes[dropped_ % 3](), at, colors[dropped_ % 3]);
+        drop(shapes[dropped_ % 3]().upload(context), moved_to(at), colors[dropped_ % 3]);
         ++dropped_;
     }
 
-    void drop(const Surface &surface, const Vector &at, Color color) {
-        kerf::Piece whole;
-        whole.mesh = surface.upload(context);
-        kerf::DecomposeDesc desc;
-        desc.max_hulls = 8;
-        desc.caps.max_vertices = HULL_VERTICES;
-        desc.inset = Prop::MARGIN;
-        whole.hulls = timed("decompose", [&] { return whole.mesh.decompose(desc); }).hulls;
-        if (!whole.hulls.empty()) add(std::move(whole), moved_to(at), color);
+    /// Null if Kerf refuses the mesh.
+    Prop *drop(const kerf::Mesh &mesh, const btTransform &place, Color color) {
+        kerf::DecomposeDesc convex;
+        convex.max_hulls = 8;
+        convex.caps.max_vertices = HULL_VERTICES;
+        convex.inset = Prop::MARGIN;
+        const std::vector<kerf::Hull> hulls = timed("decompose", [&] { return mesh.decompose(convex); }).hulls;
+        if (hulls.empty()) return nullptr;
+        const std::vector<kerf::Part> parts{kerf::Part(mesh)};
+        const std::vector<kerf::PartCollider> colliders(hulls.begin(), hulls.end());
+        kerf::CompoundDesc desc;
+        desc.set_parts(parts);
+        desc.set_colliders(colliders);
+        desc.density = 700;
+        kerf::Compound whole = checked(kerf::Compound::create(context, desc));
+        return whole ? &add(std::move(whole), place, color) : nullptr;
     }
 
-    Prop &add(kerf::Piece piece, const btTransform &place, Color color) {
+    Prop &add(kerf::Compound piece, const btTransform &place, Color color) {
         Prop &prop = *(props[++last_id_] = std::make_unique<Prop>(world_, std::move(piece), place, color));
-        const kerf::MeshTree tree = timed("mesh tree", [&] { return kerf::MeshTree::create(prop.piece.mesh); });
+        const kerf::MeshTree tree = timed("mesh tree", [&] { return kerf::MeshTree::create(prop.mesh); });
         kerf::ShapeDesc shape(tree.handle());
         shape.transform = to_kerf(place);
         prop.instance = checked(scene_.add(shape, 1, last_id_));
@@ -101,22 +118,44 @@ private:
 
     /// The blade is what lies between the rays at the two ends of the drag.
     void slice(const KerfRay &from, const KerfRay &to) {
+        const auto swing_at = [&](const kerf::Compound &target, const btTransform &place, const KerfPoseDesc *pose) {
+            kerf::Blade blade = checked(kerf::Blade::create(context));
+            const KerfTransform transform = to_kerf(place);
+            for (const KerfRay &ray : {from, to}) {
+                checked(blade.move(to_doubles(along(ray, 0)), to_doubles(along(ray, 40)), &transform));
+            }
+            kerf::SliceDesc desc = debris();
+            desc.blade = blade;
+            desc.pose = pose;
+            kerf::Cut cut = timed("last blade", [&] { return target.slice(desc); });
+            if (checked(cut.info()).piece_count > 0) calls.microseconds["slice"] = calls.microseconds["last blade"];
+            return cut;
+        };
         std::vector<uint64_t> ids;
         for (const auto &[id, prop] : props) ids.push_back(id);
         for (const uint64_t id : ids) {
             const Prop &prop = *props[id];
-            kerf::Blade blade = checked(kerf::Blade::create(context));
-            const KerfTransform place = to_kerf(prop.place());
-            for (const KerfRay &ray : {from, to}) {
-                checked(blade.move(to_doubles(along(ray, 0)), to_doubles(along(ray, 40)), &place));
-            }
-            kerf::SliceDesc desc = debris();
-            desc.blade = blade;
-            desc.set_hulls(prop.piece.hulls);
-            const kerf::Cut cut = timed("last blade", [&] { return prop.piece.mesh.slice(desc); });
-            if (checked(cut.info()).piece_count > 0) calls.microseconds["slice"] = calls.microseconds["last blade"];
-            replace(id, cut, prop.center());
+            replace(id, swing_at(prop.compound, prop.place(), nullptr), prop.center());
         }
+        if (!soldier) return;
+        const kerf::PoseDesc pose = soldier->pose();
+        dismember(swing_at(soldier->compound, soldier->place, &pose));
+    }
+
+    /// The piece that can stand keeps its skeleton. The others are frozen in the pose, and fall.
+    void dismember(const kerf::Cut &cut) {
+        std::vector<kerf::Compound> pieces = checked(cut.compounds());
+        bool stands = pieces.empty();
+        for (kerf::Compound &piece : pieces) {
+            if (Soldier::can_stand(piece)) {
+                soldier->become(std::move(piece));
+                stands = true;
+            } else if (Prop *limb = drop(checked(whole_mesh(piece).create_posed(soldier->pose())), soldier->place, Soldier::COLOR)) {
+                limb->body->setLinearVelocity({-0.8f, 2, 0.3f});
+                limb->body->setAngularVelocity({-3, 0, 2});
+            }
+        }
+        if (!stands) soldier.reset();
     }
 
     void shatter(uint64_t id, const Vector &impact) {
@@ -129,15 +168,15 @@ private:
         std::copy_n(local.m_floats, 3, desc.impact);
         desc.impact_radius = 0.8f;
         desc.slice = &pieces;
-        replace(id, timed("fracture", [&] { return prop.piece.mesh.fracture(desc); }), prop.center());
+        replace(id, timed("fracture", [&] { return prop.compound.fracture(desc); }), prop.center());
     }
 
     /// The pieces keep their parent's motion, and get a nudge away from its middle.
     void replace(uint64_t id, const kerf::Cut &cut, const Vector &middle) {
-        std::vector<kerf::Piece> pieces = checked(cut.pieces());
+        std::vector<kerf::Compound> pieces = checked(cut.compounds());
         if (pieces.empty()) return;
         const Prop &parent = *props.at(id);
-        for (kerf::Piece &piece : pieces) {
+        for (kerf::Compound &piece : pieces) {
             Prop &prop = add(std::move(piece), parent.place(), parent.color);
             const Vector offset = prop.center() - middle;
             prop.body->setLinearVelocity(parent.body->getVelocityInLocalPoint(offset) + offset * 2.5f + Vector(0, 1, 0));

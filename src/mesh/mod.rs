@@ -32,7 +32,7 @@ pub use groups::Role;
 pub(crate) use piece::Inheritance;
 pub use pose::Pose;
 pub(crate) use pose::{Skinner, heaviest_joint, influences};
-pub(crate) use posing::{PosedVertex, Poser};
+pub(crate) use posing::{BLOCK, PosedBlock, Poser};
 pub(crate) use rig::{NO_JOINT, Rig};
 pub(crate) use skinning::Motion;
 pub use topology::Topology;

@@ -5,7 +5,7 @@
 //! and for files, where `f32` would part vertices that share a position but not their weights.
 
 use super::{Attribute, Layout};
-use fearless_simd::{f32x8, prelude::*};
+use fearless_simd::{f32x4, f32x8, prelude::*};
 use glam::{DMat3, DVec3, Mat3, Mat4, Vec3};
 use std::borrow::Borrow;
 
@@ -52,6 +52,12 @@ impl<S: Simd> LaneMatrix<S> {
     #[inline(always)]
     pub(crate) fn vector(&self, vector: Vec3) -> Vec3 {
         self.apply(vector, 0.0)
+    }
+
+    #[inline(always)]
+    pub(crate) fn columns(&self) -> [f32x4<S>; 4] {
+        let ((x, y), (z, shift)) = (self.0[0].split(), self.0[1].split());
+        [x, y, z, shift]
     }
 
     #[inline(always)]

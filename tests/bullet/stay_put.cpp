@@ -27,14 +27,14 @@ struct World {
     btDiscreteDynamicsWorld dynamics{&dispatcher, &broadphase, &solver, &configuration};
 };
 
-std::vector<kerf::Piece> fractured(const kerf::Mesh &mesh, uint64_t seed, float inset) {
+std::vector<kerf::Compound> fractured(const kerf::Compound &model, uint64_t seed, float inset) {
     kerf::SliceDesc slice;
     slice.hull_inset = inset;
     kerf::FractureDesc desc;
     desc.cell_count = 20;
     desc.seed = seed;
     desc.slice = &slice;
-    return checked(checked(mesh.fracture(desc)).pieces());
+    return checked(checked(model.fracture(desc)).compounds());
 }
 
 /// Whether no face of the hull would have to stop short of the inset.
@@ -47,11 +47,11 @@ bool is_thick_enough(const kerf::Hull &hull, float inset) {
 }
 
 /// The farthest that a piece's centre moves, as a share of the model's longest side.
-double drift(const kerf::Mesh &mesh, std::vector<kerf::Piece> pieces, float margin) {
+double drift(const kerf::Mesh &mesh, std::vector<kerf::Compound> pieces, float margin) {
     World world;
     std::vector<std::unique_ptr<Body>> bodies;
     std::vector<Vector> starts;
-    for (kerf::Piece &piece : pieces) {
+    for (kerf::Compound &piece : pieces) {
         bodies.push_back(std::make_unique<Body>(world.dynamics, std::move(piece), moved_to({0, 0, 0}), margin));
         starts.push_back(bodies.back()->center());
     }
@@ -126,22 +126,26 @@ int main(int count, char **arguments) {
     int failures = 0;
     size_t all_pieces = 0, thick_pieces = 0;
     for (const auto &[name, mesh] : models) {
+        const std::vector<kerf::Part> parts{kerf::Part(mesh)};
+        kerf::CompoundDesc desc;
+        desc.set_parts(parts);
+        const kerf::Compound model = checked(kerf::Compound::create(context, desc));
         double small = 0, large = 0;
         for (uint64_t seed = 0; seed < 3; ++seed) {
-            small = std::max(small, drift(mesh, fractured(mesh, seed, SMALL_MARGIN), SMALL_MARGIN));
+            small = std::max(small, drift(mesh, fractured(model, seed, SMALL_MARGIN), SMALL_MARGIN));
 
             // No hull can keep a margin of 4 cm within a crumb, so those are left out.
-            const std::vector<kerf::Piece> full = fractured(mesh, seed, 0);
-            std::vector<kerf::Piece> inset = fractured(mesh, seed, DEFAULT_MARGIN), thick;
+            const std::vector<kerf::Compound> full = fractured(model, seed, 0);
+            std::vector<kerf::Compound> inset = fractured(model, seed, DEFAULT_MARGIN), thick;
             for (size_t at = 0; at < full.size(); ++at) {
-                if (is_thick_enough(full[at].hulls.at(0), DEFAULT_MARGIN)) thick.push_back(std::move(inset.at(at)));
+                if (is_thick_enough(checked(full[at].hulls()).at(0), DEFAULT_MARGIN)) thick.push_back(std::move(inset.at(at)));
             }
             all_pieces += full.size();
             thick_pieces += thick.size();
             large = std::max(large, drift(mesh, std::move(thick), DEFAULT_MARGIN));
         }
         // Without an inset every model bursts, which shows that the pieces do meet in Bullet.
-        const double without = drift(mesh, fractured(mesh, 0, 0), DEFAULT_MARGIN);
+        const double without = drift(mesh, fractured(model, 0, 0), DEFAULT_MARGIN);
         const bool is_passing = small < ALLOWED && large < ALLOWED && without > ALLOWED;
         failures += !is_passing;
         std::printf("%-32s 1 mm: %5.2f%%   4 cm: %5.2f%%   4 cm, no inset: %5.2f%%%s\n", name.c_str(), 100 * small,

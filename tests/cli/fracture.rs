@@ -67,3 +67,18 @@ fn max_hulls_decomposes_for_each_command() {
     let hulls = model(&tool, "u.obj");
     assert!(hulls.triangles.len() == 36 && (hulls.volume() - 5.0).abs() < 1e-5);
 }
+
+#[test]
+fn baked_pieces_are_read_back_with_their_hulls_and_cut_again() {
+    let tool = tool();
+    tool.run(words("slice cube.obj --plane 1,0,0,0.5 --hulls --format kerf --out baked"));
+    let whole = summary(&tool, "inspect baked/piece-1.kerf");
+    assert!(whole["closed"] == true && (whole["volume"].as_f64().unwrap() - 6.0).abs() < 1e-5);
+    tool.run(words("slice baked/piece-1.kerf --plane 0,1,0,0 --out o"));
+    for name in ["o/piece-0.glb", "o/piece-0.hull-0.obj"] {
+        assert!((model(&tool, name).volume() - 3.0).abs() < 1e-5);
+    }
+    let bytes = std::fs::read(tool.path("baked/piece-0.kerf")).unwrap();
+    tool.write("short.kerf", &bytes[..bytes.len() - 8]);
+    tool.fails(words("inspect short.kerf"), 1, "cut short");
+}

@@ -4,9 +4,11 @@ use crate::meshes::tube;
 use crate::{farthest, placed};
 use kerf::ffi::*;
 use kerf::glam::{DVec3, Mat4, Vec2, Vec3};
+use kerf_testkit::allocations::measure;
 use kerf_testkit::cloth::{Cloth, FRAME, Recipe, race_sheet, read_vertices};
-use kerf_testkit::host::{Host, buffer, made, ok};
+use kerf_testkit::host::{Host, buffer, made, ok, stream};
 use kerf_testkit::model::Model;
+use std::collections::BTreeSet;
 
 #[test]
 fn a_tube_has_radial_normals_and_tangents_around_it() {
@@ -124,4 +126,57 @@ fn a_cape_of_5000_vertices_follows_one_of_500_smoothly() {
         }
     }
     assert!(fine.bounds().1.z > 0.3);
+}
+
+#[test]
+fn a_section_reads_compactly_with_its_colours_after_a_cut_and_without_allocating() {
+    let (host, mut sheet) = (Host::default(), race_sheet(8));
+    let indices = 3 * sheet.triangles.len() as u32;
+    sheet.sections = [(0, 60), (60, indices - 60)]
+        .map(|(first_index, index_count)| KerfSection {
+            first_index,
+            index_count,
+            ..Default::default()
+        })
+        .into();
+    let numbers: Vec<[u8; 4]> = (0..64).map(|number| [number; 4]).collect();
+    let streams = [
+        (KERF_ATTRIBUTE_POSITION, stream(&sheet.vertices, KERF_FORMAT_F32, 3)),
+        (KERF_ATTRIBUTE_COLOR, stream(&numbers, KERF_FORMAT_UNORM8, 4)),
+    ];
+    let streams = streams.map(|(attribute, stream)| KerfVertexStream { attribute, set: 0, stream });
+    let coloured =
+        |desc: &mut KerfMeshDesc| (desc.streams, desc.stream_count) = (streams.as_ptr(), 2);
+    let mesh = made(|mesh| sheet.try_upload(&host, coloured, mesh));
+    let cloth = Recipe::level(2).with(|it| it.desc = KerfClothDesc { mesh, ..Default::default() });
+    let cloth = cloth.create(&host).pin([0, 7]);
+    cloth.split(32..40);
+    cloth.remove(KERF_CLOTH_ELEMENT_TRIANGLE, &[50]);
+    let (whole, origins) = (cloth.run(0.2).model(), cloth.vertex_origins());
+
+    let (mut places, mut colors, mut corners) = ([Vec3::ZERO; 99], [0u8; 99], [0u16; 300]);
+    let mut size = KerfClothSectionInfo { struct_size: 12, ..Default::default() };
+    let mut read = || {
+        let fields = [
+            (KERF_ATTRIBUTE_POSITION, buffer(&mut places, KERF_FORMAT_F32, 3)),
+            (KERF_ATTRIBUTE_COLOR, buffer(&mut colors, KERF_FORMAT_UNORM8, 1)),
+        ];
+        let fields =
+            fields.map(|(attribute, buffer)| KerfVertexBuffer { attribute, set: 0, buffer });
+        let to = buffer(&mut corners, KERF_FORMAT_U16, 1);
+        ok(unsafe {
+            kerf_cloth_read_section(cloth.0, mesh, 1, fields.as_ptr(), 2, &to, &mut size)
+        });
+    };
+    read();
+    assert_eq!(measure(read).1.calls, 0);
+    let kept = whole.triangles.iter().zip(cloth.triangle_origins()).filter(|it| it.1 >= 20);
+    let expected: Vec<u32> = kept.flat_map(|it| *it.0).collect();
+    assert_eq!((size.index_count, expected.len() as u32), (indices - 63, indices - 63));
+    assert_eq!(size.vertex_count as usize, BTreeSet::from_iter(&expected).len());
+    for (corner, vertex) in corners.iter().zip(expected) {
+        let (corner, vertex) = (usize::from(*corner), vertex as usize);
+        assert_eq!(places[corner], whole.vertices[vertex].position);
+        assert_eq!(u32::from(colors[corner]), origins[vertex]);
+    }
 }

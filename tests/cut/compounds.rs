@@ -269,9 +269,10 @@ fn posed_vertices_are_those_of_a_vertex_shader() {
                     buffer: buffer(to, KERF_FORMAT_F32, 3),
                 },
             );
-        ok(unsafe {
-            kerf_mesh_read_posed_vertices(mesh, &pose_desc(&matrices, &[0.5]), buffers.as_ptr(), 2)
-        });
+        let pose = pose_desc(&matrices, &[0.5]);
+        let read =
+            || ok(unsafe { kerf_mesh_read_posed_vertices(mesh, &pose, buffers.as_ptr(), 2) });
+        assert_eq!(kerf_testkit::allocations::measure(read).1.calls, 0);
         for ((vertex, position), normal) in expected.iter().zip(positions).zip(normals) {
             assert!(
                 vertex.position.abs_diff_eq(position, 1e-5)

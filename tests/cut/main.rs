@@ -14,3 +14,8 @@ mod poses;
 mod stored;
 mod strokes;
 mod swings;
+
+use kerf_testkit::allocations::CountingAllocator;
+
+#[global_allocator]
+static ALLOCATOR: CountingAllocator = CountingAllocator;

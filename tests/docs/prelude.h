@@ -6,10 +6,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { BROKEN_CLAY = 1, LAYER_PROPS = 2 };
+enum { BROKEN_CLAY = 1, LAYER_PROPS = 2, HEAD = 3 };
 
 extern KerfContext context;
-extern KerfMesh mesh, vase, character;
+extern KerfMesh mesh, vase, character, helmet;
+extern KerfCompound compound;
 extern KerfHull hull, *hulls;
 extern KerfBlade blade;
 extern KerfCloth cloth, cape;
@@ -23,7 +24,7 @@ extern KerfVertexBuffer *fields;
 extern struct { float position[3]; uint8_t color[4]; } *vertices;
 extern uint16_t *indices;
 extern uint8_t *cells;
-extern uint32_t *collar, collar_count, count, index_count, hull_count, joint_count, field_count;
+extern uint32_t *parents, *collar, collar_count, count, index_count, hull_count, joint_count, field_count;
 extern uint64_t entity_id;
 extern float *matrices, *skinning_matrices, hit_in_mesh_space[3], seconds;
 extern double hilt[3], tip[3], mouse_x, mouse_y;

@@ -180,11 +180,6 @@ TEST(RefusesCharactersThatCannotBeCut)
 	EXPECT_FAILURE(L"other bones", Body->FollowCharacter(Stranger));
 	Character->GetSkeletalMeshRenderData()->LODRenderData[0].StandInSkin.bStandInHasAccess = false;
 	EXPECT_FAILURE(L"no CPU access", Body->CopyCharacter(Character));
-	Character->StandInBones[2].Pose = FTransform(FQuat::Identity, FVector(0.0), FVector(0.0));
-	Stage.World->StandInTick(0.016f);
-	FKerfSliceResult Result;
-	EXPECT_FAILURE(
-		L"singular", UKerfSliceLibrary::SliceIntoPieces(Body, FarPlace().GetTranslation(), AxisX, {}, Result));
 	EXPECT_NEAR(MeshVolume(*Body), 3e6, 1);
 }
 

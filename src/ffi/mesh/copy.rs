@@ -8,10 +8,8 @@ use crate::ffi::KerfBuffer;
 use crate::ffi::runtime::Array;
 use crate::ffi::runtime::convert::Target;
 use crate::geometry::flatten;
-use crate::mesh::{Attribute, Mesh};
+use crate::mesh::{Attribute, BLOCK, Mesh};
 
-/// So many rows and as many of the host's vertices stay in cache while each attribute passes.
-pub(super) const BLOCK: usize = 256;
 /// Plans are kept on the stack, so many at a time.
 const GROUP: usize = 16;
 

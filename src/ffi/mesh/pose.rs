@@ -1,13 +1,13 @@
 //! Poses of skinned and morphed meshes.
 
 use super::KerfMesh;
-use super::copy::{BLOCK, KerfVertexBuffer, copy_blocks, vertex_buffers};
+use super::copy::{KerfVertexBuffer, copy_blocks, vertex_buffers};
 use crate::error::ensure;
 use crate::ffi::runtime::{Array, Handle, Out, OutArray, guard, init_desc, read_desc, versioned};
 use crate::ffi::{KERF_ATTRIBUTE_NORMAL, KERF_ATTRIBUTE_TANGENT, KerfStatus};
 use crate::limits::check_limit;
 use crate::memory::try_collect;
-use crate::mesh::{Attribute, Pose, PosedVertex, Poser};
+use crate::mesh::{Attribute, BLOCK, Pose, PosedBlock, Poser};
 use crate::{Limits, Result};
 use glam::Mat4;
 use std::sync::Arc;
@@ -148,22 +148,19 @@ pub unsafe extern "C" fn kerf_mesh_read_posed_vertices(
             (matrices.iter().len(), move |joint| Mat4::from_cols_array(&matrices.get(joint)));
         let poser =
             Poser::new(&mesh, joints, (weights.iter().len(), |at| weights.get(at)), is_wanted)?;
-        let mut block = [PosedVertex::default(); BLOCK];
-        // SAFETY: the export's contract. A posed vertex is `repr(C)` with ten `f32`.
+        let mut block = PosedBlock::EMPTY;
+        // SAFETY: the export's contract.
         unsafe {
             copy_blocks(&mesh, buffers, |first, copies| {
-                const { assert!(size_of::<PosedVertex>() == 40) };
-                let block = &mut block[..BLOCK.min(mesh.positions.len() - first)];
-                poser.pose(first, block);
-                let rows = std::slice::from_raw_parts(block.as_ptr().cast(), 10 * block.len());
+                poser.pose(first, &mut block);
                 for copy in copies.iter().map_while(Option::as_ref) {
-                    let posed = |offset: usize| {
-                        copy.target.window(first, BLOCK).write_floats(&rows[offset..], 10)
+                    let posed = |vectors: &[[f32; 4]]| {
+                        copy.target.window(first, BLOCK).write_floats(vectors.as_flattened(), 4)
                     };
                     match copy.attribute {
-                        None => posed(0),
-                        Some(Attribute::Normal) => posed(3),
-                        Some(Attribute::Tangent) => posed(6),
+                        None => posed(&block.positions),
+                        Some(Attribute::Normal) => posed(&block.normals),
+                        Some(Attribute::Tangent) => posed(&block.tangents),
                         _ => copy.run(first, BLOCK),
                     }
                 }

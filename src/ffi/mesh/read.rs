@@ -1,12 +1,13 @@
 //! Reports on a mesh and copies it into the host's buffers.
 
-use super::copy::{BLOCK, KerfVertexBuffer, copy_blocks, vertex_buffers};
+use super::copy::{KerfVertexBuffer, copy_blocks, vertex_buffers};
 use super::{KerfAttribute, KerfMesh, KerfSection, attribute_code};
 use crate::Result;
 use crate::error::ensure;
 use crate::ffi::runtime::convert::Target;
 use crate::ffi::runtime::{Handle, Out, OutArray, OutStruct, guard, read_value, versioned};
 use crate::ffi::{KerfBounds, KerfBuffer, KerfMassInfo, KerfStatus, KerfWinding};
+use crate::mesh::BLOCK;
 use crate::mesh::Winding;
 
 /// A mesh's counts and bounds.

@@ -263,11 +263,25 @@ impl Target {
         });
     }
 
+    /// Moves a whole element at once, which the compiler dare not while the host's memory might
+    /// overlap the rows.
+    fn copy_floats<const N: usize>(&self, rows: &[f32], width: usize) {
+        let count = self.0.count;
+        assert!(N == self.0.components && (count == 0 || (count - 1) * width + N <= rows.len()));
+        self.0.for_each(count, 1, width, |to: *mut f32, at| {
+            // SAFETY: `to` is in the buffer by the contract of `new`, and `at` was checked above.
+            unsafe { to.cast::<[f32; N]>().write_unaligned(*rows.as_ptr().add(at).cast()) }
+        });
+    }
+
     /// Fills each element from the start of a row; rows lie `width` floats apart. Values are
     /// rounded to the nearest that the format holds, so none becomes infinite.
     pub(crate) fn write_floats(&self, rows: &[f32], width: usize) {
         let nearest = |value: f32, scale: f32| libm::roundf(value.clamp(-1.0, 1.0) * scale);
         match self.0.format {
+            Format::F32 if self.0.components == 2 => self.copy_floats::<2>(rows, width),
+            Format::F32 if self.0.components == 3 => self.copy_floats::<3>(rows, width),
+            Format::F32 if self.0.components == 4 => self.copy_floats::<4>(rows, width),
             Format::F32 => self.write_as(rows, width, |value| value),
             Format::F64 => self.write_as(rows, width, f64::from),
             Format::F16 => {

@@ -77,7 +77,7 @@ fn a_panic_in_each_module_comes_back_as_a_status() {
 
     // A call that only makes something works afterwards. An edit closes its object.
     let (works, closed) = (KERF_STATUS_OK, KERF_STATUS_INTERRUPTED);
-    let calls: [(&str, KerfStatus, &dyn Fn() -> KerfStatus); 10] = unsafe {
+    let calls: [(&str, KerfStatus, &dyn Fn() -> KerfStatus); 11] = unsafe {
         [
             ("kerf::mesh", works, &|| create_mesh(context, &mut Default::default())),
             ("kerf::convex", works, &|| {
@@ -89,6 +89,11 @@ fn a_panic_in_each_module_comes_back_as_a_status() {
             }),
             ("kerf::slice::fracture", works, &|| {
                 kerf_mesh_fracture(mesh, &cells, &mut Default::default())
+            }),
+            ("kerf::body", works, &|| {
+                let parts = &KerfPart { mesh, ..Default::default() };
+                let desc = KerfCompoundDesc { parts, part_count: 1, ..Default::default() };
+                kerf_compound_create(context, &desc, &mut Default::default())
             }),
             ("kerf::solid", works, &|| {
                 let struct_size = size_of::<KerfMassInfo>() as u32;

@@ -34,7 +34,11 @@ impl KerfCut {
         let of_loops: usize =
             cut.loops.iter().chain(&cut.wounds).map(|line| heap_bytes(&line.points)).sum();
         let of_pieces: usize = cut.pieces.iter().map(of_piece).sum();
-        let bytes = heap_bytes(&cut.pieces) + heap_bytes(&cut.planes) + of_pieces + of_loops + heap_bytes(&cut.contacts);
+        let bytes = heap_bytes(&cut.pieces)
+            + heap_bytes(&cut.planes)
+            + of_pieces
+            + of_loops
+            + heap_bytes(&cut.contacts);
         Self::register(context, Arc::new(whole), bytes)
     }
 }

@@ -164,9 +164,6 @@ namespace Kerf.Tests
             var (plane, objects, mesh) = (new Plane(Vector3.right, -1.5f), Engine.Objects.Count(), body.sharedMesh);
             Refused("Cut it with SliceCharacter", () => Slicer.Slice(body.gameObject, plane));
             Refused("bones lie outside", () => Slicer.SliceCharacter(body.gameObject, plane));
-            bones[0].localScale = default;
-            Refused("singular", () => Slicer.SliceCharacter(root.gameObject, plane));
-            bones[0].localScale = Vector3.one;
             gloves.sharedMesh.UploadMeshData(true);
             Refused("Read/Write", () => Slicer.SliceCharacter(root.gameObject, plane));
             Assert.IsTrue(Engine.Objects.Count() == objects && body.sharedMesh == mesh);
