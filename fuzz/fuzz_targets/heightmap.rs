@@ -16,13 +16,13 @@ libfuzzer_sys::fuzz_target!(init: prepare(), |bytes: &[u8]| {
     let mut options = HeightmapOptions::default();
     (options.limits, options.big_endian) = (limits(), choice & 4 != 0);
     options.dimensions = (choice & 8 != 0).then(|| [x, z].map(|side| side as i8 as u32));
-    let name = ["a.png", "a.raw", "a.r16", "a"][usize::from(choice & 3)];
+    let name = ["a.png", "a.raw", "a.r16", "a.r32"][usize::from(choice & 3)];
     let Some(map) = accepted(read_heightmap(&FOLDER.write(name, file), &options)) else { return };
     let [columns, rows] = map.dimensions;
     assert!(columns * rows <= options.limits.max_cells);
     assert_eq!(map.samples.len(), (columns * rows) as usize);
-    assert!(map.samples.iter().all(|&sample| sample <= map.full_scale));
+    let highest = map.samples.iter().fold(1.0, |highest: f32, sample| highest.max(sample.abs()));
     let terrain = map.to_terrain(DVec2::new(10.0, 7.0), map.full_scale.into()).unwrap();
     let corner = terrain.surface_at(10.0, 7.0).expect("the far corner is ground").point.y;
-    assert!((corner - f64::from(map.samples[map.samples.len() - 1])).abs() < 0.1, "{corner}");
+    assert!((corner - f64::from(map.samples[map.samples.len() - 1])).abs() < 1e-6 * f64::from(highest), "{corner}");
 });

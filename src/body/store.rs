@@ -73,10 +73,10 @@ impl Compound {
         check_header(bytes)?;
         check_limit(bytes.len() as u64, "bytes", limits.max_bytes, "max_bytes")?;
         let copy;
-        // SAFETY: any four bytes are a `u32`. Kerf builds for little-endian machines only.
-        let words = match unsafe { bytes.align_to::<u32>() } {
-            ([], words, []) => words,
-            _ => {
+        // Kerf builds for little-endian machines only.
+        let words = match bytemuck::try_cast_slice(bytes) {
+            Ok(words) => words,
+            Err(_) => {
                 copy = try_collect(
                     bytes.len() / 4,
                     bytes.as_chunks().0.iter().map(|&it| u32::from_le_bytes(it)),

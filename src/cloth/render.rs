@@ -7,7 +7,7 @@ use super::surface::Triangle;
 use glam::{Vec2, Vec3, Vec4};
 
 /// A render vertex, in the cloth's space.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::NoUninit)]
 #[non_exhaustive]
 #[repr(C)]
 pub struct ClothVertex {

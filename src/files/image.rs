@@ -1,4 +1,4 @@
-//! PNG images, as grey levels.
+//! PNG images.
 
 use super::text::one_line;
 use crate::error::{ensure, error};
@@ -20,6 +20,26 @@ pub(crate) struct GreyImage {
     pub(crate) alpha: Option<Vec<u8>>,
 }
 
+/// Grey or RGB, and perhaps alpha.
+pub(crate) struct Pixels {
+    pub(crate) width: u32,
+    pub(crate) height: u32,
+    pub(crate) channels: usize,
+    pub(crate) is_16_bit: bool,
+    bytes: Vec<u8>,
+}
+
+impl Pixels {
+    pub(crate) fn level(&self, pixel: usize, channel: usize) -> u16 {
+        let at = pixel * self.channels + channel;
+        if self.is_16_bit {
+            u16::from_be_bytes(self.bytes.as_chunks().0[at])
+        } else {
+            self.bytes[at].into()
+        }
+    }
+}
+
 /// The name of the image format that `bytes` start like.
 pub(crate) fn image_format(bytes: &[u8]) -> Option<&'static str> {
     Some(match bytes {
@@ -34,7 +54,7 @@ pub(crate) fn image_format(bytes: &[u8]) -> Option<&'static str> {
 }
 
 /// Decodes a PNG of any colour type and depth. Its size is checked against the limits first.
-pub(crate) fn decode_grey(bytes: &[u8], limits: &Limits) -> Result<GreyImage> {
+pub(crate) fn decode_png(bytes: &[u8], limits: &Limits) -> Result<Pixels> {
     if let Some(format) = image_format(bytes) {
         ensure!(format == "PNG", Unsupported, "this is a {format} image; save it as a PNG");
     }
@@ -64,24 +84,30 @@ pub(crate) fn decode_grey(bytes: &[u8], limits: &Limits) -> Result<GreyImage> {
     let (color, depth) = reader.output_color_type();
     let (channels, is_16_bit) = (color.samples(), depth == BitDepth::Sixteen);
     let size = 1 + usize::from(is_16_bit);
-    check_limit(count * (channels * size + 3) as u64, "bytes", limits.max_bytes, "max_bytes")?;
+    check_limit(count * (channels * size + 4) as u64, "bytes", limits.max_bytes, "max_bytes")?;
     let mut pixels = try_filled(0, count as usize * channels * size)?;
     reader.next_frame(&mut pixels).map_err(damaged)?;
 
-    let level = |pixel: &[u8], channel: usize| {
-        pixel[channel * size..][..size].iter().fold(0, |level, &byte| level << 8 | u32::from(byte))
+    Ok(Pixels { width, height, channels, is_16_bit, bytes: pixels })
+}
+
+pub(crate) fn decode_grey(bytes: &[u8], limits: &Limits) -> Result<GreyImage> {
+    let pixels @ Pixels { width, height, channels, is_16_bit, .. } = &decode_png(bytes, limits)?;
+    let each = 0..*width as usize * *height as usize;
+    let grey = |at| match channels {
+        1 | 2 => pixels.level(at, 0),
+        _ => (luma([0, 1, 2].map(|channel| pixels.level(at, channel).into())) + 0.5) as u16,
     };
-    // The weights add up to 256, so a grey that was saved as a colour keeps its level.
-    let grey = |pixel: &[u8]| match channels {
-        1 | 2 => level(pixel, 0),
-        _ => (54 * level(pixel, 0) + 183 * level(pixel, 1) + 19 * level(pixel, 2) + 128) >> 8,
-    } as u16;
-    let each = || pixels.chunks_exact(channels * size);
-    let samples = try_collect(count as usize, each().map(grey))?;
-    let alpha = (channels % 2 == 0)
-        .then(|| try_collect(count as usize, each().map(|pixel| pixel[(channels - 1) * size])))
-        .transpose()?;
-    Ok(GreyImage { width, height, samples, is_16_bit, alpha })
+    let samples = try_collect(each.len(), each.clone().map(grey))?;
+    let opacity = |at| (pixels.level(at, channels - 1) >> (8 * u32::from(*is_16_bit))) as u8;
+    let alpha =
+        (channels % 2 == 0).then(|| try_collect(each.len(), each.map(opacity))).transpose()?;
+    Ok(GreyImage { width: *width, height: *height, samples, is_16_bit: *is_16_bit, alpha })
+}
+
+/// The weights add up to one exactly, so a grey that was saved as a colour keeps its level.
+pub(crate) fn luma([red, green, blue]: [f32; 3]) -> f32 {
+    (54.0 * red + 183.0 * green + 19.0 * blue) / 256.0
 }
 
 fn damaged(cause: DecodingError) -> Error {

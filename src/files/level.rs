@@ -35,5 +35,8 @@ fn read(file: &LevelFile, reading: &ReadOptions, options: &LevelOptions) -> Resu
     let names = model.materials.summaries().into_iter().map(|material| material.name);
     let node =
         LevelNode { name: file.stem(), mesh: Some(Arc::new(model.mesh)), ..LevelNode::default() };
-    Ok(Level { material_names: names.collect(), ..Level::from_nodes(&[node], options, limits)? })
+    let level = Level::from_nodes(&[node], options, limits)?;
+    // No material library is looked for, so only the warnings about the file itself count.
+    let warnings = model.warnings.into_iter().filter(|it| !it.starts_with("material"));
+    Ok(Level { material_names: names.collect(), warnings: warnings.collect(), ..level })
 }

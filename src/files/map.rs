@@ -41,7 +41,7 @@ pub fn decode_map(bytes: &[u8], options: &MapOptions) -> Result<CaveMap> {
     ensure!((0.0..=1.0).contains(&threshold), "threshold is {threshold}; it must be from 0 to 1");
     match image_format(bytes) {
         Some(_) => map_of_image(&decode_grey(bytes, &options.limits)?, options),
-        None => map_of_text(&text::decode(bytes), options),
+        None => map_of_text(&text::decode_text(bytes).0, options),
     }
 }
 

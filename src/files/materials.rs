@@ -1,9 +1,14 @@
 //! A model's materials and textures, kept in glTF's terms so that they can be written again.
 
+use super::provenance::Provenance;
+use glam::{Affine2, Vec2};
 use serde_json::{Value, json};
 
 /// The material number of a section that has none.
 pub const NO_MATERIAL: u32 = u32::MAX;
+
+/// A sampler's way to wrap.
+pub(super) const CLAMP_TO_EDGE: u32 = 33071;
 
 /// An image file, never decoded.
 #[derive(Clone, Debug)]
@@ -28,7 +33,8 @@ impl Image {
     }
 }
 
-/// Materials by number. A number past the last stands for no material.
+/// Materials by number. A number past the last stands for no material. They also hand on the
+/// copyright, the names and the skeleton of the file that they came from.
 #[derive(Clone, Debug, Default)]
 pub struct Materials {
     pub(super) materials: Vec<Value>,
@@ -37,11 +43,21 @@ pub struct Materials {
     /// `None` where an image could not be read.
     pub(super) images: Vec<Option<Image>>,
     pub(super) v_points_up: bool,
+    pub(super) provenance: Provenance,
 }
 
 /// The position in a list that a JSON number gives.
 pub(super) fn index_in(value: &Value) -> Option<usize> {
     value.as_f64().filter(|&number| number >= 0.0).map(|number| number as usize)
+}
+
+/// Between UVs that start at an image's top and those that start at its bottom.
+pub(super) const FLIP_V: Affine2 = Affine2::from_cols(Vec2::X, Vec2::NEG_Y, Vec2::Y);
+
+/// The set of UVs that a material's reference to a texture names.
+pub(super) fn uv_set_of(info: &Value) -> usize {
+    let overruling = &info["extensions"]["KHR_texture_transform"]["texCoord"];
+    index_in(overruling).or(index_in(&info["texCoord"])).unwrap_or(0)
 }
 
 impl Materials {
@@ -78,6 +94,25 @@ impl Materials {
         Some(&self.images[self.color_image_index(material)?].as_ref()?.bytes)
     }
 
+    /// The set of UVs that this image uses, and the map from those to the image. V points the same
+    /// way before and after it.
+    pub fn color_uvs(&self, material: u32) -> (u8, Affine2) {
+        let info = self.surface(material).map_or(&Value::Null, |it| &it["baseColorTexture"]);
+        let given = &info["extensions"]["KHR_texture_transform"];
+        let number = |value: &Value, default| {
+            value.as_f64().map_or(default, |number| number.clamp(-1e6, 1e6) as f32)
+        };
+        let pair = |key, default| Vec2::from([0, 1].map(|at| number(&given[key][at], default)));
+        // glTF turns anticlockwise with V down.
+        let angle = -number(&given["rotation"], 0.0);
+        let mut map =
+            Affine2::from_scale_angle_translation(pair("scale", 1.0), angle, pair("offset", 0.0));
+        if self.v_points_up {
+            map = FLIP_V * map * FLIP_V;
+        }
+        (uv_set_of(info).min(u8::MAX.into()) as u8, map)
+    }
+
     /// Whether a material shows what lies behind it where its alpha is low, as leaves do.
     pub fn uses_alpha(&self, material: u32) -> bool {
         let mode = self.materials.get(material as usize).and_then(|it| it["alphaMode"].as_str());
@@ -89,9 +124,18 @@ impl Materials {
         self.v_points_up
     }
 
+    fn color_texture(&self, material: u32) -> Option<&Value> {
+        self.textures.get(index_in(&self.surface(material)?["baseColorTexture"]["index"])?)
+    }
+
+    pub(super) fn is_color_clamped(&self, material: u32) -> bool {
+        let sampler = self.color_texture(material).and_then(|it| index_in(&it["sampler"]));
+        let sampler = sampler.and_then(|at| self.samplers.get(at));
+        sampler.is_some_and(|it| it["wrapS"] == CLAMP_TO_EDGE && it["wrapT"] == CLAMP_TO_EDGE)
+    }
+
     pub(super) fn color_image_index(&self, material: u32) -> Option<usize> {
-        let texture = index_in(&self.surface(material)?["baseColorTexture"]["index"])?;
-        let texture = self.textures.get(texture)?;
+        let texture = self.color_texture(material)?;
         let extensions = texture["extensions"].as_object().into_iter().flat_map(|all| all.values());
         let mut sources =
             [texture].into_iter().chain(extensions).filter_map(|form| index_in(&form["source"]));

@@ -1,7 +1,7 @@
 //! Hands a model file to the reader of its format.
 
 use super::format::Format;
-use super::source::{Source, Surroundings, quote_path};
+use super::scene_file::LevelFile;
 use super::{Model, ReadOptions, gltf, obj, stored};
 use crate::Result;
 use crate::error::ensure;
@@ -9,7 +9,7 @@ use std::path::Path;
 
 /// Reads an OBJ, glTF or GLB file, or a saved compound.
 pub fn read_model(path: &Path, options: &ReadOptions) -> Result<Model> {
-    read(path, options, None).map_err(|error| error.within(quote_path(path)))
+    read_model_from(&LevelFile::at(path), options, None)
 }
 
 /// Reads a glTF or GLB file as it stands `seconds` into the animation of this name or number.
@@ -19,22 +19,29 @@ pub fn read_model_in_pose(
     animation: &str,
     seconds: f64,
 ) -> Result<Model> {
-    read(path, options, Some((animation, seconds))).map_err(|error| error.within(quote_path(path)))
+    read_model_from(&LevelFile::at(path), options, Some((animation, seconds)))
 }
 
-fn read(path: &Path, options: &ReadOptions, moment: Option<(&str, f64)>) -> Result<Model> {
-    let source = Source::open(path, &options.limits)?;
-    ensure!(source.len() > 0, BadFile, "it is empty");
-    let surroundings = Surroundings::of(path, options.allow_outside_paths);
-    match Format::of(&source, Some(path))? {
-        Format::Gltf => gltf::read_model(source, surroundings, moment, &options.limits),
+/// Reads a model that may be in memory, perhaps at some seconds into an animation.
+pub fn read_model_from(
+    file: &LevelFile,
+    options: &ReadOptions,
+    moment: Option<(&str, f64)>,
+) -> Result<Model> {
+    read(file, options, moment).map_err(|error| file.blame(error))
+}
+
+fn read(file: &LevelFile, options: &ReadOptions, moment: Option<(&str, f64)>) -> Result<Model> {
+    let ((source, surroundings), limits) = (file.open(options)?, &options.limits);
+    match Format::of(&source, file.path)? {
+        Format::Gltf => gltf::read_model(source, surroundings, file.read_buffer, moment, limits),
         Format::Obj => {
             ensure!(moment.is_none(), "an OBJ file has no animations");
-            obj::read_model(&source.read_all()?, surroundings, &options.limits)
+            obj::read_model(&source.read_all()?, surroundings, limits)
         }
         Format::Kerf => {
             ensure!(moment.is_none(), "a saved compound has no animations");
-            stored::read_model(&source.read_all()?, &options.limits)
+            stored::read_model(&source.read_all()?, limits)
         }
     }
 }

@@ -8,11 +8,10 @@ use crate::{Error, Limits, Result};
 use std::borrow::Cow;
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
-use std::mem::MaybeUninit;
 use std::path::{Path, PathBuf};
 
 /// Reads a whole file, unless it is past `limits.max_file_bytes`.
-pub(crate) fn read_bytes(path: &Path, limits: &Limits) -> Result<Vec<u8>> {
+pub fn read_bytes(path: &Path, limits: &Limits) -> Result<Vec<u8>> {
     read_whole(path, limits).map_err(|error| error.within(quote_path(path)))
 }
 
@@ -61,16 +60,12 @@ impl Source<'_> {
     }
 
     /// Fills all of `room` with the bytes from `start` on.
-    pub(crate) fn read_into(&self, start: u64, room: &mut [MaybeUninit<u8>]) -> Result<()> {
+    pub(crate) fn read_into(&self, start: u64, room: &mut [u8]) -> Result<()> {
         let Self::File { file, .. } = self else {
-            let bytes = self.read(start, room.len() as u64)?;
-            room.iter_mut().zip(&*bytes).for_each(|(to, &byte)| *to = MaybeUninit::new(byte));
-            return Ok(());
+            return self.read(start, room.len() as u64).map(|bytes| room.copy_from_slice(&bytes));
         };
-        room.fill(MaybeUninit::new(0));
-        // SAFETY: every byte has just been set.
-        let (mut file, bytes) = (file, unsafe { &mut *(std::ptr::from_mut(room) as *mut [u8]) });
-        file.seek(SeekFrom::Start(start)).and_then(|_| file.read_exact(bytes)).map_err(io_error)
+        let mut file = file;
+        file.seek(SeekFrom::Start(start)).and_then(|_| file.read_exact(room)).map_err(io_error)
     }
 
     pub(crate) fn read_all(&self) -> Result<Cow<'_, [u8]>> {

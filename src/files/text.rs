@@ -1,25 +1,13 @@
-//! Text as editors really save it.
+//! Text in files and in messages.
 
 use std::borrow::Cow;
 
-/// Decodes UTF-8 or UTF-16 without its byte-order mark. Anything else is taken as Latin-1.
-pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    match bytes {
-        [0xEF, 0xBB, 0xBF, rest @ ..] => String::from_utf8_lossy(rest),
-        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [1..=0x7F, 0, 1..=0x7F, 0, ..] => utf16(bytes, u16::from_le_bytes),
-        [0, 1..=0x7F, 0, 1..=0x7F, ..] => utf16(bytes, u16::from_be_bytes),
-        _ => match std::str::from_utf8(bytes) {
-            Ok(text) => Cow::Borrowed(text),
-            Err(_) => bytes.iter().map(|&byte| char::from(byte)).collect(),
-        },
-    }
-}
-
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Cow<'static, str> {
-    let units = bytes.as_chunks().0.iter().map(|&pair| unit(pair));
-    char::decode_utf16(units).map(|letter| letter.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
+/// UTF-8, or the UTF-16 that a byte-order mark announces; and a warning if bytes were replaced.
+pub fn decode_text(bytes: &[u8]) -> (Cow<'_, str>, Option<String>) {
+    let (text, encoding, has_replaced) = encoding_rs::UTF_8.decode(bytes);
+    let warning =
+        || format!("bytes that are not {} were replaced; save it as UTF-8", encoding.name());
+    (text, has_replaced.then(warning))
 }
 
 /// Each line with its number, from 1. Lines end in LF, CRLF or CR.
@@ -28,7 +16,7 @@ pub(crate) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
 }
 
 /// A user's text in quotes, escaped and shortened, so that a message stays one readable line.
-pub(crate) fn quote(text: &str) -> String {
+pub fn quote(text: &str) -> String {
     match text.char_indices().nth(80) {
         Some((end, _)) => format!("{:?}...", &text[..end]),
         None => format!("{text:?}"),

@@ -52,12 +52,10 @@ pub(crate) fn first_beyond(values: &[f32], limit: f32) -> Option<usize> {
 
 /// Points as their coordinates, one after another.
 pub(crate) fn flatten(points: &[Vec3]) -> &[f32] {
-    // SAFETY: `Vec3` is `repr(C)` with three `f32` fields and no padding.
-    unsafe { std::slice::from_raw_parts(points.as_ptr().cast(), points.len() * 3) }
+    bytemuck::cast_slice(points)
 }
 
 /// Points as their coordinates, for writing.
 pub(crate) fn flatten_mut(points: &mut [Vec3]) -> &mut [f32] {
-    // SAFETY: as in `flatten`.
-    unsafe { std::slice::from_raw_parts_mut(points.as_mut_ptr().cast(), points.len() * 3) }
+    bytemuck::cast_slice_mut(points)
 }

@@ -93,6 +93,39 @@ impl Draft {
         self.streams.iter_mut().try_for_each(|stream| stream.extend_to(self.positions.len()))
     }
 
+    /// Adds an attribute that is given for each corner. A vertex whose corners disagree is copied.
+    #[cfg(feature = "files")]
+    pub(crate) fn add_by_corner<const N: usize>(
+        &mut self,
+        attribute: Attribute,
+        given: &[[f32; N]],
+    ) -> Result<()> {
+        let mut values = try_filled(None, self.positions.len())?;
+        let mut copies = std::collections::BTreeMap::new();
+        for (vertex, value) in self.triangles.as_flattened_mut().iter_mut().zip(given) {
+            let (at, bits) = (*vertex as usize, value.map(f32::to_bits));
+            if *values[at].get_or_insert(bits) != bits {
+                *vertex = *copies.entry((at, bits)).or_insert_with(|| {
+                    for Stream { values, components, .. } in &mut self.streams {
+                        values.extend_from_within(at * *components..(at + 1) * *components);
+                    }
+                    self.positions.push(self.positions[at]);
+                    values.push(Some(bits));
+                    values.len() as u32 - 1
+                });
+            }
+        }
+        let values = values.iter().flat_map(|bits| bits.unwrap_or([0; N]).map(f32::from_bits));
+        let values = try_collect(N * self.positions.len(), values)?;
+        self.streams.push(Stream { attribute, components: N, values });
+        Ok(())
+    }
+
+    #[cfg(feature = "files")]
+    pub(crate) fn stream(&self, attribute: Attribute) -> Option<&Stream> {
+        self.streams.iter().find(|stream| stream.attribute == attribute)
+    }
+
     pub(crate) fn stream_mut(&mut self, attribute: Attribute) -> Option<&mut Stream> {
         self.streams.iter_mut().find(|stream| stream.attribute == attribute)
     }

@@ -241,7 +241,7 @@ impl<'a> Reader<'a> {
 }
 
 pub(crate) fn damaged() -> crate::Error {
-    error!(InvalidArgument, "the saved data is damaged or cut short")
+    error!(InvalidArgument, "the saved state is damaged or cut short")
 }
 
 pub(crate) fn require(holds: bool) -> Result<()> {

@@ -3,6 +3,7 @@
 #![cfg(feature = "cli")]
 
 mod drape;
+mod fbx;
 mod fracture;
 mod frame;
 mod inspect;

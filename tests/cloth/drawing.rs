@@ -170,7 +170,11 @@ fn a_section_reads_compactly_with_its_colours_after_a_cut_and_without_allocating
     };
     read();
     assert_eq!(measure(read).1.calls, 0);
-    let kept = whole.triangles.iter().zip(cloth.triangle_origins()).filter(|it| it.1 >= 20);
+    let kept = whole
+        .triangles
+        .iter()
+        .zip(cloth.triangle_origins())
+        .filter(|it| it.1 >= 20 && it.0[0] != it.0[1]);
     let expected: Vec<u32> = kept.flat_map(|it| *it.0).collect();
     assert_eq!((size.index_count, expected.len() as u32), (indices - 63, indices - 63));
     assert_eq!(size.vertex_count as usize, BTreeSet::from_iter(&expected).len());

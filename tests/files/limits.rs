@@ -3,7 +3,7 @@
 use crate::{assert_refused, read, scratch, try_read};
 use kerf::ErrorKind::{BadFile, LimitExceeded};
 use kerf::Limits;
-use kerf::files::{self, ReadOptions, read_model, read_rays};
+use kerf::files::{self, ReadOptions, read_model};
 use kerf_testkit::allocations::measure;
 use kerf_testkit::gltf::{Gltf, Value, json};
 use kerf_testkit::shapes::cube;
@@ -107,15 +107,4 @@ fn many_names_for_one_file_do_not_multiply_it() {
     assert!(warnings.len() == 36 && warnings[0].contains("max_bytes"), "{warnings:?}");
     // Reading the library once more would allocate for each of its eighty statements.
     assert!(usage.calls < 40 * 80, "{usage:?}");
-}
-
-#[test]
-fn a_list_of_rays_is_bounded() {
-    let read = |text: String, options: ReadOptions| {
-        read_rays(&scratch().write("rays.txt", text), &options.limits).unwrap_err()
-    };
-    let error = read("0 0 0 0 1 0\n".repeat(100), within(|it| it.max_bytes = 4096));
-    assert!(error.kind() == LimitExceeded && error.to_string().contains("max_bytes"), "{error}");
-    let error = read(",".repeat(2 << 20), ReadOptions::default());
-    assert!(error.to_string().ends_with("line 1 is longer than 1 MiB"), "{error}");
 }

@@ -4,10 +4,12 @@ mod animation;
 mod assets;
 mod damage;
 mod gltf;
+mod keeping;
 mod limits;
 mod meshopt;
 mod obj;
 mod outside;
+mod specification;
 mod writing;
 
 use kerf::ErrorKind;

@@ -67,6 +67,8 @@ fn a_mark_chooses_the_shape_and_says_whether_the_node_is_drawn() {
         ("Wall-convcol", true, true, 0),
         ("Wall$convcolonly 2", true, true, 1),
         ("UCX_Wall_01", true, true, 1),
+        ("Post$col_left", true, false, 0),
+        ("Crate-rigid", true, true, 0),
         ("ubx_Wall", true, true, 1),
     ] {
         let with = |marks| {
@@ -117,4 +119,36 @@ fn each_shell_of_a_ucx_node_gets_its_own_hull() {
 #[test]
 fn a_zero_in_a_name_does_not_end_it() {
     assert_eq!(chosen(&["a\0b"], &KerfLevelDesc::default()), "a b");
+}
+
+#[test]
+fn godots_and_unreals_rules_say_which_nodes_collide() {
+    for (names, expected) in [
+        (
+            &["Ref-noimp", " Child-col", "Wall-occonly", " Pane", "Floor-navmesh", " Post"][..],
+            "Post",
+        ),
+        (&["Wall-occ", "Car-vehicle"], "Wall-occ,Car-vehicle"),
+        (&["Visual-navmesh", " Wall", "Collision-navmesh", " UCX_Wall_00"], "UCX_Wall_00"),
+        (&["Gate", "MCDCX_gate_left"], "MCDCX_gate_left"),
+        (&["Rock_LOD0", "Rock_LOD1", "UCX_Rock_LOD0_00"], "UCX_Rock_LOD0_00"),
+        (&["Rock_LOD0", "Rock_LOD1", "UCX_Rock"], "UCX_Rock"),
+        (&["Rock_LOD2", "Rock_LOD1", "Tree_LOD3"], "Rock_LOD1,Tree_LOD3"),
+    ] {
+        assert_eq!(chosen(names, &KerfLevelDesc::default()), expected);
+    }
+}
+
+#[test]
+fn a_meshs_name_marks_its_nodes_and_a_hidden_node_collides_only_if_marked() {
+    let mut file = scene(&["Rock", "Path-col", "Ghost", " Child", " UCX_Gate"]);
+    file.json["nodes"][2]["extensions"] = json!({ "KHR_node_visibility": { "visible": false } });
+    let found = |file: &Gltf| {
+        let bodies = load(&Host::default(), file, &KerfLevelDesc::default()).bodies();
+        bodies.iter().map(|body| (body.info.node, body.is_convex)).collect::<Vec<_>>()
+    };
+    assert_eq!(found(&file), [(0, false), (1, false), (4, true)]);
+    file.json["nodes"] = json!([{ "name": "Rock", "mesh": 0 }, { "name": "Path-col", "mesh": 0 }]);
+    file.json["meshes"][0]["name"] = "Rock-convcol".into();
+    assert_eq!(found(&file), [(0, true), (1, false)]);
 }

@@ -4,6 +4,7 @@
 
 mod bad_input;
 mod cameras;
+mod heightmaps;
 mod insides;
 mod leaks;
 mod meshes;

@@ -100,8 +100,11 @@ pub fn target_folder() -> Outcome<PathBuf> {
     path_field(&metadata, "target_directory").ok_or("cargo names no target folder".into())
 }
 
+pub fn parse_json(text: &str) -> Outcome<serde_json::Value> {
+    serde_json::from_str(text).map_err(|error| format!("bad JSON: {error}"))
+}
+
 /// A path in a line of cargo's JSON.
 pub fn path_field(json: &str, name: &str) -> Option<PathBuf> {
-    let (path, _) = json.split_once(&format!(r#""{name}":""#))?.1.split_once('"')?;
-    Some(path.replace(r"\\", r"\").into())
+    parse_json(json).ok()?[name].as_str().map(PathBuf::from)
 }

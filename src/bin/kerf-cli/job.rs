@@ -1,32 +1,30 @@
 //! What every command shares: reading models, and gathering files, a picture and a summary.
 
 use crate::args::Args;
-use crate::failure::Result;
+use crate::failure::{Failure, Result};
+use crate::formats::fbx;
 use crate::output::Output;
 use crate::render::Picture;
 use crate::summary::Record;
-use kerf::files::{self, Materials, Model, ReadOptions};
+use kerf::convex::Hull;
+use kerf::files::{self, Format, LevelFile, Materials, Model, ReadOptions};
 use kerf::geometry::InstructionSet;
 use kerf::mesh::Mesh;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Format {
-    Glb,
-    Obj,
-    /// A saved compound.
-    Kerf,
+pub fn extension(format: Format) -> &'static str {
+    match format {
+        Format::Gltf => "glb",
+        Format::Obj => "obj",
+        Format::Kerf => "kerf",
+    }
 }
 
-impl Format {
-    pub fn extension(self) -> &'static str {
-        match self {
-            Self::Glb => "glb",
-            Self::Obj => "obj",
-            Self::Kerf => "kerf",
-        }
-    }
+/// Whether a name ends in one of these, in any case.
+pub fn ends_in(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|found| extensions.iter().any(|it| found.eq_ignore_ascii_case(it)))
 }
 
 pub struct Job {
@@ -40,6 +38,8 @@ pub struct Job {
     moment: Option<(String, f64)>,
     output: Output,
     warnings: Vec<String>,
+    /// What the outputs leave out.
+    losses: BTreeSet<String>,
     png: Option<PathBuf>,
     wants_json: bool,
 }
@@ -51,7 +51,7 @@ impl Job {
         let sets = [Scalar, Sse2, Avx2, Neon].map(|set| (set.name(), set));
         args.choice("simd", &sets)?.map_or(Ok(()), InstructionSet::select)?;
         let formats =
-            [Format::Glb, Format::Obj, Format::Kerf].map(|format| (format.extension(), format));
+            [Format::Gltf, Format::Obj, Format::Kerf].map(|format| (extension(format), format));
         let format = args.choice("format", &formats)?;
         let mut read_options = ReadOptions::default();
         read_options.allow_outside_paths = args.has("allow-outside");
@@ -66,24 +66,38 @@ impl Job {
             summary: Record::default(),
             text: None,
             read_options,
-            format: format.unwrap_or(Format::Glb),
+            format: format.unwrap_or(Format::Gltf),
             output: Output::default(),
             warnings: Vec::new(),
+            losses: BTreeSet::new(),
             png: args.path("png").map(Path::to_owned),
             wants_json: args.has("json"),
         })
     }
 
     pub fn read_model(&mut self, path: &Path) -> Result<Model> {
-        self.protect(path);
-        let model = match &self.moment {
-            Some((name, seconds)) => {
-                files::read_model_in_pose(path, &self.read_options, name, *seconds)?
-            }
-            None => files::read_model(path, &self.read_options)?,
-        };
+        let moment = self.moment.clone();
+        let moment = moment.as_ref().map(|(name, seconds)| (name.as_str(), *seconds));
+        let model =
+            self.read_scene(path, |file, options| files::read_model_from(file, options, moment))?;
         model.warnings.iter().for_each(|it| self.warn(format!("{}: {it}", path.display())));
         Ok(model)
+    }
+
+    /// Hands a model's file to one of the library's readers, as glTF if it is FBX.
+    pub fn read_scene<T>(
+        &mut self,
+        path: &Path,
+        read: impl FnOnce(&LevelFile, &ReadOptions) -> kerf::Result<T>,
+    ) -> Result<T> {
+        self.protect(path);
+        if !ends_in(path, &["fbx"]) {
+            return Ok(read(&LevelFile::at(path), &self.read_options)?);
+        }
+        let scene =
+            fbx::read(path, &self.read_options, self.moment.is_some()).map_err(Failure::Input)?;
+        scene.warnings.iter().for_each(|it| self.warn(format!("{}: {it}", path.display())));
+        Ok(scene.with_file(path, |file| read(file, &self.read_options))?)
     }
 
     /// Keeps an input that the command reads itself from being replaced by an output.
@@ -109,7 +123,7 @@ impl Job {
         mesh: &Mesh,
         materials: &Materials,
     ) -> Result<String> {
-        let name = format!("{stem}.{}", self.format.extension());
+        let name = format!("{stem}.{}", extension(self.format));
         self.write_as(self.format, folder.join(&name), mesh, materials)?;
         Ok(name)
     }
@@ -121,9 +135,10 @@ impl Job {
         mesh: &Mesh,
         materials: &Materials,
     ) -> Result<()> {
+        self.losses.extend(files::losses(mesh, materials, format));
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         let bytes = match format {
-            Format::Glb => files::encode_glb(mesh, materials, &stem)?,
+            Format::Gltf => files::encode_glb(mesh, materials, &stem)?,
             Format::Obj => {
                 let encoded = files::encode_obj(mesh, materials, &stem);
                 for (name, bytes) in encoded.companions {
@@ -137,6 +152,19 @@ impl Job {
         Ok(())
     }
 
+    /// Writes a mesh and its colliders as a stored compound.
+    pub fn write_compound(
+        &mut self,
+        path: PathBuf,
+        (mesh, hulls): (&Arc<Mesh>, &[Arc<Hull>]),
+        materials: &Materials,
+        id: u64,
+    ) -> Result<()> {
+        self.losses.extend(files::losses(mesh, materials, Format::Kerf));
+        self.write(path, files::encode_kerf(mesh.clone(), hulls, materials, id)?);
+        Ok(())
+    }
+
     /// Calls `draw` if `--png` was given and has no picture yet.
     pub fn picture(&mut self, draw: impl FnOnce() -> Picture) {
         if let Some(path) = self.png.take() {
@@ -145,7 +173,11 @@ impl Job {
     }
 
     /// Writes the files, prints the warnings and gives the text for standard output.
-    pub fn finish(self) -> Result<String> {
+    pub fn finish(mut self) -> Result<String> {
+        if !self.losses.is_empty() {
+            self.warnings
+                .push(format!("the output leaves out {}", Vec::from_iter(self.losses).join(", ")));
+        }
         self.output.commit()?;
         self.warnings.iter().for_each(|warning| crate::complain(&format!("warning: {warning}")));
         Ok(match self.text {

@@ -7,6 +7,7 @@ mod args;
 mod commands;
 mod demos;
 mod failure;
+mod formats;
 mod help;
 mod hulls;
 mod job;

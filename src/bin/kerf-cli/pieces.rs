@@ -1,12 +1,12 @@
 //! A model in pieces: cutting it further, drawing it and writing it.
 
 use crate::failure::{Failure, Result};
-use crate::job::{Format, Job};
+use crate::job::{Job, extension};
 use crate::progress::Progress;
 use crate::render::{BLUE, Picture, RED};
 use crate::summary::Record;
 use kerf::convex::Hull;
-use kerf::files::{Materials, encode_kerf};
+use kerf::files::{Format, Materials};
 use kerf::geometry::{Blade, Plane, Side};
 use kerf::glam::Vec3;
 use kerf::mesh::{Mesh, MeshBuilder};
@@ -140,13 +140,10 @@ impl Pieces {
         let progress = Progress::new("Encoding the pieces", self.parts.len());
         let (mut rows, mut names) = (Vec::new(), BTreeSet::new());
         for (number, Part { mesh, hulls, .. }) in self.parts.iter().enumerate() {
-            let name = format!("piece-{number}.{}", job.format.extension());
+            let name = format!("piece-{number}.{}", extension(job.format));
             let is_stored = job.format == Format::Kerf;
             if is_stored {
-                job.write(
-                    folder.join(&name),
-                    encode_kerf(mesh.clone(), hulls, materials, number as u64)?,
-                );
+                job.write_compound(folder.join(&name), (mesh, hulls), materials, number as u64)?;
             } else {
                 job.write_as(job.format, folder.join(&name), mesh, materials)?;
             }
@@ -171,14 +168,6 @@ impl Pieces {
             rows.push(row);
             names.insert(name);
             progress.advance(1);
-        }
-        if job.format == Format::Kerf
-            && (0..materials.count()).any(|it| materials.color_image(it).is_some())
-        {
-            job.warn(
-                "a .kerf file keeps its materials' names and colours, and not their textures"
-                    .into(),
-            );
         }
         warn_of_leftovers(job, folder, &names);
         Ok(rows)

@@ -182,10 +182,7 @@ impl VertexCopy {
 
     pub(super) fn run(&self, first: usize, vertices: &[ClothVertex]) {
         const { assert!(Self::WIDTH == 12) };
-        // SAFETY: a vertex is `repr(C)` with twelve `f32` and no padding.
-        let rows = unsafe {
-            std::slice::from_raw_parts(vertices.as_ptr().cast(), vertices.len() * Self::WIDTH)
-        };
+        let rows: &[f32] = bytemuck::cast_slice(vertices);
         for (target, offset) in self.targets.iter().flatten() {
             target.window(first, vertices.len()).write_floats(&rows[*offset..], Self::WIDTH);
         }

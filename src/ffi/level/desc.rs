@@ -111,7 +111,7 @@ pub const KERF_LEVEL_FORM_MERGED: KerfLevelForm = 3;
 /// suffixes `-col`, `-colonly`, `-convcol` and `-convcolonly`.
 pub type KerfMarks = u32;
 /// A marked node gives the shape that its mark asks for, and a collision-only node replaces the
-/// parent or sibling that it is named after. Other nodes give their own shape.
+/// node that it is named after. Other nodes give their own shape.
 pub const KERF_MARKS_HONOR: KerfMarks = 0;
 /// The same, but nodes without a mark give nothing.
 pub const KERF_MARKS_REQUIRE: KerfMarks = 1;

@@ -117,9 +117,7 @@ impl<'a> AttributeCopy<'a> {
     fn write(&self, first: usize, target: Target) {
         let rows = &self.rows[first * self.width..];
         if let Some(Attribute::Label(_)) = self.attribute {
-            // SAFETY: `f32` and `u32` have one layout, and every bit pattern is valid in both.
-            let bits = unsafe { std::slice::from_raw_parts(rows.as_ptr().cast(), rows.len()) };
-            target.write_whole(bits, self.width);
+            target.write_whole(bytemuck::cast_slice(rows), self.width);
         } else {
             target.write_floats(rows, self.width);
         }

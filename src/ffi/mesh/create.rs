@@ -198,9 +198,7 @@ fn read_rows(
         let offset = layout.find(*attribute).map_or(0, |channel| channel.offset);
         let rows = rows.get_mut(offset..).unwrap_or_default();
         if let Attribute::Label(_) = attribute {
-            // SAFETY: `f32` and `u32` have one layout, and every bit pattern is valid in both.
-            let bits =
-                unsafe { std::slice::from_raw_parts_mut(rows.as_mut_ptr().cast(), rows.len()) };
+            let bits = bytemuck::cast_slice_mut(rows);
             source.read_whole(vertex_count, bits, width, "labels")?;
         } else {
             source.read_floats(vertex_count, rows, width);

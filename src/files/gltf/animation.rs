@@ -9,6 +9,7 @@ use crate::error::{ensure, error};
 use crate::files::text::quote;
 use glam::DQuat;
 use serde::Deserialize;
+use serde_json::Value;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -33,18 +34,18 @@ struct Channel {
 #[derive(Deserialize)]
 struct Target {
     node: Option<Whole>,
-    path: Property,
+    path: String,
+    #[serde(default)]
+    extensions: Value,
 }
 
-#[derive(Clone, Copy, PartialEq, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, PartialEq)]
 enum Property {
     Translation,
     Rotation,
     Scale,
-    Weights,
-    #[serde(other)]
-    Other,
+    /// One number or several.
+    Scalars,
 }
 
 #[derive(Deserialize)]
@@ -91,16 +92,64 @@ impl Document<'_> {
     }
 
     fn apply(&mut self, channel: &Channel, samplers: &[Sampler], seconds: f64) -> Result<()> {
-        let Target { node, path } = channel.target;
-        let Some(node) = node.filter(|_| path != Property::Other) else { return Ok(()) };
-        element(&self.root.nodes, node, "node")?;
-        let value = self.sample(element(samplers, channel.sampler, "sampler")?, path, seconds)?;
-        let node = &mut self.root.nodes[node.index()];
-        match path {
-            Property::Translation => node.translation = value.first_chunk().copied(),
-            Property::Rotation => node.rotation = value.first_chunk().copied(),
-            Property::Scale => node.scale = value.first_chunk().copied(),
-            _ => node.weights = Some(value.iter().map(|&weight| weight as f32).collect()),
+        let Target { node, path, extensions } = &channel.target;
+        // A plain target is a short way to write a pointer.
+        let pointer = match (extensions["KHR_animation_pointer"]["pointer"].as_str(), node) {
+            (Some(pointer), _) => pointer.into(),
+            (None, Some(node)) => format!("/nodes/{node}/{path}"),
+            (None, None) => return Ok(()),
+        };
+        let parts: Vec<_> = pointer.split('/').collect();
+        let ["", list @ ("nodes" | "meshes"), index, property @ ..] = &parts[..] else {
+            return Ok(());
+        };
+        let unknown = || error!(Unsupported, "Kerf cannot animate {}", quote(&pointer));
+        let index = Whole(index.parse().map_err(|_| unknown())?);
+        let sampler = element(samplers, channel.sampler, "sampler")?;
+        let sample = |document: &Self, property| document.sample(sampler, property, seconds);
+        let mesh = match *list {
+            "nodes" => element(&self.root.nodes, index, "node")?.mesh,
+            _ => Some(index),
+        };
+        let at = index.index();
+        match (*list, property) {
+            ("nodes", ["translation"]) => {
+                self.root.nodes[at].translation =
+                    sample(self, Property::Translation)?.first_chunk().copied();
+            }
+            ("nodes", ["rotation"]) => {
+                self.root.nodes[at].rotation =
+                    sample(self, Property::Rotation)?.first_chunk().copied();
+            }
+            ("nodes", ["scale"]) => {
+                self.root.nodes[at].scale = sample(self, Property::Scale)?.first_chunk().copied();
+            }
+            ("nodes", ["extensions", "KHR_node_visibility", "visible"]) => {
+                let shown = sample(self, Property::Scalars)?.first().map(|&value| value != 0.0);
+                self.root.nodes[at].extensions.visibility.visible = shown;
+            }
+            (_, ["weights", one @ ..]) => {
+                let Some(mesh) = mesh else { return Ok(()) };
+                let values = sample(self, Property::Scalars)?;
+                let mesh = element(&self.root.meshes, mesh, "mesh")?;
+                let count = mesh.primitives.iter().map(|it| it.targets.len()).max().unwrap_or(0);
+                let first = one.first().map_or(Ok(0), |it| it.parse()).map_err(|_| unknown())?;
+                self.take_bytes(4 * (count + mesh.weights.len()) as u64)?;
+                let defaults = mesh.weights.clone();
+                let weights = match *list {
+                    "nodes" => self.root.nodes[at].weights.get_or_insert(defaults),
+                    _ => &mut self.root.meshes[at].weights,
+                };
+                weights.resize(count, 0.0);
+                weights
+                    .iter_mut()
+                    .skip(first)
+                    .zip(values)
+                    .for_each(|(to, value)| *to = value as f32);
+            }
+            (_, ["extensions" | "extras", ..]) => {}
+            _ if node.is_some() => {}
+            _ => return Err(unknown()),
         }
         Ok(())
     }
@@ -125,7 +174,7 @@ impl Document<'_> {
         let elements = per_key * times.len();
         let (values, width) = match property {
             Property::Rotation => (self.numbers::<4>(output)?, 4),
-            Property::Weights => {
+            Property::Scalars => {
                 (self.numbers::<1>(output)?, self.accessor(output)?.count.index() / elements)
             }
             _ => (self.numbers::<3>(output)?, 3),

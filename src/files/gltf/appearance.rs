@@ -1,14 +1,14 @@
 //! Carries materials, textures and images from one file to another, without looking inside.
 
 use super::Document;
-use super::document::is_cosmetic;
+use super::extensions::is_cosmetic;
 use super::json::parse_json;
 use super::schema::Whole;
 use super::uri::{self, Target};
 use crate::Result;
 use crate::error::error;
 use crate::files::Materials;
-use crate::files::materials::{Image, index_in};
+use crate::files::materials::{Image, index_in, uv_set_of};
 use serde::Deserialize;
 use serde_json::{Map, Value};
 use std::collections::{BTreeMap, BTreeSet};
@@ -37,7 +37,7 @@ impl Document<'_> {
             self.image(place).map_err(|error| warnings.push(format!("image {index}: {error}"))).ok()
         };
         let images = images.iter().enumerate().map(read).collect();
-        Ok(Materials { materials, textures, samplers, images, v_points_up: false })
+        Ok(Materials { materials, textures, samplers, images, ..Materials::default() })
     }
 
     fn image(&self, place: &ImagePlace) -> Result<Image> {
@@ -103,11 +103,11 @@ impl<'a> Appearance<'a> {
     /// Extensions name their textures as the core does. The parser has bounded the depth.
     fn renumber_textures(&mut self, all: &'a Materials, object: &mut Map<String, Value>) {
         object.retain(|key, value| {
+            let set = uv_set_of(value);
             let Some(inner) = value.as_object_mut().filter(|_| key != "extras") else {
                 return true;
             };
             if key.ends_with("Texture") {
-                let set = inner.get("texCoord").and_then(index_in).unwrap_or(0);
                 let old = inner.get("index").and_then(index_in).filter(|_| set < self.uv_sets);
                 let Some(new) = old.and_then(|old| self.texture(all, old)) else { return false };
                 inner.insert("index".into(), new.into());

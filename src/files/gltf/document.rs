@@ -1,13 +1,13 @@
 //! A parsed file, whose buffers and views are loaded on first use and within the limits.
 
 use super::container::Container;
-use super::json::{check_version, parse_json, size_up};
-use super::meshopt;
-use super::schema::{Root, Whole};
+use super::json::{check_version, parse_text, size_up};
+use super::schema::{Root, Shading, Whole};
 use super::uri::{self, Target};
+use super::{extensions, meshopt};
 use crate::error::{ensure, error};
 use crate::files::source::{Source, Surroundings};
-use crate::files::text::quote;
+use crate::files::text::{decode_text, quote};
 use crate::limits::check_limit;
 use crate::memory::try_filled;
 use crate::{Error, Limits, Result};
@@ -17,33 +17,13 @@ use std::cell::{Cell, OnceCell};
 /// Fills a slice with the first bytes of the file that it is given the name of, or says why not.
 pub type ReadBuffer<'a> = &'a dyn Fn(&str, &mut [u8]) -> std::io::Result<()>;
 
-const UNDERSTOOD: [&str; 5] = [
-    "EXT_mesh_gpu_instancing",
-    "EXT_meshopt_compression",
-    "KHR_meshopt_compression",
-    "KHR_draco_mesh_compression",
-    "KHR_mesh_quantization",
-];
-/// A word in an extension's name that shows it to leave geometry alone.
-const COSMETIC: [&str; 12] = [
-    "texture",
-    "textures",
-    "material",
-    "materials",
-    "light",
-    "lights",
-    "lightmap",
-    "technique",
-    "techniques",
-    "audio",
-    "animation",
-    "xmp",
-];
-
 pub(super) struct Document<'a> {
     pub(super) root: Root,
     pub(super) limits: Limits,
     pub(super) surroundings: Surroundings<'a>,
+    /// About the file as a whole.
+    pub(super) warnings: Vec<String>,
+    pub(super) shading: Shading,
     source: Source<'a>,
     container: Container,
     read_buffer: Option<ReadBuffer<'a>>,
@@ -72,6 +52,8 @@ impl<'a> Document<'a> {
             root: Root::default(),
             limits: *limits,
             surroundings,
+            warnings: Vec::new(),
+            shading: Shading::default(),
             source,
             container,
             read_buffer,
@@ -81,9 +63,12 @@ impl<'a> Document<'a> {
         };
         let json = document.json()?;
         document.take_bytes(size_up(&json, limits)?)?;
-        let root: Root = parse_json(&json)?;
-        check_version(root.asset.version.as_deref())?;
-        root.extensions_required.iter().try_for_each(|name| check_extension(name))?;
+        let (text, replaced) = decode_text(&json);
+        let root: Root = parse_text(&text)?;
+        check_version(&root.asset)?;
+        let warnings = replaced.into_iter().chain(extensions::check(&root)?).collect();
+        document.warnings = warnings;
+        document.shading = root.shading();
         document.buffers.resize_with(root.buffers.len(), OnceCell::new);
         document.views.resize_with(root.buffer_views.len(), OnceCell::new);
         document.root = root;
@@ -200,18 +185,4 @@ impl<'a> Document<'a> {
         self.take_bytes(held)?;
         Ok(Source::Memory(source.read_all()?.into_owned().into()))
     }
-}
-
-pub(super) fn is_cosmetic(extension: &str) -> bool {
-    extension.split('_').any(|word| COSMETIC.contains(&word))
-}
-
-fn check_extension(name: &str) -> Result<()> {
-    ensure!(
-        is_cosmetic(name) || UNDERSTOOD.contains(&name),
-        Unsupported,
-        "it requires the extension {}, which Kerf does not know",
-        quote(name)
-    );
-    Ok(())
 }

@@ -1,5 +1,6 @@
 //! Sizes up a file's JSON, and parses it.
 
+use super::schema::Asset;
 use crate::error::{ensure, error};
 use crate::files::text::{self, quote};
 use crate::limits::check_limit;
@@ -34,22 +35,31 @@ fn count_marks(json: &[u8]) -> [u64; 3] {
 }
 
 pub(super) fn parse_json<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
-    let text = text::decode(bytes);
+    parse_text(&text::decode_text(bytes).0)
+}
+
+pub(super) fn parse_text<T: DeserializeOwned>(text: &str) -> Result<T> {
     // Some exporters pad the chunk with zeros.
     let text = text.trim_end_matches(['\0', ' ']);
     ensure!(
-        !text.starts_with("version https://git-lfs"),
+        !text.starts_with("{\0"),
         BadFile,
-        "it is a Git LFS pointer, not the file itself"
+        "it is UTF-16 without a byte-order mark; save it as UTF-8"
     );
     ensure!(text.trim_start().starts_with('{'), BadFile, "it is neither glTF nor GLB");
-    serde_json::from_str(text).map_err(|cause| {
+    let parsed = serde_json::from_str(text).or_else(|cause| {
+        // glTF has the last of two equal keys win, as a `Value` does. That is several times slower.
+        match cause.to_string().starts_with("duplicate field") {
+            true => serde_json::from_str(text).and_then(serde_json::from_value),
+            false => Err(cause),
+        }
+    });
+    parsed.map_err(|cause| {
         #[derive(Deserialize)]
         struct Versioned {
-            asset: super::schema::Asset,
+            asset: Asset,
         }
-        let version = serde_json::from_str(text).ok().and_then(|v: Versioned| v.asset.version);
-        match check_version(version.as_deref()) {
+        match serde_json::from_str(text).map_or(Ok(()), |it: Versioned| check_version(&it.asset)) {
             Err(error) => error,
             Ok(()) if cause.is_eof() => error!(BadFile, "it is cut short: its JSON does not end"),
             Ok(()) => error!(BadFile, "its JSON is not valid glTF: {}", text::one_line(cause)),
@@ -57,9 +67,12 @@ pub(super) fn parse_json<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
     })
 }
 
-pub(super) fn check_version(version: Option<&str>) -> Result<()> {
-    let version = version.unwrap_or("2");
+pub(super) fn check_version(asset: &Asset) -> Result<()> {
+    let version = asset.version.as_deref().unwrap_or("2");
     let is_read = version.split('.').next() == Some("2");
     ensure!(is_read, Unsupported, "it is glTF version {}; only 2 is read", quote(version));
+    let least = asset.min_version.as_deref().unwrap_or("2.0");
+    let is_met = least.split('.').map(|part| part.parse().unwrap_or(u32::MAX)).take(2).le([2, 0]);
+    ensure!(is_met, Unsupported, "its minVersion is {}; Kerf reads glTF 2.0", quote(least));
     Ok(())
 }

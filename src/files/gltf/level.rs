@@ -41,7 +41,12 @@ pub(in crate::files) fn read_level(
         Scene { skeleton: Skeleton::new(&document, &visits), document: &document, visits, owners };
     let names =
         document.root.materials.iter().map(|it| it.name.as_str().unwrap_or_default().into());
-    Ok(Level { material_names: names.collect(), ..Level::build(&scene, options, limits)? })
+    let warnings = document.warnings.clone();
+    Ok(Level {
+        material_names: names.collect(),
+        warnings,
+        ..Level::build(&scene, options, limits)?
+    })
 }
 
 impl Hierarchy for Scene<'_> {
@@ -55,6 +60,12 @@ impl Hierarchy for Scene<'_> {
 
     fn name(&self, node: usize) -> &str {
         self.document.root.nodes[node].name.as_deref().unwrap_or_default()
+    }
+
+    fn mesh_name(&self, node: usize) -> &str {
+        let root = &self.document.root;
+        let mesh = root.nodes[node].mesh.and_then(|mesh| root.meshes.get(mesh.index()));
+        mesh.and_then(|mesh| mesh.name.as_deref()).unwrap_or_default()
     }
 
     fn owner(&self, node: usize) -> Option<usize> {

@@ -63,7 +63,9 @@ impl Document<'_> {
             }
             let children = self.root.nodes[node].children.iter().rev();
             waiting.extend(children.map(|child| (child.index(), Some(visits.len()))));
-            visits.push(Visit { node, parent, world });
+            let is_hidden = self.root.nodes[node].extensions.visibility.visible == Some(false)
+                || parent.is_some_and(|parent| visits[parent].is_hidden);
+            visits.push(Visit { node, parent, world, is_hidden });
             let count = (visits.len() + waiting.len()) as u64;
             check_limit(count, "nodes", self.limits.max_nodes, "max_nodes")?;
         }

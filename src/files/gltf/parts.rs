@@ -2,7 +2,7 @@
 
 use super::Document;
 use super::document::{ReadBuffer, element};
-use super::pose::Skeleton;
+use super::pose::{Skeleton, add_skin};
 use super::primitive::{Detail, Vertices};
 use super::schema::{Node, Whole};
 use crate::body::{CompoundBuilder, Joint, MAX_JOINTS, Material, Part};
@@ -63,7 +63,7 @@ pub(in crate::files) fn read_parts(
     }
 
     let (mut builder, mut targets) = (CompoundBuilder { limits: *limits, ..Default::default() }, 0);
-    for (visit, carrier) in visits.iter().zip(carriers) {
+    for (visit, carrier) in visits.iter().zip(carriers).filter(|it| !it.0.is_hidden) {
         let carrier = carrier.map(|(joint, at)| (joint, &visits[at].world));
         let added = document.add_parts(visit, (&joints, carrier), &mut targets, &mut builder.parts);
         added.map_err(document.within_node(visit.node))?;
@@ -163,10 +163,9 @@ impl Document<'_> {
                 else {
                     return Ok(());
                 };
-                part.streams
-                    .retain(|it| !matches!(it.attribute, Attribute::Joints | Attribute::Weights));
                 add_skin(&mut part, &vertices, sets)?;
                 add_morph_targets(&mut part, &vertices, first as u16)?;
+                self.complete_shading(&mut part, primitive)?;
                 // Each primitive is padded to the attributes of all.
                 let streams = whole.streams.len() + part.streams.len();
                 self.take_bytes((16 * streams * part.positions.len()) as u64)?;
@@ -177,33 +176,6 @@ impl Document<'_> {
         }
         (!whole.triangles.is_empty()).then(|| whole.into_mesh()).transpose()
     }
-}
-
-/// Adds so many sets of four influences, with weights that add up to one.
-fn add_skin(part: &mut Draft, vertices: &Vertices, sets: usize) -> Result<()> {
-    let (count, components) = (part.positions.len(), 4 * sets);
-    for (name, attribute) in [("JOINTS", Attribute::Joints), ("WEIGHTS", Attribute::Weights)]
-        .into_iter()
-        .filter(|_| sets > 0)
-    {
-        let mut values = crate::memory::try_filled(0.0, count * components)?;
-        for set in 0..sets {
-            let given: Vec<[f32; 4]> =
-                vertices.attribute(&format!("{name}_{set}"))?.unwrap_or_default();
-            values
-                .chunks_exact_mut(components)
-                .zip(given)
-                .for_each(|(to, from)| to[4 * set..][..4].copy_from_slice(&from));
-        }
-        for weights in
-            values.chunks_exact_mut(components).filter(|_| attribute == Attribute::Weights)
-        {
-            let total: f32 = weights.iter().filter(|&&weight| weight > 0.0).sum();
-            weights.iter_mut().filter(|_| total > 0.0).for_each(|weight| *weight /= total);
-        }
-        part.streams.push(Stream { attribute, components, values });
-    }
-    Ok(())
 }
 
 fn add_morph_targets(part: &mut Draft, vertices: &Vertices, first: u16) -> Result<()> {

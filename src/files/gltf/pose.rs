@@ -9,9 +9,9 @@ use crate::error::{ensure, error};
 use crate::files::text::quote;
 use crate::geometry::check_points;
 use crate::level::colliders::Visit;
-use crate::memory::{try_collect, try_with_capacity};
+use crate::memory::{try_collect, try_filled, try_with_capacity};
 use crate::mesh::Attribute;
-use crate::mesh::draft::Draft;
+use crate::mesh::draft::{Draft, Stream, mirrors};
 use crate::mesh::skinning::{Motion, blend_joints};
 use glam::{DAffine3, Mat4, Vec3};
 
@@ -61,6 +61,14 @@ impl Document<'_> {
                 skin(&mut part, &vertices, &joints)?;
                 if !joints.is_empty() || !primitive.targets.is_empty() {
                     check_points(&part.positions, "its posed positions")?;
+                }
+                if detail == Detail::Everything {
+                    add_skin(
+                        &mut part,
+                        &vertices,
+                        if joints.is_empty() { 0 } else { self.shading.joint_sets },
+                    )?;
+                    self.complete_shading(&mut part, primitive)?;
                 }
                 whole.append(part)
             };
@@ -154,6 +162,7 @@ fn skin(part: &mut Draft, vertices: &Vertices, joints: &[DAffine3]) -> Result<()
     let motion = |joint: &DAffine3| Motion::new(joint.matrix3, joint.translation);
     let motions = try_collect(count, joints.iter().map(motion))?;
     let mut blends = try_with_capacity(part.positions.len())?;
+    let mut is_mirrored = try_with_capacity(part.positions.len())?;
     let mut influences = try_with_capacity(4 * sets.len())?;
     for vertex in 0..part.positions.len() {
         let mut total = 0.0;
@@ -166,14 +175,46 @@ fn skin(part: &mut Draft, vertices: &Vertices, joints: &[DAffine3]) -> Result<()
                 }
             }
         }
+        // A blend of sound joints may itself be inside out, so the heaviest joint decides.
+        let heaviest = influences.iter().max_by(|a, b| a.1.total_cmp(&b.1));
+        is_mirrored.push(mirrors(heaviest.map_or(&first.matrix3, |it| &it.0.linear)));
         // A file's weights need not add up to one.
         blends.push(blend_joints(Motion::ZERO, influences.drain(..)).map_or(*first, |sum| {
             DAffine3::from_mat3_translation(sum.linear / total, sum.shift / total)
         }));
     }
     part.deform(|vertex| blends[vertex]);
-    if first.matrix3.determinant() < 0.0 {
-        part.turn_over();
+    for triangle in &mut part.triangles {
+        if triangle.iter().filter(|&&vertex| is_mirrored[vertex as usize]).count() > 1 {
+            triangle.swap(1, 2);
+        }
+    }
+    Ok(())
+}
+
+/// Adds so many sets of four influences, with weights that add up to one.
+pub(super) fn add_skin(part: &mut Draft, vertices: &Vertices, sets: usize) -> Result<()> {
+    let (count, components) = (part.positions.len(), 4 * sets);
+    for (name, attribute) in [("JOINTS", Attribute::Joints), ("WEIGHTS", Attribute::Weights)]
+        .into_iter()
+        .filter(|_| sets > 0)
+    {
+        let mut values = try_filled(0.0, count * components)?;
+        for set in 0..sets {
+            let given: Vec<[f32; 4]> =
+                vertices.attribute(&format!("{name}_{set}"))?.unwrap_or_default();
+            values
+                .chunks_exact_mut(components)
+                .zip(given)
+                .for_each(|(to, from)| to[4 * set..][..4].copy_from_slice(&from));
+        }
+        for weights in
+            values.chunks_exact_mut(components).filter(|_| attribute == Attribute::Weights)
+        {
+            let total: f32 = weights.iter().filter(|&&weight| weight > 0.0).sum();
+            weights.iter_mut().filter(|_| total > 0.0).for_each(|weight| *weight /= total);
+        }
+        part.streams.push(Stream { attribute, components, values });
     }
     Ok(())
 }

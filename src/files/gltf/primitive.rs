@@ -220,9 +220,6 @@ impl Vertices<'_> {
         for set in 0..8 {
             streams.push(self.stream::<2>(&format!("TEXCOORD_{set}"), Attribute::Uv(set))?);
         }
-        let joints = self.stream::<4>("JOINTS_0", Attribute::Joints)?;
-        let weights = self.stream::<4>("WEIGHTS_0", Attribute::Weights)?;
-        let skin = joints.zip(weights).into_iter().flat_map(<[Stream; 2]>::from);
-        Ok(streams.into_iter().flatten().chain(skin).collect())
+        Ok(streams.into_iter().flatten().collect())
     }
 }

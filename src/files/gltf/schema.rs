@@ -44,6 +44,7 @@ pub(super) type Attributes = BTreeMap<String, Whole>;
 pub(super) struct Root {
     pub(super) asset: Asset,
     pub(super) extensions_required: Vec<String>,
+    pub(super) extensions_used: Vec<String>,
     pub(super) scene: Option<Whole>,
     pub(super) scenes: Vec<Scene>,
     pub(super) nodes: Vec<Node>,
@@ -55,17 +56,42 @@ pub(super) struct Root {
     pub(super) buffers: Vec<Buffer>,
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub(super) struct Asset {
-    pub(super) version: Option<String>,
+/// What any of a file's primitives has, and so what all must have once they are joined.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Shading {
+    pub(super) normals: bool,
+    pub(super) tangents: bool,
+    /// Sets of four influences, for those that are skinned.
+    pub(super) joint_sets: usize,
+}
+
+impl Root {
+    pub(super) fn shading(&self) -> Shading {
+        let has = |names: &[&str]| {
+            let mut primitives = self.meshes.iter().flat_map(|mesh| &mesh.primitives);
+            primitives.any(|it| names.iter().all(|&name| it.attributes.contains_key(name)))
+        };
+        Shading {
+            normals: has(&["NORMAL"]),
+            tangents: has(&["NORMAL", "TANGENT"]),
+            joint_sets: 1 + usize::from(has(&["JOINTS_1"])),
+        }
+    }
 }
 
 #[derive(Default, Deserialize)]
-#[serde(default)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct Asset {
+    pub(super) version: Option<String>,
+    pub(super) min_version: Option<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
 pub(super) struct Material {
     /// Of any type, since it must not fail the geometry.
     pub(super) name: serde_json::Value,
+    pub(super) normal_texture: serde_json::Value,
 }
 
 #[derive(Default, Deserialize)]
@@ -93,6 +119,13 @@ pub(super) struct Node {
 pub(super) struct NodeExtensions {
     #[serde(rename = "EXT_mesh_gpu_instancing")]
     pub(super) instancing: Option<Instancing>,
+    #[serde(rename = "KHR_node_visibility", default)]
+    pub(super) visibility: Visibility,
+}
+
+#[derive(Default, Deserialize)]
+pub(super) struct Visibility {
+    pub(super) visible: Option<bool>,
 }
 
 #[derive(Deserialize)]

@@ -3,28 +3,22 @@
 use super::Document;
 use super::accessor::Component;
 use super::schema::Whole;
-use crate::memory::try_with_capacity;
+use crate::memory::try_filled;
 use glam::Vec3;
 
 /// Three numbers of four bytes.
-///
-/// # Safety
-///
-/// The type has no padding, and any bytes are a value of it.
-pub(super) unsafe trait Triple: Copy {
+pub(super) trait Triple: bytemuck::Pod {
     const COMPONENT: Component;
     /// The components in each of the accessor's elements.
     const SHAPE: usize;
 }
 
-// SAFETY: `Vec3` is `repr(C)` with three `f32` fields.
-unsafe impl Triple for Vec3 {
+impl Triple for Vec3 {
     const COMPONENT: Component = Component::F32;
     const SHAPE: usize = 3;
 }
 
-// SAFETY: an array of integers.
-unsafe impl Triple for [u32; 3] {
+impl Triple for [u32; 3] {
     const COMPONENT: Component = Component::U32;
     const SHAPE: usize = 1;
 }
@@ -47,16 +41,9 @@ impl Document<'_> {
             is_plain.then(|| self.locate(view.buffer, view.byte_offset, view.byte_length))?.ok()?;
         self.take_bytes(size).ok()?;
         let count = size as usize / size_of::<T>();
-        let mut triples: Vec<T> = try_with_capacity(count).ok()?;
-        let start = start + accessor.byte_offset.wide();
-        // SAFETY: `read_into` fills all the room or fails, and the trait's contract does the rest.
-        unsafe {
-            let room = triples.spare_capacity_mut().as_mut_ptr().cast();
-            source
-                .read_into(start, std::slice::from_raw_parts_mut(room, count * size_of::<T>()))
-                .ok()?;
-            triples.set_len(count);
-        }
+        let mut triples = try_filled(T::zeroed(), count).ok()?;
+        let room = bytemuck::cast_slice_mut(&mut triples);
+        source.read_into(start + accessor.byte_offset.wide(), room).ok()?;
         Some(triples)
     }
 }

@@ -47,3 +47,8 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 fn parse_number(word: &str) -> Option<f32> {
     word.parse().or_else(|_| word.replace(',', ".").replace('\u{2212}', "-").parse()).ok()
 }
+
+/// A name. 3ds Max puts `#` in them, as in `Material #25`, so a comment has a space after it too.
+fn without_comment(name: &str) -> &str {
+    name.split_once(" # ").map_or(name, |(name, _)| name.trim_end())
+}

@@ -1,7 +1,7 @@
 //! Reads OBJ as people have it.
 
 use super::polygon::Triangulator;
-use super::{library, parse_number, split_keyword, statements, words};
+use super::{library, parse_number, split_keyword, statements, without_comment, words};
 use crate::error::{ensure, error};
 use crate::files::source::Surroundings;
 use crate::files::text::{self, quote};
@@ -13,15 +13,16 @@ use crate::mesh::Attribute;
 use crate::mesh::draft::{Draft, Stream};
 use crate::spatial::KeyTable;
 use crate::{Limits, Result};
-use glam::{Vec2, Vec3, Vec4};
+use glam::{DVec3, Vec2, Vec3, Vec4};
+use serde_json::json;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
 const ABSENT: u32 = u32::MAX;
 const LIST_NAMES: [&str; 3] = ["vertex", "texture coordinate", "normal"];
 /// Statements that have no bearing on a mesh.
-const HARMLESS: [&str; 11] =
-    ["o", "g", "s", "mg", "vp", "lod", "bevel", "c_interp", "d_interp", "usemap", "maplib"];
+const HARMLESS: [&str; 9] =
+    ["g", "mg", "vp", "lod", "bevel", "c_interp", "d_interp", "usemap", "maplib"];
 
 /// Which `v`, `vt` and `vn` a face's corner uses, from zero.
 type Corner = [u32; 3];
@@ -30,6 +31,7 @@ struct Face {
     corners: Range<usize>,
     material: u32,
     line: usize,
+    is_smooth: bool,
 }
 
 /// The file's lists. Faces are resolved at the end, since they may precede their vertices.
@@ -37,7 +39,7 @@ struct Face {
 struct Contents {
     positions: Vec<Vec3>,
     /// Reaches as far as the last vertex that has a colour.
-    colors: Vec<Vec4>,
+    colors: Vec<Option<Vec4>>,
     uvs: Vec<Vec2>,
     normals: Vec<Vec3>,
     corners: Vec<Corner>,
@@ -45,6 +47,8 @@ struct Contents {
     material: Option<u32>,
     material_numbers: BTreeMap<String, u32>,
     libraries: Vec<String>,
+    objects: Vec<String>,
+    is_smooth: bool,
     points_and_lines: usize,
     /// The line of the latest statement, if that was a face of under three corners.
     short_face: Option<usize>,
@@ -56,7 +60,7 @@ pub(in crate::files) fn read_model(
     surroundings: Surroundings,
     limits: &Limits,
 ) -> Result<Model> {
-    let (text, mut contents) = (text::decode(bytes), Contents::default());
+    let ((text, replaced), mut contents) = (text::decode_text(bytes), Contents::default());
     skim(&text, limits)?;
     for (line, statement) in statements(&text) {
         let read = contents.read(&statement, line).and_then(|()| contents.check(limits));
@@ -65,15 +69,24 @@ pub(in crate::files) fn read_model(
     if let Some(line) = contents.short_face {
         return Err(error!(BadFile, "line {line}: the file ends in a face of under three corners"));
     }
-    ensure!(!contents.faces.is_empty(), BadFile, "it has no faces; it is cut short or is not OBJ");
+    let why = match (contents.points_and_lines, contents.positions.len()) {
+        (1.., _) => "it has only lines or points",
+        (0, 1..) => "it has only vertices, or is cut short",
+        _ if text.contains("v\0") => "it is UTF-16 without a byte-order mark; save it as UTF-8",
+        _ => "it is cut short or is not OBJ",
+    };
+    ensure!(!contents.faces.is_empty(), BadFile, "it has no faces; {why}");
+    contents.scale_byte_colors();
+    contents.add_flat_normals()?;
     let mesh = contents.geometry(limits)?.into_mesh()?;
 
-    let mut warnings = Vec::from_iter(contents.first_unknown);
+    let mut warnings = Vec::from_iter(replaced.into_iter().chain(contents.first_unknown));
     if contents.points_and_lines > 0 {
         warnings.push(format!("{} points and lines were skipped", contents.points_and_lines));
     }
     let (libraries, numbers) = (&contents.libraries, &contents.material_numbers);
-    let materials = library::read(libraries, numbers, surroundings, limits, &mut warnings);
+    let mut materials = library::read(libraries, numbers, surroundings, limits, &mut warnings);
+    materials.provenance.nodes = contents.objects.iter().map(|it| json!({ "name": it })).collect();
     Ok(Model { mesh, materials, warnings, hulls: Vec::new() })
 }
 
@@ -143,9 +156,13 @@ impl Contents {
             "usemtl" if rest.is_empty() => self.material = None,
             "usemtl" => {
                 let next = self.material_numbers.len() as u32;
-                self.material = Some(*self.material_numbers.entry(rest.into()).or_insert(next));
+                self.material = Some(
+                    *self.material_numbers.entry(without_comment(rest).into()).or_insert(next),
+                );
             }
-            "mtllib" => self.libraries.push(rest.into()),
+            "o" => self.objects.push(rest.into()),
+            "s" => self.is_smooth = !matches!(words(rest).next(), Some("off" | "0") | None),
+            "mtllib" => self.libraries.push(without_comment(rest).into()),
             known if HARMLESS.contains(&known) => {}
             _ => {
                 let warning = || format!("line {line}: {} is not understood", quote(statement));
@@ -165,12 +182,9 @@ impl Contents {
             "the vertex is {position}; it must be finite and within 1e12"
         );
         if count >= 6 {
-            let color = Vec3::from_slice(&values[3..]);
-            let in_bytes = color.max_element() > 1.5;
-            let alpha = if count == 7 { values[6] } else { 255.0 };
-            let color = if in_bytes { color / 255.0 } else { color };
-            self.colors.resize(self.positions.len(), Vec4::ONE);
-            push(&mut self.colors, color.extend(if alpha > 1.5 { alpha / 255.0 } else { alpha }))?;
+            let alpha = if count == 7 { values[6] } else { f32::NAN };
+            self.colors.resize(self.positions.len(), None);
+            push(&mut self.colors, Some(Vec3::from_slice(&values[3..]).extend(alpha)))?;
         }
         push(&mut self.positions, position)
     }
@@ -195,7 +209,8 @@ impl Contents {
             return Ok(());
         }
         let material = self.material.unwrap_or(NO_MATERIAL);
-        push(&mut self.faces, Face { corners: start..self.corners.len(), material, line })
+        let (corners, is_smooth) = (start..self.corners.len(), self.is_smooth);
+        push(&mut self.faces, Face { corners, material, line, is_smooth })
     }
 
     fn corner(&self, word: &str) -> Result<Corner> {
@@ -220,6 +235,48 @@ impl Contents {
         Ok(corner)
     }
 
+    /// A file that counts its colours to 255 does so in its dark ones too.
+    fn scale_byte_colors(&mut self) {
+        let is_whole = |color: Vec4| color.truncate().fract() == Vec3::ZERO;
+        let is_high = |color: Vec4| color.truncate().max_element() > 1.5;
+        let has_bytes = self.colors.iter().flatten().any(|&it| is_high(it));
+        let has_byte_alpha = self.colors.iter().flatten().any(|it| it.w > 1.5);
+        for color in self.colors.iter_mut().flatten() {
+            let is_bytes = has_bytes && (is_whole(*color) || is_high(*color));
+            let alpha = match color.w {
+                alpha if alpha.is_nan() => 1.0,
+                alpha if has_byte_alpha && (alpha > 1.5 || is_bytes) => alpha / 255.0,
+                alpha => alpha,
+            };
+            *color = (color.truncate() / if is_bytes { 255.0 } else { 1.0 }).extend(alpha);
+        }
+    }
+
+    /// Where other faces have normals, one that has none is flat unless it is in a smoothing group.
+    fn add_flat_normals(&mut self) -> Result<()> {
+        let given = self.normals.len();
+        let mut named = self.corners.iter().map(|corner| corner[2]).filter(|&it| it != ABSENT);
+        // A number past the file's own normals is refused later, and must not find a new one.
+        if named.clone().next().is_none() || named.any(|normal| normal as usize >= given) {
+            return Ok(());
+        }
+        for face in self.faces.iter().filter(|face| !face.is_smooth) {
+            let corners = &mut self.corners[face.corners.clone()];
+            if corners[0][2] == ABSENT {
+                let at = |corner: &Corner| {
+                    self.positions.get(corner[0] as usize).copied().unwrap_or_default().as_dvec3()
+                };
+                let first = at(&corners[0]);
+                let fan =
+                    corners.windows(2).map(|it| (at(&it[0]) - first).cross(at(&it[1]) - first));
+                let normal = fan.sum::<DVec3>().normalize_or_zero().as_vec3();
+                corners.iter_mut().for_each(|corner| corner[2] = self.normals.len() as u32);
+                push(&mut self.normals, normal)?;
+            }
+        }
+        Ok(())
+    }
+
     fn list_lengths(&self) -> [usize; 3] {
         [self.positions.len(), self.uvs.len(), self.normals.len()]
     }
@@ -227,6 +284,7 @@ impl Contents {
     fn check(&self, limits: &Limits) -> Result<()> {
         check_counts(self.positions.len(), self.corners.len() - 2 * self.faces.len(), limits)?;
         let names = self.material_numbers.len() + self.libraries.len();
+        check_limit(self.objects.len() as u64, "objects", limits.max_nodes, "max_nodes")?;
         check_limit(names as u64, "materials", limits.max_nodes, "max_nodes")
     }
 
@@ -265,7 +323,8 @@ impl Contents {
         check_limit(vertices.len() as u64, "vertices", limits.max_vertices, "max_vertices")?;
         (0..).zip(&mut vertices[..self.positions.len()]).for_each(|(at, vertex)| vertex[0] = at);
         geometry.positions = vertices.iter().map(|v| self.positions[v[0] as usize]).collect();
-        geometry.streams.extend(gather(Attribute::Color, &vertices, 0, &self.colors, Vec4::ONE));
+        let colors: Vec<_> = self.colors.iter().map(|it| it.unwrap_or(Vec4::ONE)).collect();
+        geometry.streams.extend(gather(Attribute::Color, &vertices, 0, &colors, Vec4::ONE));
         geometry.streams.extend(gather(Attribute::Uv(0), &vertices, 1, &self.uvs, Vec2::ZERO));
         geometry.streams.extend(gather(Attribute::Normal, &vertices, 2, &self.normals, Vec3::ZERO));
         Ok(geometry)

@@ -10,6 +10,8 @@ pub(crate) struct Visit {
     /// An earlier visit.
     pub(crate) parent: Option<usize>,
     pub(crate) world: DAffine3,
+    /// It is not drawn, or an ancestor is not.
+    pub(crate) is_hidden: bool,
 }
 
 /// What is known of a mesh before it is read. The counts are upper bounds.
@@ -26,6 +28,9 @@ pub(crate) trait Hierarchy {
     fn node_count(&self) -> usize;
     fn visits(&self) -> &[Visit];
     fn name(&self, node: usize) -> &str;
+    fn mesh_name(&self, _node: usize) -> &str {
+        ""
+    }
     /// The lowest-numbered node that has the same geometry, if this one has any.
     fn owner(&self, node: usize) -> Option<usize>;
     fn extent(&self, node: usize) -> Result<Extent>;

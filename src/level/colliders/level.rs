@@ -18,6 +18,8 @@ pub struct Level {
     pub material_names: Vec<String>,
     /// Primitives of points or lines, which give no collider.
     pub skipped_primitives: u64,
+    /// What could not be read of a file, a line each.
+    pub warnings: Vec<String>,
 }
 
 /// A shape at a place in the world.

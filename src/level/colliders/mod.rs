@@ -7,6 +7,7 @@ mod clean;
 mod form;
 mod hierarchy;
 mod level;
+mod marks;
 mod nodes;
 mod options;
 mod plan;

@@ -73,7 +73,7 @@ impl HostScene<'_> {
                 }
                 states[node] = State::Visited(self.visits.len());
                 let above = parent.replace(self.visits.len());
-                self.visits.push(Visit { node, parent: above, world });
+                self.visits.push(Visit { node, parent: above, world, is_hidden: false });
             }
         }
         Ok(())

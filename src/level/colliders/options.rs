@@ -5,8 +5,7 @@ use crate::Result;
 use crate::convex::{DecomposeOptions, HullOptions};
 use crate::error::ensure;
 
-/// What the marks in nodes' names mean: the prefixes `UCX_`, `UBX_`, `USP_` and `UCP_`, and the
-/// suffixes `-col`, `-colonly`, `-convcol` and `-convcolonly`.
+/// What the marks in nodes' names mean: Unreal's, such as `UCX_`, and Godot's, such as `-colonly`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Marks {

@@ -1,7 +1,8 @@
 //! Lists the shapes to make, and refuses them before any is made if they pass a limit.
 
 use super::form::Bake;
-use super::select::{self, Kind, Role};
+use super::marks::{Kind, Role};
+use super::select;
 use super::{Extent, Hierarchy, LevelCollider, LevelForm, LevelOptions, LevelShape, Visit};
 use crate::limits::check_limit;
 use crate::memory::{try_filled, try_grow};

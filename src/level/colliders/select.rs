@@ -1,64 +1,10 @@
 //! Decides by their names which nodes give colliders, and of what kind.
 
+use super::marks::{Kind, Mark, Meaning, Role, level_of_detail};
 use super::{Hierarchy, LevelOptions, Marks};
 use crate::Result;
 use crate::memory::{try_collect, try_with_capacity};
 use std::collections::{BTreeMap, BTreeSet};
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Kind {
-    Triangles,
-    Hull,
-    /// Artists put several convex parts in one `UCX_` mesh.
-    HullForEachShell,
-    Decomposition,
-}
-
-impl Kind {
-    /// What a node without a mark gives.
-    pub(super) fn unmarked(options: &LevelOptions) -> Self {
-        match options.max_hulls {
-            _ if !options.convex => Self::Triangles,
-            1 => Self::Hull,
-            _ => Self::Decomposition,
-        }
-    }
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Role {
-    pub(super) kind: Kind,
-    pub(super) is_collision_only: bool,
-}
-
-const PREFIXES: [&str; 4] = ["UCX_", "UBX_", "USP_", "UCP_"];
-const SUFFIXES: [(&str, Role); 4] = [
-    ("col", Role { kind: Kind::Triangles, is_collision_only: false }),
-    ("colonly", Role { kind: Kind::Triangles, is_collision_only: true }),
-    ("convcol", Role { kind: Kind::Hull, is_collision_only: false }),
-    ("convcolonly", Role { kind: Kind::Hull, is_collision_only: true }),
-];
-
-/// What a name's mark asks for, and the name without it. Editors number copies after the mark.
-fn mark_in(name: &str) -> Option<(Role, String)> {
-    let start = name.get(..4).unwrap_or_default();
-    if PREFIXES.iter().any(|prefix| prefix.eq_ignore_ascii_case(start)) {
-        return Some((
-            Role { kind: Kind::HullForEachShell, is_collision_only: true },
-            name[4..].into(),
-        ));
-    }
-    let unnumbered = name.trim_end_matches(|c: char| c.is_ascii_digit() || "._ ".contains(c));
-    let (stem, word) = unnumbered.rsplit_once(['-', '_', '$'])?;
-    let (_, role) = SUFFIXES.iter().find(|(suffix, _)| suffix.eq_ignore_ascii_case(word))?;
-    Some((*role, format!("{}{}", stem.trim_end(), &name[unnumbered.len()..])))
-}
-
-/// `Rock_01` and `Rock.001` give `Rock`.
-fn without_number(name: &str) -> Option<&str> {
-    let (stem, number) = name.rsplit_once(['_', '.'])?;
-    number.bytes().all(|byte| byte.is_ascii_digit()).then_some(stem)
-}
 
 /// `*` stands for any text, and `?` for one character.
 fn matches(pattern: &str, name: &str) -> bool {
@@ -82,10 +28,9 @@ fn matches(pattern: &str, name: &str) -> bool {
     }
 }
 
-/// For each visit, whether its name or an ancestor's matches a pattern.
-fn inherited_matches(scene: &dyn Hierarchy, patterns: &[String]) -> Result<Vec<bool>> {
-    let is_named = |node| patterns.iter().any(|pattern| matches(pattern, scene.name(node)));
-    let own = try_collect(scene.node_count(), (0..scene.node_count()).map(is_named))?;
+/// For each visit, whether something holds for its node or for an ancestor.
+fn inherited(scene: &dyn Hierarchy, holds: impl Fn(usize) -> bool) -> Result<Vec<bool>> {
+    let own = try_collect(scene.node_count(), (0..scene.node_count()).map(holds))?;
     let mut found: Vec<bool> = try_with_capacity(scene.visits().len())?;
     for visit in scene.visits() {
         found.push(own[visit.node] || visit.parent.is_some_and(|parent| found[parent]));
@@ -95,11 +40,16 @@ fn inherited_matches(scene: &dyn Hierarchy, patterns: &[String]) -> Result<Vec<b
 
 /// The role of each visit that gives a collider.
 pub(super) fn roles(scene: &dyn Hierarchy, options: &LevelOptions) -> Result<Vec<Option<Role>>> {
-    let (visits, nodes) = (scene.visits(), 0..scene.node_count());
-    let included = inherited_matches(scene, &options.include)?;
-    let excluded = inherited_matches(scene, &options.exclude)?;
-    let mark = |node| mark_in(scene.name(node)).filter(|_| options.marks != Marks::Ignore);
+    let (visits, nodes, has_marks) =
+        (scene.visits(), 0..scene.node_count(), options.marks != Marks::Ignore);
+    let mark = |node| has_marks.then(|| Mark::of(scene.name(node), scene.mesh_name(node)))?;
     let marks = try_collect(nodes.len(), nodes.map(mark))?;
+    let meaning = |node: usize| marks[node].as_ref().map(|mark| mark.meaning);
+    let is_in = |patterns: &[String], node| patterns.iter().any(|it| matches(it, scene.name(node)));
+    let included = inherited(scene, |node| is_in(&options.include, node))?;
+    let excluded = inherited(scene, |node| {
+        is_in(&options.exclude, node) || matches!(meaning(node), Some(Meaning::Removed))
+    })?;
     let kind = Kind::unmarked(options);
     let unmarked =
         (options.marks != Marks::Require).then_some(Role { kind, is_collision_only: false });
@@ -107,41 +57,69 @@ pub(super) fn roles(scene: &dyn Hierarchy, options: &LevelOptions) -> Result<Vec
         let node = visits[at].node;
         let is_chosen = (included[at] || options.include.is_empty()) && !excluded[at];
         scene.owner(node).filter(|_| is_chosen)?;
-        marks[node].as_ref().map(|(role, _)| *role).or(unmarked)
+        match meaning(node) {
+            // Artists hide collision meshes, and those still count.
+            Some(Meaning::Collides(role)) => Some(role),
+            Some(_) => None,
+            None => unmarked.filter(|_| !visits[at].is_hidden),
+        }
     };
     let mut roles = try_collect(visits.len(), (0..visits.len()).map(role))?;
-    if roles.iter().flatten().any(|role| role.is_collision_only) {
+    let has_levels = || (0..marks.len()).any(|node| level_of_detail(scene.name(node)).is_some());
+    if roles.iter().flatten().any(|role| role.is_collision_only) || has_marks && has_levels() {
         drop_replaced(scene, &marks, &mut roles)?;
     }
     Ok(roles)
 }
 
-/// A collision-only node stands in for its parent or its siblings of the name that it bears.
+/// A collision-only node stands in for the nodes of the name that it bears, and an object's finest
+/// level of detail for its others.
 fn drop_replaced(
     scene: &dyn Hierarchy,
-    marks: &[Option<(Role, String)>],
+    marks: &[Option<Mark>],
     roles: &mut [Option<Role>],
 ) -> Result<()> {
-    let mut first_named = BTreeMap::new();
+    // The levels of one object count as one name, and case does not count.
+    let object = |name: &str| level_of_detail(name).map_or(name, |it| it.0).to_lowercase();
+    let level = |node| level_of_detail(scene.name(node)).map_or(0, |it| it.1);
+    let mut numbers = BTreeMap::new();
     let is_drawn = |&node: &usize| marks[node].is_none() && scene.owner(node).is_some();
     let number = |node| {
-        Some(node).filter(is_drawn).map(|node| *first_named.entry(scene.name(node)).or_insert(node))
+        Some(node)
+            .filter(is_drawn)
+            .map(|node| *numbers.entry(object(scene.name(node))).or_insert(node))
     };
-    let name_numbers = try_collect(marks.len(), (0..marks.len()).map(number))?;
-    let target = |mark: &Option<(Role, String)>| {
-        let (_, stem) = mark.as_ref().filter(|(role, _)| role.is_collision_only)?;
-        let names = std::iter::successors(Some(stem.as_str()), |name| without_number(name));
-        names.take(3).find_map(|name| first_named.get(name).copied())
+    let objects = try_collect(marks.len(), (0..marks.len()).map(number))?;
+    let target = |mark: &Option<Mark>| {
+        mark.as_ref()?.targets().find_map(|name| numbers.get(&object(name)).copied())
     };
     let targets = try_collect(marks.len(), marks.iter().map(target))?;
 
-    let chosen = scene.visits().iter().zip(&*roles).filter(|(_, role)| role.is_some());
-    let replaced: BTreeSet<_> =
-        chosen.filter_map(|(visit, _)| Some((visit.parent, targets[visit.node]?))).collect();
+    // Each object with the visits that it is, or is a child of.
+    let (mut homes, mut finest) = (BTreeSet::new(), BTreeMap::new());
+    for (at, visit) in scene.visits().iter().enumerate() {
+        let Some(object) = objects[visit.node] else { continue };
+        homes.extend([(visit.parent, object), (Some(at), object)]);
+        if roles[at].is_some() {
+            let least = finest.entry(object).or_insert(u32::MAX);
+            *least = level(visit.node).min(*least);
+        }
+    }
+    let (mut nearby, mut anywhere) = (BTreeSet::new(), BTreeSet::new());
+    for (visit, role) in scene.visits().iter().zip(&*roles) {
+        let stands_in = role.is_some_and(|role| role.is_collision_only);
+        let Some(object) = targets[visit.node].filter(|_| stands_in) else { continue };
+        if homes.contains(&(visit.parent, object)) {
+            nearby.insert((visit.parent, object));
+        } else if marks[visit.node].as_ref().is_some_and(|mark| mark.is_unreal) {
+            anywhere.insert(object);
+        }
+    }
     for (at, (visit, role)) in scene.visits().iter().zip(roles).enumerate() {
-        let is_replaced =
-            |name| [visit.parent, Some(at)].iter().any(|&above| replaced.contains(&(above, name)));
-        if name_numbers[visit.node].is_some_and(is_replaced) {
+        let Some(object) = objects[visit.node].filter(|_| role.is_some()) else { continue };
+        let is_near =
+            [visit.parent, Some(at)].iter().any(|&above| nearby.contains(&(above, object)));
+        if is_near || anywhere.contains(&object) || level(visit.node) > finest[&object] {
             *role = None;
         }
     }

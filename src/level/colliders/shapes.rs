@@ -1,7 +1,7 @@
 //! Carries out a plan.
 
+use super::marks::Kind;
 use super::plan::{Plan, Recipe, check_size};
-use super::select::Kind;
 use super::{Hierarchy, Level, LevelCollider, LevelOptions, LevelShape, Placement, clean};
 use crate::convex::{Hull, HullOptions, decompose};
 use crate::geometry::lanes::with_lanes;

@@ -4,6 +4,8 @@ use crate::platform::{Platform, System};
 use crate::shell::{Outcome, run};
 use crate::toolchain::llvm_tool;
 use crate::{files, header};
+use object::archive::MAGIC;
+use object::read::archive::ArchiveFile;
 use std::path::Path;
 
 const NO_BITCODE: &str = "--remove-section=__LLVM,__bitcode";
@@ -41,7 +43,7 @@ fn merge_and_hide(from: &Path, to: &Path) -> Outcome {
     files::remove(&object)
 }
 
-/// A System V archive of one object, with the index that linkers search.
+/// A System V archive of one object, with the index that linkers search. `object` only reads them.
 fn archive_of(object: &[u8], symbols: &[String]) -> Vec<u8> {
     let member = |name: &str, bytes: &[u8]| {
         let head = format!("{name:<16}{0:<12}{0:<6}{0:<6}{1:<8}{2:<10}`\n", 0, 644, bytes.len());
@@ -53,10 +55,8 @@ fn archive_of(object: &[u8], symbols: &[String]) -> Vec<u8> {
         bytes.extend(symbols.iter().flat_map(|name| name.bytes().chain([0])));
         member("/", &bytes)
     };
-    [MAGIC, &index(MAGIC.len() + index(0).len()), &member("kerf.o/", object)].concat()
+    [&MAGIC[..], &index(MAGIC.len() + index(0).len()), &member("kerf.o/", object)].concat()
 }
-
-const MAGIC: &[u8] = b"!<arch>\n";
 
 /// COFF and Mach-O objects cannot be merged, so what they share moves into Kerf's own names.
 fn rename(from: &Path, to: &Path, lead: &str, options: &[&str]) -> Outcome {
@@ -75,17 +75,8 @@ fn rename(from: &Path, to: &Path, lead: &str, options: &[&str]) -> Outcome {
     files::remove(&list)
 }
 
-/// The global symbols that an archive defines, from its System V or BSD index.
+/// The global symbols that an archive defines.
 fn indexed_symbols(archive: &[u8]) -> Option<Vec<&str>> {
-    let (head, rest) = archive.strip_prefix(MAGIC)?.split_at_checked(60)?;
-    let number = |field: &[u8]| str::from_utf8(field).ok()?.trim().parse::<usize>().ok();
-    let index = rest.get(..number(&head[48..58])?)?;
-    let names = if head.starts_with(b"#1/") {
-        let (size, rest) = index.get(number(&head[3..16])?..)?.split_first_chunk()?;
-        rest.get(u32::from_le_bytes(*size) as usize + 4..)?
-    } else {
-        let (count, rest) = index.split_first_chunk().filter(|_| head.starts_with(b"/ "))?;
-        rest.get(u32::from_be_bytes(*count) as usize * 4..)?
-    };
-    Some(str::from_utf8(names).ok()?.split('\0').filter(|name| !name.is_empty()).collect())
+    let symbols = ArchiveFile::parse(archive).ok()?.symbols().ok()??;
+    symbols.map(|symbol| str::from_utf8(symbol.ok()?.name()).ok()).collect()
 }

@@ -2,6 +2,9 @@
 
 mod archive;
 pub mod shared;
+mod universal;
+
+pub use universal::universal;
 
 use crate::files;
 use crate::platform::{Platform, System};

@@ -2,8 +2,9 @@
 
 use crate::files;
 use crate::platform::Platform;
-use crate::shell::{Outcome, cargo, output, path_field, root};
+use crate::shell::{Outcome, cargo, output, parse_json, root};
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 
 /// A crate's name and version, and its licence's name.
 type Crate = (String, String, String);
@@ -20,11 +21,12 @@ pub fn collect(platforms: &[&Platform]) -> Outcome<String> {
     list("The library and kerf-cli hold these crates:", &library);
     list("Only kerf-cli holds these:", &(&all - &library));
 
-    let metadata = output(&mut cargo(&["metadata", "--format-version=1"]))?;
+    let metadata = parse_json(&output(&mut cargo(&["metadata", "--format-version=1"]))?)?;
     let mut users_of_text: BTreeMap<String, Vec<&str>> = BTreeMap::new();
     for (name, version, license) in &all {
-        let entry = metadata.split_once(&format!(r#""name":"{name}","version":"{version}""#));
-        let manifest = entry.and_then(|(_, rest)| path_field(rest, "manifest_path"));
+        let mut packages = metadata["packages"].as_array().into_iter().flatten();
+        let entry = packages.find(|it| it["name"] == *name && it["version"] == *version);
+        let manifest = entry.and_then(|it| it["manifest_path"].as_str()).map(Path::new);
         let mut paths =
             files::entries(&manifest.ok_or(format!("{name} has no source"))?.with_file_name(""));
         paths.retain(|path| {
@@ -35,7 +37,8 @@ pub fn collect(platforms: &[&Platform]) -> Outcome<String> {
         // That licence's text names no holder, so any copy of it serves.
         if paths.is_empty() && license == "Apache-2.0" {
             paths.push(root().join("LICENSE-APACHE"));
-        } else if paths.is_empty() {
+        } else if paths.is_empty() && !license.ends_with("OR Unlicense") {
+            // The Unlicense asks for no notice.
             return Err(format!("{name} {version} comes with no licence file"));
         }
         for path in paths {

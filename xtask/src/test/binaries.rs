@@ -66,7 +66,10 @@ fn check_symbols(built: &Built, shared: &Path) -> Outcome {
     let file = files::entries(&built.folder.join("symbols")).pop().ok_or("there are none")?;
     let names = defined(&file, &[])?;
     let holds = |name: &str| names.iter().any(|symbol| symbol.contains(name));
-    if let Some(stray) = ["indicatif", "lexopt"].into_iter().find(|name| holds(name)) {
+    if let Some(stray) = ["indicatif", "lexopt", "ufbx", "4tiff", "3exr", "3csv"]
+        .into_iter()
+        .find(|name| holds(name))
+    {
         return Err(format!("the library holds {stray}"));
     } else if !holds("parking_lot") {
         return Err("they do not name the library's own functions".into());

@@ -8,7 +8,7 @@ use crate::job::Job;
 use crate::pieces::draw_hull;
 use crate::render::{CLAY, Picture, distinct};
 use crate::summary::Record;
-use kerf::files::{LevelFile, encode_level_obj, read_level};
+use kerf::files::{encode_level_obj, read_level};
 use kerf::geometry::Aabb;
 use kerf::glam::Vec3;
 use kerf::level::{Level, LevelCollider, LevelForm, LevelOptions, Marks, Space};
@@ -57,8 +57,8 @@ fn run(args: &Args, job: &mut Job) -> Result<()> {
             "--out is written as OBJ, so its name must not say glTF".into(),
         ));
     }
-    job.protect(file);
-    let level = read_level(&LevelFile::at(file), &job.read_options, &options)?;
+    let level = job.read_scene(file, |file, reading| read_level(file, reading, &options))?;
+    level.warnings.iter().for_each(|it| job.warn(format!("{}: {it}", file.display())));
     if level.colliders.is_empty() {
         job.warn(format!("{}: no node gives a collider", file.display()));
     }

@@ -3,11 +3,12 @@
 use super::Command;
 use crate::args::{Args, Flag};
 use crate::failure::{Failure, Result};
-use crate::job::Job;
+use crate::formats::{heightmap, rays};
+use crate::job::{Job, ends_in};
 use crate::progress::Progress;
 use crate::render::{CLAY, Color, Picture, camera_on};
 use crate::summary::Record;
-use kerf::files::{Heightmap, HeightmapOptions, Materials, read_heightmap, read_rays};
+use kerf::files::{HeightmapOptions, Materials, RawSample, decode_text, read_bytes};
 use kerf::geometry::Aabb;
 use kerf::glam::{DVec2, Vec3};
 use kerf::pick::{Hit, MeshTree, Ray, RayOptions, Terrain};
@@ -21,19 +22,24 @@ pub const COMMAND: Command = Command {
     flags: &[
         Flag::value("rays", "RAYS", "a file with an origin and a direction on each line"),
         Flag::value("size", "X,Z", "what a heightmap spans (default 1 a cell)"),
+        Flag::value("height", "H", "a heightmap's height at full scale, or for a float of 1"),
         Flag::value(
-            "height",
-            "H",
-            "a heightmap's height at full scale (default an eighth of its longer side)",
+            "dimensions",
+            "WxH",
+            "the columns and rows of a headerless file that is not square",
         ),
-        Flag::value("dimensions", "WxH", "the columns and rows of a RAW or R16 that is not square"),
-        Flag::switch("big-endian", "a RAW or R16 has the high byte first"),
+        Flag::value(
+            "sample-type",
+            "u8|u16|f32",
+            "what a headerless file holds, if its size leaves a doubt",
+        ),
+        Flag::switch("big-endian", "a headerless file has the high byte first"),
         Flag::switch("front-only", "pass through surfaces that face away"),
     ],
     run,
 };
 
-const HEIGHTMAP_FLAGS: &[&str] = &["size", "height", "dimensions", "big-endian"];
+const HEIGHTMAP_FLAGS: &[&str] = &["size", "height", "dimensions", "sample-type", "big-endian"];
 
 enum Subject {
     Model(MeshTree, Materials),
@@ -73,18 +79,22 @@ fn run(args: &Args, job: &mut Job) -> Result<()> {
     if rays.is_none() && !args.has("png") {
         return Err(args.missing("rays"));
     }
-    let subject = if Heightmap::is_named_like_one(path) {
+    let subject = if ends_in(path, &heightmap::EXTENSIONS) {
         Subject::Ground(read_ground(path, args, job)?)
     } else {
-        args.refuse_any(HEIGHTMAP_FLAGS, "is for heightmaps: .png, .raw and .r16")?;
+        let known = heightmap::EXTENSIONS.map(|it| format!(".{it}")).join(", ");
+        let is_model = ends_in(path, &["fbx", "glb", "gltf", "kerf", "obj"]);
+        if !is_model && HEIGHTMAP_FLAGS.iter().any(|flag| args.has(flag)) {
+            let (name, end) = (path.display(), path.extension().unwrap_or_default().display());
+            return Err(Failure::Input(format!(
+                "{name}: Kerf does not read \".{end}\" files as heightmaps; it reads {known}"
+            )));
+        }
+        args.refuse_any(HEIGHTMAP_FLAGS, &format!("is for heightmaps: {known}"))?;
         let model = job.read_model(path)?;
         Subject::Model(MeshTree::new(model.mesh.into())?, model.materials)
     };
-    rays.into_iter().for_each(|path| job.protect(path));
-    let rays = rays.map_or(Ok(Vec::new()), |path| read_rays(path, &job.read_options.limits))?;
-    if let Some(path) = args.path("rays").filter(|_| rays.is_empty()) {
-        job.warn(format!("{}: it holds no ray", path.display()));
-    }
+    let rays = rays.map_or(Ok(Vec::new()), |path| read_rays(path, job))?;
 
     let (back_faces, progress) = (!args.has("front-only"), Progress::new("Casting", rays.len()));
     let cast = |ray: &Ray, options: &RayOptions| {
@@ -116,6 +126,8 @@ fn run(args: &Args, job: &mut Job) -> Result<()> {
 fn read_ground(path: &Path, args: &Args, job: &mut Job) -> Result<Terrain> {
     let mut options = HeightmapOptions::default();
     options.big_endian = args.has("big-endian");
+    let types = [("u8", RawSample::U8), ("u16", RawSample::U16), ("f32", RawSample::F32)];
+    options.sample = args.choice("sample-type", &types)?;
     options.dimensions = args.dimensions("dimensions")?;
     let (size, height) = (args.lists("size")?.pop().map(DVec2::from), args.number("height")?);
     if let Some(size) = size.filter(|size| size.min_element() <= 0.0) {
@@ -125,15 +137,39 @@ fn read_ground(path: &Path, args: &Args, job: &mut Job) -> Result<Terrain> {
         )));
     }
     job.protect(path);
-    let map = read_heightmap(path, &options).map_err(|error| match error.to_string() {
-        message if message.ends_with("give its dimensions") => {
-            Failure::Input(message + " with --dimensions WxH")
-        }
-        message => Failure::Input(message),
-    })?;
-    map.warnings.iter().for_each(|it| job.warn(format!("{}: {it} (--big-endian)", path.display())));
+    let map =
+        heightmap::read(path, &options).map_err(|it| Failure::Input(with_flag(it.to_string())))?;
+    map.warnings
+        .iter()
+        .for_each(|it| job.warn(format!("{}: {}", path.display(), with_flag(it.clone()))));
     let size = size.unwrap_or(DVec2::from(map.dimensions.map(f64::from)) - 1.0);
-    Ok(map.to_terrain(size, height.unwrap_or(size.max_element() / 8.0))?)
+    // Samples that are far past their full scale are lengths already.
+    let are_lengths = map.samples.iter().any(|sample| sample.abs() > 2.0 * map.full_scale);
+    Ok(map.to_terrain(
+        size,
+        height.unwrap_or(if are_lengths { 1.0 } else { size.max_element() / 8.0 }),
+    )?)
+}
+
+/// Adds to the library's advice the flag that follows it.
+fn with_flag(message: String) -> String {
+    let flags = [
+        ("give its dimensions", " with --dimensions WxH"),
+        ("give its sample type", " with --sample-type"),
+        ("the other order", " (--big-endian)"),
+    ];
+    let flag = flags.iter().find(|(advice, _)| message.ends_with(advice));
+    message + flag.map_or("", |it| it.1)
+}
+
+fn read_rays(path: &Path, job: &mut Job) -> Result<Vec<Ray>> {
+    job.protect(path);
+    let bytes = read_bytes(path, &job.read_options.limits)?;
+    let ((text, replaced), name) = (decode_text(&bytes), path.display());
+    let rays = rays::parse(&text).map_err(|why| Failure::Input(format!("{name}: {why}")))?;
+    let warnings = replaced.into_iter().chain(rays.is_empty().then(|| "it holds no ray".into()));
+    warnings.for_each(|it| job.warn(format!("{name}: {it}")));
+    Ok(rays)
 }
 
 /// Twelve digits: far more than a file's floats hold, and none of the noise of rounding.

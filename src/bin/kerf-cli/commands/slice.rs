@@ -35,7 +35,11 @@ pub const COMMAND: Command = Command {
             "HX,HY,HZ,TX,TY,TZ",
             "a position of hilt and tip; two or more make a stroke",
         ),
-        Flag::value("animation", "NAME", "cut a glTF model in this animation, by name or number"),
+        Flag::value(
+            "animation",
+            "NAME",
+            "cut a glTF or FBX model in this animation, by name or number",
+        ),
         Flag::value("time", "T", "seconds into the animation (default 0)"),
         Flag::value("out", "DIR", "the folder for piece-N.glb and piece-N.hull-M.obj"),
         Flag::switch("islands", "split each side into pieces; shells that touch stay together"),

@@ -65,13 +65,13 @@ impl Default for Picture {
 impl Picture {
     /// Adds a mesh in one colour, times its vertex colours.
     pub fn mesh(&mut self, mesh: &Mesh, color: Color) {
-        self.add(mesh, Vec3::ZERO, false, |_| (color, None, false));
+        self.add(mesh, Vec3::ZERO, &Materials::default(), |_| (color, None, false));
     }
 
     /// Adds a mesh in its materials' colours and PNG textures, moved by `offset`.
     pub fn model(&mut self, mesh: &Mesh, materials: &Materials, offset: Vec3) {
         let mut textures = std::mem::take(&mut self.textures);
-        self.add(mesh, offset, materials.v_points_up(), |section| {
+        self.add(mesh, offset, materials, |section| {
             let color = materials.color(section.material).map_or(CLAY, |it| Vec3::from_slice(&it));
             let image = materials.color_image(section.material);
             (
@@ -87,18 +87,22 @@ impl Picture {
         &mut self,
         mesh: &Mesh,
         offset: Vec3,
-        v_points_up: bool,
+        materials: &Materials,
         mut paint: impl FnMut(&Section) -> (Color, Option<usize>, bool),
     ) {
         let values = |attribute| mesh.attribute(attribute).into_iter().flatten();
         let given: Vec<_> = values(Attribute::Normal).map(Vec3::from_slice).collect();
         let smooth = if given.is_empty() { smooth_normals(mesh) } else { Vec::new() };
         let colors: Vec<_> = values(Attribute::Color).map(Vec3::from_slice).collect();
-        let flip = Vec2::new(1.0, if v_points_up { -1.0 } else { 1.0 });
-        let uvs = values(Attribute::Uv(0)).filter(|uv| uv.len() > 1);
-        let uvs: Vec<_> = uvs.map(|uv| Vec2::from_slice(uv) * flip).collect();
+        let flip = Vec2::new(1.0, if materials.v_points_up() { -1.0 } else { 1.0 });
+        let read = |set| {
+            values(Attribute::Uv(set)).filter(|uv| uv.len() > 1).map(Vec2::from_slice).collect()
+        };
+        let mut sets = std::collections::BTreeMap::new();
         for section in mesh.sections() {
             let (color, texture, is_cut_out) = paint(section);
+            let (set, map) = materials.color_uvs(section.material);
+            let uvs: &Vec<Vec2> = sets.entry(set).or_insert_with(|| read(set));
             for at in section.triangles.clone() {
                 let triangle = mesh.triangles()[at as usize];
                 let normal = face_normal(mesh, triangle);
@@ -110,7 +114,7 @@ impl Picture {
                         if is_smooth && !section.is_cap { smooth[vertex] } else { normal }
                     }),
                     color: color * colors.get(vertex).copied().unwrap_or(Vec3::ONE),
-                    uv: uvs.get(vertex).copied().unwrap_or_default(),
+                    uv: map.transform_point2(uvs.get(vertex).copied().unwrap_or_default()) * flip,
                 });
                 self.triangles.push(Triangle { corners, normal, texture, is_cut_out });
             }

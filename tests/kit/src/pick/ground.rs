@@ -69,7 +69,7 @@ impl Ground {
         let map = read_heightmap(&asset(name)?, &HeightmapOptions::default()).unwrap();
         let [columns, rows] = map.dimensions;
         Some(Self::new([columns - 1, rows - 1], size, |x, z| {
-            map.samples[(z * columns + x) as usize]
+            map.samples[(z * columns + x) as usize] as u16
         }))
     }
 

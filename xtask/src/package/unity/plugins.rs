@@ -2,7 +2,7 @@
 
 use super::meta;
 use crate::files;
-use crate::library::Built;
+use crate::library::{Built, universal};
 use crate::shell::Outcome;
 use std::path::Path;
 
@@ -86,24 +86,4 @@ fn import_settings(plugin: &Plugin, cpu: &str) -> String {
         entry(plugin.player, true, &player),
     ]
     .concat()
-}
-
-/// Joins Mach-O files as `lipo` does: a big-endian table, then each file on a 16 KB boundary.
-fn universal(libraries: &[Vec<u8>]) -> Outcome<Vec<u8>> {
-    const ALIGNMENT_BITS: u32 = 14;
-    let mut table = vec![0xcafe_babe, libraries.len() as u32];
-    let mut joined = vec![0; 1];
-    for library in libraries {
-        let word = |at: usize| {
-            library.get(at..).and_then(<[u8]>::first_chunk).copied().map(u32::from_le_bytes)
-        };
-        let (Some(0xfeed_facf), Some(cpu), Some(variant)) = (word(0), word(4), word(8)) else {
-            return Err("a macOS library is no 64-bit Mach-O file".into());
-        };
-        joined.resize(joined.len().next_multiple_of(1 << ALIGNMENT_BITS), 0);
-        table.extend([cpu, variant, joined.len() as u32, library.len() as u32, ALIGNMENT_BITS]);
-        joined.extend(library);
-    }
-    joined.splice(..4 * table.len(), table.iter().flat_map(|word| word.to_be_bytes()));
-    Ok(joined)
 }

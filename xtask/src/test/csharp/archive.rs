@@ -5,7 +5,7 @@ use crate::files;
 use crate::library::{Built, shared};
 use crate::package::{self, unity};
 use crate::platform::{PLATFORMS, Platform};
-use crate::shell::{Outcome, command, output, run};
+use crate::shell::{Outcome, command, output, parse_json, run};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
@@ -26,9 +26,7 @@ pub fn unpack(packaged: &Path, folder: &Path) -> Outcome<PathBuf> {
 }
 
 pub fn check(package: &Path, scratch: &Path, skips: &mut Skips, tally: &mut Tally) -> Outcome {
-    if skips.has("node", "the Unity package's manifest") {
-        tally.record("the manifest", check_manifest(package));
-    }
+    tally.record("the manifest", check_manifest(package));
     tally.record("the .meta files", check_metas(package));
     tally.record("the packaged libraries", check_imports(package, false));
     let made_up = scratch.join("every-platform");
@@ -44,19 +42,22 @@ fn expect(found: &str, wanted: &str) -> Outcome {
     if found == wanted { Ok(()) } else { Err(format!("found {found:?}, not {wanted:?}")) }
 }
 
-/// Unity's package manager is built on node too.
 fn check_manifest(package: &Path) -> Outcome {
-    let script = "const fs = require('fs'), read = path => JSON.parse(fs.readFileSync(path));
-        process.argv.slice(1).forEach(read);
-        const { name, version, unity, samples } = read('package.json');
-        console.log(name, version, unity, samples.every(sample => fs.existsSync(sample.path)),
-            ['Documentation~/unity.md', 'LICENSE-MIT', 'THIRD-PARTY-NOTICES.txt'].every(fs.existsSync))";
-    let definitions = walk(package)
-        .into_iter()
-        .filter(|path| path.extension().is_some_and(|end| end == "asmdef"));
-    let found =
-        output(command("node").current_dir(package).args(["-e", script]).args(definitions))?;
-    expect(found.trim(), &format!("com.kerf.unity {} 2021.3 true true", package::version()?))
+    let read = |path: &Path| parse_json(&files::read(path)?);
+    for path in walk(package).iter().filter(|it| it.extension().is_some_and(|end| end == "asmdef"))
+    {
+        read(path)?;
+    }
+    let manifest = read(&package.join("package.json"))?;
+    let samples = manifest["samples"].as_array().ok_or("it lists no samples")?;
+    let needed = ["Documentation~/unity.md", "LICENSE-MIT", "THIRD-PARTY-NOTICES.txt"];
+    for path in
+        samples.iter().map(|it| it["path"].as_str().unwrap_or("a sample's path")).chain(needed)
+    {
+        package.join(path).exists().then_some(()).ok_or(format!("it lacks {path}"))?;
+    }
+    let found = ["name", "version", "unity"].map(|key| manifest[key].as_str().unwrap_or_default());
+    expect(&found.join(" "), &format!("com.kerf.unity {} 2021.3", package::version()?))
 }
 
 fn check_metas(package: &Path) -> Outcome {

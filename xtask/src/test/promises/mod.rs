@@ -48,8 +48,8 @@ fn hash(built: &Built, folder: &Path, options: &[&str]) -> Outcome {
     files::copy(&tool, &copy)?;
     let mut demo = emulators::launch(built.platform, &copy)?;
     let printed = output(demo.args(["demo", "--only=hash", "--json"]).args(options))?;
-    let value = |key| printed.split_once(&format!("\"{key}\": \""))?.1.split('"').next();
-    let is_same = value("hash").is_some() && value("hash") == value("expected_hash");
+    let summary = crate::shell::parse_json(&printed)?;
+    let is_same = summary["hash"].is_string() && summary["hash"] == summary["expected_hash"];
     is_same.then_some(()).ok_or(format!("with {options:?} it printed {printed}"))
 }
 
