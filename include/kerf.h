@@ -1161,7 +1161,7 @@ typedef struct KerfSceneInfo {
 // How much of an instance a rectangle must hold to select it.
 typedef uint32_t KerfSelectMode;
 
-// An instance that a rectangle selected.
+// An instance that a rectangle or a volume selected.
 typedef struct KerfSelected {
   // The instance.
   struct KerfInstance instance;
@@ -2174,7 +2174,7 @@ typedef uint32_t KerfRole;
 #define KERF_LEVEL_FORM_MERGED 3
 
 // A marked node gives the shape that its mark asks for, and a collision-only node replaces the
-// parent or sibling that it is named after. Other nodes give their own shape.
+// node that it is named after. Other nodes give their own shape.
 #define KERF_MARKS_HONOR 0
 
 // The same, but nodes without a mark give nothing.
@@ -2685,14 +2685,16 @@ KerfStatus kerf_terrain_destroy(struct KerfTerrain terrain);
 
 // Replaces the samples from `column` and `row` on, at a cost that follows their number. The
 // values come before scale and offset; an integer terrain rounds them, and refuses those that do
-// not fit.
+// not fit. What overhangs is left out. To overhang the first column or row, cast a negative
+// number.
 KerfStatus kerf_terrain_set_heights(struct KerfTerrain terrain,
                                     uint32_t column,
                                     uint32_t row,
                                     const struct KerfGrid *heights);
 
 // Makes each cell from `column` and `row` on a hole where `holes` is not zero, and solid where it
-// is. With `inverted` 1 it is the other way round, as in Unity's `GetHoles`.
+// is. With `inverted` 1 it is the other way round, as in Unity's `GetHoles`. What overhangs is left
+// out, as in `kerf_terrain_set_heights`.
 KerfStatus kerf_terrain_set_holes(struct KerfTerrain terrain,
                                   uint32_t column,
                                   uint32_t row,
@@ -2730,6 +2732,16 @@ KerfStatus kerf_terrain_get_surface(struct KerfTerrain terrain,
                                     double x,
                                     double z,
                                     struct KerfHit *hit);
+
+// Writes the ground's height at each of `count` points of three numbers, whose Y is not read. Over
+// a hole and beyond the border it is `missing`. `heights` may be the points' own Y.
+KerfStatus kerf_terrain_sample_heights(struct KerfTerrain terrain,
+                                       const double *points,
+                                       uint32_t count,
+                                       uint32_t point_stride,
+                                       double missing,
+                                       double *heights,
+                                       uint32_t height_stride);
 
 // Writes 1 if the segment between two points of three numbers crosses no ground, else 0. It is
 // raised by a millionth of the terrain's size, so a point on the ground does not hide itself.
@@ -2832,10 +2844,19 @@ KerfStatus kerf_scene_add(struct KerfScene scene,
 // Removes an instance.
 KerfStatus kerf_scene_remove(struct KerfScene scene, struct KerfInstance instance);
 
-// Moves an instance. It neither rebuilds the scene nor allocates.
+// Moves an instance. It allocates nothing, and the scene stays quick however far instances go.
 KerfStatus kerf_scene_set_transform(struct KerfScene scene,
                                     struct KerfInstance instance,
                                     const struct KerfTransform *transform);
+
+// Moves `count` instances, several times as fast as a call for each. If one is stale or has a bad
+// transform, none is moved. It allocates nothing.
+KerfStatus kerf_scene_set_transforms(struct KerfScene scene,
+                                     const struct KerfInstance *instances,
+                                     uint32_t count,
+                                     uint32_t instance_stride,
+                                     const struct KerfTransform *transforms,
+                                     uint32_t transform_stride);
 
 // With 0, hides an instance from every query; with 1, shows it again.
 KerfStatus kerf_scene_set_enabled(struct KerfScene scene,
@@ -2889,6 +2910,16 @@ KerfStatus kerf_scene_select(struct KerfScene scene,
                              uint32_t capacity,
                              uint32_t stride,
                              uint32_t *count);
+
+// Lists the instances that touch a sphere, a box, a capsule or a hull, in no particular order.
+// Meshes, terrains and planes are surfaces; the other shapes are solid.
+KerfStatus kerf_scene_overlap(struct KerfScene scene,
+                              const struct KerfShapeDesc *volume,
+                              const struct KerfQueryDesc *query,
+                              struct KerfSelected *touched,
+                              uint32_t capacity,
+                              uint32_t stride,
+                              uint32_t *count);
 
 // Destroys a cloth.
 KerfStatus kerf_cloth_destroy(struct KerfCloth cloth);
@@ -3179,8 +3210,8 @@ KerfStatus kerf_outlines_destroy(struct KerfOutlines outlines);
 // Reports a cave's size.
 KerfStatus kerf_cave_get_info(struct KerfCave cave, struct KerfCaveInfo *info);
 
-// Digs or fills: replaces the samples from `column` and `row` on, which must all lie within the
-// map. Chunks whose meshes this may change are noted for `kerf_cave_take_changed_chunks`. It
+// Digs or fills: replaces the samples from `column` and `row` on. What overhangs is left out. To overhang the first column or row, cast a negative
+// number. Chunks whose meshes this may change are noted for `kerf_cave_take_changed_chunks`. It
 // allocates, and waits for builds of this cave.
 KerfStatus kerf_cave_set_samples(struct KerfCave cave,
                                  uint32_t column,

@@ -4,7 +4,7 @@ use super::runtime::{Handle, Kind, Out, OutStruct, guard, handle, read_value, ve
 use super::{KerfContext, KerfStatus, KerfTransform};
 use crate::Result;
 use crate::geometry::Blade;
-use crate::sync::{Holder, Lock};
+use crate::sync::Lock;
 use glam::DVec3;
 use std::sync::Arc;
 
@@ -21,12 +21,12 @@ handle!(KerfBlade, Lock<Blade>, Kind::BLADE);
 impl KerfBlade {
     /// The stroke so far.
     pub(crate) fn stroke(self) -> Result<Blade> {
-        Ok(self.borrow()?.read(Holder::Call)?.clone())
+        Ok(self.borrow()?.read()?.clone())
     }
 
     fn edit(self, change: impl FnOnce(&mut Blade) -> Result<()>) -> Result<()> {
         let object = self.borrow()?;
-        let mut blade = object.write(Holder::Call)?;
+        let mut blade = object.write()?;
         change(&mut blade)?;
         object.set_bytes(size_of::<Blade>() + size_of_val(blade.positions()));
         Ok(())
@@ -105,7 +105,7 @@ pub unsafe extern "C" fn kerf_blade_get_info(
 ) -> KerfStatus {
     guard(|| {
         let object = blade.borrow()?;
-        let blade = object.read(Holder::Call)?;
+        let blade = object.read()?;
         // SAFETY: the export's contract.
         let out = unsafe { OutStruct::new(info, "info")? };
         out.write(KerfBladeInfo {

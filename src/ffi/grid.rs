@@ -99,10 +99,15 @@ impl Grid {
 
     /// Every number, row after row. Check the grid's size first.
     pub(crate) fn read_all(&self) -> Result<Vec<f32>> {
-        let columns = self.columns as usize;
-        let mut values = try_filled(0.0, columns * self.rows as usize)?;
+        self.read_part([0; 2], [self.columns, self.rows])
+    }
+
+    /// So many columns and rows, from a column and a row on.
+    pub(crate) fn read_part(&self, [left, top]: [usize; 2], size: [u32; 2]) -> Result<Vec<f32>> {
+        let [columns, rows] = size.map(|side| side as usize);
+        let mut values = try_filled(0.0, columns * rows)?;
         for (row, values) in values.chunks_exact_mut(columns.max(1)).enumerate() {
-            self.read(row, 0, values);
+            self.read(top + row, left, values);
         }
         Ok(values)
     }

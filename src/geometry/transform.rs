@@ -2,7 +2,7 @@
 
 use crate::Result;
 use crate::error::ensure;
-use glam::{DMat3, DVec3};
+use glam::{DAffine3, DMat3, DVec3};
 
 /// An invertible map from an object's space to the world. It may stretch, shear and mirror.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,6 +35,12 @@ impl Transform {
             "the transform's translation is {translation}, farther than 1e15 from the origin"
         );
         Ok(Self { linear, translation })
+    }
+
+    /// For numbers that [`Self::new`] has taken before.
+    #[inline]
+    pub(crate) fn of_checked(DAffine3 { matrix3: linear, translation }: DAffine3) -> Self {
+        Self { linear, translation }
     }
 
     /// The images of the object's axes, as columns.

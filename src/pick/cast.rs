@@ -5,10 +5,12 @@
 
 use super::contact::{Contact, Visitor, unit_in_world};
 use super::exact::{Exact, determinant};
+use super::parallel::{Parallels, runs_along};
 use super::placement::Placement;
 use super::sweep::sweep_sphere;
 use super::{Ray, RayOptions};
 use crate::geometry::Aabb;
+use crate::geometry::wide::lanes_of;
 use crate::spatial::closest::{area_normal, closest_weights};
 use glam::{DVec3, Vec3};
 
@@ -31,6 +33,7 @@ pub(super) struct Cast<'a> {
     pub(super) reach: f32,
     /// How far rounding may have moved the ray, anywhere within the object's bounds.
     pub(super) slack: f64,
+    parallels: Parallels,
 }
 
 impl<'a> Cast<'a> {
@@ -65,12 +68,48 @@ impl<'a> Cast<'a> {
             pace: (longest / size.max(DVec3::splat(longest * 1e-20))).copysign(heading),
             step_length: ray.heading_length * shrink,
             main_axis,
+            parallels: Parallels::default(),
             slack: 16.0 * f64::EPSILON * condition * (largest(origin.abs()) + f64::from(reach)),
         }
     }
 
     pub(super) fn placement(&self) -> &Placement {
         self.placement.unwrap_or(&Placement::IDENTITY)
+    }
+
+    /// A bit for each of the object's axes on which a ray does not move at all.
+    #[inline(always)]
+    pub(super) fn level_axes(&self) -> u32 {
+        let may_be = self.step.abs().cmplt(DVec3::splat(1e-12)).bitmask();
+        if may_be == 0 || self.ray.radius > 0.0 { 0 } else { self.exactly_level_axes(may_be) }
+    }
+
+    #[inline(never)]
+    fn exactly_level_axes(&self, may_be: u32) -> u32 {
+        let Some(Placement { transform, .. }) = self.placement else {
+            return self.ray.heading.cmpeq(DVec3::ZERO).bitmask();
+        };
+        let is_level = |&axis: &usize| {
+            runs_along(
+                self.ray.heading,
+                transform,
+                [1, 2].map(|turn| DVec3::AXES[(axis + turn) % 3]),
+            )
+        };
+        lanes_of(may_be).filter(is_level).map(|axis| 1 << axis).sum()
+    }
+
+    /// Whether a ray certainly misses a triangle in whose plane it nearly lies.
+    fn grazes(&mut self, corners @ [a, b, c]: [DVec3; 3]) -> bool {
+        let doubt = DVec3::splat(8.0 * self.slack);
+        let [first, second, third] = corners.map(|corner| (corner - self.origin).cross(self.step));
+        let (low, high) = (first.min(second).min(third), first.max(second).max(third));
+        let is_beside = (low.cmpgt(doubt) | high.cmplt(-doubt)).any();
+        let (across, transform) =
+            ((b - a).cross(c - a), &self.placement.unwrap_or(&Placement::IDENTITY).transform);
+        is_beside
+            || across.dot(self.step).abs() <= 1e-12 * largest(across.abs())
+                && self.parallels.include(self.ray.heading, transform, corners)
     }
 
     /// Whether this is a ray whose line certainly misses a sphere of the object.
@@ -124,6 +163,9 @@ impl<'a> Cast<'a> {
         visit: &mut Visitor<'_>,
     ) -> bool {
         let is_ray = self.ray.radius == 0.0;
+        if is_ray && self.grazes(corners) {
+            return false;
+        }
         let found = if is_ray { self.cross_exactly(&corners) } else { self.sweep(&corners) };
         let Some((distance, weights, is_back_face)) = found else { return false };
         let normal =

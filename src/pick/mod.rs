@@ -11,6 +11,7 @@ mod exact;
 mod frustum;
 mod loose;
 mod mesh_tree;
+mod parallel;
 mod placement;
 mod probe;
 mod ray;
@@ -34,13 +35,15 @@ pub(crate) use terrain::Spans;
 pub use terrain::{Diagonal, Sample, SampleType, Terrain, TerrainOptions};
 
 use crate::geometry::Aabb;
-use glam::DVec3;
+use glam::{DVec3, Vec3};
 
 /// The smallest box of `f32` that holds these corners.
 fn rounded_out(min: DVec3, max: DVec3) -> Aabb {
+    // Whether the nearest lies below cannot be predicted, so this has no branch.
     let up = |value: f64| {
-        let near = value as f32;
-        f64::from(if f64::from(near) < value { near.next_up() } else { near })
+        let near = value as f32 + 0.0;
+        let step = i32::from(f64::from(near) < value) * (near.to_bits() as i32 >> 31 | 1);
+        f32::from_bits(near.to_bits().wrapping_add_signed(step))
     };
-    Aabb { min: 0.0 - (-min).map(up).as_vec3(), max: max.map(up).as_vec3() }
+    Aabb { min: 0.0 - Vec3::from((-min).to_array().map(up)), max: max.to_array().map(up).into() }
 }

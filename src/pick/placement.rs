@@ -1,8 +1,10 @@
 //! A transform with what queries need of it, worked out once.
 
 use super::rounded_out;
+use crate::geometry::tolerance::BOX_TEST;
 use crate::geometry::{Aabb, Transform};
-use glam::{DMat3, DVec3};
+use crate::spatial::tree::{highest, lowest};
+use glam::{DMat3, DVec3, Vec3};
 
 /// What every ray reads comes first.
 #[derive(Clone, Copy, Debug)]
@@ -63,6 +65,24 @@ impl Placement {
     pub(super) fn around_box(&self, bounds: &Aabb) -> Aabb {
         let (min, max) = (bounds.min.as_dvec3(), bounds.max.as_dvec3());
         self.around((min + max) / 2.0, (max - min) / 2.0, DVec3::ZERO)
+    }
+
+    /// The world's box around eight of the object, given by their sides, none beyond `reach`.
+    pub(super) fn around_boxes(&self, sides: &[[[f32; 8]; 2]; 3], reach: Vec3) -> Aabb {
+        let linear = self.transform.linear();
+        let [x, y, z] = [0, 1, 2].map(|axis| {
+            let row = linear.row(axis).as_vec3().to_array();
+            let corners = |end: usize| {
+                let [x, y, z] = [0, 1, 2].map(|at| &sides[at][end ^ usize::from(row[at] < 0.0)]);
+                std::array::from_fn(|lane| x[lane] * row[0] + y[lane] * row[1] + z[lane] * row[2])
+            };
+            [lowest(&corners(0)), highest(&corners(1))]
+        });
+        let [low, high] = [0, 1].map(|end| Vec3::new(x[end], y[end], z[end]).as_dvec3());
+        // The sums were made in `f32`, and may also have underflowed.
+        let rounding = linear.abs() * reach.as_dvec3() * f64::from(BOX_TEST) + 1e-36;
+        let margin = rounding + self.translation.abs() * 1e-14;
+        rounded_out(self.translation + low - margin, self.translation + high + margin)
     }
 
     /// Half the sides of the object's box around a world sphere.

@@ -61,7 +61,7 @@ impl Probe {
     /// What a box test needs of it.
     #[inline(always)]
     pub(super) fn box_ray(&self) -> BoxRay {
-        BoxRay { origin: self.origin, pace: self.pace, margin: self.margin }
+        BoxRay { origin: self.origin, pace: self.pace, margin: self.margin, level_axes: 0 }
     }
 
     /// How far rounding to `f32` may move a point within `reach` of the datum, as the ray sees it.

@@ -5,7 +5,7 @@
 
 use crate::Result;
 use crate::memory::{try_collect, try_with_capacity};
-use crate::sync::{Holder, Lock, ReadGuard};
+use crate::sync::{Backoff, Lock, ReadGuard};
 use parking_lot::Mutex;
 use std::collections::BTreeMap;
 use std::sync::{Arc, Weak};
@@ -44,22 +44,27 @@ impl<T> Shared<T> {
     }
 
     #[inline(always)]
-    pub(crate) fn read(&self, holder: Holder) -> Result<ReadGuard<'_, T>> {
-        self.value.read(holder)
+    pub(crate) fn read(&self) -> Result<ReadGuard<'_, T>> {
+        self.value.read()
+    }
+
+    #[inline(always)]
+    pub(crate) fn lock(&self) -> &Lock<T> {
+        &self.value
     }
 
     /// Reads the object. `look` must use neither this again nor a scene that holds it.
     pub fn with<R>(&self, look: impl FnOnce(&T) -> R) -> Result<R> {
-        Ok(look(&*self.read(Holder::Call)?))
+        Ok(look(&*self.read()?))
     }
 
     /// Changes the object. `change` must use neither this again nor a scene that holds it.
     pub fn edit<R>(&self, change: impl FnOnce(&mut T) -> Result<R>) -> Result<R> {
-        let mut value = self.value.write(Holder::Call)?;
+        let mut value = self.value.write()?;
         let scenes = self.scenes_to_lock()?;
         let mut contents = try_with_capacity(scenes.len())?;
         for scene in &scenes {
-            contents.push(scene.follower().write(Holder::Call)?);
+            contents.push(scene.follower().write()?);
         }
         let result = change(&mut value);
         for mut contents in contents {
@@ -71,6 +76,7 @@ impl<T> Shared<T> {
     /// Waits for the scenes that are being dropped, which can no longer be locked. A failed upgrade
     /// orders nothing, so only their leaving the list puts their last queries before the edit.
     fn scenes_to_lock(&self) -> Result<Vec<Arc<dyn Observer>>> {
+        let mut backoff = Backoff::default();
         loop {
             let listed = self.scenes.lock();
             let count = listed.len();
@@ -80,13 +86,13 @@ impl<T> Shared<T> {
             if live.len() == count {
                 return Ok(live);
             }
-            std::thread::yield_now();
+            backoff.pause();
         }
     }
 
     /// Call it without the scene's lock: an edit that is running may be waiting for that.
     pub(super) fn join(&self, scene: &Arc<impl Observer>) -> Result<Membership> {
-        let (_no_edit, address) = (self.read(Holder::Call)?, Arc::as_ptr(scene).addr());
+        let (_no_edit, address) = (self.read()?, Arc::as_ptr(scene).addr());
         let observer = Arc::downgrade(scene);
         self.scenes.lock().entry(address).or_insert_with(|| (observer, 0)).1 += 1;
         Ok(Membership { scenes: self.scenes.clone(), scene: address })

@@ -3,6 +3,7 @@
 pub(crate) mod closest;
 pub(crate) mod closest_wide;
 mod disjoint_sets;
+pub(crate) mod gjk;
 pub(crate) mod inside;
 mod key_table;
 pub(crate) mod tree;

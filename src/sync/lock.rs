@@ -1,29 +1,44 @@
 //! The lock around every object that can be edited.
 
+use super::batch::{Batch, this_thread};
 use super::readers::{self, Reader};
-use crate::error::{ensure, error};
-use crate::{Error, Result};
+use crate::Result;
+use crate::error::ensure;
 use parking_lot::{Condvar, Mutex};
 use std::cell::UnsafeCell;
-use std::ops::{Deref, DerefMut};
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::SeqCst;
+use std::ops::{Deref, DerefMut, Range};
+use std::sync::atomic::Ordering::{Relaxed, SeqCst};
+use std::sync::atomic::{AtomicBool, AtomicPtr};
 
-/// Who takes a lock, which decides whether others may wait for it.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Holder {
-    /// A call that runs none of the host's code. Others wait for it.
-    Call,
-    /// A call that waits in the host's parallel-for, where the same thread may call Kerf again.
-    /// Waiting for it could deadlock, so others get a busy status.
-    Batch,
-}
+type Link = AtomicPtr<Batch<'static>>;
 
 #[derive(Default)]
 struct State {
-    writer: Option<Holder>,
-    batch_readers: u32,
+    has_writer: bool,
     interrupted: bool,
+    /// The batches that no writer has seen through. Each takes itself off before it ends.
+    batches: Link,
+    /// The address of the one that the writer is at, which does not end meanwhile.
+    awaited: usize,
+}
+
+impl State {
+    fn first_batch(&self) -> Option<&Batch<'static>> {
+        // SAFETY: a listed batch is alive, and cannot leave while the state is locked.
+        unsafe { self.batches.load(Relaxed).as_ref() }
+    }
+
+    fn batches(&self) -> impl Iterator<Item = &Batch<'static>> {
+        // SAFETY: as above.
+        std::iter::successors(self.first_batch(), |it| unsafe { it.link.load(Relaxed).as_ref() })
+    }
+
+    fn unlist(&self, batch: &Batch) {
+        let mut links = std::iter::once(&self.batches).chain(self.batches().map(|it| &it.link));
+        if let Some(link) = links.find(|link| std::ptr::addr_eq(link.load(Relaxed), batch)) {
+            link.store(batch.link.load(Relaxed), Relaxed);
+        }
+    }
 }
 
 /// A reader-writer lock. Guards may be dropped on another thread. Never take it twice.
@@ -37,10 +52,6 @@ pub(crate) struct Lock<T: ?Sized> {
 
 // SAFETY: the guards give either many shared references or one exclusive reference.
 unsafe impl<T: Send + Sync + ?Sized> Sync for Lock<T> {}
-
-fn busy() -> Error {
-    error!(Busy, "a batch that is still running holds the object; call again when it returns")
-}
 
 impl<T> Lock<T> {
     pub(crate) fn new(value: T) -> Self {
@@ -64,57 +75,90 @@ impl<T: ?Sized> Lock<T> {
         (&raw const self.closed).addr()
     }
 
-    /// Shared access. For a [`Holder::Call`] this writes to no shared memory.
+    /// Shared access, which writes to no shared memory. Run none of the host's code under it.
     #[inline(always)]
-    pub(crate) fn read(&self, holder: Holder) -> Result<ReadGuard<'_, T>> {
-        if holder == Holder::Batch {
-            self.state_without_writer()?.batch_readers += 1;
-            return Ok(ReadGuard { lock: self, reader: None });
-        }
+    pub(crate) fn read(&self) -> Result<ReadGuard<'_, T>> {
         loop {
             let reader = readers::announce(self.address());
             if !self.closed.load(SeqCst) {
-                return Ok(ReadGuard { lock: self, reader: Some(reader) });
+                return Ok(ReadGuard { lock: self, _reader: reader });
             }
             drop(reader);
             drop(self.state_without_writer()?);
         }
     }
 
-    /// Exclusive access. A panic while it is held leaves the object fit only for destruction.
-    pub(crate) fn write(&self, holder: Holder) -> Result<WriteGuard<'_, T>> {
-        let mut state = self.state_without_writer()?;
-        if state.batch_readers != 0 {
-            return Err(busy());
+    /// Shared access for `work` on `count` items. `run` has them done by [`Batch::advance`], and may
+    /// call the host for that.
+    pub(crate) fn read_in_batch(
+        &self,
+        count: usize,
+        work: &(dyn Fn(&T, Range<usize>) + Sync),
+        run: impl FnOnce(&Batch) -> Result<()>,
+    ) -> Result<()>
+    where
+        T: Send + Sync,
+    {
+        struct Listed<'a, T: ?Sized>(&'a Lock<T>, &'a Batch<'a>);
+        impl<T: ?Sized> Drop for Listed<'_, T> {
+            fn drop(&mut self) {
+                let (mut state, address) = (self.0.state.lock(), std::ptr::from_ref(self.1).addr());
+                state.unlist(self.1);
+                self.0.released.wait_while(&mut state, |state| state.awaited == address);
+            }
         }
-        state.writer = Some(holder);
+        // SAFETY: a writer sees each listed batch through first, and then it has no item left.
+        let work = |items| work(unsafe { &*self.value.get() }, items);
+        let (batch, state) = (Batch::new(count, &work), self.state_without_writer()?);
+        let next = state.batches.swap(std::ptr::from_ref(&batch).cast_mut().cast(), Relaxed);
+        batch.link.store(next, Relaxed);
+        drop(state);
+        let _listed = Listed(self, &batch);
+        run(&batch)
+    }
+
+    /// Exclusive access. A panic while it is held leaves the object fit only for destruction.
+    pub(crate) fn write(&self) -> Result<WriteGuard<'_, T>> {
+        let mut state = self.state_without_writer()?;
+        ensure!(
+            !state.batches().any(|batch| batch.thread == this_thread()),
+            Busy,
+            "this thread is within a batch that holds the object; call again when it returns"
+        );
+        state.has_writer = true;
         self.closed.store(true, SeqCst);
+        let guard = WriteGuard { lock: self };
+        while let Some(batch) = state.first_batch().map(std::ptr::from_ref) {
+            // SAFETY: it is listed now, and then awaited.
+            let batch = unsafe { &*batch };
+            state.unlist(batch);
+            state.awaited = std::ptr::from_ref(batch).addr();
+            drop(state);
+            batch.see_through();
+            state = self.state.lock();
+            state.awaited = 0;
+            self.released.notify_all();
+        }
         drop(state);
         readers::wait_until_unused(self.address());
-        Ok(WriteGuard { lock: self })
+        Ok(guard)
     }
 
     fn state_without_writer(&self) -> Result<parking_lot::MutexGuard<'_, State>> {
         let mut state = self.state.lock();
-        loop {
-            ensure!(
-                !state.interrupted,
-                Interrupted,
-                "a fault interrupted an earlier edit of the object; it can only be destroyed"
-            );
-            match state.writer {
-                None => return Ok(state),
-                Some(Holder::Batch) => return Err(busy()),
-                Some(Holder::Call) => self.released.wait(&mut state),
-            }
-        }
+        self.released.wait_while(&mut state, |state| state.has_writer);
+        ensure!(
+            !state.interrupted,
+            Interrupted,
+            "a fault interrupted an earlier edit of the object; it can only be destroyed"
+        );
+        Ok(state)
     }
 }
 
 pub(crate) struct ReadGuard<'a, T: ?Sized> {
     lock: &'a Lock<T>,
-    /// `None` for a batch, which is counted instead.
-    reader: Option<Reader>,
+    _reader: Reader,
 }
 
 impl<T: ?Sized> Deref for ReadGuard<'_, T> {
@@ -122,17 +166,8 @@ impl<T: ?Sized> Deref for ReadGuard<'_, T> {
 
     #[inline]
     fn deref(&self) -> &T {
-        // SAFETY: a writer waits for announced readers and gives way to counted ones.
+        // SAFETY: a writer waits for announced readers.
         unsafe { &*self.lock.value.get() }
-    }
-}
-
-impl<T: ?Sized> Drop for ReadGuard<'_, T> {
-    #[inline]
-    fn drop(&mut self) {
-        if self.reader.is_none() {
-            self.lock.state.lock().batch_readers -= 1;
-        }
     }
 }
 
@@ -159,7 +194,7 @@ impl<T: ?Sized> DerefMut for WriteGuard<'_, T> {
 impl<T: ?Sized> Drop for WriteGuard<'_, T> {
     fn drop(&mut self) {
         let mut state = self.lock.state.lock();
-        state.writer = None;
+        (state.has_writer, state.awaited) = (false, 0);
         state.interrupted = std::thread::panicking();
         self.lock.closed.store(state.interrupted, SeqCst);
         self.lock.released.notify_all();
@@ -178,38 +213,42 @@ mod tests {
             for _ in 0..4 {
                 scope.spawn(|| {
                     for _ in 0..2000 {
-                        lock.write(Holder::Call).unwrap().iter_mut().for_each(|n| *n += 1);
-                        let seen = lock.read(Holder::Call).unwrap();
+                        lock.write().unwrap().iter_mut().for_each(|n| *n += 1);
+                        let seen = lock.read().unwrap();
                         assert!(seen.iter().all(|&n| n == seen[0]));
                     }
                 });
             }
         });
-        assert_eq!(lock.read(Holder::Call).unwrap()[15], 8000);
+        assert_eq!(lock.read().unwrap()[15], 8000);
     }
 
     #[test]
-    fn only_calls_that_conflict_with_a_batch_are_busy() {
-        let lock = Lock::new(1);
-        let batch = lock.read(Holder::Batch).unwrap();
-        assert_eq!(*lock.read(Holder::Call).unwrap(), 1);
-        assert_eq!(lock.write(Holder::Call).err().unwrap().kind(), ErrorKind::Busy);
-        drop(batch);
-        let batch = lock.write(Holder::Batch).unwrap();
-        assert_eq!(lock.read(Holder::Call).err().unwrap().kind(), ErrorKind::Busy);
-        drop(batch);
-        assert!(lock.write(Holder::Call).is_ok());
+    fn an_edit_that_a_batch_waits_for_finishes_that_batch_first() {
+        let (lock, seen) = (Lock::new(1), Mutex::new(Vec::new()));
+        let work =
+            |value: &i32, items: Range<usize>| seen.lock().extend(items.map(|it| (it, *value)));
+        let run = |batch: &Batch| {
+            batch.advance(10);
+            assert_eq!(lock.write().err().unwrap().kind(), ErrorKind::Busy);
+            std::thread::scope(|scope| _ = scope.spawn(|| *lock.write().unwrap() = 2));
+            assert_eq!(*lock.read()?, 2);
+            batch.advance(290);
+            Ok(())
+        };
+        lock.read_in_batch(300, &work, run).unwrap();
+        assert!(seen.into_inner().into_iter().eq((0..300).map(|item| (item, 1))));
     }
 
     #[test]
     fn a_panic_during_an_edit_closes_the_object() {
         let lock = Lock::new(1);
         let edit = std::panic::AssertUnwindSafe(|| {
-            let _guard = lock.write(Holder::Call).unwrap();
+            let _guard = lock.write().unwrap();
             panic!("injected");
         });
         assert!(std::panic::catch_unwind(edit).is_err());
-        assert_eq!(lock.read(Holder::Call).err().unwrap().kind(), ErrorKind::Interrupted);
-        assert_eq!(lock.write(Holder::Call).err().unwrap().kind(), ErrorKind::Interrupted);
+        assert_eq!(lock.read().err().unwrap().kind(), ErrorKind::Interrupted);
+        assert_eq!(lock.write().err().unwrap().kind(), ErrorKind::Interrupted);
     }
 }

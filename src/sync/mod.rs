@@ -1,6 +1,9 @@
 //! Locking that lets queries from many threads share no cache line.
 
+mod backoff;
+mod batch;
 mod lock;
 pub(crate) mod readers;
 
-pub(crate) use lock::{Holder, Lock, ReadGuard, WriteGuard};
+pub(crate) use backoff::Backoff;
+pub(crate) use lock::{Lock, ReadGuard, WriteGuard};

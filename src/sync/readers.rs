@@ -4,6 +4,7 @@
 //! Here each thread writes to a line of its own, and the rare writer scans them all. The idea
 //! is that of hazard pointers (Michael, 2004) and BRAVO (Dice and Kogan, 2019).
 
+use super::backoff::Backoff;
 use parking_lot::Mutex;
 use std::cell::Cell;
 use std::sync::atomic::AtomicUsize;
@@ -77,13 +78,13 @@ impl Drop for Reader {
 
 /// Returns once nobody announces `address`. Turn new readers away first, with `SeqCst`.
 pub(crate) fn wait_until_unused(address: usize) {
-    let lines = THREADS_SEEN.load(SeqCst).min(LINES);
+    let (lines, mut backoff) = (THREADS_SEEN.load(SeqCst).min(LINES), Backoff::default());
     for cell in BOARD[..lines].iter().flat_map(|line| &line.0) {
         while cell.load(SeqCst) == address {
-            std::thread::yield_now();
+            backoff.pause();
         }
     }
     while OVERFLOW_LEN.load(SeqCst) != 0 && OVERFLOW.lock().contains(&address) {
-        std::thread::yield_now();
+        backoff.pause();
     }
 }

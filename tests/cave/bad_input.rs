@@ -85,8 +85,6 @@ fn a_bad_edit_changes_nothing() {
     let write = |column, row, samples: &[f32]| unsafe {
         kerf_cave_set_samples(cave.0, column, row, &grid(samples, 2, KERF_FORMAT_F32))
     };
-    refused(write(9, 8, &[0.0; 4]), INVALID, "within the map's 10 by 10");
-    refused(write(8, u32::MAX, &[0.0; 4]), INVALID, "within the map");
     refused(write(8, 8, &[0.0, 1.0, 0.0, f32::INFINITY]), INVALID, "samples[3] is inf");
     refused(
         unsafe { kerf_cave_set_samples(cave.0, 0, 0, null()) },
@@ -178,4 +176,20 @@ fn a_bad_generator_is_named() {
         "cells",
     );
     assert_eq!(cells, [7; 100]);
+}
+
+#[test]
+fn an_edit_that_overhangs_is_clipped() {
+    let (host, patch) = (Host::default(), [2.0, 3.0, 4.0, 5.0]);
+    let cave = Cave::new(&host, &kerf_testkit::cave::Map::from_fn(3, 3, |_, _| 1.0f32).desc());
+    for [column, row] in [[-1, -1], [2, 1], [-2, 0], [0, 3], [i32::MAX, i32::MIN]] {
+        cave.write(
+            KerfRect { column: column as u32, row: row as u32, columns: 2, rows: 2 },
+            &patch,
+        );
+    }
+    let (mut all, rect) = ([0f32; 9], KerfRect { column: 0, row: 0, columns: 3, rows: 3 });
+    let room = kerf_testkit::host::buffer(&mut all, KERF_FORMAT_F32, 1);
+    assert_eq!(unsafe { kerf_cave_read_samples(cave.0, &rect, &room) }, KERF_STATUS_OK);
+    assert_eq!(all, [5.0, 1.0, 1.0, 1.0, 1.0, 2.0, 1.0, 1.0, 4.0]);
 }

@@ -5,6 +5,10 @@ TEST(a_terrain_is_picked_and_edited) {
     kerf::Terrain terrain = MUST(kerf::Terrain::create(context, kerf::TerrainDesc({slope, 3})));
     CHECK(MUST(terrain.info()).cells_x == 2 && MUST(terrain.info()).cells_z == 1);
     CHECK(is_near(MUST(terrain.surface(1.5, 0.5)).point[1], 1.5));
+    const kerf::Double3 feet[] = {{1.5, 7, 0.5}, {-1, 0, 0}};
+    double ground[2];
+    MUST(terrain.sample_heights(feet, ground, -9));
+    CHECK(is_near(ground[0], 1.5) && ground[1] == -9);
     CHECK(is_near(MUST(terrain.raycast(kerf::ray({0.25, 5, 0.5}, {0, -9, 0}))).distance, 4.75));
     CHECK(is_near(MUST(MUST(terrain.create_mesh({0, 0, 2, 1})).mass()).area, 2 * std::sqrt(2.0)));
 
@@ -70,6 +74,11 @@ TEST(a_scene_is_picked_through_a_camera) {
     CHECK(MUST(scene.pick(camera, 50, 50)).user == 11 &&
           MUST(scene.pick(camera, 50, 10)).user == 22);
     CHECK(MUST(scene.select(camera, {0, 0, 100, 100}, KERF_SELECT_MODE_ENCLOSED)).at(0).user == 11);
+
+    const KerfTransform nudged[] = {kerf::translation({0, 0, 0.51})};
+    MUST(scene.set_transforms(first, nudged));
+    CHECK(is_near(MUST(scene.raycast(rays[0])).distance, 0.41));
+    CHECK(MUST(scene.overlap(ball)).size() == 1);
 
     kerf::QueryDesc query;
     query.set_ignore(first);

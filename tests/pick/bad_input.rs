@@ -192,14 +192,6 @@ fn bad_terrains_and_edits_are_refused() {
         );
         for [x, z] in [[8, 0], [0, 4], [u32::MAX, 0]] {
             let rect = KerfRect { column: x, row: z, columns: 2, rows: 2 };
-            invalid(
-                kerf_terrain_set_heights(terrain, x, z, &patch),
-                "out of range for 9 by 5 samples",
-            );
-            invalid(
-                kerf_terrain_set_holes(terrain, x, z, &patch, 0),
-                "out of range for 8 by 4 cells",
-            );
             invalid(kerf_terrain_create_mesh(terrain, &rect, 0, &mut mesh), "out of range");
             invalid(
                 kerf_terrain_read_heights(

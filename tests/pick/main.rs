@@ -4,11 +4,14 @@
 
 mod bad_input;
 mod cameras;
+mod crowds;
+mod flats;
 mod heightmaps;
 mod insides;
 mod leaks;
 mod meshes;
 mod oracle;
+mod overlaps;
 mod promises;
 mod scenes;
 mod selection;

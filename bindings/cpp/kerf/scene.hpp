@@ -56,6 +56,15 @@ public:
     Result<> set_transform(KerfInstance instance, const KerfTransform &transform) {
         return Result<>(kerf_scene_set_transform(handle(), instance, &transform));
     }
+    Result<> set_transforms(Strided<const KerfInstance> instances,
+                            Strided<const KerfTransform> transforms) {
+        if (transforms.size() != instances.size()) {
+            return Error{KERF_STATUS_INVALID_ARGUMENT, "transforms and instances differ in length"};
+        }
+        return Result<>(kerf_scene_set_transforms(handle(), instances.data(), instances.size(),
+                                                  instances.stride(), transforms.data(),
+                                                  transforms.stride()));
+    }
     Result<> set_enabled(KerfInstance instance, bool enabled) {
         return Result<>(kerf_scene_set_enabled(handle(), instance, enabled));
     }
@@ -81,6 +90,10 @@ public:
                                              const KerfQueryDesc *query = nullptr) const {
         return detail::list_strided<KerfSelected>(kerf_scene_select, handle(), &camera,
                                                   corners.data(), mode, query);
+    }
+    Result<std::vector<KerfSelected>> overlap(const KerfShapeDesc &volume,
+                                              const KerfQueryDesc *query = nullptr) const {
+        return detail::list_strided<KerfSelected>(kerf_scene_overlap, handle(), &volume, query);
     }
 };
 

@@ -53,6 +53,15 @@ public:
     Result<KerfHit> surface(double x, double z) const {
         return detail::get<KerfHit>(kerf_terrain_get_surface, handle(), x, z);
     }
+    Result<> sample_heights(Strided<const Double3> points, Strided<double> heights,
+                            double missing = 0) const {
+        if (heights.size() < points.size()) {
+            return Error{KERF_STATUS_BUFFER_TOO_SMALL, "heights is shorter than points"};
+        }
+        const double *first = points.size() != 0 ? points.data()->data() : nullptr;
+        return Result<>(kerf_terrain_sample_heights(handle(), first, points.size(), points.stride(),
+                                                    missing, heights.data(), heights.stride()));
+    }
     Result<bool> has_line_of_sight(const Double3 &from, const Double3 &to) const {
         return detail::get_flag(kerf_terrain_has_line_of_sight, handle(), from.data(), to.data());
     }

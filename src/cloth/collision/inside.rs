@@ -10,7 +10,6 @@ use super::swept::SweptCollider;
 use super::triangles::MeshView;
 use crate::geometry::Aabb;
 use crate::spatial::inside::crossing;
-use crate::sync::Holder;
 use glam::Vec3;
 
 /// Crossings past these, along one ray, are counted but not placed.
@@ -49,7 +48,7 @@ pub(super) fn side_of(
         if !budget.take(2 * cost::QUERY) {
             return Side::Unknown;
         }
-        let above = terrain.read(Holder::Call).ok().and_then(|it| it.surface_at(local.x, local.z));
+        let above = terrain.read().ok().and_then(|it| it.surface_at(local.x, local.z));
         return above.filter(|hit| hit.point.y > local.y).map_or(Side::Outside, |hit| {
             let normal = (place.linear.inverse().transpose() * hit.normal).normalize_or_zero();
             let rise = place.linear.y_axis * (hit.point.y - local.y) as f32;

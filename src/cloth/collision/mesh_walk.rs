@@ -13,7 +13,6 @@ use crate::geometry::wide::{LANES, TINY, Vectors, Wide, bits, least, least_of, m
 use crate::pick::Terrain;
 use crate::spatial::closest_wide::nearest_on_triangles;
 use crate::spatial::tree::{Passage, Passenger};
-use crate::sync::Holder;
 use fearless_simd::{f32x8, mask32x8, prelude::*};
 use glam::{Mat3, Vec3};
 use std::ops::Range;
@@ -53,7 +52,7 @@ impl Nearby {
                     mesh.trees[0].visit_passing(simd, mesh.trees[1], &passage, radius, &mut walk)
                 }
                 // A terrain that a fault interrupted is reported by the next step.
-                (_, Shape::Terrain(terrain)) => terrain.read(Holder::Call).ok().and_then(|terrain| {
+                (_, Shape::Terrain(terrain)) => terrain.read().ok().and_then(|terrain| {
                     let region = Aabb::around(&[center, center + travel]).grown(radius);
                     walk.cross(&terrain, &region).then_some(radius)
                 }),

@@ -10,7 +10,6 @@ use crate::cloth::drive::{Advance, Landmarks};
 use crate::cloth::options::ClothOptions;
 use crate::geometry::{Aabb, Transform};
 use crate::record::{Reader, Writer, require};
-use crate::sync::Holder;
 use glam::{DAffine3, DVec3, Vec3};
 
 /// A mesh that has not deformed for so many seconds is rigid.
@@ -107,7 +106,7 @@ impl SweptCollider {
             Shape::Solid(solid) => (solid.bounds(), 0),
             Shape::Triangles(triangles) => (triangles.bounds(), 0),
             Shape::Terrain(terrain) => {
-                let terrain = terrain.read(Holder::Call)?;
+                let terrain = terrain.read()?;
                 let mut bounds = terrain.bounds();
                 // All that lies under it is solid.
                 bounds.min.y -= bounds.diagonal();

@@ -4,7 +4,6 @@ use super::KerfCave;
 use crate::error::ensure;
 use crate::ffi::runtime::{Handle, OutStruct, guard, versioned};
 use crate::ffi::{KerfMesh, KerfOutlines, KerfStatus};
-use crate::sync::Holder;
 use std::sync::Arc;
 
 /// Parts of a cave, as bits.
@@ -61,7 +60,7 @@ pub unsafe extern "C" fn kerf_cave_build(
             "wanted is {wanted}; it must be one or more KERF_CAVE_PART_ bits"
         );
         let wants = |part: KerfCavePart| wanted & part != 0;
-        let cave = lock.read(Holder::Call)?;
+        let cave = lock.read()?;
         let chunk = cave.chunk_beside(chunk, &context.limits, context.live_bytes())?;
         let meshes = [
             wants(KERF_CAVE_PART_TOP).then(|| chunk.top()).transpose()?,

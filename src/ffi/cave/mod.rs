@@ -18,7 +18,7 @@ use super::{KerfBuffer, KerfGrid, KerfRect, KerfStatus};
 use crate::ffi::grid::{Grid, Samples};
 use crate::geometry::Rect;
 use crate::level::Cave;
-use crate::sync::{Holder, Lock};
+use crate::sync::Lock;
 
 /// A map of rock and open space that can be meshed and dug, chunk by chunk.
 #[repr(C)]
@@ -51,7 +51,7 @@ versioned!(KerfCaveInfo, chunk_rows);
 pub unsafe extern "C" fn kerf_cave_get_info(cave: KerfCave, info: *mut KerfCaveInfo) -> KerfStatus {
     guard(|| {
         let lock = cave.borrow()?;
-        let cave = lock.read(Holder::Call)?;
+        let cave = lock.read()?;
         let [chunk_columns, chunk_rows] = cave.chunk_grid();
         let (columns, rows) = (cave.map().columns(), cave.map().rows());
         // SAFETY: the export's contract.
@@ -60,8 +60,8 @@ pub unsafe extern "C" fn kerf_cave_get_info(cave: KerfCave, info: *mut KerfCaveI
     })
 }
 
-/// Digs or fills: replaces the samples from `column` and `row` on, which must all lie within the
-/// map. Chunks whose meshes this may change are noted for `kerf_cave_take_changed_chunks`. It
+/// Digs or fills: replaces the samples from `column` and `row` on. What overhangs is left out. To overhang the first column or row, cast a negative
+/// number. Chunks whose meshes this may change are noted for `kerf_cave_take_changed_chunks`. It
 /// allocates, and waits for builds of this cave.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kerf_cave_set_samples(
@@ -74,9 +74,10 @@ pub unsafe extern "C" fn kerf_cave_set_samples(
         let lock = cave.get()?;
         // SAFETY: the export's contract.
         let grid = unsafe { Grid::new(&read_value(samples, "samples")?, "samples")? };
-        let mut cave = lock.write(Holder::Call)?;
-        cave.map().check_rect(grid.at(column, row))?;
-        cave.set_samples(grid.at(column, row), &grid.read_all()?)
+        let mut cave = lock.write()?;
+        let (rect, skipped) =
+            grid.at(column, row).clipped([cave.map().columns(), cave.map().rows()]);
+        cave.set_samples(rect, &grid.read_part(skipped, [rect.columns, rect.rows])?)
     })
 }
 
@@ -90,7 +91,7 @@ pub unsafe extern "C" fn kerf_cave_read_samples(
 ) -> KerfStatus {
     guard(|| {
         let lock = cave.borrow()?;
-        let cave = lock.read(Holder::Call)?;
+        let cave = lock.read()?;
         // SAFETY: the export's contract.
         let rect: Rect = unsafe { read_value(rect, "rect")? }.into();
         cave.map().check_rect(rect)?;
@@ -119,7 +120,7 @@ pub unsafe extern "C" fn kerf_cave_take_changed_chunks(
         // SAFETY: the export's contract.
         let (out, count) =
             unsafe { (OutArray::new(chunks, capacity, 0, "chunks")?, Out::new(count, "count")?) };
-        let mut cave = lock.write(Holder::Call)?;
+        let mut cave = lock.write()?;
         if out.announce(cave.changed_chunks().count(), &count)? {
             out.write(cave.changed_chunks());
             cave.clear_changed_chunks();

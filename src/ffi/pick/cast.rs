@@ -8,7 +8,8 @@ use crate::ffi::runtime::{Array, Handle, Out, OutArray, guard, read_desc, read_v
 use crate::pick::{
     Contents, Filter, InstanceId, MeshTree, Ray, RayOptions, Scene, Shared, Terrain,
 };
-use crate::sync::{Holder, ReadGuard};
+use crate::sync::Lock;
+use std::ops::Range;
 
 /// Rays in the smallest task of a batch: some tens of microseconds.
 const MIN_RANGE: u32 = 128;
@@ -49,7 +50,7 @@ impl Query {
 /// The object behind a handle that rays can be cast at.
 pub(super) trait Pickable {
     type Locked: Sync + Send;
-    fn lock(&self, holder: Holder) -> Result<ReadGuard<'_, Self::Locked>>;
+    fn lock(&self) -> &Lock<Self::Locked>;
     fn cast(locked: &Self::Locked, ray: &Ray, query: &Query) -> KerfHit;
 }
 
@@ -59,8 +60,8 @@ macro_rules! pickable {
             type Locked = $locked;
 
             #[inline(always)]
-            fn lock(&self, holder: Holder) -> Result<ReadGuard<'_, $locked>> {
-                self.read(holder)
+            fn lock(&self) -> &Lock<$locked> {
+                <$object>::lock(self)
             }
 
             #[inline(always)]
@@ -88,7 +89,7 @@ pub(super) unsafe fn cast_one<H: Handle<Object: Pickable>>(
 ) -> KerfStatus {
     guard(|| {
         let object = handle.borrow()?;
-        let locked = object.lock(Holder::Call)?;
+        let locked = object.lock().read()?;
         // SAFETY: the export's contract.
         let (query, out) = unsafe { (Query::read(query)?, Out::new(hit, "hit")?) };
         out.write(H::Object::cast(&locked, &ray()?, &query))
@@ -116,18 +117,21 @@ pub(super) unsafe fn cast_batch<H: Handle<Object: Pickable>>(
             let rays = Array::new(rays, count, ray_stride, "rays")?;
             (rays, Query::read(query)?, OutArray::new(hits, count, hit_stride, "hits")?)
         };
-        let guard = object.lock(Holder::Batch)?;
-        let locked = &*guard;
-        context.for_each_range(count, MIN_RANGE, &|range| {
+        let cast = |locked: &_, range: Range<usize>| {
             for at in range {
                 let hit = match rays.get(at).checked() {
                     Ok(ray) => H::Object::cast(locked, &ray, &query),
                     Err(_) => KerfHit { result: KERF_RAY_RESULT_BAD_RAY, ..KerfHit::default() },
                 };
-                // SAFETY: the header binds the parallel-for to give tasks disjoint ranges.
+                // SAFETY: a batch hands out each item once.
                 unsafe { hits.set(at, hit) };
             }
-            Ok(())
+        };
+        object.lock().read_in_batch(count as usize, &cast, |batch| {
+            context.for_each_range(count, MIN_RANGE, &|range| {
+                batch.advance(range.len());
+                Ok(())
+            })
         })
     })
 }

@@ -11,7 +11,6 @@ use crate::ffi::runtime::{
 };
 use crate::ffi::{KerfBounds, KerfMesh, KerfStatus, KerfStream};
 use crate::pick::{MeshTree, Shared};
-use crate::sync::Holder;
 
 /// A tree over a mesh's triangles. It can be refitted.
 #[repr(C)]
@@ -150,7 +149,7 @@ pub unsafe extern "C" fn kerf_mesh_tree_raycast_all(
 ) -> KerfStatus {
     guard(|| {
         let tree = tree.borrow()?;
-        let tree = tree.read(Holder::Call)?;
+        let tree = tree.read()?;
         // SAFETY: the export's contract.
         let (ray, options, out, written, count) = unsafe {
             let out = OutArray::new(hits, capacity, stride, "hits")?;
@@ -223,7 +222,7 @@ pub unsafe extern "C" fn kerf_mesh_tree_contains(
         // SAFETY: the export's contract.
         let (point, out) =
             unsafe { (read_point(point, "point")?, Out::new(is_inside, "is_inside")?) };
-        let tree = shared.read(Holder::Call)?;
+        let tree = shared.read()?;
         let was_warm = tree.knows_solids();
         let is_inside = tree.try_contains(point)?;
         if !was_warm {

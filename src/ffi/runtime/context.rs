@@ -66,7 +66,7 @@ impl Context {
     /// Runs `body` on disjoint ranges that cover `0..count`, through the host's parallel-for if
     /// there is one. Of several failures it returns the one from the lowest range.
     ///
-    /// The host's code runs meanwhile: hold objects by `Arc`, and locks as `Holder::Batch`.
+    /// The host's code runs meanwhile: hold objects by `Arc`, and locks by `Lock::read_in_batch`.
     pub(crate) fn for_each_range(
         &self,
         count: u32,

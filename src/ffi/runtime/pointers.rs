@@ -223,6 +223,10 @@ impl<T: Copy> OutArray<T> {
         check_capacity(self.array.len, needed, self.name).map(|()| true)
     }
 
+    pub(crate) fn capacity(&self) -> usize {
+        self.array.len
+    }
+
     /// Announces `values`, and writes them if the host asked for them.
     pub(crate) fn fill(
         self,

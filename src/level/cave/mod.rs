@@ -83,13 +83,14 @@ impl Cave {
     /// all else is rock.
     pub fn set_samples(&mut self, rect: Rect, samples: &[f32]) -> Result<()> {
         crate::fault::point!();
-        self.map.check_rect(rect)?;
         let (given, needed) = (samples.len(), rect.area());
         ensure!(given as u64 == needed, "there are {given} samples, but {needed} to fill");
         check_values(samples, 0)?;
+        let (width, (rect, [left, top])) =
+            (rect.columns as usize, rect.clipped([self.map.columns(), self.map.rows()]));
         let (first, columns) = (rect.column as usize, rect.columns as usize);
         for (line, row) in (rect.row as usize..).take(rect.rows as usize).enumerate() {
-            let values = samples[line * columns..][..columns].iter().copied();
+            let values = samples[(top + line) * width + left..][..columns].iter().copied();
             if let Some(changed) = self.map.set_run(first, row, values) {
                 self.mark_changed(changed, row);
             }

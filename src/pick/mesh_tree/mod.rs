@@ -38,6 +38,8 @@ pub struct MeshTree {
     tree: Tree,
     leaves: Leaves,
     bounds: Aabb,
+    /// Eight boxes that hold all the triangles between them.
+    pub(super) parts: [[[f32; 8]; 2]; 3],
     /// Of a sphere around the triangles, about the middle of `bounds`.
     radius: f64,
     mesh: Arc<Mesh>,
@@ -54,7 +56,17 @@ impl MeshTree {
         let (tree, leaves) = Leaves::with_tree(&mesh.triangles, &mesh.positions)?;
         let (bounds, radius) = (tree.bounds(), radius_around(&tree.bounds(), &mesh.positions));
         let (normals, solids) = (Vec::new(), OnceLock::new());
-        Ok(Self { bounds, radius, tree, leaves, mesh, normals, was_refitted: false, solids })
+        Ok(Self {
+            bounds,
+            parts: tree.top_boxes(),
+            radius,
+            tree,
+            leaves,
+            mesh,
+            normals,
+            was_refitted: false,
+            solids,
+        })
     }
 
     /// The mesh that it was built over. A refit does not move that.
@@ -65,11 +77,6 @@ impl MeshTree {
     /// The box around the triangles as they now lie.
     pub fn bounds(&self) -> Aabb {
         self.bounds
-    }
-
-    /// Up to eight boxes that hold all the triangles between them.
-    pub(super) fn parts(&self) -> impl Iterator<Item = Aabb> {
-        self.tree.top_boxes()
     }
 
     /// Moves the vertices and keeps the tree's structure. Without `normals`, hits give the face
@@ -95,7 +102,7 @@ impl MeshTree {
 
         self.leaves.refit(&mut self.tree, &self.mesh.triangles, positions);
         self.solids.get_mut().into_iter().for_each(|solids| solids.refit(positions));
-        self.bounds = self.tree.bounds();
+        (self.bounds, self.parts) = (self.tree.bounds(), self.tree.top_boxes());
         self.radius = radius_around(&self.bounds, positions);
         self.was_refitted = true;
         Ok(())

@@ -9,6 +9,7 @@ use crate::pick::contact::{Contact, Surface, Visitor};
 use crate::pick::placement::Placement;
 use crate::pick::probe::Probe;
 use crate::pick::{Hit, Ray, RayOptions};
+use crate::spatial::tree::BoxRay;
 use fearless_simd::Simd;
 use glam::{DVec3, Vec2, Vec3, Vec3Swizzles};
 use std::ops::Range;
@@ -71,7 +72,7 @@ impl MeshTree {
         let mut limit = probe.steps_to(cast.limit);
         self.tree.walk(
             simd,
-            probe.box_ray(),
+            (0, BoxRay { level_axes: cast.level_axes(), ..probe.box_ray() }),
             limit,
             None,
             self.leaves.memory(),

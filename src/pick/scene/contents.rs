@@ -217,7 +217,7 @@ impl Contents {
             // Without the memory for it, the tree that there is still serves.
             let _ = self.rebuild();
         }
-        self.bounds = self.tree.tree().bounds();
+        self.bounds = self.tree.bounds();
         Ok(ids)
     }
 
@@ -225,7 +225,7 @@ impl Contents {
         let unused = InstanceId(self.first_generation << SLOT_BITS | (self.slots.len() as u64 + 1));
         let id = self.vacant.last().copied().unwrap_or(unused);
         let slot = slot_of(id);
-        match self.bounds_of(&member) {
+        match Self::bounds_of(&member) {
             Some(bounds) => self.tree.insert(slot, bounds, member.layers)?,
             None => self.planes.extend([slot]),
         }
@@ -253,7 +253,7 @@ impl Contents {
         }
         if !self.planes.remove(&slot) {
             self.tree.remove(slot);
-            self.bounds = self.tree.tree().bounds();
+            self.bounds = self.tree.bounds();
         }
         self.slots[slot] = Member::NONE;
         self.vacant.push(InstanceId(id.0.wrapping_add(1 << SLOT_BITS)));
@@ -266,8 +266,29 @@ impl Contents {
         Ok(())
     }
 
+    /// Moves all the instances or none.
+    pub(crate) fn place_all(
+        &mut self,
+        ids: impl ExactSizeIterator<Item = InstanceId> + Clone,
+        transform_at: impl Fn(usize) -> Transform,
+    ) -> Result<()> {
+        for (at, id) in ids.clone().enumerate() {
+            self.find(id).map_err(|error| error.within(format_args!("instances[{at}]")))?;
+        }
+        let Self { slots, tree, .. } = self;
+        let count = ids.len();
+        let moved = ids.map(slot_of).enumerate().filter_map(|(at, slot)| {
+            let member = &mut slots[slot];
+            member.place(&transform_at(at));
+            Some((slot, Self::bounds_of(member)?, member.visible_layers()))
+        });
+        tree.update_all(count, moved);
+        self.bounds = self.tree.bounds();
+        Ok(())
+    }
+
     /// The box around a member of this scene. `None` for a plane, which no box holds.
-    fn bounds_of(&self, member: &Member) -> Option<Aabb> {
+    fn bounds_of(member: &Member) -> Option<Aabb> {
         // SAFETY: contents are only reached through their scene's lock.
         let body = unsafe { member.body() };
         (!matches!(body, Body::Plane(_))).then(|| body.world_bounds(&member.placement))
@@ -275,9 +296,9 @@ impl Contents {
 
     fn refresh(&mut self, slot: usize) {
         let member = self.member(slot);
-        if let Some(bounds) = self.bounds_of(member) {
+        if let Some(bounds) = Self::bounds_of(member) {
             self.tree.update(slot, bounds, member.visible_layers());
-            self.bounds = self.tree.tree().bounds();
+            self.bounds = self.tree.bounds();
         }
     }
 

@@ -8,11 +8,11 @@ pub(crate) use contents::Contents;
 pub use instance::{Filter, Instance, InstanceId, SceneHit};
 
 use super::shared::{Follower, Observer};
-use super::{Frustum, Ray, RayOptions, SelectMode};
+use super::{Frustum, Ray, RayOptions, SelectMode, Shape};
 use crate::Result;
 use crate::geometry::Transform;
 use crate::memory::try_with_capacity;
-use crate::sync::{Holder, Lock, ReadGuard, WriteGuard};
+use crate::sync::{Lock, ReadGuard, WriteGuard};
 use contents::Member;
 use std::sync::Arc;
 
@@ -40,12 +40,17 @@ impl Scene {
     }
 
     #[inline(always)]
-    pub(crate) fn read(&self, holder: Holder) -> Result<ReadGuard<'_, Contents>> {
-        self.0.read(holder)
+    pub(crate) fn read(&self) -> Result<ReadGuard<'_, Contents>> {
+        self.0.read()
+    }
+
+    #[inline(always)]
+    pub(crate) fn lock(&self) -> &Lock<Contents> {
+        &self.0
     }
 
     pub(crate) fn write(&self) -> Result<WriteGuard<'_, Contents>> {
-        self.0.write(Holder::Call)
+        self.0.write()
     }
 
     /// Adds an instance.
@@ -74,9 +79,14 @@ impl Scene {
         self.write()?.remove(instance)
     }
 
-    /// Moves an instance, at a cost that follows the logarithm of their number.
+    /// Moves an instance.
     pub fn set_transform(&self, instance: InstanceId, transform: &Transform) -> Result<()> {
         self.write()?.edit(instance, |member| member.place(transform))
+    }
+
+    /// Moves many instances, or on an error none.
+    pub fn set_transforms(&self, moves: &[(InstanceId, Transform)]) -> Result<()> {
+        self.write()?.place_all(moves.iter().map(|it| it.0), |at| moves[at].1)
     }
 
     /// Hides an instance from every query, or shows it again.
@@ -101,7 +111,7 @@ impl Scene {
         options: &RayOptions,
         filter: &Filter<'_>,
     ) -> Result<Option<SceneHit>> {
-        Ok(self.read(Holder::Call)?.raycast(ray, options, filter))
+        Ok(self.read()?.raycast(ray, options, filter))
     }
 
     /// Visits each instance in a frustum, with its user value. `visit` must not use the scene.
@@ -112,7 +122,19 @@ impl Scene {
         filter: &Filter<'_>,
         mut visit: impl FnMut(InstanceId, u64),
     ) -> Result<()> {
-        self.read(Holder::Call)?.select(frustum, mode, filter, &mut visit);
+        self.read()?.select(frustum, mode, filter, &mut visit);
+        Ok(())
+    }
+
+    /// Visits each instance that touches a sphere, a box, a capsule or a hull, with its user value.
+    /// `visit` must not use the scene.
+    pub fn overlap(
+        &self,
+        (shape, transform): (&Shape, &Transform),
+        filter: &Filter<'_>,
+        mut visit: impl FnMut(InstanceId, u64),
+    ) -> Result<()> {
+        self.read()?.overlap(&shape.volume(transform)?, filter, &mut visit);
         Ok(())
     }
 }

@@ -1,12 +1,13 @@
-//! Rays, sphere casts and rectangles through a scene.
+//! Rays, sphere casts, rectangles and volumes through a scene.
 
 use super::contents::{Contents, Member};
 use super::{Filter, InstanceId, SceneHit};
+use crate::geometry::Aabb;
 use crate::geometry::lanes::with_lanes;
 use crate::pick::cast::Cast;
 use crate::pick::placement::Placement;
 use crate::pick::probe::Probe;
-use crate::pick::shape::Found;
+use crate::pick::shape::{Found, Volume};
 use crate::pick::{Frustum, Ray, RayOptions, SelectMode};
 use glam::DVec3;
 
@@ -68,18 +69,20 @@ impl Contents {
             with_lanes!(simd => {
                 let cast = Cast::new(ray, None, options, &self.bounds, search.limit);
                 let probe = Probe::new(&cast, DVec3::ZERO, cast.reach);
-                self.tree.tree().walk(
-                    simd,
-                    probe.box_ray(),
-                    probe.steps_to(search.limit),
-                    Some(filter.layers),
-                    self.memory(),
-                    #[inline(always)]
-                    |slots| {
-                        search.offer(self.member(slots.start));
-                        probe.steps_to(search.limit)
-                    },
-                )
+                for root in self.tree.roots() {
+                    self.tree.tree().walk(
+                        simd,
+                        (root, probe.box_ray()),
+                        probe.steps_to(search.limit),
+                        Some(filter.layers),
+                        self.memory(),
+                        #[inline(always)]
+                        |slots| {
+                            search.offer(self.member(slots.start));
+                            probe.steps_to(search.limit)
+                        },
+                    );
+                }
             });
         }
         let (member, found) = search.best.as_ref()?;
@@ -95,7 +98,7 @@ impl Contents {
         filter: &Filter<'_>,
         visit: &mut dyn FnMut(InstanceId, u64),
     ) {
-        let mut offer = |member: &Member| {
+        let offer = |member: &Member| {
             if filter.has_layer_of(member)
                 && !filter.ignores(member)
                 // SAFETY: contents are only reached through their scene's lock.
@@ -108,14 +111,35 @@ impl Contents {
         if mode == SelectMode::Origin {
             return self.members().for_each(offer);
         }
-        self.planes.iter().for_each(|&slot| offer(self.member(slot)));
         let sides = frustum.sides(&Placement::IDENTITY);
-        self.tree.tree().any_leaf(
-            |bounds| sides.meet(bounds),
-            |slots| {
-                offer(self.member(slots.start));
-                false
-            },
-        );
+        self.visit_within(|bounds| sides.meet(bounds), offer);
+    }
+
+    pub(crate) fn overlap(
+        &self,
+        volume: &Volume,
+        filter: &Filter<'_>,
+        visit: &mut dyn FnMut(InstanceId, u64),
+    ) {
+        let region = volume.world_bounds();
+        let offer = |member: &Member| {
+            if filter.has_layer_of(member)
+                && !filter.ignores(member)
+                // SAFETY: contents are only reached through their scene's lock.
+                && volume.touches(unsafe { member.body() }, &member.placement)
+            {
+                visit(member.id, member.user);
+            }
+        };
+        self.visit_within(|bounds| bounds.overlaps(&region), offer);
+    }
+
+    /// Visits the planes, and the instances whose boxes `enters` lets in.
+    fn visit_within(&self, enters: impl Fn(&Aabb) -> bool, mut visit: impl FnMut(&Member)) {
+        self.planes.iter().for_each(|&slot| visit(self.member(slot)));
+        self.tree.tree().any_leaf_under(self.tree.roots(), enters, |slots| {
+            visit(self.member(slots.start));
+            false
+        });
     }
 }

@@ -12,20 +12,22 @@ use std::ops::{Range, RangeInclusive};
 type RowReader<'a> = &'a dyn Fn(usize, usize, &mut [f32]);
 
 impl Terrain {
-    /// Replaces a rectangle of samples, given row by row. An integer terrain rounds them.
+    /// Replaces a rectangle of samples, given row by row. An integer terrain rounds them. What
+    /// overhangs is left out.
     pub fn set_heights<T: Sample>(&mut self, rect: Rect, samples: &[T]) -> Result<()> {
-        let rect = &Spans::from(rect);
-        let (given, needed) = (samples.len(), rect.area());
+        let (given, needed) = (samples.len() as u64, rect.area());
         ensure!(given == needed, "there are {given} heights, but {needed} samples to fill");
         self.set_heights_from(rect, &|row, column, values| {
-            let samples = &samples[row * rect.x.len() + column..];
+            let samples = &samples[row * rect.columns as usize + column..];
             values.iter_mut().zip(samples).for_each(|(value, &sample)| *value = sample.into());
         })
     }
 
-    pub(crate) fn set_heights_from(&mut self, rect: &Spans, read: RowReader<'_>) -> Result<()> {
+    pub(crate) fn set_heights_from(&mut self, rect: Rect, read: RowReader<'_>) -> Result<()> {
         crate::fault::point!();
-        self.check_samples(rect)?;
+        let (rect, [left, top]) = rect.clipped(self.cells.map(|cells| cells + 1));
+        let (rect, read): (_, RowReader) =
+            (&rect.into(), &|row, column, to| read(top + row, left + column, to));
         let (low, high) = self.sample_type().range();
         let far = (f64::from(MAX_COORDINATE) / self.options.height_scale.abs()).min(1e30) as f32;
         let (low, high) = (low.max(-far), high.min(far));
@@ -45,11 +47,10 @@ impl Terrain {
 
     /// Makes each cell of a rectangle, given row by row, a hole or solid.
     pub fn set_holes(&mut self, rect: Rect, holes: &[bool]) -> Result<()> {
-        let rect = &Spans::from(rect);
-        let (given, needed) = (holes.len(), rect.area());
+        let (given, needed) = (holes.len() as u64, rect.area());
         ensure!(given == needed, "there are {given} holes, but {needed} cells to fill");
         let read = |row, column, values: &mut [f32]| {
-            let holes: &[bool] = &holes[row * rect.x.len() + column..];
+            let holes: &[bool] = &holes[row * rect.columns as usize + column..];
             values.iter_mut().zip(holes).for_each(|(value, &is_hole)| *value = is_hole.into());
         };
         self.set_holes_from(rect, &read, false)
@@ -58,11 +59,13 @@ impl Terrain {
     /// Zero is solid, unless it is `inverted`.
     pub(crate) fn set_holes_from(
         &mut self,
-        rect: &Spans,
+        rect: Rect,
         read: RowReader<'_>,
         inverted: bool,
     ) -> Result<()> {
-        self.check_cells(rect)?;
+        let (rect, [left, top]) = rect.clipped(self.cells);
+        let (rect, read): (_, RowReader) =
+            (&rect.into(), &|row, column, to| read(top + row, left + column, to));
         if let Some(([x, z], value)) = first_outside(f32::MIN..=f32::MAX, rect, read) {
             ensure!(false, "the hole at ({x}, {z}) is {value}, which is not finite");
         }

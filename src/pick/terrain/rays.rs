@@ -1,7 +1,7 @@
 //! Rays, heights and lines of sight on a terrain.
 
 use super::grid::{Grid, with_grid};
-use super::{Sample, Terrain};
+use super::{Diagonal, Sample, Terrain};
 use crate::Result;
 use crate::geometry::Aabb;
 use crate::geometry::lanes::with_lanes;
@@ -11,7 +11,7 @@ use crate::pick::placement::Placement;
 use crate::pick::ray::{MAX_WORLD, check_point};
 use crate::pick::{Hit, Ray, RayOptions};
 use crate::spatial::closest::blend;
-use glam::{DVec3, Vec2, Vec3};
+use glam::{DVec2, DVec3, Vec2, Vec3};
 
 impl Terrain {
     /// The nearest hit. The front of a terrain faces up.
@@ -37,6 +37,29 @@ impl Terrain {
         let contact = best?;
         let point = above.with_y(blend(contact.corners, contact.weights).y);
         Some(Hit { distance: 0.0, point, ..self.hit(&ray, None, &contact, &options) })
+    }
+
+    /// The height of [`Self::surface_at`], within a rounding and several times as fast.
+    #[inline]
+    pub fn height_at(&self, x: f64, z: f64) -> Option<f64> {
+        let place = DVec2::new(x, z) / self.options.cell_size;
+        let cell @ [column, row] = [place.x as u32, place.y as u32];
+        let is_within = place.min_element() >= 0.0 && column < self.cells[0] && row < self.cells[1];
+        let corners = is_within.then(|| with_grid!(&self.grid, grid => grid.cell(cell)));
+        // On the rim of the terrain or of a hole, the next cell may be the one.
+        let Some(corners) = corners.flatten() else {
+            return self.surface_at(x, z).map(|hit| hit.point.y);
+        };
+        let (mut along, mut rows) =
+            (place - DVec2::from(cell.map(f64::from)), corners.map(|row| row.map(f64::from)));
+        if self.options.diagonal == Diagonal::Anti {
+            (along.x, rows) = (1.0 - along.x, rows.map(|[left, right]| [right, left]));
+        }
+        let [[first, beside], [ahead, last]] = rows;
+        let middle = if along.x > along.y { beside } else { ahead };
+        let sample =
+            first + (middle - first) * along.max_element() + (last - middle) * along.min_element();
+        Some(self.options.height_offset + sample * self.options.height_scale)
     }
 
     /// Whether the segment between two points crosses no ground. It is first raised by a

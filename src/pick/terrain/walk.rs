@@ -43,6 +43,8 @@ struct Walker {
     /// Turns a child's lane into its turn along the ray, and back.
     mirror: u32,
     blur: f32,
+    /// The least rise within a box that the ray can meet: a level ray meets no level ground.
+    least_rise: f32,
 }
 
 impl Terrain {
@@ -56,6 +58,9 @@ impl Terrain {
         visit: &mut Visitor<'_>,
     ) {
         let walker = self.walker(cast);
+        if walker.least_rise > 0.0 && self.options.height_scale == 0.0 {
+            return;
+        }
         let mut limit = walker.probe.steps_to(cast.limit);
         let (top, mut waiting) = (grid.levels.len(), [0; MAX_LEVELS]);
         let (mut level, mut place) = (top, [0, 0]);
@@ -109,6 +114,7 @@ impl Terrain {
             meets_high_first: backward.y != (options.height_scale < 0.0),
             mirror: u32::from(backward.x) * 3 + u32::from(backward.z) * 12,
             blur: probe.blur(self.reach),
+            least_rise: if cast.level_axes() & 0b010 != 0 { f32::from_bits(1) } else { 0.0 },
             probe,
         }
     }
@@ -176,7 +182,7 @@ impl Walker {
             let leave = leave
                 .min(((z + far_side.z) * side.z - far_origin.z) * far_pace.z)
                 .min((far_y * self.scale.y - far_origin.y) * far_pace.y);
-            let exists = ((far_y - near_y) * [1.0, -1.0][first]).simd_ge(0.0);
+            let exists = ((far_y - near_y) * [1.0, -1.0][first]).simd_ge(self.least_rise);
             let lanes = (enter.simd_le(leave) & exists).to_bitmask() as u8;
             let way = (self.mirror >> 1 & 3) as usize;
             turns |= u32::from(MIRRORED[way][usize::from(lanes)])
@@ -205,6 +211,8 @@ impl Walker {
         let run = [scale.x, -scale.x][start];
         let x = f32x8::load_array(simd, COLUMNS) + (block[0] as i32 * 4 + start as i32) as f32;
         let x = x * scale.x - origin.x;
+        let half_width =
+            0.5001 * (scale.x * step.z.abs() + scale.z * step.x.abs()) + 4.0 * self.blur;
         let mut halves = 0;
         for rows in 0..2 {
             let z = f32x8::load_array(simd, ROWS) + (block[1] as i32 * 4 + rows as i32 * 2) as f32;
@@ -224,6 +232,9 @@ impl Walker {
             let along_x = (z * step.y - y * step.z) * run;
             let along_y = (x * step.z - z * step.x) * scale.y;
             let along_z = (y * step.x - x * step.y) * scale.z;
+            // Seen from above, which also rules out the cells beside a ray that lies in their plane.
+            let from_middle = (x + 0.5 * run) * step.z - (z + 0.5 * scale.z) * step.x;
+            let is_far = from_middle.abs().simd_gt(half_width);
             let (to_beside, to_ahead, to_last) = (beside - first, ahead - first, last - first);
             let beside_edge = along_x + to_beside * along_y;
             let ahead_edge = along_z + to_ahead * along_y;
@@ -239,7 +250,8 @@ impl Walker {
                 let (second, third) = (-diagonal_edge, area - edge + diagonal_edge);
                 let is_beside = edge.min(second).min(third).simd_lt(-doubt)
                     & edge.max(second).max(third).simd_gt(doubt);
-                halves |= u32::from(!is_beside.to_bitmask() as u8) << (16 * half + 8 * rows);
+                halves |=
+                    u32::from(!(is_beside | is_far).to_bitmask() as u8) << (16 * half + 8 * rows);
             }
         }
         halves & (u32::from(tile.solid[lane]) * 0x1_0001)

@@ -5,6 +5,7 @@
 
 mod build;
 mod dynamic;
+mod morton;
 mod moving;
 mod remove;
 mod split;
@@ -95,7 +96,9 @@ impl Node {
     }
 
     fn bounds(&self) -> Aabb {
-        (0..WIDTH).map(|lane| self.bounds_of(lane)).fold(Aabb::EMPTY, Aabb::union)
+        let [x, y, z] = &self.sides;
+        let (min, max) = ([x, y, z].map(|it| lowest(&it[0])), [x, y, z].map(|it| highest(&it[1])));
+        Aabb { min: min.into(), max: max.into() }
     }
 
     /// The lanes that hold a child.
@@ -105,7 +108,7 @@ impl Node {
     }
 }
 
-/// Node 0 is the root.
+/// Node 0 is the root. A [`DynamicTree`] has a second.
 #[derive(Clone, Debug)]
 pub(crate) struct Tree {
     nodes: Vec<Node>,
@@ -116,10 +119,14 @@ impl Tree {
         self.nodes[0].bounds()
     }
 
-    /// Up to eight boxes that hold all the items between them.
-    pub(crate) fn top_boxes(&self) -> impl Iterator<Item = Aabb> {
-        let root = &self.nodes[0];
-        root.lanes().map(|lane| root.bounds_of(lane))
+    /// Eight boxes that hold all the items between them: for each axis, their lowest sides and
+    /// their highest. Some may be the same.
+    pub(crate) fn top_boxes(&self) -> [[[f32; WIDTH]; 2]; 3] {
+        let mut root = self.nodes[0].clone();
+        for lane in (0..WIDTH).filter(|&lane| self.nodes[0].children[lane] == Child::NONE) {
+            root.set_bounds(lane, root.bounds_of(0));
+        }
+        root.sides
     }
 
     /// Takes a new box for each leaf's items. The nodes must lie as they were built, with
@@ -169,6 +176,23 @@ impl Tree {
     pub(crate) fn bytes(&self) -> usize {
         heap_bytes(&self.nodes)
     }
+}
+
+/// In halves, which the compiler turns into vector instructions.
+#[inline(always)]
+fn reduce(lanes: &[f32; WIDTH], either: impl Fn(f32, f32) -> f32) -> f32 {
+    let [a, b, c, d] = [0, 1, 2, 3].map(|lane| either(lanes[lane], lanes[lane + 4]));
+    either(either(a, c), either(b, d))
+}
+
+#[inline(always)]
+pub(crate) fn lowest(lanes: &[f32; WIDTH]) -> f32 {
+    reduce(lanes, |a, b| if a < b { a } else { b })
+}
+
+#[inline(always)]
+pub(crate) fn highest(lanes: &[f32; WIDTH]) -> f32 {
+    reduce(lanes, |a, b| if a > b { a } else { b })
 }
 
 /// Half the surface of a box: the odds that a ray meets it.

@@ -4,6 +4,7 @@ use super::{Child, MAX_DEPTH, Node, Tree, WIDTH};
 use crate::geometry::Aabb;
 use crate::geometry::lanes::{prefetch, with_lanes};
 use crate::geometry::tolerance::BOX_TEST;
+use crate::geometry::wide::{bits, lanes_of, row};
 use fearless_simd::{f32x8, prelude::*, u32x8};
 use glam::Vec3;
 use std::hint::select_unpredictable;
@@ -21,6 +22,8 @@ pub(crate) struct BoxRay {
     pub(crate) pace: Vec3,
     /// How much boxes must grow.
     pub(crate) margin: Vec3,
+    /// A bit for each axis across which the ray runs exactly, so that it meets nothing flat on it.
+    pub(crate) level_axes: u32,
 }
 
 impl BoxRay {
@@ -140,7 +143,7 @@ impl Tree {
     pub(crate) fn walk<S: Simd>(
         &self,
         simd: S,
-        ray: BoxRay,
+        (root, ray): (usize, BoxRay),
         mut limit: f32,
         layers: Option<u32>,
         items: Items,
@@ -161,7 +164,7 @@ impl Tree {
             }
         };
         let (mut waiting, mut child) =
-            (Waiting { entries: &mut { NO_ENTRIES }, len: 0 }, Child::node(0));
+            (Waiting { entries: &mut { NO_ENTRIES }, len: 0 }, Child::node(root));
         loop {
             if child.is_leaf() {
                 limit = visit(child.items());
@@ -181,7 +184,11 @@ impl Tree {
                 if let Some(layers) = layers {
                     met &= !(u32x8::load_array_ref(simd, &node.layers) & layers).simd_eq(0);
                 }
-                let lanes = met.to_bitmask() as u32;
+                let mut lanes = met.to_bitmask() as u32;
+                for axis in lanes_of(ray.level_axes) {
+                    let [low, high] = &node.sides[axis % 3];
+                    lanes &= bits(row(simd, low).simd_lt(row(simd, high)));
+                }
                 if lanes != 0 {
                     child = waiting.choose(node, lanes, &enter.abs().to_array(), warm);
                     continue;
@@ -279,10 +286,19 @@ impl Tree {
     pub(crate) fn any_leaf(
         &self,
         enters: impl Fn(&Aabb) -> bool,
+        accepts: impl FnMut(Range<usize>) -> bool,
+    ) -> bool {
+        self.any_leaf_under(0..1, enters, accepts)
+    }
+
+    pub(crate) fn any_leaf_under(
+        &self,
+        roots: Range<usize>,
+        enters: impl Fn(&Aabb) -> bool,
         mut accepts: impl FnMut(Range<usize>) -> bool,
     ) -> bool {
         let mut waiting = Waiting { entries: &mut { NO_ENTRIES }, len: 0 };
-        waiting.push_if(true, Waiting::entry(Child::node(0), 0.0));
+        roots.for_each(|root| waiting.push_if(true, Waiting::entry(Child::node(root), 0.0)));
         while let Some(parent) = waiting.pop(0.0) {
             let node = &self.nodes[parent.index()];
             for lane in node.lanes().filter(|&lane| enters(&node.bounds_of(lane))) {

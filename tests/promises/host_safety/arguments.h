@@ -77,7 +77,7 @@ static void fill(const char *type_name, const char *name, uint32_t index, void *
     GIVE(KerfCompoundDesc, compound_desc(form(3), !has_parameter("file")))
     GIVE(KerfFractureDesc, fracture_desc(form(2)))
     GIVE(KerfTerrainDesc, terrain_desc())
-    GIVE(KerfShapeDesc, shape_desc(form(7)))
+    GIVE(KerfShapeDesc, shape_desc(is(name, "volume") ? form(3) : form(7)))
     GIVE(KerfColliderDesc, collider_desc(form(7)))
     GIVE(KerfClothDesc, cloth_desc(form(2)))
     GIVE(KerfClothSkinDesc, skin_desc())
@@ -123,6 +123,7 @@ static void fill(const char *type_name, const char *name, uint32_t index, void *
 static uint32_t input_length(const Member *parameter) {
     if (is(parameter->name, "matrices")) return 32;
     if (is(parameter->name, "corners")) return 4;
+    if (is_calling("kerf_terrain_sample_heights")) return 6;
     if (is(parameter->type, "double") || is(parameter->type, "float")) return 3;
     bool is_list = ends_with(parameter->name, "s") || is(parameter->name, "path");
     return is_list && has_parameter("count") ? 2 : 1;

@@ -18,6 +18,8 @@ const BUFFER_TYPE_VERTEX: u32 = 1;
 const FORMAT_UINT3: u32 = 0x5003;
 const FORMAT_FLOAT3: u32 = 0x9003;
 const FORMAT_FLOAT3X4_COLUMN_MAJOR: u32 = 0x9234;
+const SCENE_FLAG_DYNAMIC: u32 = 1;
+const BUILD_QUALITY_LOW: u32 = 0;
 const SCENE_FLAG_ROBUST: u32 = 1 << 2;
 
 /// `RTCRayHit`, with room for any depth of instances.
@@ -131,6 +133,38 @@ pub struct Scene<'a> {
 }
 
 impl Scene<'_> {
+    /// Sets a scene of `count` instances up for the quickest updates, and gives what moves them all.
+    pub fn mover(&self, count: usize) -> impl Fn(&[Affine3]) {
+        type Place = unsafe extern "C" fn(Object, u32, u32, *const f32);
+        type Commit = unsafe extern "C" fn(Object);
+        let (embree, scene) = (self.embree, self.scene);
+        call!(embree, rtcSetSceneFlags(scene => Object, SCENE_FLAG_ROBUST | SCENE_FLAG_DYNAMIC => u32));
+        call!(embree, rtcSetSceneBuildQuality(scene => Object, BUILD_QUALITY_LOW => u32));
+        let geometry =
+            |number| call!(embree, rtcGetGeometry(scene => Object, number => u32) -> Object);
+        let geometries: Vec<_> = (0..count as u32).map(geometry).collect();
+        // SAFETY: these are the functions' signatures.
+        let (place, commit) = unsafe {
+            let place = *embree.library.get::<Place>(b"rtcSetGeometryTransform").unwrap();
+            (place, *embree.library.get::<Commit>(b"rtcCommitGeometry").unwrap())
+        };
+        move |places| {
+            for (&geometry, placed) in geometries.iter().zip(places) {
+                // SAFETY: the scene keeps its geometries, and the matrix has twelve numbers.
+                unsafe {
+                    place(
+                        geometry,
+                        0,
+                        FORMAT_FLOAT3X4_COLUMN_MAJOR,
+                        placed.to_cols_array().as_ptr(),
+                    );
+                    commit(geometry);
+                }
+            }
+            call!(embree, rtcCommitScene(scene => Object));
+        }
+    }
+
     /// Casts one ray a call, and sums the distances.
     pub fn cast_each(&self, rays: &[[Vec3; 2]]) -> f64 {
         type Intersect = unsafe extern "C" fn(Object, *mut RayHit, *mut c_void);

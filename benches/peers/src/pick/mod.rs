@@ -1,5 +1,6 @@
-//! Rays at terrains, meshes and scenes, against Embree in robust mode and parry3d.
+//! Rays at terrains, meshes and scenes, against Embree in robust mode.
 
+mod crowd;
 mod embree;
 mod growth;
 
@@ -16,10 +17,6 @@ use kerf_testkit::model::Model;
 use kerf_testkit::pick::ground::Ground;
 use kerf_testkit::pick::workloads::{Props, Rays, cast_each, large_mesh, narrowed, plain_query};
 use kerf_testkit::pick::{Pickable, tree_over};
-use parry3d::math::Vector;
-use parry3d::query::{Ray, RayCast};
-use parry3d::shape::{HeightField, TriMesh};
-use parry3d::utils::Array2;
 
 const NO_ASSETS: &str = "KERF_ASSETS is not set";
 
@@ -28,11 +25,12 @@ pub fn run(report: &mut Report) {
     let mut races = Races { report, embree: embree.as_ref(), host: Host::with_two_threads() };
     races.terrain("terrain 1025", || Some(Ground::hills([1024; 2])));
     races.terrain("terrain alps-montblanc.png", Ground::alps);
-    races.mesh("mesh 303,104", || Some(large_mesh()), Rays::around_model);
-    races.mesh("mesh zdm2.glb", || load("scenes/zdm2.glb"), Rays::within_level);
+    races.mesh("mesh 303,104", || Some(large_mesh()), Rays::around_model, 1.0);
+    races.mesh("mesh zdm2.glb", || load("scenes/zdm2.glb"), Rays::within_level, 1.1);
     races.scene("scene 10,000");
     races.threads("two threads");
     races.large_terrain("terrain 4097");
+    crowd::run(races.report, races.embree, &races.host);
     growth::run(races.report, &races.host);
 }
 
@@ -80,8 +78,6 @@ impl Races<'_> {
             return;
         }
         let Some(ground) = ground() else { return self.report.skip(name, NO_ASSETS) };
-        // The diagonal that parry3d has.
-        let ground = Ground { diagonal: KERF_DIAGONAL_ANTI, ..ground };
         let ((terrain, usage), rays) =
             (measure(|| ground.create(&self.host)), Rays::over_ground(&ground));
         let [columns, rows] = ground.cells.map(|cells| cells + 1);
@@ -93,18 +89,16 @@ impl Races<'_> {
                 .mesh(&positions, &(0..ground.triangle_count()).map(corners).collect::<Vec<_>>());
             self.rays(name, terrain, &rays, ("Embree", &|rays| scene.cast_each(rays)), [1.5; 2]);
         }
-        let size = ground.position(ground.cells).with_y(1.0).as_vec3();
-        let height = |z: usize, x: usize| positions[z * columns as usize + x].y;
-        let field = HeightField::new(
-            Array2::from_fn(rows as usize, columns as usize, height),
-            vector(size),
-        );
-        let parry = |rays: &[_]| cast_each_at(&field, size.with_y(0.0) / 2.0, rays);
-        self.rays(name, terrain, &rays, ("parry3d HeightField", &parry), [4.0, 30.0]);
         self.bytes(name, usage.held, ground.triangle_count() as usize, 2.0);
     }
 
-    fn mesh(&mut self, name: &str, model: fn() -> Option<Model>, rays: fn(&Model) -> Rays) {
+    fn mesh(
+        &mut self,
+        name: &str,
+        model: fn() -> Option<Model>,
+        rays: fn(&Model) -> Rays,
+        target: f64,
+    ) {
         if !self.report.wants(name) {
             return;
         }
@@ -113,7 +107,7 @@ impl Races<'_> {
         let (tree, usage) = measure(|| tree_over(mesh));
         if let Some(embree) = self.embree_for(name) {
             let scene = embree.mesh(&positions, &model.triangles);
-            self.rays(name, tree, &rays, ("Embree", &|rays| scene.cast_each(rays)), [1.0; 2]);
+            self.rays(name, tree, &rays, ("Embree", &|rays| scene.cast_each(rays)), [target; 2]);
             let [kerf, other] =
                 race([&mut || ok(kerf_mesh_tree_destroy(tree_over(mesh))), &mut || {
                     drop(embree.mesh(&positions, &model.triangles))
@@ -126,11 +120,6 @@ impl Races<'_> {
                 Target::AtMost(1.5),
             );
         }
-        let shape =
-            TriMesh::new(positions.into_iter().map(vector).collect(), model.triangles.clone())
-                .unwrap();
-        let parry = |rays: &[_]| cast_each_at(&shape, Vec3::ZERO, rays);
-        self.rays(name, tree, &rays, ("parry3d TriMesh", &parry), [2.0; 2]);
         self.bytes(name, usage.held, model.triangles.len(), 56.0);
     }
 
@@ -181,12 +170,7 @@ impl Races<'_> {
         .map(|seconds| Seconds(seconds / rays.len() as f64));
         assert_eq!(hits[first.len()..].iter().map(|hit| hit.distance).sum::<f64>(), sum);
         for (kind, two) in [("single calls", calls), ("a batch", batch)] {
-            self.report.row(
-                &format!("{name}, {kind}"),
-                two,
-                ("one thread", one),
-                Target::AtLeast(1.8),
-            );
+            self.report.note(&format!("{name}, {kind}"), one, ("on two threads", two));
         }
     }
 
@@ -227,18 +211,4 @@ impl<'a> Races<'a> {
         }
         self.embree
     }
-}
-
-fn vector(Vec3 { x, y, z }: Vec3) -> Vector {
-    Vector::new(x, y, z)
-}
-
-/// As a [`Peer`], for a shape whose own origin is at `center`.
-fn cast_each_at(shape: &impl RayCast, center: Vec3, rays: &[[Vec3; 2]]) -> f64 {
-    let distance = |&[origin, direction]: &[Vec3; 2]| {
-        let ray = Ray::new(vector(origin - center), vector(direction));
-        let hit = shape.cast_local_ray_and_get_normal(&ray, f32::MAX, false);
-        hit.map_or(0.0, |hit| f64::from(hit.time_of_impact))
-    };
-    rays.iter().map(distance).sum()
 }

@@ -267,7 +267,7 @@ namespace Kerf.Native
         public const uint KERF_LEVEL_FORM_MERGED = 3;
         /// <summary>
         ///  A marked node gives the shape that its mark asks for, and a collision-only node replaces the
-        ///  parent or sibling that it is named after. Other nodes give their own shape.
+        ///  node that it is named after. Other nodes give their own shape.
         /// </summary>
         public const uint KERF_MARKS_HONOR = 0;
         /// <summary>
@@ -712,8 +712,8 @@ namespace Kerf.Native
         public static extern int kerf_cave_get_info(RawCave cave, RawCaveInfo* info);
 
         /// <summary>
-        ///  Digs or fills: replaces the samples from `column` and `row` on, which must all lie within the
-        ///  map. Chunks whose meshes this may change are noted for `kerf_cave_take_changed_chunks`. It
+        ///  Digs or fills: replaces the samples from `column` and `row` on. What overhangs is left out. To overhang the first column or row, cast a negative
+        ///  number. Chunks whose meshes this may change are noted for `kerf_cave_take_changed_chunks`. It
         ///  allocates, and waits for builds of this cave.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "kerf_cave_set_samples", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -1773,10 +1773,17 @@ namespace Kerf.Native
         public static extern int kerf_scene_remove(RawScene scene, RawInstance instance);
 
         /// <summary>
-        ///  Moves an instance. It neither rebuilds the scene nor allocates.
+        ///  Moves an instance. It allocates nothing, and the scene stays quick however far instances go.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "kerf_scene_set_transform", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int kerf_scene_set_transform(RawScene scene, RawInstance instance, RawTransform* transform);
+
+        /// <summary>
+        ///  Moves `count` instances, several times as fast as a call for each. If one is stale or has a bad
+        ///  transform, none is moved. It allocates nothing.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "kerf_scene_set_transforms", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int kerf_scene_set_transforms(RawScene scene, RawInstance* instances, uint count, uint instance_stride, RawTransform* transforms, uint transform_stride);
 
         /// <summary>
         ///  With 0, hides an instance from every query; with 1, shows it again.
@@ -1826,6 +1833,13 @@ namespace Kerf.Native
         public static extern int kerf_scene_select(RawScene scene, RawCameraDesc* camera, double* corners, uint mode, RawQueryDesc* query, RawSelected* selected, uint capacity, uint stride, uint* count);
 
         /// <summary>
+        ///  Lists the instances that touch a sphere, a box, a capsule or a hull, in no particular order.
+        ///  Meshes, terrains and planes are surfaces; the other shapes are solid.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "kerf_scene_overlap", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int kerf_scene_overlap(RawScene scene, RawShapeDesc* volume, RawQueryDesc* query, RawSelected* touched, uint capacity, uint stride, uint* count);
+
+        /// <summary>
         ///  Fills `desc` with defaults. `size` is `sizeof *desc`.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "kerf_shape_desc_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -1840,14 +1854,16 @@ namespace Kerf.Native
         /// <summary>
         ///  Replaces the samples from `column` and `row` on, at a cost that follows their number. The
         ///  values come before scale and offset; an integer terrain rounds them, and refuses those that do
-        ///  not fit.
+        ///  not fit. What overhangs is left out. To overhang the first column or row, cast a negative
+        ///  number.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "kerf_terrain_set_heights", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int kerf_terrain_set_heights(RawTerrain terrain, uint column, uint row, RawGrid* heights);
 
         /// <summary>
         ///  Makes each cell from `column` and `row` on a hole where `holes` is not zero, and solid where it
-        ///  is. With `inverted` 1 it is the other way round, as in Unity's `GetHoles`.
+        ///  is. With `inverted` 1 it is the other way round, as in Unity's `GetHoles`. What overhangs is left
+        ///  out, as in `kerf_terrain_set_heights`.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "kerf_terrain_set_holes", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int kerf_terrain_set_holes(RawTerrain terrain, uint column, uint row, RawGrid* holes, uint inverted);
@@ -1902,6 +1918,13 @@ namespace Kerf.Native
         /// </summary>
         [DllImport(__DllName, EntryPoint = "kerf_terrain_get_surface", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int kerf_terrain_get_surface(RawTerrain terrain, double x, double z, RawHit* hit);
+
+        /// <summary>
+        ///  Writes the ground's height at each of `count` points of three numbers, whose Y is not read. Over
+        ///  a hole and beyond the border it is `missing`. `heights` may be the points' own Y.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "kerf_terrain_sample_heights", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int kerf_terrain_sample_heights(RawTerrain terrain, double* points, uint count, uint point_stride, double missing, double* heights, uint height_stride);
 
         /// <summary>
         ///  Writes 1 if the segment between two points of three numbers crosses no ground, else 0. It is
@@ -4565,7 +4588,7 @@ namespace Kerf.Native
     }
 
     /// <summary>
-    ///  An instance that a rectangle selected.
+    ///  An instance that a rectangle or a volume selected.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct RawSelected

@@ -214,7 +214,7 @@ namespace Kerf
     public enum KerfMarks
     {
         /// <summary>A marked node gives the shape that its mark asks for, and a collision-only node replaces the
-        /// parent or sibling that it is named after. Other nodes give their own shape.</summary>
+        /// node that it is named after. Other nodes give their own shape.</summary>
         Honor = (int)KerfNative.KERF_MARKS_HONOR,
         /// <summary>The same, but nodes without a mark give nothing.</summary>
         Require = (int)KerfNative.KERF_MARKS_REQUIRE,
@@ -1910,7 +1910,7 @@ namespace Kerf
         internal static KerfSceneInfo Sized => new KerfSceneInfo { struct_size = (uint)sizeof(KerfSceneInfo) };
     }
 
-    /// <summary>An instance that a rectangle selected.</summary>
+    /// <summary>An instance that a rectangle or a volume selected.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct KerfSelected
     {

@@ -36,6 +36,16 @@ namespace Kerf
         public void SetTransform(KerfInstance instance, KerfTransform transform) =>
             Check(kerf_scene_set_transform(Raw, RawOf(instance), (RawTransform*)&transform));
 
+        /// <summary>Moves many instances, several times as fast as a call for each.</summary>
+        public void SetTransforms(ReadOnlySpan<KerfInstance> instances, ReadOnlySpan<KerfTransform> transforms)
+        {
+            if (instances.Length != transforms.Length)
+                throw KerfException.Invalid($"there are {transforms.Length} transforms for {instances.Length} instances");
+            fixed (KerfInstance* moved = instances)
+            fixed (KerfTransform* places = transforms)
+                Check(kerf_scene_set_transforms(Raw, (RawInstance*)moved, (uint)instances.Length, 0, (RawTransform*)places, 0));
+        }
+
         public void SetEnabled(KerfInstance instance, bool enabled) => Check(kerf_scene_set_enabled(Raw, RawOf(instance), enabled ? 1u : 0u));
 
         public void SetLayers(KerfInstance instance, uint layers) => Check(kerf_scene_set_layers(Raw, RawOf(instance), layers));
@@ -64,6 +74,21 @@ namespace Kerf
             {
                 Check(kerf_scene_select(
                     Raw, (RawCameraDesc*)view, &corners.X, (uint)mode, query.Raw(ignore, &room), (RawSelected*)first, (uint)selected.Length, 0, &count));
+            }
+            return (int)count;
+        }
+
+        /// <summary>Lists the instances that touch a sphere, a box, a capsule or a hull, and gives their count. An empty span only counts.</summary>
+        public int Overlap(KerfShape volume, Span<KerfSelected> touched, KerfQuery query = default)
+        {
+            KerfQueryDesc room;
+            uint count;
+            fixed (KerfInstance* ignore = query)
+            fixed (KerfSelected* first = touched)
+            {
+                Check(
+                    kerf_scene_overlap(Raw, (RawShapeDesc*)&volume.Desc, query.Raw(ignore, &room), (RawSelected*)first, (uint)touched.Length, 0, &count),
+                    volume.Geometry);
             }
             return (int)count;
         }

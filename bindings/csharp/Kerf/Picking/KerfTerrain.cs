@@ -1,3 +1,4 @@
+using System;
 using Kerf.Native;
 using static Kerf.Native.KerfNative;
 
@@ -53,6 +54,15 @@ namespace Kerf
         {
             fixed (KerfHit* result = &hit) Check(kerf_terrain_get_surface(Raw, x, z, (RawHit*)result));
             return hit.IsHit;
+        }
+
+        /// <summary>The ground's height at each point's X and Z, or `missing` over a hole and beyond the border.</summary>
+        public void SampleHeights(ReadOnlySpan<Double3> points, Span<double> heights, double missing = 0)
+        {
+            if (heights.Length < points.Length) throw KerfException.Invalid($"there is room for {heights.Length} heights of {points.Length}");
+            fixed (Double3* first = points)
+            fixed (double* result = heights)
+                Check(kerf_terrain_sample_heights(Raw, (double*)first, (uint)points.Length, 0, missing, result, 0));
         }
 
         public bool HasLineOfSight(Double3 from, Double3 to)

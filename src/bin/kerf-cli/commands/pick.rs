@@ -42,21 +42,22 @@ pub const COMMAND: Command = Command {
 const HEIGHTMAP_FLAGS: &[&str] = &["size", "height", "dimensions", "sample-type", "big-endian"];
 
 enum Subject {
-    Model(MeshTree, Materials),
+    Model(Box<(MeshTree, Materials)>),
     Ground(Terrain),
 }
 
 impl Subject {
     fn bounds(&self) -> Aabb {
         match self {
-            Self::Model(tree, _) => tree.bounds(),
+            Self::Model(model) => model.0.bounds(),
             Self::Ground(terrain) => terrain.bounds(),
         }
     }
 
     fn cast(&self, ray: &Ray, options: &RayOptions) -> Option<(Hit, Color)> {
         match self {
-            Self::Model(tree, materials) => tree.raycast(ray, options).map(|hit| {
+            Self::Model(model) => model.0.raycast(ray, options).map(|hit| {
+                let (tree, materials) = &**model;
                 let color = materials.color(tree.mesh().sections()[hit.section as usize].material);
                 (hit, color.map_or(CLAY, |color| Vec3::from_slice(&color)))
             }),
@@ -92,7 +93,7 @@ fn run(args: &Args, job: &mut Job) -> Result<()> {
         }
         args.refuse_any(HEIGHTMAP_FLAGS, &format!("is for heightmaps: {known}"))?;
         let model = job.read_model(path)?;
-        Subject::Model(MeshTree::new(model.mesh.into())?, model.materials)
+        Subject::Model(Box::new((MeshTree::new(model.mesh.into())?, model.materials)))
     };
     let rays = rays.map_or(Ok(Vec::new()), |path| read_rays(path, job))?;
 

@@ -8,11 +8,13 @@ use super::shape::read_shape;
 use super::{KerfInstance, KerfShapeDesc};
 use crate::Result;
 use crate::ffi::runtime::pointers::flag;
-use crate::ffi::runtime::{Handle, Kind, Out, OutStruct, guard, handle, read_value, versioned};
+use crate::ffi::runtime::{
+    Array, Handle, Kind, Out, OutStruct, guard, handle, read_value, versioned,
+};
 use crate::ffi::{KerfContext, KerfStatus, KerfTransform};
+use crate::geometry::Transform;
 use crate::limits::check_limit;
 use crate::pick::{Contents, Instance, InstanceId, Scene};
-use crate::sync::Holder;
 
 /// A set of instances that are picked together, in world distance.
 #[repr(C)]
@@ -76,7 +78,7 @@ pub unsafe extern "C" fn kerf_scene_create(
         let context = context.get()?;
         // SAFETY: the export's contract.
         let (out, scene) = (unsafe { Out::new(scene, "scene")? }, Scene::new());
-        let bytes = scene.read(Holder::Call)?.bytes();
+        let bytes = scene.read()?.bytes();
         out.write(KerfScene::register(&context, scene, bytes)?)
     })
 }
@@ -95,7 +97,7 @@ pub unsafe extern "C" fn kerf_scene_get_info(
 ) -> KerfStatus {
     guard(|| {
         let scene = scene.borrow()?;
-        let contents = scene.read(Holder::Call)?;
+        let contents = scene.read()?;
         let (instance_count, rebuild_count) = (contents.count() as u32, contents.rebuilds());
         // SAFETY: the export's contract.
         let out = unsafe { OutStruct::new(info, "info")? };
@@ -129,7 +131,7 @@ pub extern "C" fn kerf_scene_remove(scene: KerfScene, instance: KerfInstance) ->
     guard(|| scene.resize(|contents| contents.remove(InstanceId(instance.id))))
 }
 
-/// Moves an instance. It neither rebuilds the scene nor allocates.
+/// Moves an instance. It allocates nothing, and the scene stays quick however far instances go.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kerf_scene_set_transform(
     scene: KerfScene,
@@ -140,6 +142,32 @@ pub unsafe extern "C" fn kerf_scene_set_transform(
         // SAFETY: the export's contract.
         let transform = unsafe { read_value(transform, "transform")? }.checked()?;
         scene.borrow()?.set_transform(InstanceId(instance.id), &transform)
+    })
+}
+
+/// Moves `count` instances, several times as fast as a call for each. If one is stale or has a bad
+/// transform, none is moved. It allocates nothing.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn kerf_scene_set_transforms(
+    scene: KerfScene,
+    instances: *const KerfInstance,
+    count: u32,
+    instance_stride: u32,
+    transforms: *const KerfTransform,
+    transform_stride: u32,
+) -> KerfStatus {
+    guard(|| {
+        let scene = scene.borrow()?;
+        // SAFETY: the export's contract.
+        let (instances, transforms) = unsafe {
+            let instances = Array::new(instances, count, instance_stride, "instances")?;
+            (instances, Array::new(transforms, count, transform_stride, "transforms")?)
+        };
+        for (at, transform) in transforms.iter().enumerate() {
+            transform.checked().map_err(|error| error.within(format_args!("transforms[{at}]")))?;
+        }
+        let ids = instances.iter().map(|instance| InstanceId(instance.id));
+        scene.write()?.place_all(ids, |at| Transform::of_checked(transforms.get(at).to_affine()))
     })
 }
 

@@ -1,13 +1,14 @@
 //! Queries on a scene, in the world.
 
 use super::KerfScene;
+use crate::Result;
 use crate::ffi::pick::camera::read_camera;
 use crate::ffi::pick::cast::{Query, cast_batch, cast_one, read_ray};
+use crate::ffi::pick::shape::{KerfShapeDesc, read_shape};
 use crate::ffi::runtime::pointers::choice;
 use crate::ffi::runtime::{Handle, Out, OutArray, guard, read_value};
 use crate::ffi::{KerfCameraDesc, KerfHit, KerfInstance, KerfQueryDesc, KerfRay, KerfStatus};
-use crate::pick::{InstanceId, SelectMode};
-use crate::sync::Holder;
+use crate::pick::{Contents, InstanceId, SelectMode};
 use glam::DVec2;
 
 /// How much of an instance a rectangle must hold to select it.
@@ -19,7 +20,7 @@ pub const KERF_SELECT_MODE_ENCLOSED: KerfSelectMode = 1;
 /// The origin of its transform.
 pub const KERF_SELECT_MODE_ORIGIN: KerfSelectMode = 2;
 
-/// An instance that a rectangle selected.
+/// An instance that a rectangle or a volume selected.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct KerfSelected {
@@ -93,7 +94,7 @@ pub unsafe extern "C" fn kerf_scene_select(
 ) -> KerfStatus {
     guard(|| {
         let scene = scene.borrow()?;
-        let contents = scene.read(Holder::Call)?;
+        let contents = scene.read()?;
         let modes = [SelectMode::Touching, SelectMode::Enclosed, SelectMode::Origin];
         let mode = choice(mode, &modes, "mode", "KERF_SELECT_MODE_")?;
         // SAFETY: the export's contract.
@@ -107,23 +108,60 @@ pub unsafe extern "C" fn kerf_scene_select(
                 Out::new(count, "count")?,
             )
         };
-        let select = |writes: bool| {
-            let mut found = 0;
-            let mut visit = |InstanceId(id), user| {
-                if writes {
-                    // SAFETY: the array stays on this thread.
-                    unsafe { out.set(found, KerfSelected { instance: KerfInstance { id }, user }) };
-                }
-                found += 1;
-            };
-            query.with_filter(|filter| contents.select(&frustum, mode, filter, &mut visit));
-            found
-        };
-        // A short array gets no data, so unless it holds every instance they are counted first.
-        let has_room = capacity as usize >= contents.count();
-        if out.announce(select(has_room), &count)? && !has_room {
-            select(true);
-        }
-        Ok(())
+        list(&contents, &out, &count, |visit| {
+            query.with_filter(|filter| contents.select(&frustum, mode, filter, visit));
+        })
     })
+}
+
+/// Lists the instances that touch a sphere, a box, a capsule or a hull, in no particular order.
+/// Meshes, terrains and planes are surfaces; the other shapes are solid.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn kerf_scene_overlap(
+    scene: KerfScene,
+    volume: *const KerfShapeDesc,
+    query: *const KerfQueryDesc,
+    touched: *mut KerfSelected,
+    capacity: u32,
+    stride: u32,
+    count: *mut u32,
+) -> KerfStatus {
+    guard(|| {
+        // SAFETY: the export's contract.
+        let ((shape, transform), query, out, count) = unsafe {
+            let out = OutArray::new(touched, capacity, stride, "touched")?;
+            (read_shape(volume)?, Query::read(query)?, out, Out::new(count, "count")?)
+        };
+        let (scene, volume) = (scene.borrow()?, shape.volume(&transform)?);
+        let contents = scene.read()?;
+        list(&contents, &out, &count, |visit| {
+            query.with_filter(|filter| contents.overlap(&volume, filter, visit));
+        })
+    })
+}
+
+/// Writes the instances that `search` visits.
+fn list(
+    contents: &Contents,
+    out: &OutArray<KerfSelected>,
+    count: &Out<u32>,
+    search: impl Fn(&mut dyn FnMut(InstanceId, u64)),
+) -> Result<()> {
+    let run = |writes: bool| {
+        let mut found = 0;
+        search(&mut |InstanceId(id), user| {
+            if writes {
+                // SAFETY: the array stays on this thread.
+                unsafe { out.set(found, KerfSelected { instance: KerfInstance { id }, user }) };
+            }
+            found += 1;
+        });
+        found
+    };
+    // A short array gets no data, so unless it holds every instance they are counted first.
+    let has_room = out.capacity() >= contents.count();
+    if out.announce(run(has_room), count)? && !has_room {
+        run(true);
+    }
+    Ok(())
 }

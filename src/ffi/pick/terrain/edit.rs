@@ -7,11 +7,11 @@ use crate::ffi::runtime::{Handle, guard, read_value};
 use crate::ffi::{Grid, KerfBuffer, KerfGrid, KerfRect, KerfStatus};
 use crate::geometry::Rect;
 use crate::pick::Spans;
-use crate::sync::Holder;
 
 /// Replaces the samples from `column` and `row` on, at a cost that follows their number. The
 /// values come before scale and offset; an integer terrain rounds them, and refuses those that do
-/// not fit.
+/// not fit. What overhangs is left out. To overhang the first column or row, cast a negative
+/// number.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kerf_terrain_set_heights(
     terrain: KerfTerrain,
@@ -23,14 +23,15 @@ pub unsafe extern "C" fn kerf_terrain_set_heights(
         let terrain = terrain.get()?;
         // SAFETY: the export's contract.
         let grid = unsafe { Grid::new(&read_value(heights, "heights")?, "heights")? };
-        let rect = grid.at(column, row).into();
+        let rect = grid.at(column, row);
         terrain
-            .edit(|terrain| terrain.set_heights_from(&rect, &|row, at, to| grid.read(row, at, to)))
+            .edit(|terrain| terrain.set_heights_from(rect, &|row, at, to| grid.read(row, at, to)))
     })
 }
 
 /// Makes each cell from `column` and `row` on a hole where `holes` is not zero, and solid where it
-/// is. With `inverted` 1 it is the other way round, as in Unity's `GetHoles`.
+/// is. With `inverted` 1 it is the other way round, as in Unity's `GetHoles`. What overhangs is left
+/// out, as in `kerf_terrain_set_heights`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kerf_terrain_set_holes(
     terrain: KerfTerrain,
@@ -43,9 +44,9 @@ pub unsafe extern "C" fn kerf_terrain_set_holes(
         let (terrain, inverted) = (terrain.get()?, flag(inverted, "inverted")?);
         // SAFETY: the export's contract.
         let grid = unsafe { Grid::new(&read_value(holes, "holes")?, "holes")? };
-        let rect = grid.at(column, row).into();
+        let rect = grid.at(column, row);
         terrain.edit(|terrain| {
-            terrain.set_holes_from(&rect, &|row, at, to| grid.read(row, at, to), inverted)
+            terrain.set_holes_from(rect, &|row, at, to| grid.read(row, at, to), inverted)
         })
     })
 }
@@ -60,7 +61,7 @@ pub unsafe extern "C" fn kerf_terrain_read_heights(
 ) -> KerfStatus {
     guard(|| {
         let terrain = terrain.borrow()?;
-        let terrain = terrain.read(Holder::Call)?;
+        let terrain = terrain.read()?;
         // SAFETY: the export's contract.
         let rect = Spans::from(Rect::from(unsafe { read_value(rect, "rect")? }));
         terrain.check_samples(&rect)?;

@@ -1,15 +1,15 @@
 //! Queries on a terrain, in its own space.
 
 use super::KerfTerrain;
+use crate::error::ensure;
 use crate::ffi::KerfRect;
 use crate::ffi::pick::camera::read_point;
 use crate::ffi::pick::cast::{cast_batch, cast_one, read_ray};
-use crate::ffi::runtime::{Handle, Out, OutStruct, guard, read_value, versioned};
+use crate::ffi::runtime::{Array, Handle, Out, OutArray, OutStruct, guard, read_value, versioned};
 use crate::ffi::*;
 use crate::geometry::Rect;
 use crate::limits::check_limit;
 use crate::pick::{MAX_WORLD, SampleType, check_point};
-use crate::sync::Holder;
 use glam::DVec3;
 use std::sync::Arc;
 
@@ -38,7 +38,7 @@ pub unsafe extern "C" fn kerf_terrain_get_info(
 ) -> KerfStatus {
     guard(|| {
         let terrain = terrain.borrow()?;
-        let terrain = terrain.read(Holder::Call)?;
+        let terrain = terrain.read()?;
         let ([cells_x, cells_z], bounds) = (terrain.cells(), terrain.bounds().into());
         let format = match terrain.sample_type() {
             SampleType::U8 => KERF_FORMAT_U8,
@@ -95,6 +95,39 @@ pub unsafe extern "C" fn kerf_terrain_get_surface(
         let out = unsafe { Out::new(hit, "hit")? };
         check_point(DVec3::new(x, 0.0, z), MAX_WORLD, "the point")?;
         out.write(terrain.with(|terrain| terrain.surface_at(x, z))?.into())
+    })
+}
+
+/// Writes the ground's height at each of `count` points of three numbers, whose Y is not read. Over
+/// a hole and beyond the border it is `missing`. `heights` may be the points' own Y.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn kerf_terrain_sample_heights(
+    terrain: KerfTerrain,
+    points: *const f64,
+    count: u32,
+    point_stride: u32,
+    missing: f64,
+    heights: *mut f64,
+    height_stride: u32,
+) -> KerfStatus {
+    guard(|| {
+        let terrain = terrain.borrow()?;
+        // SAFETY: the export's contract.
+        let (points, heights) = unsafe {
+            let points = Array::new(points.cast::<[f64; 3]>(), count, point_stride, "points")?;
+            (points, OutArray::new(heights, count, height_stride, "heights")?)
+        };
+        ensure!(missing.is_finite(), "missing is {missing}; it must be finite");
+        for (at, [x, _, z]) in points.iter().enumerate() {
+            let fits = x.abs() <= MAX_WORLD && z.abs() <= MAX_WORLD;
+            ensure!(fits, "points[{at}] has X {x} and Z {z}; they must be finite and within 1e15");
+        }
+        let terrain = terrain.read()?;
+        for (at, [x, _, z]) in points.iter().enumerate() {
+            // SAFETY: the array stays on this thread.
+            unsafe { heights.set(at, terrain.height_at(x, z).unwrap_or(missing)) };
+        }
+        Ok(())
     })
 }
 

@@ -26,6 +26,9 @@ namespace Kerf.Tests
             Assert.AreEqual(new[] { KerfRayResult.Miss, KerfRayResult.Hit, KerfRayResult.BadRay }, hits.Select(each => each.Result));
             Assert.AreEqual(new float[] { 0, 1, 5 }, heights);
             Assert.IsTrue(terrain.GetSurface(1.5, 0.5, out hit) && hit.Point.Y == 3);
+            var ground = new double[2];
+            terrain.SampleHeights(new[] { V(1.5, 0, 0.5), V(0.5, 0, 0.5) }, ground, missing: -9);
+            Assert.AreEqual(new double[] { 3, -9 }, ground);
             Assert.IsFalse(terrain.HasLineOfSight(V(1, 2, 0.5), V(2, 2, 0.5)));
             Assert.AreEqual(6, terrain.CreateMesh(new KerfRect(0, 0, 2, 1)).Info.IndexCount);
             Assert.AreEqual(KerfFormat.U16, KerfTerrain.Create(Context, desc, new ushort[0]).Info.Format);
@@ -84,6 +87,8 @@ namespace Kerf.Tests
             var selected = new KerfSelected[7];
             Assert.AreEqual(1, scene.Select(camera, new Double2(48, 48), new Double2(52, 52), KerfSelectMode.Touching, selected));
             Assert.AreEqual(4UL, selected[0].User);
+            scene.SetTransforms(instances.AsSpan(5, 2), new[] { KerfTransform.At(V(20, 0, 0)), KerfTransform.At(V(40, 0, 0)) });
+            Assert.AreEqual((1, 5UL), (scene.Overlap(KerfShape.Sphere(V(21, 0, 0), 0.6), selected), selected[0].User));
         }
     }
 }

@@ -30,7 +30,11 @@ pub fn cast_at_shape(s: &Session) -> Option<()> {
     let (shape, ray, mut hit) = (shape(s)?, s.ray(), KerfHit::default());
     call!(s, kerf_shape_raycast(&shape, &ray, &s.query(), &mut hit))?;
     checks::ray_hit(&ray, &hit);
-    Some(())
+    let (scene, mut count) = (s.instances.borrow().first()?.0, 0);
+    call!(
+        s,
+        kerf_scene_overlap(scene, &shape, std::ptr::null(), std::ptr::null_mut(), 0, 0, &mut count)
+    )
 }
 
 pub fn create(s: &Session) -> Option<()> {
@@ -72,6 +76,14 @@ pub fn edit(s: &Session) -> Option<()> {
         0 => call!(s, kerf_scene_set_enabled(scene, instance, s.flag())),
         1 => call!(s, kerf_scene_set_layers(scene, instance, s.below(4))),
         2 => call!(s, kerf_scene_get_info(scene, &mut sized::<KerfSceneInfo>())),
+        3 => {
+            // Enough of them to be grouped anew.
+            let (instances, transforms) = ([instance; 40], [s.transform(); 40]);
+            call!(
+                s,
+                kerf_scene_set_transforms(scene, instances.as_ptr(), 40, 0, transforms.as_ptr(), 0)
+            )
+        }
         _ => call!(s, kerf_scene_set_transform(scene, instance, &s.transform())),
     }
 }

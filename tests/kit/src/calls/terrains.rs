@@ -65,6 +65,20 @@ pub fn query(s: &Session) -> Option<()> {
             let [x, _, z] = s.wide_place();
             call!(s, kerf_terrain_get_surface(terrain, x, z, &mut hit))?;
             checks::hit(&hit);
+            let mut height = 0.0;
+            call!(
+                s,
+                kerf_terrain_sample_heights(
+                    terrain,
+                    [x, 0.0, z].as_ptr(),
+                    1,
+                    0,
+                    0.0,
+                    &mut height,
+                    0
+                )
+            )?;
+            assert!(height.is_finite());
             Some(())
         }
         1 => {

@@ -1,5 +1,6 @@
 //! Picking through the C ABI, and the ground and workloads that tests and benchmarks share.
 
+pub mod crowd;
 pub mod ground;
 pub mod workloads;
 

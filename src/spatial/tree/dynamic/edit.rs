@@ -1,31 +1,36 @@
-//! A tree whose items come, move and go one at a time.
+//! Adds and removes items one at a time.
 //!
 //! An item goes down to the node that it enlarges least, and a full node splits in two, as in
-//! Guttman's R-tree (1984). Every node but the root keeps at least two children.
+//! Guttman's R-tree (1984). Every node but a root keeps at least two children.
 
-use super::{Child, Node, Tree, WIDTH, half_area};
 use crate::Result;
 use crate::geometry::Aabb;
-use crate::memory::{growth_to_hold, heap_bytes, try_collect, try_filled, try_hold};
+use crate::memory::{growth_to_hold, heap_bytes, try_collect, try_hold};
+use crate::spatial::tree::{Child, Node, Tree, WIDTH, half_area};
+use std::ops::Range;
 
 /// Walks have room for a hundred levels, and a built tree has at most sixty.
-const MAX_HEIGHT: usize = 80;
+pub(super) const MAX_HEIGHT: usize = 80;
 
 /// A debug build validates a tree up to this size after every edit, and larger ones when rebuilt.
 const VALIDATED_NODES: usize = 32;
 
+/// The roots, by their nodes' numbers.
+pub(super) const STILL: usize = 0;
+pub(super) const MOVING: usize = 1;
+
 /// A lane of a node.
 #[derive(Clone, Copy, PartialEq, Eq)]
-struct Place(u32);
+pub(super) struct Place(pub(super) u32);
 
 impl Place {
     const NONE: Self = Self(u32::MAX);
 
-    fn new(node: usize, lane: usize) -> Self {
+    pub(super) fn new(node: usize, lane: usize) -> Self {
         Self((node * WIDTH + lane) as u32)
     }
 
-    fn node(self) -> usize {
+    pub(super) fn node(self) -> usize {
         self.0 as usize / WIDTH
     }
 
@@ -36,10 +41,10 @@ impl Place {
 
 /// What a lane holds.
 #[derive(Clone, Copy, PartialEq)]
-struct Branch {
-    child: Child,
-    bounds: Aabb,
-    layers: u32,
+pub(super) struct Branch {
+    pub(super) child: Child,
+    pub(super) bounds: Aabb,
+    pub(super) layers: u32,
 }
 
 impl Branch {
@@ -48,20 +53,38 @@ impl Branch {
 
 /// Each leaf is one item, by the number that its owner gave it.
 pub(crate) struct DynamicTree {
-    tree: Tree,
+    pub(super) tree: Tree,
     /// For each node, the lane that holds it.
-    parents: Vec<Place>,
+    pub(super) parents: Vec<Place>,
     /// For each item, the lane that holds it.
-    places: Vec<Place>,
-    unused_nodes: Vec<u32>,
-    /// At least the number of levels.
-    height: usize,
+    pub(super) places: Vec<Place>,
+    pub(super) unused_nodes: Vec<u32>,
+    /// For each item under the moving root, how often it has stretched its node.
+    pub(super) stretches: Vec<Option<u8>>,
+    pub(super) moving_count: usize,
+    /// Since the moving items were grouped.
+    pub(super) moves: usize,
+    /// Room for grouping them.
+    pub(super) loose: Vec<Branch>,
+    pub(super) order: Vec<u64>,
+    /// At least the number of levels under each root.
+    pub(super) heights: [usize; 2],
 }
 
 impl DynamicTree {
     pub(crate) fn new() -> Self {
-        let (tree, parents) = (Tree { nodes: vec![Node::EMPTY] }, vec![Place::NONE]);
-        Self { tree, parents, places: Vec::new(), unused_nodes: Vec::new(), height: 1 }
+        Self {
+            tree: Tree { nodes: vec![Node::EMPTY; 2] },
+            parents: vec![Place::NONE; 2],
+            places: Vec::new(),
+            unused_nodes: Vec::new(),
+            stretches: Vec::new(),
+            moving_count: 0,
+            moves: 0,
+            loose: Vec::new(),
+            order: Vec::new(),
+            heights: [1; 2],
+        }
     }
 
     #[inline]
@@ -69,26 +92,48 @@ impl DynamicTree {
         &self.tree
     }
 
+    /// The nodes from which walks start.
+    #[inline]
+    pub(crate) fn roots(&self) -> Range<usize> {
+        STILL..MOVING + usize::from(self.moving_count > 0)
+    }
+
+    pub(crate) fn bounds(&self) -> Aabb {
+        self.tree.nodes[STILL].bounds().union(self.tree.nodes[MOVING].bounds())
+    }
+
     pub(crate) fn bytes(&self) -> usize {
         let links = heap_bytes(&self.parents) + heap_bytes(&self.places);
-        self.tree.bytes() + links + heap_bytes(&self.unused_nodes)
+        self.tree.bytes()
+            + links
+            + heap_bytes(&self.unused_nodes)
+            + heap_bytes(&self.stretches)
+            + heap_bytes(&self.loose)
+            + heap_bytes(&self.order)
     }
 
     /// The bytes that [`Self::reserve`] adds.
     pub(crate) fn growth_for(&self, count: usize) -> usize {
-        growth_to_hold(&self.tree.nodes, count + 1)
-            + growth_to_hold(&self.parents, count + 1)
-            + growth_to_hold(&self.unused_nodes, count + 1)
+        growth_to_hold(&self.tree.nodes, count + 2)
+            + growth_to_hold(&self.parents, count + 2)
+            + growth_to_hold(&self.unused_nodes, count + 2)
             + growth_to_hold(&self.places, count)
+            + growth_to_hold(&self.stretches, count)
+            + growth_to_hold(&self.loose, count)
+            + growth_to_hold(&self.order, count)
     }
 
     /// Makes room for the items below `count`, so that no edit of them allocates.
     pub(crate) fn reserve(&mut self, count: usize) -> Result<()> {
-        try_hold(&mut self.tree.nodes, count + 1)?;
-        try_hold(&mut self.parents, count + 1)?;
-        try_hold(&mut self.unused_nodes, count + 1)?;
+        try_hold(&mut self.tree.nodes, count + 2)?;
+        try_hold(&mut self.parents, count + 2)?;
+        try_hold(&mut self.unused_nodes, count + 2)?;
         try_hold(&mut self.places, count)?;
+        try_hold(&mut self.stretches, count)?;
+        try_hold(&mut self.loose, count)?;
+        try_hold(&mut self.order, count)?;
         self.places.resize(count.max(self.places.len()), Place::NONE);
+        self.stretches.resize(self.places.len(), None);
         Ok(())
     }
 
@@ -97,99 +142,100 @@ impl DynamicTree {
         let places = self.places.iter().filter(|&&place| place != Place::NONE);
         let items = try_collect(self.places.len(), places.map(|&place| self.branch_at(place)))?;
         let (tree, order) = Tree::build(items.len(), 1, |item| items[item].bounds)?;
-        let parents = try_filled(Place::NONE, tree.nodes.len())?;
-        let mut built = Self { tree, parents, ..Self::new() };
+        let mut built = Self::new();
         built.reserve(self.places.len())?;
-        for node in (0..built.tree.nodes.len()).rev() {
-            for lane in built.tree.nodes[node].lanes() {
-                let child = built.tree.nodes[node].children[lane];
-                let branch = match child.is_leaf() {
-                    true => items[order[child.index()] as usize],
-                    false => built.summary(child.index()),
-                };
-                built.put(Place::new(node, lane), branch);
-            }
-        }
-        built.height = built.height_of(0);
+        built.copy_under(STILL, (&tree, 0), &|at| items[order[at] as usize]);
+        built.heights[STILL] = built.height_of(STILL);
         built.validate();
         *self = built;
         Ok(())
     }
 
+    /// Fills a node as one of a built tree is filled.
+    fn copy_under(
+        &mut self,
+        node: usize,
+        (tree, from): (&Tree, usize),
+        item: &dyn Fn(usize) -> Branch,
+    ) {
+        for lane in tree.nodes[from].lanes() {
+            let branch = match tree.nodes[from].children[lane] {
+                child if child.is_leaf() => item(child.index()),
+                child => {
+                    let below = self.empty_node();
+                    self.copy_under(below, (tree, child.index()), item);
+                    self.summary(below)
+                }
+            };
+            self.put(Place::new(node, lane), branch);
+        }
+    }
+
     pub(crate) fn insert(&mut self, item: usize, bounds: Aabb, layers: u32) -> Result<()> {
-        if self.height >= MAX_HEIGHT {
+        if self.heights[STILL] >= MAX_HEIGHT {
             self.rebuild()?;
         }
-        self.sink(Branch { child: Child::leaf(item, 1), bounds, layers });
+        self.sink(STILL, Branch { child: Child::leaf(item, 1), bounds, layers });
         self.validate_if_small();
         Ok(())
     }
 
-    /// Gives an item new bounds and layers. One that leaves its node's box finds a new node.
-    pub(crate) fn update(&mut self, item: usize, bounds: Aabb, layers: u32) {
-        let (place, branch) =
-            (self.places[item], Branch { child: Child::leaf(item, 1), bounds, layers });
-        let is_at_home = place.node() == 0 || {
-            let home = self.branch_at(self.parents[place.node()]).bounds;
-            home.encloses(bounds)
-        };
-        if is_at_home || self.height >= MAX_HEIGHT {
-            self.put(place, branch);
-            self.refit_above(place.node());
-        } else {
-            self.remove(item);
-            self.sink(branch);
-        }
+    pub(crate) fn remove(&mut self, item: usize) {
+        self.remove_from_its_node(item);
+        self.moving_count -= usize::from(self.stretches[item].take().is_some());
         self.validate_if_small();
     }
 
-    pub(crate) fn remove(&mut self, item: usize) {
+    pub(super) fn remove_from_its_node(&mut self, item: usize) {
         let place = std::mem::replace(&mut self.places[item], Place::NONE);
         self.put(place, Branch::NONE);
         let mut node = place.node();
         let mut lanes = self.tree.nodes[node].lanes();
         if let (Some(lane), None) = (lanes.next(), lanes.next()) {
             let last = self.branch_at(Place::new(node, lane));
-            if node != 0 {
+            if node > MOVING {
                 self.unused_nodes.push(node as u32);
                 self.put(self.parents[node], last);
                 node = self.parents[node].node();
             } else if !last.child.is_leaf() {
                 self.unused_nodes.push(last.child.index() as u32);
-                self.fill(0, &self.branches_of(last.child.index()));
+                self.fill(node, &self.branches_of(last.child.index()));
             }
         }
         self.refit_above(node);
-        self.validate_if_small();
     }
 
-    fn validate_if_small(&self) {
+    pub(super) fn validate_if_small(&self) {
         if self.tree.nodes.len() <= VALIDATED_NODES {
             self.validate();
         }
     }
 
-    /// In a debug build, checks the tree, and that links and layers lead from each item to the root.
+    /// In a debug build, checks the tree, and that links and layers lead from each item to its root.
     fn validate(&self) {
         if !cfg!(debug_assertions) {
             return;
         }
         let items = self.places.iter().enumerate().filter(|(_, place)| **place != Place::NONE);
-        self.tree.validate(items.clone().count());
-        assert!(self.height_of(0) <= self.height, "the tree is higher than it says");
+        let counts = [STILL, MOVING].map(|root| self.tree.validate_under(root, 1));
+        assert_eq!(counts, [items.clone().count() - self.moving_count, self.moving_count]);
+        let is_low = [STILL, MOVING].iter().all(|&root| self.height_of(root) <= self.heights[root]);
+        assert!(is_low, "the tree is higher than it says");
         for (item, &(mut place)) in items {
             let Branch { child, layers, .. } = self.branch_at(place);
             assert_eq!(child, Child::leaf(item, 1), "an item is not in its place");
-            while place.node() != 0 {
+            while place.node() > MOVING {
                 let above = self.branch_at(self.parents[place.node()]);
                 assert_eq!(above.child, Child::node(place.node()), "a node is not in its place");
                 assert_eq!(above.layers & layers, layers, "a node hides an item's layers");
                 place = self.parents[place.node()];
             }
+            assert_eq!(place.node() == MOVING, self.stretches[item].is_some());
         }
     }
 
-    fn branch_at(&self, place: Place) -> Branch {
+    #[inline]
+    pub(super) fn branch_at(&self, place: Place) -> Branch {
         let (node, lane) = (&self.tree.nodes[place.node()], place.lane());
         Branch {
             child: node.children[lane],
@@ -203,13 +249,14 @@ impl DynamicTree {
     }
 
     /// A node as its parent holds it.
-    fn summary(&self, index: usize) -> Branch {
+    pub(super) fn summary(&self, index: usize) -> Branch {
         let node = &self.tree.nodes[index];
         let layers = node.layers.iter().fold(0, |all, layers| all | layers);
         Branch { child: Child::node(index), bounds: node.bounds(), layers }
     }
 
-    fn put(&mut self, place: Place, Branch { child, bounds, layers }: Branch) {
+    #[inline]
+    pub(super) fn put(&mut self, place: Place, Branch { child, bounds, layers }: Branch) {
         let (node, lane) = (&mut self.tree.nodes[place.node()], place.lane());
         (node.children[lane], node.layers[lane]) = (child, layers);
         node.set_bounds(lane, bounds);
@@ -225,18 +272,24 @@ impl DynamicTree {
         }
     }
 
-    fn new_node(&mut self, branches: &[Branch]) -> Branch {
-        let node = self.unused_nodes.pop().map(|node| node as usize).unwrap_or_else(|| {
+    pub(super) fn empty_node(&mut self) -> usize {
+        let Some(node) = self.unused_nodes.pop() else {
             self.tree.nodes.push(Node::EMPTY);
             self.parents.push(Place::NONE);
-            self.parents.len() - 1
-        });
+            return self.parents.len() - 1;
+        };
+        self.tree.nodes[node as usize] = Node::EMPTY;
+        node as usize
+    }
+
+    fn new_node(&mut self, branches: &[Branch]) -> Branch {
+        let node = self.empty_node();
         self.fill(node, branches);
         self.summary(node)
     }
 
-    fn refit_above(&mut self, mut node: usize) {
-        while node != 0 {
+    pub(super) fn refit_above(&mut self, mut node: usize) {
+        while node > MOVING {
             let (place, summary) = (self.parents[node], self.summary(node));
             if self.branch_at(place) == summary {
                 return;
@@ -247,13 +300,12 @@ impl DynamicTree {
     }
 
     /// Goes down until the item's best neighbour is another item, or is smaller than it.
-    fn sink(&mut self, item: Branch) {
+    pub(super) fn sink(&mut self, mut node: usize, item: Branch) {
         let cost = |branch: &Branch| {
             let joined = half_area(&branch.bounds.union(item.bounds));
             // The small share that is left prefers the tighter of two boxes that need not grow.
             joined - if branch.child.is_leaf() { 0.0 } else { 0.99 * half_area(&branch.bounds) }
         };
-        let mut node = 0;
         loop {
             let branches = self.branches_of(node).into_iter().filter(|it| it.child != Child::NONE);
             match branches.map(|it| (cost(&it), it)).min_by(|a, b| a.0.total_cmp(&b.0)) {
@@ -278,10 +330,10 @@ impl DynamicTree {
             branches[..WIDTH].copy_from_slice(&self.branches_of(node));
             let (kept, moved) = divide(&mut branches);
             branch = self.new_node(moved);
-            if node == 0 {
+            if node <= MOVING {
                 let other = self.new_node(kept);
-                self.fill(0, &[other, branch]);
-                self.height = self.height_of(0);
+                self.fill(node, &[other, branch]);
+                self.heights[node] = self.height_of(node);
                 return;
             }
             self.fill(node, kept);
