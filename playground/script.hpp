@@ -40,12 +40,11 @@ private:
         wait(8);
         shoot("yard");
 
-        drag(foot + Vector(-0.4f, 1.05f, 0), foot + Vector(0.4f, 1.05f, 0), 4);
-        drag(foot + Vector(0, 1.3f, 0), foot + Vector(0, 0.6f, 0), 4);
+        drag(foot + Vector(0, 1.9f, 0), foot + Vector(0, 0.5f, 0), 4);
         expect(!yard.soldier, "with his legs apart he falls");
 
         const size_t count = yard.props.size();
-        click({-3, 0, -2});
+        click({3.4f, 0, -2.5f});
         const std::string model = folder_ + "/pyramid.obj";
         std::ofstream(model) << "v 0 0 0\nv 9 0 0\nv 9 0 9\nv 0 0 9\nv 4 8 4\nf 1 2 3 4\nf 2 1 5\nf 3 2 5\nf 4 3 5\nf 1 4 5\n";
         SDL_Event drop{SDL_DROPFILE};

@@ -11,6 +11,7 @@ mod exact;
 mod frustum;
 mod loose;
 mod mesh_tree;
+mod overlap;
 mod parallel;
 mod placement;
 mod probe;

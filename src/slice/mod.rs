@@ -32,7 +32,7 @@ pub use result::{Contact, Cut, CutLoop, Piece};
 
 use crate::Result;
 use crate::geometry::{Blade, Plane};
-use crate::mesh::Mesh;
+use crate::mesh::{Mesh, Skinner};
 use subject::Subject;
 
 /// Cuts `mesh` by `plane`. A closed mesh gives closed pieces.
@@ -72,6 +72,7 @@ pub fn sever(mesh: &Mesh, blade: &Blade, options: &SliceOptions) -> Result<Cut> 
 pub fn split_islands(mesh: &Mesh, options: &SliceOptions) -> Result<Cut> {
     options.check(mesh)?;
     let mesh = lids::drawn_on_request(mesh, options)?;
+    options.pose.as_ref().map(|pose| Skinner::new(&mesh, pose)).transpose()?;
     let parts = islands::of_uncut(&mesh, options)?;
     // Nothing is within reach of the plane, so any will do.
     let plane = &Plane::of_unit_normal(glam::DVec3::Y, 0.0);

@@ -31,7 +31,7 @@ fn a_sphere_or_a_capsule_touches_what_a_ball_meets_along_its_axis() {
     let mut shapes: Vec<_> = (0..150).map(|_| any_shape(&every, &mut random, 9.0)).collect();
     shapes.push(shape(KERF_SHAPE_KIND_PLANE, &any_placement(&mut random, 3.0)));
     (0..).zip(&shapes).for_each(|(user, shape)| _ = add(scene, shape, user));
-    for round in 0..400 {
+    for round in 0..600 {
         let (from, radius) = (point_within(&mut random, 9.0), f64::from(random.between(0.01, 2.0)));
         let (direction, length) =
             (random.direction().as_dvec3().normalize(), f64::from(round % 2 * 5));

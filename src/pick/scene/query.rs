@@ -5,9 +5,10 @@ use super::{Filter, InstanceId, SceneHit};
 use crate::geometry::Aabb;
 use crate::geometry::lanes::with_lanes;
 use crate::pick::cast::Cast;
+use crate::pick::overlap::Volume;
 use crate::pick::placement::Placement;
 use crate::pick::probe::Probe;
-use crate::pick::shape::{Found, Volume};
+use crate::pick::shape::Found;
 use crate::pick::{Frustum, Ray, RayOptions, SelectMode};
 use glam::DVec3;
 

@@ -1,11 +1,9 @@
 //! The shapes that can be picked, and what each kind does for a query.
 
 mod hits;
-mod overlap;
 mod polyhedron;
 mod round;
 
-pub(crate) use overlap::Volume;
 pub(super) use polyhedron::Polyhedron;
 pub(super) use round::Round;
 
@@ -62,18 +60,6 @@ impl Shape {
             // SAFETY: the other kinds cannot be edited.
             _ => Ok(cast(unsafe { self.body() })),
         }
-    }
-
-    /// It as the volume of an overlap query.
-    pub(crate) fn volume(&self, transform: &Transform) -> Result<Volume<'_>> {
-        self.check()?;
-        let is_convex = !matches!(self, Self::Plane(_) | Self::Mesh(_) | Self::Terrain(_));
-        ensure!(
-            is_convex,
-            "kind must be a sphere, a box, a capsule or a hull, which have a volume"
-        );
-        // SAFETY: these kinds cannot be edited.
-        Ok(Volume { body: unsafe { self.body() }, placement: Placement::new(*transform) })
     }
 
     pub(super) fn check(&self) -> Result<()> {

@@ -69,11 +69,7 @@ static void fill(const char *type_name, const char *name, uint32_t index, void *
     GIVE(KerfMeshDesc, mesh_desc(true))
     GIVE(KerfPoseDesc, pose_desc())
     GIVE(KerfHullDesc, hull_desc(form(3)))
-    if (is(type_name, "KerfSliceDesc")) {
-        *(KerfSliceDesc *)place = slice_desc(form(2));
-        if (has_parameter("compound")) ((KerfSliceDesc *)place)->hull_count = 0;
-        return;
-    }
+    GIVE(KerfSliceDesc, slice_desc(form(2), !has_parameter("compound")))
     GIVE(KerfCompoundDesc, compound_desc(form(3), !has_parameter("file")))
     GIVE(KerfFractureDesc, fracture_desc(form(2)))
     GIVE(KerfTerrainDesc, terrain_desc())

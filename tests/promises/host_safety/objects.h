@@ -112,13 +112,13 @@ static KerfPoseDesc pose_desc(void) {
     return desc;
 }
 
-static KerfSliceDesc slice_desc(uint32_t cutter) {
+static KerfSliceDesc slice_desc(uint32_t cutter, bool has_hull) {
     KerfSliceDesc desc;
     MUST(kerf_slice_desc_init(&desc, sizeof desc));
     KerfHull hull = new_hull();
     desc.plane = PLANE;
     desc.transform = new_block("transform", "KerfTransform", 1, &IN_PLACE);
-    desc.hulls = new_block("hulls", "KerfHull", desc.hull_count = 1, &hull);
+    if (has_hull) desc.hulls = new_block("hulls", "KerfHull", desc.hull_count = 1, &hull);
     if (cutter == 1) {
         KerfPoseDesc pose = pose_desc();
         desc.pose = new_block("pose", "KerfPoseDesc", 1, &pose);
@@ -163,19 +163,19 @@ static KerfCompound new_compound(void) {
 }
 
 static KerfCut new_cut(void) {
-    MADE(KerfCut, KerfSliceDesc slice = slice_desc(0); KerfFractureDesc cells = fracture_desc(0);
+    MADE(KerfCut, KerfSliceDesc slice = slice_desc(0, true); KerfFractureDesc cells = fracture_desc(0);
          MUST(form(2) ? kerf_mesh_fracture(new_mesh(true), &cells, &made)
                       : kerf_mesh_slice(new_mesh(true), &slice, &made)));
 }
 
 static KerfCut new_compound_cut(void) {
-    MADE(KerfCut, KerfSliceDesc slice = slice_desc(0); slice.hull_count = 0;
+    MADE(KerfCut, KerfSliceDesc slice = slice_desc(0, false);
          MUST(kerf_compound_slice(new_compound(), &slice, &made)));
 }
 
 // The blade stops halfway.
 static KerfCut new_wound(void) {
-    MADE(KerfCut, KerfSliceDesc slice = slice_desc(0); MUST(kerf_blade_create(context, &slice.blade));
+    MADE(KerfCut, KerfSliceDesc slice = slice_desc(0, true); MUST(kerf_blade_create(context, &slice.blade));
          MUST(kerf_blade_move(slice.blade, (double[]){-2, 0, -2}, (double[]){2, 0, -2}, NULL));
          MUST(kerf_blade_move(slice.blade, (double[]){-2, 0, 0}, (double[]){2, 0, 0}, NULL));
          MUST(kerf_mesh_slice(new_mesh(true), &slice, &made)));

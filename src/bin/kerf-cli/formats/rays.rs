@@ -159,11 +159,16 @@ impl Table {
             let (mut cells, joined);
             cells = record.iter().collect::<Vec<_>>();
             let wanted = self.header.map_or(6, |it| it.1);
-            if cells.len() != wanted {
+            if cells.len() > wanted {
                 let end = cells.iter().position(|cell| without_comment(cell) != *cell);
                 cells.truncate(end.map_or(usize::MAX, |at| at + 1));
             }
-            cells.iter_mut().for_each(|cell| *cell = without_comment(cell).trim_end());
+            for (at, cell) in cells.iter_mut().enumerate() {
+                // A value is never a comment as a whole.
+                if at >= wanted || !cell.starts_with('#') {
+                    *cell = without_comment(cell).trim_end();
+                }
+            }
             while cells.len() > wanted && cells.last() == Some(&"") {
                 cells.pop();
             }

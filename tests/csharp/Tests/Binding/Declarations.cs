@@ -58,10 +58,11 @@ namespace Kerf.Tests
         public void TheCCompilerAgreesOnEverySizeAndOffset()
         {
             var lines = new List<string> { "#include <kerf.h>" };
+            Type[] holdObjects = { typeof(KerfLevelNode), typeof(KerfPart), typeof(KerfPartCollider) };
             foreach (string name in InHeader(@"typedef struct (\w+) \{"))
             {
                 var raw = types.Single(type => type.Name == "Raw" + name.Substring(4));
-                foreach (var type in types.Where(type => type == raw || (type.Name == name && type.IsValueType && !type.IsByRefLike && type != typeof(KerfLevelNode))))
+                foreach (var type in types.Where(type => type == raw || (type.Name == name && type.IsValueType && !type.IsByRefLike && !holdObjects.Contains(type))))
                 {
                     lines.Add($"_Static_assert(sizeof({name}) == {Marshal.SizeOf(type)}, \"{type}\");");
                     foreach (var field in type.GetFields(All).Where(field => !field.IsStatic))

@@ -1,22 +1,38 @@
 //! Whether a shape touches a convex volume.
 
-use super::{Body, Polyhedron, Round};
-use crate::geometry::Aabb;
-use crate::pick::placement::Placement;
-use crate::pick::rounded_out;
+use super::placement::Placement;
+use super::rounded_out;
+use super::shape::{Body, Polyhedron, Round, Shape};
+use crate::Result;
+use crate::error::ensure;
+use crate::geometry::{Aabb, Transform};
 use crate::spatial::gjk::touch;
 use glam::{DMat3, DVec3};
 
 /// A sphere, a capsule, a box or a hull, where it stands.
 pub(crate) struct Volume<'a> {
-    pub(super) body: Body<'a>,
-    pub(super) placement: Placement,
+    body: Body<'a>,
+    placement: Placement,
 }
 
 fn farthest_of(points: impl Iterator<Item = DVec3>, direction: DVec3) -> DVec3 {
     points
         .reduce(|a, b| if b.dot(direction) > a.dot(direction) { b } else { a })
         .unwrap_or_default()
+}
+
+impl Shape {
+    /// It as the volume of an overlap query.
+    pub(crate) fn volume(&self, transform: &Transform) -> Result<Volume<'_>> {
+        self.check()?;
+        let is_convex = !matches!(self, Self::Plane(_) | Self::Mesh(_) | Self::Terrain(_));
+        ensure!(
+            is_convex,
+            "kind must be a sphere, a box, a capsule or a hull, which have a volume"
+        );
+        // SAFETY: these kinds cannot be edited.
+        Ok(Volume { body: unsafe { self.body() }, placement: Placement::new(*transform) })
+    }
 }
 
 impl Body<'_> {
@@ -39,12 +55,12 @@ impl Body<'_> {
 }
 
 impl Volume<'_> {
-    pub(in crate::pick) fn world_bounds(&self) -> Aabb {
+    pub(super) fn world_bounds(&self) -> Aabb {
         self.body.world_bounds(&self.placement)
     }
 
     /// Meshes, terrains and planes are surfaces, and the other shapes are solid.
-    pub(in crate::pick) fn touches(&self, body: Body<'_>, placement: &Placement) -> bool {
+    pub(super) fn touches(&self, body: Body<'_>, placement: &Placement) -> bool {
         // The work is done in the body's space.
         let linear = placement.inverse * self.placement.transform.linear();
         let origin = placement.to_local(self.placement.transform.translation());
