@@ -23,7 +23,7 @@ pub const KERF_STATUS_BUFFER_TOO_SMALL: KerfStatus = 6;
 pub const KERF_STATUS_LIMIT_EXCEEDED: KerfStatus = 7;
 /// The allocator refused.
 pub const KERF_STATUS_OUT_OF_MEMORY: KerfStatus = 8;
-/// A batch that is still running holds the object.
+/// An edit came from within a batch that holds the object, on the thread that made that call.
 pub const KERF_STATUS_BUSY: KerfStatus = 9;
 /// A file is damaged or is not of its format.
 pub const KERF_STATUS_BAD_FILE: KerfStatus = 10;

@@ -43,7 +43,7 @@ fn bad_input_is_status_1() {
         ("inspect gone.obj", "gone.obj: it cannot be read"),
         ("inspect o", "not a regular file"),
         ("inspect empty.obj", "it is empty"),
-        ("inspect cube.stl", ".glb, .gltf, .fbx or .obj"),
+        ("inspect cube.stl", "does not read \".stl\" files"),
         ("inspect short.glb --json", "short.glb: it is cut short"),
         ("slice short.obj --plane 0,1,0,0 --out o", "short.obj: line 15"),
         ("slice cube.obj --plane 0,1,0,0 --animation Run --out o", "has no animations"),

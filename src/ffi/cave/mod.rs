@@ -60,9 +60,9 @@ pub unsafe extern "C" fn kerf_cave_get_info(cave: KerfCave, info: *mut KerfCaveI
     })
 }
 
-/// Digs or fills: replaces the samples from `column` and `row` on. What overhangs is left out. To overhang the first column or row, cast a negative
-/// number. Chunks whose meshes this may change are noted for `kerf_cave_take_changed_chunks`. It
-/// allocates, and waits for builds of this cave.
+/// Digs or fills: replaces the samples from `column` and `row` on. What overhangs is left out; to
+/// overhang the first column or row, cast a negative number. Chunks whose meshes this may change
+/// are noted for `kerf_cave_take_changed_chunks`. It allocates, and waits for builds of this cave.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kerf_cave_set_samples(
     cave: KerfCave,
