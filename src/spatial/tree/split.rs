@@ -172,9 +172,10 @@ fn cheapest_plane<S: Simd>(
     used: usize,
     unit: f32,
 ) -> Option<(usize, usize)> {
+    // A ray that enters a subtree meets about the root of its items, as measured on real levels.
     let cost = |extent: &Extent, count: u32| match count {
         0 => f32::INFINITY,
-        _ => extent.area(unit) * count as i32 as f32,
+        _ => extent.area(unit) * (count as i32 as f32).sqrt(),
     };
     let (mut least, mut best) = (f32::INFINITY, None);
     for axis in 0..3 {
