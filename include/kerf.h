@@ -1765,7 +1765,7 @@ typedef uint32_t KerfRole;
 // The allocator refused.
 #define KERF_STATUS_OUT_OF_MEMORY 8
 
-// A batch that is still running holds the object.
+// An edit came from within a batch that holds the object, on the thread that made that call.
 #define KERF_STATUS_BUSY 9
 
 // A file is damaged or is not of its format.
@@ -3210,9 +3210,9 @@ KerfStatus kerf_outlines_destroy(struct KerfOutlines outlines);
 // Reports a cave's size.
 KerfStatus kerf_cave_get_info(struct KerfCave cave, struct KerfCaveInfo *info);
 
-// Digs or fills: replaces the samples from `column` and `row` on. What overhangs is left out. To overhang the first column or row, cast a negative
-// number. Chunks whose meshes this may change are noted for `kerf_cave_take_changed_chunks`. It
-// allocates, and waits for builds of this cave.
+// Digs or fills: replaces the samples from `column` and `row` on. What overhangs is left out; to
+// overhang the first column or row, cast a negative number. Chunks whose meshes this may change
+// are noted for `kerf_cave_take_changed_chunks`. It allocates, and waits for builds of this cave.
 KerfStatus kerf_cave_set_samples(struct KerfCave cave,
                                  uint32_t column,
                                  uint32_t row,

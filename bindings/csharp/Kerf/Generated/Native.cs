@@ -547,7 +547,7 @@ namespace Kerf.Native
         /// </summary>
         public const int KERF_STATUS_OUT_OF_MEMORY = 8;
         /// <summary>
-        ///  A batch that is still running holds the object.
+        ///  An edit came from within a batch that holds the object, on the thread that made that call.
         /// </summary>
         public const int KERF_STATUS_BUSY = 9;
         /// <summary>
@@ -712,9 +712,9 @@ namespace Kerf.Native
         public static extern int kerf_cave_get_info(RawCave cave, RawCaveInfo* info);
 
         /// <summary>
-        ///  Digs or fills: replaces the samples from `column` and `row` on. What overhangs is left out. To overhang the first column or row, cast a negative
-        ///  number. Chunks whose meshes this may change are noted for `kerf_cave_take_changed_chunks`. It
-        ///  allocates, and waits for builds of this cave.
+        ///  Digs or fills: replaces the samples from `column` and `row` on. What overhangs is left out; to
+        ///  overhang the first column or row, cast a negative number. Chunks whose meshes this may change
+        ///  are noted for `kerf_cave_take_changed_chunks`. It allocates, and waits for builds of this cave.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "kerf_cave_set_samples", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int kerf_cave_set_samples(RawCave cave, uint column, uint row, RawGrid* samples);

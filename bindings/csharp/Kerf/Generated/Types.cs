@@ -418,7 +418,7 @@ namespace Kerf
         LimitExceeded = (int)KerfNative.KERF_STATUS_LIMIT_EXCEEDED,
         /// <summary>The allocator refused.</summary>
         OutOfMemory = (int)KerfNative.KERF_STATUS_OUT_OF_MEMORY,
-        /// <summary>A batch that is still running holds the object.</summary>
+        /// <summary>An edit came from within a batch that holds the object, on the thread that made that call.</summary>
         Busy = (int)KerfNative.KERF_STATUS_BUSY,
         /// <summary>A file is damaged or is not of its format.</summary>
         BadFile = (int)KerfNative.KERF_STATUS_BAD_FILE,
