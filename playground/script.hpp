@@ -13,6 +13,7 @@ public:
         play_the_cave();
         play_the_flag();
         play_the_fitting_room();
+        play_the_catwalk();
         return is_passing_;
     }
 
@@ -119,6 +120,18 @@ private:
         expect(garment.stitch_count > 40 && garment.bounds.max[1] > 1.44f, "the sewn garment hangs on the shoulders");
         expect(checked(room.panels[0].cloth.overlap()).inside_particle_count == 0, "the garment is outside the mannequin");
         shoot("fitting-room");
+    }
+
+    void play_the_catwalk() {
+        key(SDLK_5);
+        const auto hem = [&] { return to_vector(game_.catwalk.cape.surface.vertices.back().position); };
+        wait(135);
+        const Vector flying = hem();
+        shoot("catwalk");
+        key(SDLK_SPACE);
+        wait(180);
+        expect(hem().y() < flying.y() && hem().y() < 0.85f, "the cape flies, and comes down again");
+        expect(std::abs(game_.catwalk.skirt.surface.vertices[0].position[1] - 1.04f) < 0.01f, "the skirt stays at the waist");
     }
 
     void expect(bool holds, const char *what) {

@@ -16,6 +16,7 @@
 #include "kerf/compound.hpp"
 #include "kerf/context.hpp"
 #include "kerf/decompose.hpp"
+#include "kerf/dress.hpp"
 #include "kerf/hull.hpp"
 #include "kerf/level.hpp"
 #include "kerf/mass.hpp"

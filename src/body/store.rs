@@ -3,20 +3,14 @@
 use super::compound::{Collider, Compound};
 use super::makeup::{Density, Joint, Makeup, Material, PartFormat};
 use crate::convex::Hull;
-use crate::error::{ensure, error};
 use crate::limits::check_limit;
-use crate::memory::{try_collect, try_with_capacity};
 use crate::mesh::{Attribute, Closure, Layout, Mesh, Winding};
-use crate::record::{Checksum, Reader, Writer, damaged, require};
-use crate::{ErrorKind, Limits, Result};
+use crate::record::{FileKind, Reader, Writer, require};
+use crate::{Limits, Result};
 use glam::Mat4;
 use std::sync::Arc;
 
-const MAGIC: [u8; 4] = *b"KrfC";
-/// Every earlier format must stay readable.
-const FORMAT: u32 = 1;
-/// The magic word, the format, and the length of the whole in words.
-const HEADER_WORDS: usize = 4;
+const FILE: FileKind = FileKind { magic: *b"KrfC", format: 1, name: "compound" };
 /// Stands for no joint, and for no collider.
 const NONE: u32 = u32::MAX;
 
@@ -27,17 +21,12 @@ fn optional(word: u32) -> Option<u32> {
 impl Compound {
     /// Whether some bytes start as a saved compound does.
     pub fn is_saved(bytes: &[u8]) -> bool {
-        bytes.starts_with(&MAGIC)
+        bytes.starts_with(&FILE.magic)
     }
 
     /// All of it, as bytes that later releases load too.
     pub fn save(&self) -> Result<Vec<u8>> {
-        let len = self.saved_len()?;
-        let mut bytes = try_with_capacity(4 * len)?;
-        self.write(len, &mut |words| {
-            bytes.extend(words.iter().flat_map(|word| word.to_le_bytes()))
-        });
-        Ok(bytes)
+        FileKind::to_bytes(self.saved_len()?, |len, sink| self.write(len, sink))
     }
 
     /// How many words it takes.
@@ -45,17 +34,15 @@ impl Compound {
         if self.mesh.closure == Closure::Unknown {
             self.mesh.solid()?;
         }
-        Ok(Writer::run(None, |writer| self.write_body(0, writer))
-            + Checksum::default().words().len())
+        Ok(FileKind::len(|writer| self.write_body(writer)))
     }
 
     /// `len` is from [`Self::saved_len`].
     pub(crate) fn write(&self, len: usize, sink: &mut dyn FnMut(&[u32])) {
-        Writer::run_with_checksum(sink, |writer| self.write_body(len, writer));
+        FILE.write(len, sink, |writer| self.write_body(writer));
     }
 
-    fn write_body(&self, len: usize, writer: &mut Writer) {
-        writer.value(([u32::from_le_bytes(MAGIC), FORMAT], len as u64));
+    fn write_body(&self, writer: &mut Writer) {
         writer.value(self.id);
         self.makeup.save(writer);
         self.mesh.save(writer);
@@ -70,28 +57,7 @@ impl Compound {
     /// The compound that was saved, which cuts to the same bits.
     pub fn load(bytes: &[u8], limits: &Limits) -> Result<Self> {
         crate::fault::point!();
-        check_header(bytes)?;
-        check_limit(bytes.len() as u64, "bytes", limits.max_bytes, "max_bytes")?;
-        let copy;
-        // Kerf builds for little-endian machines only.
-        let words = match bytemuck::try_cast_slice(bytes) {
-            Ok(words) => words,
-            Err(_) => {
-                copy = try_collect(
-                    bytes.len() / 4,
-                    bytes.as_chunks().0.iter().map(|&it| u32::from_le_bytes(it)),
-                )?;
-                &copy[..]
-            }
-        };
-        let read = || {
-            let body = Checksum::strip(words)?.get(HEADER_WORDS..).ok_or_else(damaged)?;
-            Self::read(&mut Reader(body), limits)
-        };
-        read().map_err(|error| match error.kind() {
-            ErrorKind::InvalidArgument => error!(BadFile, "it is no sound compound: {error}"),
-            _ => error,
-        })
+        FILE.read(bytes, limits, |reader| Self::read(reader, limits))
     }
 
     fn read(reader: &mut Reader, limits: &Limits) -> Result<Self> {
@@ -111,32 +77,8 @@ impl Compound {
             Ok(Collider { hull: Arc::new(Hull::load(reader)?), joint, source, is_trimmed })
         })?;
         check_limit(colliders.len() as u64, "colliders", limits.max_nodes, "max_nodes")?;
-        require(reader.0.is_empty())?;
         Ok(Self { colliders, owned_joints, ..Self::new(Arc::new(mesh), Arc::new(makeup), id)? })
     }
-}
-
-/// Refuses what is no compound of this length, before any more of it is read.
-fn check_header(bytes: &[u8]) -> Result<()> {
-    let (len, is_ours) = (bytes.len() as u64, bytes.iter().zip(MAGIC).all(|(&a, b)| a == b));
-    ensure!(is_ours, BadFile, "it is not a saved compound");
-    let Some(header) = bytes.as_chunks::<4>().0.first_chunk::<HEADER_WORDS>() else {
-        return Err(error!(BadFile, "it is cut short: it has only {len} bytes"));
-    };
-    let [_, format, low, high] = header.map(u32::from_le_bytes);
-    ensure!(format > 0, BadFile, "it is damaged: it has format 0");
-    ensure!(
-        format <= FORMAT,
-        Unsupported,
-        "it has format {format}, from a later release; this one reads up to {FORMAT}"
-    );
-    let saved = (u64::from(low) | u64::from(high) << 32).saturating_mul(4);
-    ensure!(
-        saved == len,
-        BadFile,
-        "it is cut short or damaged: it has {len} bytes, but was saved with {saved}"
-    );
-    Ok(())
 }
 
 impl Makeup {

@@ -65,6 +65,7 @@ impl Cloth {
         room.admit_particles(particles as u64)?;
         room.admit(estimate_bytes(vertices, triangles))?;
         let mut cloth = Self::empty(*options, winding);
+        cloth.options.settings.level = 0;
         cloth.reserve([particles, vertices, triangles])?;
         let mut uvs = mesh.attribute(Attribute::Uv(0)).into_iter().flatten();
         for ((origin, &rest), &first) in (0..).zip(mesh.positions()).zip(mesh.try_weld_ids()?) {

@@ -2,11 +2,12 @@
 //! transform and colliders.
 
 use super::collision::Collider;
-use super::drive::{Skin, SkinWeights};
+use super::drive::{Skin, SkinWeights, check_matrix};
 use super::object::{Change, Cloth};
 use super::options::{Material, Settings, check_amount, check_place, check_range, is_amount};
 use super::particles::{MASS_FACTORS, Paint, UNLIMITED};
 use super::room::{Room, SKIN_BYTES};
+use super::ties::Ties;
 use crate::Result;
 use crate::error::{ensure, error};
 use crate::geometry::Transform;
@@ -30,10 +31,14 @@ impl Cloth {
     /// Changes the settings. It is cheap, unless the substep rate changes.
     pub fn set_settings(&mut self, settings: &Settings) -> Result<()> {
         settings.check()?;
+        self.apply_settings(&Settings { level: self.options.settings.level, ..*settings });
+        Ok(())
+    }
+
+    pub(super) fn apply_settings(&mut self, settings: &Settings) {
         let old = std::mem::replace(&mut self.options.settings, *settings);
-        if old.substep_rate != settings.substep_rate {
-            let (ratio, particles) =
-                (old.substep_rate / settings.substep_rate, &mut self.particles);
+        if old.rate() != settings.rate() {
+            let (ratio, particles) = (old.rate() / settings.rate(), &mut self.particles);
             for (previous, now) in particles.previous.iter_mut().zip(&particles.current) {
                 previous.position = now.position - (now.position - previous.position) * ratio;
             }
@@ -41,7 +46,6 @@ impl Cloth {
         } else if old != *settings {
             self.changed(Change::Forces);
         }
-        Ok(())
     }
 
     /// Keeps the cloth outside these colliders and no others, from the next step on.
@@ -66,6 +70,7 @@ impl Cloth {
     /// Puts every particle back where it started, at rest; on a skeleton, where the pose has it.
     /// Edits stay, drags end, and stitches pull shut again.
     pub fn reset(&mut self) {
+        self.take_due_pose();
         self.drive.reset(&mut self.particles, self.options.units_per_meter);
         for stitch in &mut self.surface.stitches {
             stitch.length = self.particles.gap(stitch.ends);
@@ -87,6 +92,7 @@ impl Cloth {
 
     pub(crate) fn set_pinned(&mut self, particles: &[u32], is_pinned: bool) -> Result<()> {
         self.surface.check_particles(particles, "particles")?;
+        self.ties.attachments.remove(particles);
         let mut changed = particles.to_vec();
         changed.retain(|&particle| {
             let data = &mut self.particles.data[particle as usize];
@@ -208,9 +214,10 @@ impl Cloth {
         Ok(())
     }
 
-    /// Frees the cloth from its skeleton.
+    /// Frees the cloth from its skeleton, and from the body that it was dressed on.
     pub fn unbind_skin(&mut self) {
-        self.drive.skin = None;
+        (self.drive.skin, self.ties.wearer) = (None, None);
+        self.ties.pose.clear();
         self.changed(Change::Makeup);
     }
 
@@ -226,7 +233,20 @@ impl Cloth {
         matrix: impl Fn(usize) -> Mat4,
     ) -> Result<()> {
         let no_skin = || error!(InvalidArgument, "the cloth is not bound to a skeleton");
-        if self.drive.skin.as_mut().ok_or_else(no_skin)?.set_pose(count, matrix)? {
+        let skin = self.drive.skin.as_mut().ok_or_else(no_skin)?;
+        let (joints, Ties { wearer, pose, is_pose_due, .. }) =
+            (skin.joint_count as usize, &mut self.ties);
+        let needed = if wearer.is_some() { joints.max(pose.len()) } else { joints };
+        ensure!(count >= needed, "the pose has {count} matrices; the skin has {needed} joints");
+        (0..needed).try_for_each(|joint| check_matrix(&matrix(joint), joint))?;
+        // A culled cloth only keeps the pose, for when it comes back.
+        let is_put_off = self.drive.blend.was_culled && joints <= pose.len();
+        pose.iter_mut().zip(0..needed).for_each(|(kept, joint)| *kept = matrix(joint));
+        *is_pose_due = [is_put_off, true];
+        let set = || {
+            if joints <= pose.len() { skin.set_pose(|at| &pose[at]) } else { skin.set_pose(matrix) }
+        };
+        if (!is_put_off).then(set) == Some(true) {
             self.changed(Change::Forces);
         }
         Ok(())

@@ -18,11 +18,14 @@
 
 mod back_faces;
 mod build;
+mod chains;
 mod collision;
 mod controls;
 mod detail;
+pub mod dress;
 mod drive;
 mod edit;
+mod fastenings;
 mod normals;
 mod object;
 mod options;
@@ -36,8 +39,11 @@ mod solver;
 mod state;
 mod step;
 mod surface;
+mod ties;
+mod view;
 
 pub use build::grid;
+pub use chains::{ChainJoint, ChainOptions, Links};
 pub use collision::{Collider, Overlap, Work};
 pub use detail::Detail;
 pub use drive::SkinWeights;
@@ -50,3 +56,5 @@ pub use render::ClothVertex;
 pub(crate) use render::Shading;
 pub(crate) use room::{Room, estimate_bytes};
 pub(crate) use section::ClothSection;
+pub use ties::BoneCapsule;
+pub(crate) use ties::Group;

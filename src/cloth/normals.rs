@@ -85,7 +85,7 @@ fn add_triangles<S: Simd>(simd: S, surface: &Surface, points: &[Point], normals:
 }
 
 #[inline(always)]
-fn normalise<S: Simd>(simd: S, normals: &mut [Point]) {
+pub(super) fn normalise<S: Simd>(simd: S, normals: &mut [Point]) {
     for block in normals.as_chunks_mut().0 {
         let (sum, kept) = Wide::from_rows(load_block(simd, block));
         let squared = sum.dot(sum);

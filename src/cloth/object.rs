@@ -7,6 +7,7 @@ use super::particles::{Paint, Particle, Particles, Places};
 use super::room::SKIN_BYTES;
 use super::solver::{Makeup, Solver};
 use super::surface::Surface;
+use super::ties::Ties;
 use crate::Result;
 use crate::geometry::{Aabb, Transform};
 use crate::mesh::Winding;
@@ -24,6 +25,7 @@ pub struct Cloth {
     /// These two follow from the parts above: see [`Self::changed`].
     pub(super) solver: Solver,
     pub(super) collision: Collision,
+    pub(super) ties: Ties,
     pub(super) scratch: super::normals::Scratch,
 }
 
@@ -61,6 +63,7 @@ impl Cloth {
             drive: Drive::default(),
             solver: Solver::default(),
             collision: Collision::default(),
+            ties: Ties::default(),
             scratch: Default::default(),
         }
     }
@@ -79,7 +82,7 @@ impl Cloth {
 
     /// Brings all that follows from a change up to date. Every call that makes one ends here.
     pub(super) fn changed(&mut self, change: Change) {
-        let Self { options, surface, particles, drive, solver, collision, scratch } = self;
+        let Self { options, surface, particles, drive, solver, collision, scratch, .. } = self;
         drive.clock.wake();
         let touched = match change {
             Change::Forces => return,
@@ -172,7 +175,7 @@ impl Cloth {
     /// Each particle's velocity within the cloth's space, in the mesh's units a second.
     pub fn velocities(&self) -> impl ExactSizeIterator<Item = Vec3> + Clone {
         let (Particles { current, previous, .. }, count) = (&self.particles, self.particles.len());
-        let rate = self.options.settings.substep_rate;
+        let rate = self.options.settings.rate();
         let both = current[..count].iter().zip(previous);
         both.map(move |(now, before)| (now.position - before.position) * rate)
     }
@@ -234,6 +237,7 @@ impl Cloth {
             + self.drive.bytes()
             + self.solver.bytes()
             + self.collision.bytes()
+            + self.ties.bytes()
             + self.scratch.bytes()
     }
 }

@@ -7,6 +7,11 @@ use crate::record::record;
 use glam::Vec3;
 use std::ops::RangeInclusive;
 
+pub(super) const LEVELS: usize = 4;
+/// What each level of detail divides the substep rate by, down to the least rate.
+const SLOWING: [f32; LEVELS] = [1.0, 2.0, 4.0, 10.0];
+const LEAST_RATE: f32 = 60.0;
+
 /// A fabric, in SI units whatever the mesh's unit. The default is cotton.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -113,6 +118,8 @@ pub struct Settings {
     /// A transform, a pose or a collider whose velocity changes by more than this between two
     /// frames has teleported, in m/s. Default 75.
     pub jump_speed: f32,
+    /// The level of detail, which the cloth keeps itself.
+    pub(crate) level: u32,
 }
 
 record!(Settings: gravity, wind, damping, max_speed, air_density, gust_strength, gust_frequency,
@@ -139,6 +146,7 @@ impl Default for Settings {
             tear_strain: f32::MAX,
             self_collision: false,
             jump_speed: 75.0,
+            level: 0,
         }
     }
 }
@@ -171,9 +179,23 @@ impl Settings {
         check_amount(self.tear_strain, "tear_strain")
     }
 
+    /// Substeps a second at the level of detail.
+    pub(crate) fn rate(&self) -> f32 {
+        (self.substep_rate / SLOWING[self.level as usize]).max(self.substep_rate.min(LEAST_RATE))
+    }
+
     /// Seconds in a substep.
     pub(crate) fn substep(&self) -> f32 {
-        1.0 / self.substep_rate
+        1.0 / self.rate()
+    }
+
+    pub(crate) fn collides_with_itself(&self) -> bool {
+        self.self_collision && self.level < 2
+    }
+
+    /// Whether the cloth's wearer and the layers beneath it are left to its skin.
+    pub(crate) fn is_farthest(&self) -> bool {
+        self.level as usize == LEVELS - 1
     }
 }
 

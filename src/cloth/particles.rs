@@ -35,6 +35,8 @@ pub enum Paint {
     /// How far a particle may sink behind its skinned position, against the normal, in the mesh's
     /// unit. It starts without a limit.
     Backstop,
+    /// A spring towards the skinned position, by its frequency in hertz. It starts at 0.
+    Spring,
 }
 
 /// What the solver does not need in its inner loops.
@@ -43,7 +45,7 @@ pub(crate) struct Particle {
     pub(crate) is_pinned: bool,
     /// Where a reset puts it.
     pub(crate) start: Vec3,
-    pub(crate) paints: [f32; 5],
+    pub(crate) paints: [f32; 6],
     pub(crate) mass: f32,
     /// Whether it is pinned or rides the skin.
     pub(crate) is_held: bool,
@@ -52,7 +54,7 @@ record!(Particle: is_pinned, start, paints);
 
 impl Particle {
     pub(super) fn at(start: Vec3) -> Self {
-        Self { start, paints: [1.0, 1.0, 1.0, UNLIMITED, UNLIMITED], ..Self::default() }
+        Self { start, paints: [1.0, 1.0, 1.0, UNLIMITED, UNLIMITED, 0.0], ..Self::default() }
     }
 
     pub(crate) fn painted(&self, property: Paint) -> f32 {

@@ -2,7 +2,6 @@
 
 use super::normals::{Sums, find_normals};
 use super::object::Cloth;
-use super::points::Point;
 use super::surface::Triangle;
 use glam::{Vec2, Vec3, Vec4};
 
@@ -89,13 +88,6 @@ impl Cloth {
             }
             visit(first, &chunk[..vertices.len()]);
         }
-    }
-
-    /// Runs `work` with each particle's normal.
-    pub(super) fn with_normals(&self, work: impl FnOnce(&[Point])) {
-        let mut sums = self.scratch.0.lock();
-        find_normals(&self.surface, &self.particles.shown, &mut sums.normals);
-        work(&sums.normals);
     }
 
     fn back_faces(&self) -> impl Iterator<Item = &Triangle> {

@@ -11,7 +11,7 @@ pub(super) const PARTICLE_BYTES: u64 = 256;
 /// The same for a triangle, with its constraints.
 const TRIANGLE_BYTES: u64 = 200;
 /// What a skin adds to a particle.
-pub(super) const SKIN_BYTES: u64 = 156;
+pub(super) const SKIN_BYTES: u64 = 160;
 /// The same for a stitch, with its spring.
 pub(super) const STITCH_BYTES: u64 = 80;
 

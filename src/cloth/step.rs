@@ -21,11 +21,19 @@ impl Cloth {
     pub(crate) fn step_within(&mut self, room: &Room, seconds: f32) -> Result<()> {
         crate::fault::point!();
         Self::check_seconds(seconds)?;
-        let Self { options, surface, particles, drive, solver, collision, .. } = self;
+        if self.drive.blend.is_culled {
+            return Ok(());
+        }
+        self.ties.attachments.aim(&mut self.drive);
+        if self.drive.blend.was_culled {
+            self.resume();
+        }
+        let Self { options, surface, particles, drive, solver, collision, ties, .. } = self;
         let settings = &options.settings;
         let timing = drive.clock.plan(seconds, settings);
         if timing.substeps > 0 {
-            collision.admit(room, surface, settings.self_collision)?;
+            ties.lend_colliders(!settings.is_farthest(), &drive.space.to, collision);
+            collision.admit(room, surface, settings.collides_with_itself())?;
         }
         let was_asleep = drive.clock.is_asleep();
         drive.clock.accept(&timing);
@@ -33,7 +41,9 @@ impl Cloth {
             let support = collision.support_motion(&drive.space.to, &timing, particles);
             let advance = drive.advance(&timing, options, particles, support);
             let is_disturbed = collision.observe(options, surface, particles, &advance);
-            if is_disturbed || advance.is_stirring || solver.is_busy(options) {
+            let is_far = settings.is_farthest() && ties.wearer.is_some();
+            let is_blending = drive.blend.approach(is_far, timing.simulated as f32);
+            if is_disturbed || is_blending || advance.is_stirring || solver.is_busy(options) {
                 drive.clock.wake();
             }
             if drive.clock.is_asleep() {
@@ -48,6 +58,7 @@ impl Cloth {
         if timing.substeps > 0 && !self.is_asleep() {
             Editor::new(self, *room).tear();
         }
+        self.ties.layer.show(&self.surface, &self.particles, &self.drive.space.to);
         Ok(())
     }
 
@@ -63,6 +74,7 @@ impl Cloth {
             solver.integrate(&forces, surface, particles, settings, &drive.clock);
             is_sewing = is_sewing && solver.pull_stitches(surface, particles, options);
             drive.pins.place(fraction, settings.substep(), particles);
+            drive.spring(fraction, settings.substep(), particles);
             let kept_travel = collision
                 .undo_knots(|stride| drive.ease_to_modelled_shape(stride, surface, particles));
             solver.solve(settings, scale, &mut particles.current, collision.pressed_blocks());

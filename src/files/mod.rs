@@ -20,6 +20,7 @@ mod text;
 
 pub use compound::read_compound;
 pub use format::Format;
+pub use gltf::Player;
 pub use gltf::{ReadBuffer, encode_glb};
 pub use heightmap::{Heightmap, HeightmapOptions, RawSample, read_heightmap};
 pub use level::read_level;

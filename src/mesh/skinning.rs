@@ -46,12 +46,12 @@ impl<S: Simd> LaneMatrix<S> {
 
     #[inline(always)]
     pub(crate) fn point(&self, point: Vec3) -> Vec3 {
-        self.apply(point, 1.0)
+        Vec3::from_slice(&*self.apply(point, 1.0))
     }
 
     #[inline(always)]
     pub(crate) fn vector(&self, vector: Vec3) -> Vec3 {
-        self.apply(vector, 0.0)
+        Vec3::from_slice(&*self.apply(vector, 0.0))
     }
 
     #[inline(always)]
@@ -61,12 +61,12 @@ impl<S: Simd> LaneMatrix<S> {
     }
 
     #[inline(always)]
-    fn apply(&self, Vec3 { x, y, z }: Vec3, w: f32) -> Vec3 {
+    pub(crate) fn apply(&self, Vec3 { x, y, z }: Vec3, w: f32) -> f32x4<S> {
         let [first, second] = self.0;
         let sum = first * f32x8::from_slice(first.simd, &[x, x, x, x, y, y, y, y])
             + second * f32x8::from_slice(first.simd, &[z, z, z, z, w, w, w, w]);
         let (low, high) = sum.split();
-        Vec3::from_slice(&(low + high).to_array())
+        low + high
     }
 }
 

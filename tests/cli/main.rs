@@ -3,6 +3,7 @@
 #![cfg(feature = "cli")]
 
 mod drape;
+mod dress;
 mod fbx;
 mod fracture;
 mod frame;

@@ -4,14 +4,17 @@
 
 mod bad_input;
 mod blades;
+mod chains;
 mod closed_forms;
 mod cutting;
 mod drawing;
+mod dressing;
 mod frames;
 mod limits;
 mod meshes;
 mod motion;
 mod picking;
+mod proxies;
 mod sequences;
 mod sewing;
 mod skins;

@@ -4,6 +4,7 @@
 
 mod budget;
 mod characters;
+mod dressed;
 mod friction;
 mod garments;
 mod host;

@@ -14,12 +14,20 @@ inline Result<> step(Handles<KerfCloth> cloths, float seconds) {
     return Result<>(kerf_cloth_step(cloths.data(), cloths.size(), seconds));
 }
 
+/// Each cloth stays outside those before it. A group of one is none.
+inline Result<> set_group(Handles<KerfCloth> cloths) {
+    return Result<>(kerf_cloth_set_group(cloths.data(), cloths.size()));
+}
+
 class Cloth : public Owner<KerfCloth, kerf_cloth_destroy>, public VertexSource<Cloth> {
 public:
     using Owner::Owner;
 
     static Result<Cloth> create(KerfContext context, const KerfClothDesc &desc) {
         return detail::create<Cloth>(kerf_cloth_create, context, &desc);
+    }
+    static Result<Cloth> create_chains(KerfContext context, const KerfChainsDesc &desc) {
+        return detail::create<Cloth>(kerf_cloth_create_chains, context, &desc);
     }
 
     Result<KerfClothInfo> info() const {
@@ -46,7 +54,21 @@ public:
         return Result<>(kerf_cloth_teleport(handle(), &transform));
     }
     Result<> reset() { return Result<>(kerf_cloth_reset(handle())); }
+    Result<> set_blend(float weight, float max_distance_scale = 1) {
+        return Result<>(kerf_cloth_set_blend(handle(), weight, max_distance_scale));
+    }
+    Result<> set_view(float distance, bool is_visible = true) {
+        return Result<>(kerf_cloth_set_view(handle(), distance, is_visible));
+    }
 
+    /// Pins the particles inside a collider to its transform.
+    Result<> attach(KerfCollider volume) {
+        return Result<>(kerf_cloth_attach(handle(), volume, nullptr, 0));
+    }
+    Result<> attach(KerfCollider holder, Span<const uint32_t> particles) {
+        if (particles.size() == 0) return {};
+        return Result<>(kerf_cloth_attach(handle(), holder, particles.data(), particles.size()));
+    }
     Result<> set_pinned(Span<const uint32_t> particles, bool pinned = true) {
         return Result<>(
             kerf_cloth_set_pinned(handle(), particles.data(), particles.size(), pinned));
@@ -107,6 +129,11 @@ public:
     Result<> read_data(KerfClothData table, const Buffer &out) const {
         return Result<>(kerf_cloth_read_data(handle(), table, &out));
     }
+    /// Gives how many joints its chains have.
+    Result<uint32_t> read_chains(Strided<KerfChainPose> out) const {
+        return detail::get<uint32_t>(kerf_cloth_read_chains, handle(), out.data(), out.size(),
+                                     out.stride());
+    }
 
     /// `numbers` holds one for each element, or two for an edge.
     Result<> remove(KerfClothElement element, Span<const uint32_t> numbers) {
@@ -161,6 +188,16 @@ public:
     using VertexSource::read_vertices;
     Result<> read_vertices(Span<const KerfVertexBuffer> buffers) const {
         return Result<>(kerf_cloth_detail_read_vertices(handle(), buffers.data(), buffers.size()));
+    }
+    /// Parts it where its cloth was cut, and gives its counts.
+    Result<KerfClothDetailInfo> follow_cuts() const {
+        return detail::get_sized<KerfClothDetailInfo>(kerf_cloth_detail_follow_cuts, handle());
+    }
+    Result<> read_indices(const Buffer &out) const {
+        return Result<>(kerf_cloth_detail_read_indices(handle(), &out));
+    }
+    Result<> read_origins(const Buffer &out) const {
+        return Result<>(kerf_cloth_detail_read_origins(handle(), &out));
     }
 };
 

@@ -33,6 +33,15 @@ struct ClothSkinDesc : KerfClothSkinDesc {
     }
 };
 
+struct ChainsDesc : KerfChainsDesc {
+    ChainsDesc() noexcept : KerfChainsDesc{} { kerf_chains_desc_init(this, sizeof *this); }
+
+    void set_joints(Kept<Span<const KerfChainJoint>> given) noexcept {
+        joints = given.data();
+        joint_count = given.size();
+    }
+};
+
 struct ClothSewDesc : KerfClothSewDesc {
     ClothSewDesc() noexcept : KerfClothSewDesc{} { kerf_cloth_sew_desc_init(this, sizeof *this); }
 

@@ -65,13 +65,7 @@ public:
                                         uint64_t{bytes.size()});
     }
     Result<std::vector<uint8_t>> save() const {
-        uint64_t size = 0;
-        KerfStatus status = kerf_compound_save(handle(), nullptr, 0, &size);
-        std::vector<uint8_t> bytes(static_cast<size_t>(size));
-        if (status == KERF_STATUS_OK) {
-            status = kerf_compound_save(handle(), bytes.data(), bytes.size(), &size);
-        }
-        return {status, std::move(bytes)};
+        return detail::get_bytes(kerf_compound_save, handle());
     }
 
     Result<KerfCompoundInfo> info() const {

@@ -86,6 +86,17 @@ Result<T> create(Function function, Arguments... arguments) {
     return {status, T(output)};
 }
 
+/// Counts, then fills, for a function that ends in bytes, their capacity and their size.
+template <class Function, class Handle>
+Result<std::vector<uint8_t>> get_bytes(Function function, Handle handle) {
+    uint64_t size = 0;
+    KerfStatus status = function(handle, nullptr, 0, &size);
+    std::vector<uint8_t> bytes(static_cast<size_t>(size));
+    if (status == KERF_STATUS_OK) status = function(handle, bytes.data(), bytes.size(), &size);
+    bytes.resize(static_cast<size_t>(size));
+    return {status, std::move(bytes)};
+}
+
 /// Counts, then fills, through `fill(array, capacity, &count)`.
 template <class T, class Fill>
 Result<std::vector<T>> list(Fill fill) {

@@ -77,7 +77,19 @@ impl Job {
 
     pub fn read_model(&mut self, path: &Path) -> Result<Model> {
         let moment = self.moment.clone();
-        let moment = moment.as_ref().map(|(name, seconds)| (name.as_str(), *seconds));
+        self.read_model_at(path, moment.as_ref().map(|(name, seconds)| (name.as_str(), *seconds)))
+    }
+
+    /// What `--animation` names.
+    pub fn animation(&self) -> Option<&str> {
+        self.moment.as_ref().map(|(name, _)| name.as_str())
+    }
+
+    pub fn read_model_at_rest(&mut self, path: &Path) -> Result<Model> {
+        self.read_model_at(path, None)
+    }
+
+    fn read_model_at(&mut self, path: &Path, moment: Option<(&str, f64)>) -> Result<Model> {
         let model =
             self.read_scene(path, |file, options| files::read_model_from(file, options, moment))?;
         model.warnings.iter().for_each(|it| self.warn(format!("{}: {it}", path.display())));
@@ -107,7 +119,9 @@ impl Job {
 
     /// A line for standard error, if the command succeeds.
     pub fn warn(&mut self, message: String) {
-        self.warnings.push(message);
+        if !self.warnings.contains(&message) {
+            self.warnings.push(message);
+        }
     }
 
     /// Writes a file, and the folders above it, if the command succeeds.

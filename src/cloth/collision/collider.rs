@@ -8,11 +8,13 @@ use crate::cloth::options::check_place;
 use crate::cloth::points::Point;
 use crate::convex::Hull;
 use crate::error::{ensure, error};
+use crate::geometry::lanes::with_lanes;
+use crate::geometry::wide::Wide;
 use crate::geometry::{MAX_COORDINATE, Plane, Random, Transform, check_points};
 use crate::memory::{heap_bytes, try_reserve_exact};
 use crate::mesh::Mesh;
 use crate::pick::{Shared, Terrain};
-use glam::{Mat3, Mat4, Vec3};
+use glam::{DVec3, Mat3, Mat4, Vec3};
 use parking_lot::{RwLock, RwLockReadGuard};
 use std::sync::Arc;
 
@@ -30,6 +32,7 @@ pub(super) enum Shape {
     Terrain(Arc<Shared<Terrain>>),
 }
 
+#[derive(Clone)]
 pub(super) struct State {
     pub(super) shape: Shape,
     /// A hash of the shape as it was made, by which a saved state knows it again.
@@ -202,6 +205,27 @@ impl Collider {
         state.deform("the posed positions", |State { skin, staged, .. }| {
             skin.as_mut().ok_or_else(no_skin)?.apply(count, matrix, sized(staged, vertex_count)?)
         })
+    }
+
+    /// Another collider that is as this one is now.
+    pub(crate) fn twin(&self) -> Self {
+        Self(Arc::new(RwLock::new(self.state().clone())))
+    }
+
+    pub(crate) fn transform(&self) -> Transform {
+        self.state().transform
+    }
+
+    /// Whether a point of its own space lies within the shape that it was made with.
+    pub(crate) fn holds(&self, point: DVec3) -> Result<bool> {
+        match &self.state().shape {
+            Shape::Solid(solid) => {
+                Ok(with_lanes!(simd => solid.distances(Wide::splat(simd, point.as_vec3())).0[0])
+                    <= 0.0)
+            }
+            Shape::Triangles(mesh) => Ok(mesh.encloses(point)),
+            Shape::Terrain(_) => Err(error!(InvalidArgument, "a terrain is no volume to pin in")),
+        }
     }
 
     pub(super) fn state(&self) -> RwLockReadGuard<'_, State> {

@@ -59,28 +59,47 @@ pub(crate) struct Collision {
 }
 
 impl Collision {
+    /// Replaces the host's colliders.
     pub(crate) fn set_colliders(&mut self, colliders: &[Collider]) {
+        self.replace(colliders, false);
+    }
+
+    /// Replaces those that the cloth's ties give it.
+    pub(crate) fn set_own_colliders(&mut self, colliders: &[Collider]) {
+        let mut own = self.colliders.iter().filter(|it| it.is_own);
+        let is_next = |given: &Collider| own.next().is_some_and(|it| it.collider.is(given));
+        if !(colliders.iter().all(is_next) && own.next().is_none()) {
+            self.replace(colliders, true);
+        }
+    }
+
+    fn replace(&mut self, colliders: &[Collider], are_own: bool) {
         let count = self.colliders.len();
-        self.colliders.retain(|own| colliders.iter().any(|collider| collider.is(&own.collider)));
+        self.colliders
+            .retain(|old| old.is_own != are_own || colliders.iter().any(|it| it.is(&old.collider)));
         if self.colliders.len() < count {
             // Contacts name colliders by their places.
             self.forget_contacts();
             self.supports.clear();
             self.has_lost_one = true;
         }
-        colliders.iter().for_each(|collider| self.add(collider, self.colliders.len()));
+        colliders.iter().for_each(|collider| self.add(collider, are_own, self.colliders.len()));
     }
 
     /// Takes on the colliders of a cloth that is merged into this one, or that this one left.
-    pub(crate) fn adopt(&mut self, other: &Self) {
+    /// Unless it `has_the_ties` too, all count as the host's.
+    pub(crate) fn adopt(&mut self, other: &Self, has_the_ties: bool) {
         let known = self.colliders.len();
-        other.colliders.iter().for_each(|theirs| self.add(&theirs.collider, known));
+        other
+            .colliders
+            .iter()
+            .for_each(|theirs| self.add(&theirs.collider, has_the_ties && theirs.is_own, known));
     }
 
     /// Adds a collider, unless it is among the first `known`.
-    fn add(&mut self, collider: &Collider, known: usize) {
+    fn add(&mut self, collider: &Collider, is_own: bool, known: usize) {
         if !self.colliders[..known].iter().any(|own| own.collider.is(collider)) {
-            self.colliders.push(SweptCollider::new(collider));
+            self.colliders.push(SweptCollider::new(collider, is_own));
         }
     }
 
@@ -107,7 +126,10 @@ impl Collision {
     fn needs(&self, has_self_collision: bool) -> [bool; 3] {
         let shapes = || self.colliders.iter().map(|collider| &collider.shape);
         let has_meshes = shapes().any(|shape| !matches!(shape, Shape::Solid(_)));
-        let has_curves = shapes().any(|shape| !matches!(shape, Shape::Solid(it) if it.is_flat()));
+        // The cloth's own stand off by what shows between particles, so they need meet no edge.
+        let mut of_host = self.colliders.iter().filter(|it| !it.is_own);
+        let has_curves =
+            of_host.any(|it| !matches!(it.shape, Shape::Solid(solid) if solid.is_flat()));
         [has_meshes, has_curves, has_self_collision]
     }
 
@@ -186,13 +208,13 @@ impl Collision {
     ) -> bool {
         let mut is_disturbed = std::mem::take(&mut self.has_lost_one);
         self.work = Work::default();
-        if self.colliders.is_empty() && !options.settings.self_collision {
+        if self.colliders.is_empty() && !options.settings.collides_with_itself() {
             if !self.faces.rest.is_empty() {
                 *self = Self::default();
             }
             return is_disturbed;
         }
-        self.fit(surface, options.settings.self_collision);
+        self.fit(surface, options.settings.collides_with_itself());
         let response = Response::new(options, &self.faces, advance);
         if std::mem::replace(&mut self.response, response).thickness != response.thickness
             || advance.is_displaced

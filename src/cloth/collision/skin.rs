@@ -20,6 +20,7 @@ struct Bound {
 
 /// Only what moves the positions: art splits about half of its vertices for their normals and UVs,
 /// and leaves most weights zero.
+#[derive(Clone)]
 pub(super) struct Skin {
     bound: Vec<Bound>,
     influences: Vec<(u32, f32)>,

@@ -30,6 +30,8 @@ pub(super) enum Change {
 #[derive(Clone)]
 pub(super) struct SweptCollider {
     pub(super) collider: Collider,
+    /// Whether the cloth's ties gave it, and not the host.
+    pub(super) is_own: bool,
     pub(super) fingerprint: u64,
     pub(super) shape: Shape,
     track: Track,
@@ -48,10 +50,11 @@ pub(super) struct SweptCollider {
 }
 
 impl SweptCollider {
-    pub(super) fn new(collider: &Collider) -> Self {
+    pub(super) fn new(collider: &Collider, is_own: bool) -> Self {
         let state = collider.state();
         Self {
             collider: collider.clone(),
+            is_own,
             fingerprint: state.fingerprint,
             shape: state.shape.clone(),
             track: Track::default(),

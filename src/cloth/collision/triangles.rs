@@ -10,9 +10,10 @@ use crate::geometry::lanes::with_lanes;
 use crate::geometry::wide::{LANES, Wide, bits, each, lanes_of};
 use crate::memory::{heap_bytes, try_collect};
 use crate::record::{Reader, Writer};
+use crate::spatial::inside::winding_number;
 use crate::spatial::tree::{Passage, Passenger, Tree};
 use fearless_simd::{f32x4, prelude::*};
-use glam::{DAffine3, Vec3};
+use glam::{DAffine3, DVec3, Vec3};
 use std::ops::Range;
 
 /// A mesh as it was given.
@@ -53,6 +54,16 @@ impl Triangles {
 
     pub(super) fn bounds(&self) -> Aabb {
         self.tree.bounds()
+    }
+
+    pub(super) fn encloses(&self, point: DVec3) -> bool {
+        let (column, mut winding) =
+            (Aabb { min: point.as_vec3(), max: point.as_vec3().with_z(f32::MAX) }, 0);
+        let corners =
+            |at: usize| self.corners.each_ref().map(|it| self.vertices[it[at] as usize].position);
+        self.tree
+            .visit_overlapping(&column, |leaf| winding += winding_number(leaf.map(corners), point));
+        winding != 0
     }
 
     /// Points from all over the mesh, among `vertices`.

@@ -49,7 +49,7 @@ impl Timing {
 
 impl Clock {
     pub(crate) fn plan(&self, seconds: f32, settings: &Settings) -> Timing {
-        let substep = 1.0 / f64::from(settings.substep_rate);
+        let substep = 1.0 / f64::from(settings.rate());
         let (given, taken) = (f64::from(seconds), f64::from(seconds.min(settings.max_step)));
         let substeps = libm::ceil((taken - self.lead) / substep - SAME_TIME).max(0.0);
         let (simulated, elapsed) = (substeps * substep, self.waited + given);
@@ -71,7 +71,7 @@ impl Clock {
 
     pub(crate) fn pass(&mut self, substeps: u32, settings: &Settings) {
         self.substeps += u64::from(substeps);
-        self.seconds += f64::from(substeps) / f64::from(settings.substep_rate);
+        self.seconds += f64::from(substeps) / f64::from(settings.rate());
     }
 
     pub(crate) fn is_asleep(&self) -> bool {

@@ -1,6 +1,7 @@
 //! Turns what the host did since the last step into even motion through the substeps. A jump or
 //! a hitch is made up at once, by carrying the cloth along with what holds it.
 
+use super::blend::Blend;
 use super::clock::{Clock, Timing};
 use super::jumps::{Continuity, JumpDetector, Landmarks};
 use super::pins::{Pin, Pins};
@@ -27,6 +28,7 @@ pub(crate) struct Drive {
     pub(crate) space: Space,
     pub(crate) skin: Option<Skin>,
     pub(crate) pins: Pins,
+    pub(crate) blend: Blend,
 }
 
 /// What the host's motion means for one step.
@@ -92,6 +94,11 @@ impl Drive {
         self.skin.as_ref().map_or(1.0, |skin| skin.scales[1])
     }
 
+    /// Whether a skin holds the whole cloth.
+    pub(crate) fn is_worn(&self) -> bool {
+        self.skin.as_ref().is_some_and(|skin| holds_cloth(skin, &self.pins))
+    }
+
     /// Catches up with which particles are held, and with their paint.
     pub(crate) fn follow(&mut self, surface: &Surface, particles: &Particles) {
         self.pins.follow(surface, particles);
@@ -104,11 +111,14 @@ impl Drive {
     /// Starts again, with the particles where they started or where the pose has them.
     pub(crate) fn reset(&mut self, particles: &mut Particles, unit: f32) {
         self.rest_on_skin(particles, unit);
-        self.skin.iter_mut().for_each(Skin::forget_motion);
         self.pins.drags.clear();
-        for pin in &mut self.pins.held {
-            *pin = Pin::resting(pin.particle, particles.shown[pin.particle as usize].position);
-        }
+        self.start_again(|pin| particles.shown[pin.particle as usize].position);
+    }
+
+    /// Forgets all motion, with each pin at rest at this place.
+    pub(super) fn start_again(&mut self, place: impl Fn(&Pin) -> Vec3) {
+        self.skin.iter_mut().for_each(Skin::forget_motion);
+        self.pins.held.iter_mut().for_each(|pin| *pin = Pin::resting(pin.particle, place(pin)));
         self.pins.detector = JumpDetector::default();
         (self.clock, self.space) = (Clock::default(), Space::at(self.space.to));
     }
@@ -120,7 +130,7 @@ impl Drive {
     }
 
     /// Sends the particles that ride the skin to the pose.
-    fn aim_riders(&mut self, particles: &Particles) {
+    pub(super) fn aim_riders(&mut self, particles: &Particles) {
         let Some(skin) = &self.skin else { return };
         for pin in &mut self.pins.held {
             if !particles.data[pin.particle as usize].is_pinned {
@@ -203,7 +213,7 @@ impl Drive {
             scales,
             is_stirring: has_turned || is_hurried || carry.is_some() || motion != Motion::default(),
             is_hurried,
-            is_worn: self.skin.as_ref().is_some_and(|skin| holds_cloth(skin, &self.pins)),
+            is_worn: self.is_worn(),
             carried_travel,
         }
     }
@@ -297,13 +307,29 @@ impl Drive {
         is_wanted: impl Fn(usize) -> bool,
     ) {
         if let Some(skin) = &self.skin {
-            with_lanes!(simd => skin.limit(simd, [fraction, scale], particles, &is_wanted));
+            let [freedom, sinking] = self.blend.factors();
+            with_lanes!(simd => skin.limit(simd, [fraction, scale, freedom, sinking], particles, &is_wanted));
+        }
+    }
+
+    /// Pulls the particles by their painted springs.
+    pub(crate) fn spring(&self, fraction: f32, substep: f32, particles: &mut Particles) {
+        if let Some(skin) = &self.skin {
+            with_lanes!(simd => skin.spring(simd, [fraction, substep], particles));
         }
     }
 
     /// Shows the cloth at the host's time, with the held particles exactly where the host has them.
     pub(crate) fn show(&mut self, particles: &mut Particles, settings: &Settings) {
-        particles.show((self.clock.lead as f32 * settings.substep_rate).clamp(0.0, 1.0));
+        particles.show((self.clock.lead as f32 * settings.rate()).clamp(0.0, 1.0));
+        if let Some(skin) = self.skin.as_ref().filter(|_| self.blend.weight < 1.0) {
+            let bound = particles.shown.iter_mut().zip(&skin.bindings).enumerate();
+            for (at, (point, _)) in bound.filter(|(_, (_, binding))| binding.influences[0].1 > 0.0)
+            {
+                let skinned = skin.anchor(at).to;
+                point.position = skinned + (point.position - skinned) * self.blend.weight;
+            }
+        }
         self.aim_riders(particles);
         for pin in &self.pins.held {
             particles.shown[pin.particle as usize].position = pin.to;

@@ -6,7 +6,7 @@ use super::weights::{MAX_INFLUENCES, MAX_JOINTS, SkinWeights};
 use crate::Result;
 use crate::cloth::normals::find_normals;
 use crate::cloth::particles::{Paint, Particles, UNLIMITED};
-use crate::cloth::points::{TINY, load_block, store_block};
+use crate::cloth::points::{Point, TINY, load_block, store_block};
 use crate::cloth::surface::Surface;
 use crate::error::ensure;
 use crate::geometry::lanes::with_lanes;
@@ -17,11 +17,15 @@ use crate::mesh::skinning::{LaneMatrix, blend_joints};
 use crate::record::record;
 use fearless_simd::{f32x8, prelude::*};
 use glam::{DAffine3, Mat3, Mat4, Vec3};
+use std::borrow::Borrow;
 
 /// Cloth follows a skeleton's size between these factors.
 const SCALES: std::ops::RangeInclusive<f32> = 1e-3..=1e3;
 /// A size that differs by less than this share is the same but for rounding.
 const SAME_SCALE: f32 = 1e-4;
+
+/// In hertz. A stiffer spring is rigid at any substep rate.
+const STIFFEST: f32 = 1e8;
 
 /// A particle in the bind pose.
 #[derive(Clone, Copy, Default)]
@@ -59,7 +63,25 @@ struct Block {
     normals: Vectors,
     max_distances: Row,
     backstops: Row,
+    /// The squares of the springs' angular frequencies.
+    springs: Row,
     has_limits: bool,
+    has_springs: bool,
+}
+
+impl Block {
+    /// Where they are with this share of the step left, seen from `origin`.
+    #[inline(always)]
+    fn anchors<S: Simd>(&self, left: f32x8<S>, origin: Wide<S>) -> Wide<S> {
+        let end = self.end.load(left.simd);
+        (end - origin) - (end - self.start.load(left.simd)) * left
+    }
+}
+
+/// No factor makes a limit where there is none.
+#[inline(always)]
+fn scaled<S: Simd>(limits: f32x8<S>, factor: f32) -> f32x8<S> {
+    limits.simd_lt(UNLIMITED).select(limits * factor, limits)
 }
 
 #[derive(Clone, Default)]
@@ -164,11 +186,14 @@ impl Skin {
     /// Catches up with the particles' paint.
     pub(crate) fn follow_paint(&mut self, particles: &Particles) {
         for (block, particles) in self.blocks.iter_mut().zip(particles.data.chunks(LANES)) {
-            block.has_limits = false;
+            (block.has_limits, block.has_springs) = (false, false);
             for (lane, data) in particles.iter().enumerate() {
                 let limits = [Paint::MaxDistance, Paint::Backstop].map(|paint| data.painted(paint));
                 [block.max_distances[lane], block.backstops[lane]] = limits;
                 block.has_limits |= !data.is_held && limits.iter().any(|&it| it < UNLIMITED);
+                let frequency = std::f32::consts::TAU * data.painted(Paint::Spring).min(STIFFEST);
+                block.springs[lane] = frequency * frequency;
+                block.has_springs |= frequency > 0.0;
             }
         }
     }
@@ -225,16 +250,10 @@ impl Skin {
     }
 
     /// Moves the anchors and their normals to a pose, and says whether any anchor moved.
-    pub(crate) fn set_pose(
-        &mut self,
-        count: usize,
-        matrix: impl Fn(usize) -> Mat4,
-    ) -> Result<bool> {
-        let needed = self.joint_count as usize;
-        ensure!(count >= needed, "the pose has {count} matrices; the skin has {needed} joints");
-        (0..needed).try_for_each(|joint| check_matrix(&matrix(joint), joint))?;
+    pub(crate) fn set_pose<M: Borrow<Mat4>>(&mut self, matrix: impl Fn(usize) -> M) -> bool {
         let size = |&(joint, share): &(u16, f32)| {
-            let volume = Mat3::from_mat4(matrix(joint.into())).as_dmat3().determinant().abs();
+            let volume =
+                Mat3::from_mat4(*matrix(joint.into()).borrow()).as_dmat3().determinant().abs();
             share * libm::cbrt(volume) as f32
         };
         if !self.shares.is_empty() {
@@ -244,23 +263,36 @@ impl Skin {
                 [1.0, self.scales[0]].into_iter().find(|it| (scale / it - 1.0).abs() < SAME_SCALE);
             self.scales[0] = same.unwrap_or(scale);
         }
-        Ok(with_lanes!(simd => self.skin(simd, &matrix)))
+        with_lanes!(simd => self.skin(simd, &matrix))
     }
 
     #[inline(always)]
-    fn skin<S: Simd>(&mut self, simd: S, matrix: &impl Fn(usize) -> Mat4) -> bool {
-        let mut has_moved = false;
+    fn skin<S: Simd, M: Borrow<Mat4>>(&mut self, simd: S, matrix: &impl Fn(usize) -> M) -> bool {
+        let (far, mut has_moved) = (Wide::splat(simd, Vec3::splat(MAX_COORDINATE)), false);
         for (block, bindings) in self.blocks.iter_mut().zip(self.bindings.chunks(LANES)) {
-            for (lane, binding) in bindings.iter().enumerate() {
+            // A point's fourth number says whether the skeleton moves it.
+            let [mut places, mut normals] = [[Point::default(); LANES]; 2];
+            for ((binding, place), normal) in bindings.iter().zip(&mut places).zip(&mut normals) {
                 let influences =
                     binding.used().map(|&(joint, weight)| (matrix(joint.into()), weight));
                 let Some(sum) = blend_joints(LaneMatrix::zero(simd), influences) else { continue };
-                let far = Vec3::splat(MAX_COORDINATE);
-                let position = sum.point(binding.position).clamp(-far, far);
-                has_moved |= block.to.get(lane) != position;
-                block.to.set(lane, position);
-                block.normals.set(lane, sum.vector(binding.normal).normalize_or(binding.normal));
+                place.store(sum.apply(binding.position, 1.0));
+                normal.store(sum.apply(binding.normal, 0.0));
+                normal.inverse_mass = 1.0;
             }
+            let (normal, flag) = Wide::from_rows(load_block(simd, &normals));
+            let place = Wide::from_rows(load_block(simd, &places))
+                .0
+                .least(far)
+                .most(far * f32x8::splat(simd, -1.0));
+            let (old, squared) = (block.to.load(simd), normal.dot(normal));
+            let place = Wide::select(flag.simd_gt(0.0), place, old);
+            has_moved |=
+                !(place.x.simd_eq(old.x) & place.y.simd_eq(old.y) & place.z.simd_eq(old.z))
+                    .all_true();
+            let is_usable = squared.simd_gt(TINY) & squared.simd_le(f32::MAX);
+            let normal = Wide::select(is_usable, normal.unit(TINY), block.normals.load(simd));
+            (block.to, block.normals) = (Vectors::of(place), Vectors::of(normal));
         }
         has_moved
     }
@@ -284,13 +316,33 @@ impl Skin {
         });
     }
 
+    /// Draws the free particles towards their anchors, by one substep of their springs.
+    #[inline(always)]
+    pub(crate) fn spring<S: Simd>(
+        &self,
+        simd: S,
+        [fraction, substep]: [f32; 2],
+        particles: &mut Particles,
+    ) {
+        let (left, origin) =
+            (f32x8::splat(simd, 1.0 - fraction), Wide::splat(simd, particles.origin));
+        let blocks = self.blocks.iter().zip(particles.current.as_chunks_mut::<LANES>().0);
+        for (block, points) in blocks.filter(|it| it.0.has_springs) {
+            let (position, inverse_mass) = Wide::from_rows(load_block(simd, points));
+            let stiffness = row(simd, &block.springs) * (substep * substep);
+            let pull = (block.anchors(left, origin) - position) * (stiffness / (stiffness + 1.0));
+            let moved = Wide::select(inverse_mass.simd_gt(0.0), position + pull, position);
+            store_block(points, moved.to_rows(inverse_mass));
+        }
+    }
+
     /// Pushes the free particles of the wanted blocks out of their backstops, then pulls them
-    /// within their distances.
+    /// within their distances. The last two numbers multiply those distances, and the backstops.
     #[inline(always)]
     pub(crate) fn limit<S: Simd>(
         &self,
         simd: S,
-        [fraction, scale]: [f32; 2],
+        [fraction, scale, freedom, sinking]: [f32; 4],
         particles: &mut Particles,
         is_wanted: &impl Fn(usize) -> bool,
     ) {
@@ -303,16 +355,15 @@ impl Skin {
                 continue;
             }
             let (position, inverse_mass) = Wide::from_rows(load_block(simd, points));
-            let end = block.end.load(simd);
-            let offset = position - ((end - origin) - (end - block.start.load(simd)) * left);
+            let offset = position - block.anchors(left, origin);
 
-            let depth = row(simd, &block.backstops) * scale + radius;
+            let depth = scaled(row(simd, &block.backstops), scale * sinking) + radius;
             let from_center = offset + block.normals.load(simd) * depth;
             let distance = (from_center.dot(from_center) + TINY).sqrt();
             let push = from_center * ((radius - distance).max(zero) / distance);
             let offset = offset + push;
             let distance = (offset.dot(offset) + TINY).sqrt();
-            let excess = distance - row(simd, &block.max_distances) * scale;
+            let excess = distance - scaled(row(simd, &block.max_distances), scale * freedom);
             let pull = offset * (excess.max(zero) / distance);
             let moved = Wide::select(inverse_mass.simd_gt(0.0), position + (push - pull), position);
             store_block(points, moved.to_rows(inverse_mass));

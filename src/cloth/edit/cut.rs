@@ -250,6 +250,7 @@ impl Editor<'_> {
             skin.push(skin.bindings[at], skin.anchor(at));
         }
         cloth.drive.pins.inherit(copy, particle);
+        cloth.ties.attachments.inherit(copy, particle);
         cloth.solver.tethers.inherit(copy as usize, at);
         copy
     }

@@ -51,6 +51,7 @@ fn stand_beside(cloth: &mut Cloth, mut skin: Skin) {
     for particle in &mut cloth.particles.data {
         particle.paints[Paint::MaxDistance as usize] = UNLIMITED;
         particle.paints[Paint::Backstop as usize] = UNLIMITED;
+        particle.paints[Paint::Spring as usize] = 0.0;
         let position = particle.start;
         skin.push_in_bind_pose(Binding { position, normal: Vec3::Y, ..Binding::default() });
     }
@@ -74,7 +75,7 @@ fn enter_space_of(guest: &mut Cloth, host: &Cloth) -> Result<()> {
             + space.twists[0].spin.cross(space.placed().linear() * point.as_dvec3())
                 * f64::from(settings.angular_inertia)
     };
-    let [own_rate, rate] = [&*guest, host].map(|it| f64::from(it.options.settings.substep_rate));
+    let [own_rate, rate] = [&*guest, host].map(|it| f64::from(it.options.settings.rate()));
     let [own_origin, origin] = [&*guest, host].map(|it| it.particles.origin.as_dvec3());
     for at in 0..guest.particle_count() {
         let Places { current, previous, shown } = guest.particles.places(at);

@@ -71,7 +71,7 @@ impl Part {
         to.drive.pins.held.extend(from.drive.pins.held.iter().filter_map(pin));
         to.drive.pins.drags.extend(from.drive.pins.drags.iter().filter_map(drag));
         to.drive.pins.detector.has_seen = false;
-        to.collision.adopt(&from.collision);
+        to.collision.adopt(&from.collision, false);
         to.changed(Change::Everything);
     }
 }

@@ -77,7 +77,7 @@ impl Forces {
             by_velocity: Mat3::from_quat(glam::Quat::from_scaled_axis(-2.0 * spin)),
         });
         let air = 0.5 * settings.air_density / (material.density * unit);
-        let period = libm::ceilf(settings.substep_rate / DAMPING_RATE);
+        let period = libm::ceilf(settings.rate() / DAMPING_RATE);
         Self {
             to_local,
             unit,

@@ -133,7 +133,7 @@ impl Makeup<'_> {
     /// A compliance over the squared substep, and over the stiffness painted at `ends`.
     fn softness(&self, compliance: f64, ends: [u32; 2], paint: Paint) -> f64 {
         let [a, b] = ends.map(|end| f64::from(self.particles.data[end as usize].painted(paint)));
-        let rate = f64::from(self.options.settings.substep_rate);
+        let rate = f64::from(self.options.settings.rate());
         if a + b == 0.0 { 1e200 } else { compliance * rate * rate * 2.0 / (a + b) }
     }
 

@@ -128,7 +128,7 @@ impl Solver {
     ) {
         let normals = &mut self.air_normals;
         let is_new = normals.is_empty();
-        let period = ((settings.substep_rate / NORMAL_RATE) as u64).max(1);
+        let period = ((settings.rate() / NORMAL_RATE) as u64).max(1);
         if forces.has_air() && (is_new || clock.substeps.is_multiple_of(period)) {
             find_normals(surface, current, normals);
             for (normal, particle) in normals.iter_mut().zip(&*data).take_while(|_| is_new) {

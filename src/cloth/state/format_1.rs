@@ -1,11 +1,13 @@
 //! Rewrites a state of format 1, from release 1.0, as the lasting part of format 2.
 
 use crate::Result;
-use crate::cloth::drive::{Anchor, Clock, Drag, Pin, Twist};
+use crate::cloth::drive::{Anchor, Blend, Clock, Drag, Pin, Twist};
 use crate::cloth::options::Settings;
 use crate::cloth::particles::Places;
 use crate::record::{List, Reader, Record, Writer, require};
 use glam::{DAffine3, Vec3};
+
+const NO_SPRING: f32 = 0.0;
 
 /// The particle, the two ends of its way, and a drag's compliance.
 type Move = (u32, ([Vec3; 2], f32));
@@ -35,7 +37,7 @@ fn structure(old: &mut Reader, new: &mut Writer) -> Result<usize> {
     new.value(0u32);
     // The options, the particles and the skin.
     new.value(old.value::<[u32; 14]>()?);
-    new.list(list::<[u32; 9]>(old)?.iter());
+    new.list(list::<[u32; 9]>(old)?.iter().map(|particle| (particle, NO_SPRING)));
     new.value(old.value::<[u32; 2]>()?);
     new.list(list::<([u32; 6], [[u32; 8]; 2])>(old)?.iter().map(|(place, [weights, joints])| {
         (place, std::array::from_fn::<_, 8, _>(|at| [joints[at], weights[at]]))
@@ -56,6 +58,7 @@ fn motion(old: &mut Reader, new: &mut Writer, count: usize) -> Result<()> {
     let transforms: [DAffine3; 2] = old.value()?;
     let (twist, (waited, has_jumped)): (Twist, (f64, bool)) = old.value()?;
     new.value(Clock { substeps, seconds, lead: 0.0, waited: waited.min(1.0), calm });
+    new.value((0u32, Blend::default()));
     new.value(transforms);
     new.value(([twist; 2], [!has_jumped, substeps == 0]));
 

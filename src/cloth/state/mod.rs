@@ -121,11 +121,12 @@ impl Cloth {
         cloth.surface.version = self.surface.version + u64::from(!is_same_surface);
         Motion::read(&mut reader, &cloth)?.apply(&mut cloth);
         room.held_bytes += cloth.bytes() as u64;
-        cloth.collision.adopt(&self.collision);
+        cloth.collision.adopt(&self.collision, true);
         let has_caches = reader.value::<[u32; 4]>()? == release_tag()
             && cloth.solver.restore_order(&mut reader).is_ok();
         cloth.read_caches(&room, has_caches.then_some(reader));
         crate::memory::check()?;
+        cloth.ties = std::mem::take(&mut self.ties);
         *self = cloth;
         Ok(())
     }

@@ -2,9 +2,9 @@
 
 use super::structure::is_place;
 use crate::Result;
-use crate::cloth::drive::{Anchor, Clock, Drag, JumpDetector, Pin, Skin, Space};
+use crate::cloth::drive::{Anchor, Blend, Clock, Drag, JumpDetector, Pin, Skin, Space};
 use crate::cloth::object::Cloth;
-use crate::cloth::options::{Settings, is_amount};
+use crate::cloth::options::{LEVELS, Settings, is_amount};
 use crate::cloth::particles::{Particles, Places};
 use crate::record::{List, Reader, Writer, require};
 use glam::{DVec3, Vec3};
@@ -14,6 +14,7 @@ const MAX_PARTICLE_SPEED: f32 = 1e30;
 
 pub(super) fn write(Cloth { options, surface, particles, drive, .. }: &Cloth, writer: &mut Writer) {
     writer.value((options.settings, drive.clock));
+    writer.value((options.settings.level, drive.blend));
     drive.space.save(writer);
     writer.value(particles.origin);
     writer.list((0..particles.len()).map(|at| particles.places(at)));
@@ -30,6 +31,7 @@ pub(super) fn write(Cloth { options, surface, particles, drive, .. }: &Cloth, wr
 pub(super) struct Motion<'a> {
     settings: Settings,
     clock: Clock,
+    blend: Blend,
     space: Space,
     origin: Vec3,
     places: List<'a, Places>,
@@ -43,11 +45,14 @@ pub(super) struct Motion<'a> {
 impl<'a> Motion<'a> {
     pub(super) fn read(reader: &mut Reader<'a>, cloth: &Cloth) -> Result<Self> {
         let (settings, clock): (Settings, Clock) = reader.value()?;
+        let (level, blend): (u32, Blend) = reader.value()?;
+        require((level as usize) < LEVELS && blend.is_sound())?;
+        let settings = Settings { level, ..settings };
         settings.check()?;
-        require(clock.is_sound() && settings.substep_rate == cloth.options.settings.substep_rate)?;
+        require(clock.is_sound() && settings.rate() == cloth.options.settings.rate())?;
         let (space, origin) = (Space::read(reader)?, reader.value()?);
         // An earlier place may lie outside the world, as long as the velocity from it is finite.
-        let reach = Vec3::splat(MAX_PARTICLE_SPEED / settings.substep_rate);
+        let reach = Vec3::splat(MAX_PARTICLE_SPEED / settings.rate());
         let places = reader.list(|it: &Places| {
             is_place(it.current) && is_place(it.shown) && it.previous.abs().cmple(reach).all()
         })?;
@@ -67,7 +72,19 @@ impl<'a> Motion<'a> {
                 == [count, bound, cloth.surface.stitches.len()],
         )?;
         require(is_place(origin) && scales.into_iter().all(Skin::is_scale))?;
-        Ok(Self { settings, clock, space, origin, places, scales, anchors, lengths, pins, drags })
+        Ok(Self {
+            settings,
+            clock,
+            blend,
+            space,
+            origin,
+            places,
+            scales,
+            anchors,
+            lengths,
+            pins,
+            drags,
+        })
     }
 
     /// Leaves the cloth without caches.
@@ -76,7 +93,7 @@ impl<'a> Motion<'a> {
         Cloth { options, surface, particles, drive, solver, .. }: &mut Cloth,
     ) {
         (options.settings, drive.clock, drive.space) = (self.settings, self.clock, self.space);
-        particles.origin = self.origin;
+        (drive.blend, particles.origin) = (self.blend, self.origin);
         self.places.iter().enumerate().for_each(|(at, places)| particles.set_places(at, places));
         if let Some(skin) = &mut drive.skin {
             self.anchors.iter().enumerate().for_each(|(at, anchor)| skin.set_anchor(at, anchor));
@@ -84,8 +101,7 @@ impl<'a> Motion<'a> {
             skin.detector = JumpDetector::at(&skin.landmarks(|anchor| anchor.seen));
             if self.clock.substeps > 0 {
                 // A skin at an unknown velocity would launch a cloth that has that velocity already.
-                let pace =
-                    pace(particles, &drive.pins.held) * f64::from(self.settings.substep_rate);
+                let pace = pace(particles, &drive.pins.held) * f64::from(self.settings.rate());
                 let detector = &mut skin.detector;
                 (detector.velocities, detector.latest) = ([pace; _], [pace; _]);
                 detector.knows_velocity = true;

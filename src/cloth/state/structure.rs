@@ -28,7 +28,7 @@ pub(super) fn write_surface(surface: &Surface, writer: &mut Writer) {
 }
 
 pub(super) fn write_makeup(Cloth { options, particles, drive, .. }: &Cloth, writer: &mut Writer) {
-    writer.value((options.material, [options.settings.substep_rate, options.units_per_meter]));
+    writer.value((options.material, [options.settings.rate(), options.units_per_meter]));
     writer
         .value((options.bending as u32, [options.rest_flat, options.tethers, options.brace_quads]));
     writer.slice(&particles.data);

@@ -1,6 +1,6 @@
 //! Makes a cloth from a mesh or a grid.
 
-use super::settings::{read_material, read_settings};
+use super::settings::read_options_over;
 use super::{KerfCloth, KerfClothMaterial, KerfClothSettings, entry, room_in};
 use crate::Result;
 use crate::cloth::{Bending, Cloth, ClothOptions, Room, estimate_bytes, grid};
@@ -112,22 +112,16 @@ pub unsafe extern "C" fn kerf_cloth_create(
 }
 
 unsafe fn read_options(desc: &KerfClothDesc) -> Result<ClothOptions> {
-    let KerfClothDesc { material, settings, units_per_meter, .. } = *desc;
     // SAFETY: the export's contract.
-    let (material, settings) = unsafe {
-        (
-            if material.is_null() { Default::default() } else { read_material(material)? },
-            if settings.is_null() { Default::default() } else { read_settings(settings)? },
-        )
+    let given = unsafe {
+        read_options_over(Default::default(), desc.material, desc.settings, desc.units_per_meter)?
     };
     Ok(ClothOptions {
-        material,
-        settings,
-        units_per_meter,
         bending: choice(desc.bending, &Bending::ALL, "bending", "KERF_BENDING_")?,
         rest_flat: flag(desc.rest_flat, "rest_flat")?,
         tethers: flag(desc.tethers, "tethers")?,
         brace_quads: flag(desc.brace_quads, "brace_quads")?,
+        ..given
     })
 }
 

@@ -1,11 +1,13 @@
 //! Carries a detailed render mesh on a coarse cloth.
 
-use super::read::VertexCopy;
+use super::read::{Table, VertexCopy, write_indices};
 use super::{KerfCloth, SharedCloth};
-use crate::cloth::{Detail, Shading};
+use crate::Result;
+use crate::cloth::{Cloth, Detail, Shading};
 use crate::error::ensure;
-use crate::ffi::runtime::{Handle, Kind, Out, guard, handle};
-use crate::ffi::{KerfMesh, KerfStatus, KerfVertexBuffer};
+use crate::ffi::runtime::{Context, Handle, Kind, Out, OutStruct, guard, handle, versioned};
+use crate::ffi::{KerfBuffer, KerfMesh, KerfStatus, KerfVertexBuffer};
+use parking_lot::RwLock;
 use std::sync::Arc;
 
 /// A render mesh that follows a cloth, which it keeps alive.
@@ -15,11 +17,44 @@ pub struct KerfClothDetail {
     /// Opaque; zero is null.
     pub id: u64,
 }
-handle!(KerfClothDetail, (Detail, Arc<SharedCloth>), Kind::CLOTH_DETAIL);
+handle!(KerfClothDetail, (RwLock<Detail>, Arc<SharedCloth>), Kind::CLOTH_DETAIL);
+
+/// A detailed mesh's counts.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct KerfClothDetailInfo {
+    /// Set this to the struct's size.
+    pub struct_size: u32,
+    /// The mesh's vertices, and then the copies that cuts have made.
+    pub vertex_count: u32,
+    /// Grows whenever its triangles change: then read the indices and the origins again.
+    pub topology_version: u64,
+    /// Three for each triangle, counting those that were removed.
+    pub index_count: u32,
+    /// 1 if it has tangents to read.
+    pub has_tangents: u32,
+}
+versioned!(KerfClothDetailInfo, has_tangents);
+
+impl KerfClothDetail {
+    pub(super) fn adopt(
+        context: &Arc<Context>,
+        detail: Detail,
+        cloth: Arc<SharedCloth>,
+    ) -> Result<Self> {
+        let bytes = detail.bytes();
+        Self::register(context, Arc::new((RwLock::new(detail), cloth)), bytes)
+    }
+
+    pub(super) fn read<T>(self, work: impl FnOnce(&Detail, &Cloth) -> Result<T>) -> Result<T> {
+        let (detail, cloth) = &*self.get()?;
+        cloth.read(|cloth| work(&detail.read(), cloth))
+    }
+}
 
 /// Binds each vertex of `mesh` to the nearest triangle of the cloth as that was made. It does not
-/// keep the mesh. Its vertices follow their triangles through edits, but its own triangles are
-/// never cut.
+/// keep the mesh. Its vertices follow their triangles through edits, and its own triangles are cut
+/// only by `kerf_cloth_detail_follow_cuts`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kerf_cloth_detail_create(
     cloth: KerfCloth,
@@ -30,10 +65,37 @@ pub unsafe extern "C" fn kerf_cloth_detail_create(
         let ((cloth, context), mesh) = (cloth.get_with_context()?, mesh.get()?);
         // SAFETY: the export's contract.
         let out = unsafe { Out::new(detail, "detail")? };
-        context.check_room(Detail::estimate_bytes(mesh.positions().len()) as u64)?;
+        context.check_room(Detail::estimate_bytes(&mesh) as u64)?;
         let detail = cloth.read(|cloth| Detail::new(cloth, &mesh))?;
-        let bytes = detail.bytes();
-        out.write(KerfClothDetail::register(&context, Arc::new((detail, cloth)), bytes)?)
+        out.write(KerfClothDetail::adopt(&context, detail, cloth)?)
+    })
+}
+
+/// Parts the detailed mesh where its cloth has been cut or torn, and reports its counts. Vertices
+/// may be appended, and triangles keep their numbers. It costs nothing, and allocates nothing,
+/// unless the cloth was edited since the last call.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn kerf_cloth_detail_follow_cuts(
+    detail: KerfClothDetail,
+    info: *mut KerfClothDetailInfo,
+) -> KerfStatus {
+    guard(|| {
+        // SAFETY: the export's contract.
+        let (object, out) = (detail.get()?, unsafe { OutStruct::new(info, "info")? });
+        object.1.read(|cloth| {
+            let mut own = object.0.write();
+            own.follow_cuts(cloth)?;
+            if let Ok(entry) = detail.borrow() {
+                entry.set_bytes(own.bytes());
+            }
+            out.write(KerfClothDetailInfo {
+                struct_size: 0,
+                vertex_count: own.vertex_count() as u32,
+                topology_version: own.topology_version(),
+                index_count: 3 * own.triangles().len() as u32,
+                has_tangents: own.has_tangents.into(),
+            })
+        })
     })
 }
 
@@ -46,15 +108,40 @@ pub unsafe extern "C" fn kerf_cloth_detail_read_vertices(
     buffer_count: u32,
 ) -> KerfStatus {
     guard(|| {
-        let (detail, cloth) = &*detail.get()?;
+        detail.read(|detail, cloth| {
+            // SAFETY: the export's contract.
+            let copy = unsafe { VertexCopy::plan(buffers, buffer_count, detail.vertex_count())? };
+            let can_shade = detail.has_tangents || copy.shading < Shading::Tangents;
+            ensure!(can_shade, "the mesh has no tangents");
+            detail.shade(cloth, copy.shading, &mut |first, vertices| copy.run(first, vertices))
+        })
+    })
+}
+
+/// As `kerf_cloth_read_indices`, for the detailed mesh.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn kerf_cloth_detail_read_indices(
+    detail: KerfClothDetail,
+    indices: *const KerfBuffer,
+) -> KerfStatus {
+    guard(|| {
         // SAFETY: the export's contract.
-        let copy = unsafe { VertexCopy::plan(buffers, buffer_count, detail.vertex_count())? };
-        ensure!(
-            detail.has_tangents || copy.shading < Shading::Tangents,
-            "the mesh has no tangents"
-        );
-        cloth.read(|it| {
-            detail.shade(it, copy.shading, &mut |first, vertices| copy.run(first, vertices))
+        detail.read(|it, _| unsafe {
+            write_indices(it.triangles(), it.winding, it.vertex_count(), indices)
+        })
+    })
+}
+
+/// For each vertex, copies the number of the mesh's vertex whose other attributes it has.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn kerf_cloth_detail_read_origins(
+    detail: KerfClothDetail,
+    buffer: *const KerfBuffer,
+) -> KerfStatus {
+    guard(|| {
+        detail.read(|it, _| {
+            // SAFETY: the export's contract.
+            unsafe { Table::read(buffer)? }.numbers(it.vertex_origins().map(|it| [it]))
         })
     })
 }

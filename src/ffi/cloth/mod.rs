@@ -22,8 +22,19 @@ mod state;
 
 mod detail;
 
+mod dress_steps;
+
+mod dress;
+
+mod view;
+
+mod chains;
+
+pub use chains::*;
 pub use create::*;
 pub use detail::*;
+pub use dress::*;
+pub use dress_steps::*;
 pub use edit::*;
 pub use pick::*;
 pub use pins::*;
@@ -33,6 +44,7 @@ pub use settings::*;
 pub use skin::*;
 pub use state::*;
 pub use step::*;
+pub use view::*;
 
 use super::KerfStatus;
 use super::runtime::{Array, Context, Handle, Kind, guard, handle};
@@ -42,7 +54,7 @@ use crate::memory::{self, try_collect};
 use crate::{ErrorKind, Limits, Result};
 use parking_lot::{Mutex, RwLock};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering::Relaxed};
 
 /// A piece of cloth, or several. It has particles, which move, and render vertices, which map
 /// onto them. Their numbers and those of triangles never change: an edit appends new elements,
@@ -63,6 +75,8 @@ pub(crate) struct SharedCloth {
     is_interrupted: AtomicBool,
     /// The latest batch that listed it.
     batch_mark: AtomicU64,
+    /// How many layers of its group lie beneath it.
+    layer: AtomicU32,
     /// Memory that reading by section reuses.
     section: Mutex<ClothSection>,
 }
@@ -124,9 +138,15 @@ fn room_in(context: &Context) -> Room {
 /// A cloth as the table of handles takes it.
 fn entry(cloth: Cloth) -> (Arc<SharedCloth>, usize) {
     let bytes = cloth.bytes();
-    let (is_interrupted, batch_mark, section) = Default::default();
+    let (is_interrupted, batch_mark, layer, section) = Default::default();
     (
-        Arc::new(SharedCloth { cloth: RwLock::new(cloth), is_interrupted, batch_mark, section }),
+        Arc::new(SharedCloth {
+            cloth: RwLock::new(cloth),
+            is_interrupted,
+            batch_mark,
+            layer,
+            section,
+        }),
         bytes,
     )
 }

@@ -1,6 +1,7 @@
 //! Pins, moves, drags and paints particles.
 
 use super::{KerfCloth, read_numbers};
+use crate::Result;
 use crate::cloth::Paint;
 use crate::error::ensure;
 use crate::ffi::runtime::convert::Source;
@@ -33,6 +34,8 @@ pub const KERF_PAINT_MAX_DISTANCE: KerfPaint = 3;
 /// How far a particle may sink behind its skinned position, against the normal, in the mesh's
 /// unit. It starts without a limit, which is `FLT_MAX`.
 pub const KERF_PAINT_BACKSTOP: KerfPaint = 4;
+/// A spring towards the skinned position, by its frequency in hertz. It starts at 0.
+pub const KERF_PAINT_SPRING: KerfPaint = 5;
 
 /// With `pinned` 1, holds particles where they are in the cloth's space. With 0, lets them go
 /// with the velocity that they had. It allocates, and the next step measures the tethers anew.
@@ -97,21 +100,32 @@ pub unsafe extern "C" fn kerf_cloth_paint(
     values: *const KerfStream,
 ) -> KerfStatus {
     guard(|| {
-        let all = [Paint::Mass, Paint::Stretch, Paint::Bend, Paint::MaxDistance, Paint::Backstop];
+        let all = [
+            Paint::Mass,
+            Paint::Stretch,
+            Paint::Bend,
+            Paint::MaxDistance,
+            Paint::Backstop,
+            Paint::Spring,
+        ];
         let property = choice(property, &all, "property", "KERF_PAINT_")?;
         // SAFETY: the export's contract.
-        let source = unsafe { Source::new(&read_value(values, "values")?, "values")? };
-        ensure!(
-            source.components() == 1,
-            "values have {} components; they take 1",
-            source.components()
-        );
+        let stream = unsafe { read_value(values, "values")? };
         cloth.edit(|cloth| {
-            let (count, given) = (cloth.vertex_count(), source.count());
-            ensure!(count == given, "there are {given} values for {count} vertices");
-            let mut values = try_filled(0.0, count)?;
-            source.read_floats(count, &mut values, 1);
-            cloth.paint(property, &values)
+            // SAFETY: as above.
+            cloth.paint(property, &unsafe { read_paint(&stream, "values", cloth.vertex_count())? })
         })
     })
+}
+
+/// One value for each of so many vertices.
+pub(super) unsafe fn read_paint(stream: &KerfStream, name: &str, count: usize) -> Result<Vec<f32>> {
+    // SAFETY: the caller's contract.
+    let source = unsafe { Source::new(stream, name)? };
+    let (components, given) = (source.components(), source.count());
+    ensure!(components == 1, "{name} have {components} components; they take 1");
+    ensure!(count == given, "there are {given} {name} for {count} vertices");
+    let mut values = try_filled(0.0, count)?;
+    source.read_floats(count, &mut values, 1);
+    Ok(values)
 }

@@ -9,7 +9,7 @@ use crate::ffi::runtime::{Array, OutStruct, guard, read_value, versioned};
 use crate::ffi::{
     KerfBounds, KerfBuffer, KerfStatus, KerfVertexBuffer, KerfWinding, index_target, read_attribute,
 };
-use crate::mesh::Attribute;
+use crate::mesh::{Attribute, Winding};
 
 /// A cloth's counts and condition.
 #[repr(C)]
@@ -45,8 +45,8 @@ pub struct KerfClothInfo {
     pub work_budget: u64,
     /// 1 if it gave up contacts to stay within that.
     pub is_over_budget: u32,
-    /// Zero.
-    pub reserved: u32,
+    /// From 0, the nearest, to 3: see `kerf_cloth_set_view`.
+    pub level_of_detail: u32,
 }
 versioned!(KerfClothInfo, bounds);
 
@@ -97,7 +97,7 @@ pub unsafe extern "C" fn kerf_cloth_get_info(
                 work: cloth.work().done,
                 work_budget: cloth.work().budget,
                 is_over_budget: cloth.work().is_over_budget.into(),
-                reserved: 0,
+                level_of_detail: cloth.level_of_detail(),
             })
         })
     })
@@ -197,18 +197,25 @@ pub unsafe extern "C" fn kerf_cloth_read_indices(
     indices: *const KerfBuffer,
 ) -> KerfStatus {
     guard(|| {
-        cloth.read(|cloth| {
-            let triangles = cloth.triangles();
-            // SAFETY: the export's contract.
-            let target = unsafe {
-                index_target(indices, 3 * triangles.len(), cloth.vertex_count(), "indices")?
-            };
-            in_chunks(triangles.map(|it| cloth.winding().convert(it)), |first, chunk| {
-                target.window(3 * first, 3 * chunk.len()).write_whole(chunk.as_flattened(), 1);
-            });
-            Ok(())
+        // SAFETY: the export's contract.
+        cloth.read(|it| unsafe {
+            write_indices(it.triangles(), it.winding(), it.vertex_count(), indices)
         })
     })
+}
+
+pub(super) unsafe fn write_indices(
+    triangles: impl ExactSizeIterator<Item = [u32; 3]>,
+    winding: Winding,
+    vertex_count: usize,
+    indices: *const KerfBuffer,
+) -> Result<()> {
+    // SAFETY: the caller's contract.
+    let target = unsafe { index_target(indices, 3 * triangles.len(), vertex_count, "indices")? };
+    in_chunks(triangles.map(|it| winding.convert(it)), |first, chunk| {
+        target.window(3 * first, 3 * chunk.len()).write_whole(chunk.as_flattened(), 1);
+    });
+    Ok(())
 }
 
 /// Copies a table. Its elements have one component unless the constant says otherwise, and
@@ -224,10 +231,10 @@ pub unsafe extern "C" fn kerf_cloth_read_data(
 }
 
 /// A buffer that the export's contract covers.
-struct Table(KerfBuffer);
+pub(super) struct Table(KerfBuffer);
 
 impl Table {
-    unsafe fn read(buffer: *const KerfBuffer) -> Result<Self> {
+    pub(super) unsafe fn read(buffer: *const KerfBuffer) -> Result<Self> {
         // SAFETY: the export's contract.
         unsafe { read_value(buffer, "buffer") }.map(Self)
     }
@@ -253,7 +260,7 @@ impl Table {
         }
     }
 
-    fn target(&self, count: usize, components: usize) -> Result<Target> {
+    pub(super) fn target(&self, count: usize, components: usize) -> Result<Target> {
         // SAFETY: the contract of `read`.
         let target = unsafe { Target::new(&self.0, count, "buffer")? };
         let given = target.components();
@@ -261,7 +268,10 @@ impl Table {
         Ok(target)
     }
 
-    fn floats<const N: usize>(&self, rows: impl ExactSizeIterator<Item = [f32; N]>) -> Result<()> {
+    pub(super) fn floats<const N: usize>(
+        &self,
+        rows: impl ExactSizeIterator<Item = [f32; N]>,
+    ) -> Result<()> {
         let target = self.target(rows.len(), N)?;
         in_chunks(rows, |first, it| {
             target.window(first, it.len()).write_floats(it.as_flattened(), N)
@@ -269,7 +279,7 @@ impl Table {
         Ok(())
     }
 
-    fn numbers<const N: usize>(
+    pub(super) fn numbers<const N: usize>(
         &self,
         rows: impl ExactSizeIterator<Item = [u32; N]> + Clone,
     ) -> Result<()> {

@@ -2,7 +2,7 @@
 
 use super::KerfCloth;
 use crate::Result;
-use crate::cloth::{Material, Settings};
+use crate::cloth::{ClothOptions, Material, Settings};
 use crate::ffi::KerfStatus;
 use crate::ffi::runtime::pointers::{choice, flag};
 use crate::ffi::runtime::{OutStruct, guard, init_desc, read_desc, versioned};
@@ -65,7 +65,7 @@ impl Default for KerfClothMaterial {
     }
 }
 
-pub(super) unsafe fn read_material(material: *const KerfClothMaterial) -> Result<Material> {
+unsafe fn read_material(material: *const KerfClothMaterial) -> Result<Material> {
     // SAFETY: the caller's contract.
     let given = unsafe { read_desc(material, "material")? };
     Ok(Material {
@@ -157,7 +157,7 @@ impl Default for KerfClothSettings {
     }
 }
 
-pub(super) unsafe fn read_settings(settings: *const KerfClothSettings) -> Result<Settings> {
+unsafe fn read_settings(settings: *const KerfClothSettings) -> Result<Settings> {
     // SAFETY: the caller's contract.
     let given = unsafe { read_desc(settings, "settings")? };
     Ok(Settings {
@@ -178,7 +178,25 @@ pub(super) unsafe fn read_settings(settings: *const KerfClothSettings) -> Result
         tear_strain: given.tear_strain,
         self_collision: flag(given.self_collision, "self_collision")?,
         jump_speed: given.jump_speed,
+        level: 0,
     })
+}
+
+/// Null pointers leave the material and the settings of `usual`.
+pub(super) unsafe fn read_options_over(
+    usual: ClothOptions,
+    material: *const KerfClothMaterial,
+    settings: *const KerfClothSettings,
+    units_per_meter: f32,
+) -> Result<ClothOptions> {
+    // SAFETY: the caller's contract.
+    let (material, settings) = unsafe {
+        (
+            if material.is_null() { usual.material } else { read_material(material)? },
+            if settings.is_null() { usual.settings } else { read_settings(settings)? },
+        )
+    };
+    Ok(ClothOptions { material, settings, units_per_meter, ..usual })
 }
 
 /// Fills `material` with defaults, which are cotton's. `size` is `sizeof *material`.

@@ -2,7 +2,7 @@
 
 use super::KerfCloth;
 use crate::Result;
-use crate::cloth::Cloth;
+use crate::cloth::{Cloth, Group};
 use crate::error::ensure;
 use crate::ffi::runtime::{Array, Handle, guard, read_value};
 use crate::ffi::{KerfStatus, KerfTransform};
@@ -27,35 +27,72 @@ pub unsafe extern "C" fn kerf_cloth_step(
         // SAFETY: the export's contract.
         let cloths = unsafe { Array::new(cloths, count, 0, "cloths")? };
         Cloth::check_seconds(seconds)?;
-        check_distinct(cloths)?;
+        let layers = check_distinct(cloths)?;
         let Some(first) = cloths.iter().next() else { return Ok(()) };
-        first.get_with_context()?.1.for_each_range(count, 1, &|range| {
-            let mut outcome = Ok(());
-            for index in range {
-                // Other cloths may have moved already, so it is too late to fail for memory.
-                let stepped = without_failing(|| {
-                    cloths.get(index).grow(|it| it.cloth.step_within(&it.room, seconds))
-                });
-                outcome =
-                    outcome.and(stepped.map_err(|it| it.within(format_args!("cloths[{index}]"))));
-            }
-            outcome
-        })
+        let context = first.get_with_context()?.1;
+        let is_in = |layer: u32, index: usize| {
+            layers == 0
+                || cloths.get(index).borrow().map_or(0, |it| it.layer.load(Relaxed)) == layer
+        };
+        let step_layer = |layer| {
+            context.for_each_range(count, 1, &|range| {
+                let mut outcome = Ok(());
+                for index in range.filter(|&index| is_in(layer, index)) {
+                    // Other cloths may have moved already, so it is too late to fail for memory.
+                    let stepped = without_failing(|| {
+                        cloths.get(index).grow(|it| it.cloth.step_within(&it.room, seconds))
+                    });
+                    outcome = outcome
+                        .and(stepped.map_err(|it| it.within(format_args!("cloths[{index}]"))));
+                }
+                outcome
+            })
+        };
+        let mut outcome = Ok(());
+        for layer in 0..=layers {
+            outcome = outcome.and(step_layer(layer));
+        }
+        outcome
     })
 }
 
-fn check_distinct(cloths: Array<KerfCloth>) -> Result<()> {
+/// Gives the most layers that lie beneath any of them.
+fn check_distinct(cloths: Array<KerfCloth>) -> Result<u32> {
     static BATCHES: AtomicU64 = AtomicU64::new(1);
-    let mark = BATCHES.fetch_add(1, Relaxed);
+    let (mark, mut layers) = (BATCHES.fetch_add(1, Relaxed), 0);
     for (index, cloth) in cloths.iter().enumerate() {
-        let swap_mark = || -> Result<u64> {
+        let mut swap_mark = || -> Result<u64> {
             let object = cloth.get()?;
+            layers = object.layer.load(Relaxed).max(layers);
             object.read(|_| Ok(object.batch_mark.swap(mark, Relaxed)))
         };
         let before = swap_mark().map_err(|error| error.within(format_args!("cloths[{index}]")))?;
         ensure!(before != mark, "cloths[{index}] is listed twice");
     }
-    Ok(())
+    Ok(layers)
+}
+
+/// Makes a group of up to 16 cloths, the innermost first, in which each stays outside those before
+/// it. One call of `kerf_cloth_step` steps them in that order. A cloth is in one group at most, and
+/// leaves it for a group of its own.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn kerf_cloth_set_group(cloths: *const KerfCloth, count: u32) -> KerfStatus {
+    guard(|| {
+        // SAFETY: the export's contract.
+        let (cloths, mut group) =
+            (unsafe { Array::new(cloths, count, 0, "cloths")? }, Group::default());
+        Cloth::check_group_size(count as usize)?;
+        check_distinct(cloths)?;
+        without_failing(|| {
+            (0..).zip(cloths.iter()).try_for_each(|(layer, handle)| {
+                handle.get()?.layer.store(layer, Relaxed);
+                handle.edit(|cloth| {
+                    cloth.join(&mut group, layer + 1 == count);
+                    Ok(())
+                })
+            })
+        })
+    })
 }
 
 /// Moves the cloth's space there during the next step, pins and all. The settings say how much of

@@ -12,6 +12,7 @@ use super::{KerfCloth, KerfStatus};
 use crate::Result;
 use crate::cloth::{Cloth, Collider};
 use crate::limits::check_limit;
+use crate::memory::try_collect;
 
 /// Each particle that looks around checks the bounds of them all.
 const MAX_COLLIDERS: u32 = 4096;
@@ -72,6 +73,24 @@ pub unsafe extern "C" fn kerf_cloth_set_colliders(
             cloth.set_colliders(&colliders);
             Ok(())
         })
+    })
+}
+
+/// Pins particles to a collider's transform, as both stand now: the `count` that are listed or, with
+/// null `particles`, those inside the collider. The cloth need not collide with it, and keeps it
+/// alive. Pinning or unpinning a particle ends that. It allocates.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn kerf_cloth_attach(
+    cloth: KerfCloth,
+    collider: KerfCollider,
+    particles: *const u32,
+    count: u32,
+) -> KerfStatus {
+    guard(|| {
+        // SAFETY: the export's contract.
+        let listed = unsafe { Array::new(particles, count, 0, "particles")? };
+        let (collider, listed) = (collider.get()?, try_collect(count as usize, listed.iter())?);
+        cloth.edit(|it| it.attach(&collider, (!particles.is_null()).then_some(&listed)).map(drop))
     })
 }
 

@@ -2,10 +2,9 @@
 
 use super::{KerfCompound, room_in};
 use crate::body::Compound;
-use crate::ffi::runtime::pointers::{OutBytes, check_not_null};
+use crate::ffi::runtime::pointers::{OutBytes, read_stored};
 use crate::ffi::runtime::{Handle, Out, guard};
 use crate::ffi::{KerfContext, KerfStatus};
-use crate::limits::check_limit;
 use libc::c_void;
 use std::sync::Arc;
 
@@ -38,20 +37,9 @@ pub unsafe extern "C" fn kerf_compound_restore(
 ) -> KerfStatus {
     guard(|| {
         let context = context.get()?;
-        check_not_null(data, "data")?;
-        check_limit(
-            size,
-            "bytes",
-            context.limits.max_file_bytes.min(isize::MAX as u64),
-            "max_file_bytes",
-        )?;
         // SAFETY: the export's contract.
-        let (out, bytes) = unsafe {
-            (
-                Out::new(compound, "compound")?,
-                std::slice::from_raw_parts(data.cast(), size as usize),
-            )
-        };
+        let (bytes, out) =
+            unsafe { (read_stored(data, size, &context.limits)?, Out::new(compound, "compound")?) };
         let loaded =
             Compound::load(bytes, &room_in(&context)).map_err(|error| error.within("data"))?;
         out.write(KerfCompound::adopt(&context, Arc::new(loaded))?)

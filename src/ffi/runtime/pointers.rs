@@ -312,6 +312,19 @@ impl OutBytes {
     }
 }
 
+/// The bytes of something that was saved.
+pub(crate) unsafe fn read_stored<'a>(
+    data: *const libc::c_void,
+    size: u64,
+    limits: &crate::Limits,
+) -> Result<&'a [u8]> {
+    check_not_null(data, "data")?;
+    let limit = limits.max_file_bytes.min(isize::MAX as u64);
+    crate::limits::check_limit(size, "bytes", limit, "max_file_bytes")?;
+    // SAFETY: the caller's contract.
+    Ok(unsafe { std::slice::from_raw_parts(data.cast(), size as usize) })
+}
+
 pub(crate) fn check_capacity(capacity: usize, needed: usize, name: &str) -> Result<()> {
     ensure!(
         capacity >= needed,

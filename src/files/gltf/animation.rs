@@ -19,7 +19,7 @@ struct Animations {
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Animation {
+pub(super) struct Animation {
     name: String,
     channels: Vec<Channel>,
     samplers: Vec<Sampler>,
@@ -66,13 +66,14 @@ enum Interpolation {
 }
 
 impl Document<'_> {
-    /// `name` may also be an animation's number. Before its first key and after its last, a
-    /// channel holds still.
-    pub(super) fn animate(&mut self, name: &str, seconds: f64) -> Result<()> {
-        ensure!(seconds.is_finite(), "the time is {seconds}; it must be finite");
-        let Animations { animations } = parse_json(&self.json()?)?;
-        let named = animations.iter().find(|animation| animation.name == name);
-        let Some(animation) = named.or_else(|| animations.get(name.parse::<usize>().ok()?)) else {
+    /// `name` may also be an animation's number, or the start of one animation's name alone.
+    pub(super) fn animation(&self, name: &str) -> Result<Animation> {
+        let Animations { mut animations } = parse_json(&self.json()?)?;
+        let named = animations.iter().position(|animation| animation.name == name);
+        let mut begun = (0..animations.len()).filter(|&at| animations[at].name.starts_with(name));
+        let begun = begun.next().filter(|_| begun.next().is_none() && !name.is_empty());
+        let Some(at) = named.or(name.parse().ok().filter(|&at| at < animations.len())).or(begun)
+        else {
             let label = |(at, it): (usize, &Animation)| format!("{at} {}", quote(&it.name));
             let known: Vec<_> = animations.iter().enumerate().take(20).map(label).collect();
             let known = if known.is_empty() { "none".into() } else { known.join(", ") };
@@ -82,10 +83,23 @@ impl Document<'_> {
                 quote(name)
             ));
         };
+        Ok(Animation { name: name.into(), ..animations.swap_remove(at) })
+    }
+
+    /// The time of its last key.
+    pub(super) fn seconds_of(&self, animation: &Animation) -> Result<f64> {
+        animation.samplers.iter().try_fold(0.0, |last: f64, sampler| {
+            Ok(last.max(self.numbers::<1>(sampler.input)?.last().copied().unwrap_or(0.0).into()))
+        })
+    }
+
+    /// Before its first key and after its last, a channel holds still.
+    pub(super) fn play(&mut self, animation: &Animation, seconds: f64) -> Result<()> {
+        ensure!(seconds.is_finite(), "the time is {seconds}; it must be finite");
         for (number, channel) in animation.channels.iter().enumerate() {
             let applied = self.apply(channel, &animation.samplers, seconds);
             applied.map_err(|it| {
-                it.within(format_args!("animation {}, channel {number}", quote(name)))
+                it.within(format_args!("animation {}, channel {number}", quote(&animation.name)))
             })?;
         }
         Ok(())

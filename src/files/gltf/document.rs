@@ -30,7 +30,7 @@ pub(super) struct Document<'a> {
     buffers: Vec<OnceCell<Source<'static>>>,
     /// Views that were decompressed or read from disk.
     views: Vec<OnceCell<Vec<u8>>>,
-    bytes_taken: Cell<u64>,
+    pub(super) bytes_taken: Cell<u64>,
 }
 
 /// One of the file's `what`s.

@@ -21,7 +21,9 @@ pub(in crate::files) fn read_model(
     limits: &Limits,
 ) -> Result<Model> {
     let mut document = Document::open(source, surroundings, read_buffer, limits)?;
-    moment.map_or(Ok(()), |(animation, seconds)| document.animate(animation, seconds))?;
+    if let Some((name, seconds)) = moment {
+        document.play(&document.animation(name)?, seconds)?;
+    }
     let visits = document.walk()?;
     let skipped = document.check_size(&visits)?;
     let mut warnings = std::mem::take(&mut document.warnings);

@@ -27,6 +27,10 @@ impl Skeleton {
         }
         Self(worlds)
     }
+
+    pub(super) fn world(&self, node: usize) -> DAffine3 {
+        self.0.get(node).copied().flatten().unwrap_or_default()
+    }
 }
 
 impl Document<'_> {

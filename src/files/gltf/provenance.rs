@@ -85,6 +85,13 @@ impl JoinedSkin {
         (!numbers.is_empty()).then_some(Self { skin, numbers, carriers })
     }
 
+    /// Each joint's node.
+    pub(super) fn nodes(&self) -> Vec<usize> {
+        let by_joint =
+            BTreeMap::from_iter(self.numbers.iter().map(|(&node, &joint)| (joint, node)));
+        by_joint.into_values().collect()
+    }
+
     /// Gives the mesh of a visit the skeleton's numbers. A rigid one rides the joint above it.
     pub(super) fn bind(
         &self,

@@ -25,7 +25,7 @@ pub struct Garment {
 
 impl Garment {
     /// `place` takes the share of the way along a row and down a column.
-    fn new(
+    pub fn new(
         [columns, rows]: [u32; 2],
         is_tube: bool,
         joint: &'static str,

@@ -15,9 +15,10 @@ static bool has_parameter(const char *name) {
 
 static KerfBuffer buffer_for(const char *name) {
     bool is_numbers = is(name, "indices") || is(name, "ids") || is(name, "roles") ||
+                      is_calling("kerf_cloth_detail_read_origins") ||
                       (is(name, "vertices") && is_calling("kerf_outlines_read_points"));
     bool is_samples = is(name, "heights") || is(name, "samples") || is(name, "cells");
-    uint32_t components = is_numbers || is_samples ? 1 : 3;
+    uint32_t components = is_numbers || is_samples ? 1 : is_calling("kerf_mesh_find_holds") ? 2 : 3;
     void *data = new_block(name, is_numbers ? "uint32_t" : "float", CAPACITY * components, NULL);
     return (KerfBuffer){data, CAPACITY, 0, is_numbers ? KERF_FORMAT_U32 : KERF_FORMAT_F32,
                         components};
@@ -48,7 +49,7 @@ static void release(void *user, void *block, size_t size, size_t alignment) {
 // Writes the `index`th valid value of a type. What is not listed stays zero.
 static void fill(const char *type_name, const char *name, uint32_t index, void *place) {
     GIVE(KerfContext, context)
-    GIVE(KerfMesh, new_mesh(true))
+    GIVE(KerfMesh, new_mesh(!is(name, "garment")))
     GIVE(KerfHull, new_hull())
     GIVE(KerfBlade, new_blade())
     GIVE(KerfCut, is_calling("kerf_cut_get_piece_compound") ? new_compound_cut()
@@ -59,7 +60,7 @@ static void fill(const char *type_name, const char *name, uint32_t index, void *
     GIVE(KerfMeshTree, new_tree())
     GIVE(KerfScene, new_scene())
     GIVE(KerfInstance, latest_instance)
-    GIVE(KerfCloth, new_cloth())
+    GIVE(KerfCloth, is_calling("kerf_cloth_read_chains") ? new_chains() : new_cloth())
     GIVE(KerfClothDetail, new_detail())
     GIVE(KerfCollider, new_collider())
     GIVE(KerfOutlines, new_outlines())
@@ -77,6 +78,8 @@ static void fill(const char *type_name, const char *name, uint32_t index, void *
     GIVE(KerfColliderDesc, collider_desc(form(7)))
     GIVE(KerfClothDesc, cloth_desc(form(2)))
     GIVE(KerfClothSkinDesc, skin_desc())
+    GIVE(KerfDressDesc, dress_desc(form(2)))
+    GIVE(KerfChainsDesc, chains_desc())
     GIVE(KerfClothSewDesc, sew_desc(form(3)))
     GIVE(KerfCaveDesc, cave_desc(form(2)))
     GIVE(KerfLevelFileDesc, file_desc())
@@ -132,10 +135,12 @@ static void *new_input(const Member *parameter) {
         MUST(kerf_cloth_save(new_cloth(), state, sizeof state, &size));
         return new_block("state", "void", (uint32_t)size, state);
     }
-    if (is_calling("kerf_compound_restore")) {
+    if (is_calling("kerf_compound_restore") || is_calling("kerf_cloth_load_dressed")) {
         static uint32_t bytes[STATE_BYTES / 4];
         uint64_t size;
-        MUST(kerf_compound_save(new_compound(), bytes, sizeof bytes, &size));
+        MUST(has_parameter("compound")
+                 ? kerf_compound_save(new_compound(), bytes, sizeof bytes, &size)
+                 : kerf_cloth_save_dressed(new_detail(), bytes, sizeof bytes, &size));
         return new_block("data", "void", (uint32_t)size, bytes);
     }
     uint32_t count = input_length(parameter), number = block_count;
@@ -163,6 +168,7 @@ static void *new_output(const Member *parameter, const Member *next) {
 // `before` is the block of the latest pointer.
 static uint64_t new_integer(const char *name, const Block *before) {
     if (is(name, "count")) return 2;
+    if (is(name, "particle_count")) return 8;
     if (is(name, "buffer_count") || is(name, "section_count") || is(name, "layers")) return 1;
     if (is(name, "capacity") && is_calling("kerf_primitive_get_points")) return before->count / 3;
     if (is(name, "capacity") && is(before->name, "matrices")) return before->count / 16;

@@ -266,6 +266,33 @@ static KerfClothDetail new_detail(void) {
     MADE(KerfClothDetail, MUST(kerf_cloth_detail_create(new_cloth(), new_mesh(false), &made)));
 }
 
+// Two faces of the cube on the whole one: with all that a host can give, or on its mesh.
+static KerfDressDesc dress_desc(uint32_t is_bare) {
+    KerfDressDesc desc;
+    KerfClothDesc cloth = cloth_desc(0);
+    MUST(kerf_dress_desc_init(&desc, sizeof desc));
+    desc.garment = cloth.mesh, desc.body = new_mesh(true);
+    desc.material = cloth.material, desc.settings = cloth.settings;
+    if (is_bare) return desc.collision = KERF_BODY_COLLISION_MESH, desc;
+    KerfBoneCapsule capsule = {0, {0, -0.2f, 0}, {0, 0.2f, 0}, 0.3f, 0.2f};
+    desc.capsules = new_block("capsules", "KerfBoneCapsule", desc.capsule_count = 1, &capsule);
+    desc.proxy = cloth.mesh, desc.max_distances = weights(), desc.backstops = weights();
+    return desc;
+}
+
+static KerfChainsDesc chains_desc(void) {
+    KerfChainsDesc desc;
+    KerfChainJoint all[] = {{0, 1, {0, 0, 0}}, {1, 0, {1, 0, 0}}};
+    MUST(kerf_chains_desc_init(&desc, sizeof desc));
+    desc.joints = new_block("joints", "KerfChainJoint", desc.joint_count = 2, all);
+    return desc;
+}
+
+static KerfCloth new_chains(void) {
+    MADE(KerfCloth, KerfChainsDesc desc = chains_desc();
+         MUST(kerf_cloth_create_chains(context, &desc, &made)));
+}
+
 static KerfClothSewDesc sew_desc(uint32_t seam) {
     KerfClothSewDesc desc;
     MUST(kerf_cloth_sew_desc_init(&desc, sizeof desc));

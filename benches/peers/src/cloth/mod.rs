@@ -1,5 +1,6 @@
 //! The `cloth` area.
 
+mod dressed;
 mod fabric;
 mod free_steps;
 mod jolt;
@@ -14,5 +15,6 @@ use crate::report::Report;
 pub fn run(report: &mut Report) {
     free_steps::run(report);
     skirt::run(report);
+    dressed::run(report);
     sheet::run(report);
 }

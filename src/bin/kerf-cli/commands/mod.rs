@@ -4,6 +4,7 @@ pub mod cave;
 pub mod colliders;
 pub mod demo;
 pub mod drape;
+pub mod dress;
 pub mod fracture;
 pub mod inspect;
 pub mod pick;
@@ -35,4 +36,5 @@ pub const ALL: &[Command] = &[
     pick::COMMAND,
     cave::COMMAND,
     drape::COMMAND,
+    dress::COMMAND,
 ];

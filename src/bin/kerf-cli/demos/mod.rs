@@ -3,6 +3,7 @@
 mod cave;
 mod character;
 mod cloth;
+mod dress;
 mod fracture;
 mod hash;
 mod level;
@@ -34,6 +35,7 @@ pub const ALL: &[Demo] = &[
     level::DEMO,
     cave::DEMO,
     cloth::DEMO,
+    dress::DEMO,
     hash::DEMO,
 ];
 

@@ -1,15 +1,13 @@
 //! `drape`: lets a cloth fall onto a body or a floor, or hang from pins.
 
-mod animation;
-
 use super::Command;
 use crate::args::{Args, FARTHEST, FORMAT, Flag};
 use crate::failure::{Failure, Result};
+use crate::formats::animation::Animation;
 use crate::job::Job;
 use crate::progress::Progress;
 use crate::render::{BLUE, CLAY, Picture, RED};
-use animation::Animation;
-use kerf::cloth::{Cloth, ClothOptions, Collider, Material};
+use kerf::cloth::{Cloth, ClothOptions, ClothVertex, Collider, Material};
 use kerf::files::Model;
 use kerf::geometry::{Aabb, Plane};
 use kerf::glam::{DVec3, Vec3};
@@ -47,7 +45,7 @@ const FRAME_RATE: f32 = 60.0;
 /// How fast stitches pull shut, in meters a second.
 const SEWING_SPEED: f32 = 0.25;
 
-const MATERIALS: [(&str, Material); 4] = [
+pub const MATERIALS: [(&str, Material); 4] = [
     ("silk", Material::SILK),
     ("cotton", Material::COTTON),
     ("denim", Material::DENIM),
@@ -73,13 +71,15 @@ fn run(args: &Args, job: &mut Job) -> Result<()> {
     let mut cloth = request.make_cloth(&model.mesh, &bodies, job)?;
 
     let frames = (request.seconds * FRAME_RATE).ceil() as usize;
-    let mut animation = args.has("write-frames").then(|| Animation::new(&cloth, frames));
+    let mut animation = args
+        .has("write-frames")
+        .then(|| Animation::new(vertex_positions(&cloth).collect(), frames));
     let progress = Progress::new("draping", frames);
     for frame in 0..frames {
         let seconds = (request.seconds - frame as f32 / FRAME_RATE).clamp(0.0, 1.0 / FRAME_RATE);
         cloth.step(if frame + 1 < frames { 1.0 / FRAME_RATE } else { seconds })?;
         if let Some(animation) = &mut animation {
-            animation.record(&cloth, frame + 1, FRAME_RATE);
+            animation.record(vertex_positions(&cloth), frame + 1, (frame + 1) as f32 / FRAME_RATE);
         }
         progress.advance(1);
     }
@@ -175,19 +175,34 @@ fn substep_rate(mesh: &Mesh, units_per_meter: f32) -> f32 {
     FRAME_RATE * (0.4 * length.sqrt() / short.max(1e-9)).ceil().clamp(10.0, 30.0)
 }
 
+fn vertex_positions(cloth: &Cloth) -> impl Iterator<Item = Vec3> {
+    let positions: Vec<Vec3> = cloth.positions().collect();
+    cloth.vertex_particles().map(move |particle| positions[particle as usize])
+}
+
 /// The input mesh, with the cloth's positions, normals and tangents.
 pub fn draped_mesh(cloth: &Cloth, input: &Mesh) -> Result<Mesh> {
     let mut vertices = Vec::new();
     cloth.read_vertices(&mut vertices);
-    let positions = vertices.iter().map(|vertex| vertex.position).collect();
-    let normals = vertices.iter().flat_map(|vertex| vertex.normal.to_array()).collect();
-    let mut builder = MeshBuilder::new(positions, input.triangles().to_vec())
-        .sections(input.sections().to_vec())
-        .attribute(Attribute::Normal, 3, normals);
+    moved_mesh(input, Some(&vertices))
+}
+
+/// The input mesh without its skin, and with these positions, normals and tangents.
+pub fn moved_mesh(input: &Mesh, vertices: Option<&[ClothVertex]>) -> Result<Mesh> {
+    let positions = vertices.map(|all| all.iter().map(|vertex| vertex.position).collect());
+    let mut builder = MeshBuilder::new(
+        positions.unwrap_or_else(|| input.positions().to_vec()),
+        input.triangles().to_vec(),
+    )
+    .sections(input.sections().to_vec());
+    if let Some(vertices) = vertices {
+        let normals = vertices.iter().flat_map(|vertex| vertex.normal.to_array());
+        builder = builder.attribute(Attribute::Normal, 3, normals.collect());
+    }
     for (attribute, components) in input.attributes() {
-        builder = match attribute {
-            Attribute::Normal | Attribute::Joints | Attribute::Weights => builder,
-            Attribute::Tangent => {
+        builder = match (attribute, vertices) {
+            (Attribute::Joints | Attribute::Weights, _) | (Attribute::Normal, Some(_)) => builder,
+            (Attribute::Tangent, Some(vertices)) => {
                 let tangents = vertices.iter().flat_map(|vertex| vertex.tangent.to_array());
                 builder.attribute(attribute, 4, tangents.collect())
             }

@@ -1,6 +1,5 @@
 //! Writes a cloth's frames as a glTF animation, with a morph target for each.
 
-use kerf::cloth::Cloth;
 use kerf::geometry::Aabb;
 use kerf::glam::Vec3;
 use serde_json::{Value, json};
@@ -24,24 +23,18 @@ pub struct Animation {
     last: usize,
 }
 
-fn vertex_positions(cloth: &Cloth) -> impl Iterator<Item = Vec3> {
-    let positions: Vec<Vec3> = cloth.positions().collect();
-    cloth.vertex_particles().map(move |particle| positions[particle as usize])
-}
-
 impl Animation {
-    pub fn new(cloth: &Cloth, frames: usize) -> Self {
-        let start: Vec<Vec3> = vertex_positions(cloth).collect();
+    pub fn new(start: Vec<Vec3>, frames: usize) -> Self {
         let kept = (MAX_POSITIONS / start.len()).clamp(1, MAX_FRAMES);
         let first = (0.0, vec![Vec3::ZERO; start.len()]);
         Self { start, frames: vec![first], stride: frames.div_ceil(kept).max(2), last: frames }
     }
 
-    /// Takes the cloth after `frame` steps.
-    pub fn record(&mut self, cloth: &Cloth, frame: usize, frame_rate: f32) {
+    /// Takes the vertices after `frame` steps.
+    pub fn record(&mut self, positions: impl Iterator<Item = Vec3>, frame: usize, seconds: f32) {
         if frame.is_multiple_of(self.stride) || frame == self.last {
-            let offsets = vertex_positions(cloth).zip(&self.start).map(|(now, start)| now - start);
-            self.frames.push((frame as f32 / frame_rate, offsets.collect()));
+            let offsets = positions.zip(&self.start).map(|(now, start)| now - start);
+            self.frames.push((seconds, offsets.collect()));
         }
     }
 
