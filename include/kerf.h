@@ -44,6 +44,9 @@
 // The source of a collider that Kerf made.
 #define KERF_NO_COLLIDER 4294967295
 
+// The most that `kerf_mesh_fit_capsules` lists.
+#define KERF_MAX_FITTED_CAPSULES 168
+
 // Stands for no node.
 #define KERF_NO_NODE 4294967295
 
@@ -1350,8 +1353,8 @@ typedef struct KerfClothInfo {
   uint64_t work_budget;
   // 1 if it gave up contacts to stay within that.
   uint32_t is_over_budget;
-  // Zero.
-  uint32_t reserved;
+  // From 0, the nearest, to 3: see `kerf_cloth_set_view`.
+  uint32_t level_of_detail;
 } KerfClothInfo;
 
 // A table that `kerf_cloth_read_data` copies.
@@ -1424,6 +1427,113 @@ typedef struct KerfClothDetail {
   // Opaque; zero is null.
   uint64_t id;
 } KerfClothDetail;
+
+// A detailed mesh's counts.
+typedef struct KerfClothDetailInfo {
+  // Set this to the struct's size.
+  uint32_t struct_size;
+  // The mesh's vertices, and then the copies that cuts have made.
+  uint32_t vertex_count;
+  // Grows whenever its triangles change: then read the indices and the origins again.
+  uint64_t topology_version;
+  // Three for each triangle, counting those that were removed.
+  uint32_t index_count;
+  // 1 if it has tangents to read.
+  uint32_t has_tangents;
+} KerfClothDetailInfo;
+
+// Two balls and the cone between them, on a joint, in the bind pose.
+typedef struct KerfBoneCapsule {
+  // The joint that it rides.
+  uint32_t joint;
+  // The first ball's centre.
+  float start[3];
+  // The second's.
+  float end[3];
+  // The first ball's radius.
+  float start_radius;
+  // The second's.
+  float end_radius;
+} KerfBoneCapsule;
+
+// What a garment collides with, besides the colliders that the host gives it.
+typedef uint32_t KerfBodyCollision;
+
+// How to dress a body. It needs `garment` and `body`; whatever else is given is used as it is.
+typedef struct KerfDressDesc {
+  // Set by `kerf_dress_desc_init`.
+  uint32_t struct_size;
+  // The most particles that a proxy may have. Default 500.
+  uint32_t particle_count;
+  // As the artist made it, on the body's bind pose. Its joints and weights are used if it has any.
+  struct KerfMesh garment;
+  // With joints and weights.
+  struct KerfMesh body;
+  // The mesh to simulate. Its joints and weights go before the garment's. Default null: made.
+  struct KerfMesh proxy;
+  // Default null: cotton.
+  const struct KerfClothMaterial *material;
+  // Gravity says which way is up. Default null: as from `kerf_cloth_settings_init`.
+  const struct KerfClothSettings *settings;
+  // Default null: fitted.
+  const struct KerfBoneCapsule *capsules;
+  // How many those are, at most 1024.
+  uint32_t capsule_count;
+  // Default `KERF_BODY_COLLISION_CAPSULES`.
+  KerfBodyCollision collision;
+  // `KERF_PAINT_MAX_DISTANCE` for each vertex of the garment. Default empty: found.
+  struct KerfStream max_distances;
+  // `KERF_PAINT_BACKSTOP` for each vertex of the garment. Default empty: found.
+  struct KerfStream backstops;
+  // The meshes' units in a metre: 100 for centimetres. Default 1.
+  float units_per_meter;
+  // Must be zero.
+  uint32_t reserved;
+} KerfDressDesc;
+
+// A joint of a chain.
+typedef struct KerfChainJoint {
+  // Its number in a pose.
+  uint32_t joint;
+  // 1 if a chain starts here, and 0 if it hangs from the joint before it.
+  uint32_t is_root;
+  // Where it lies in the bind pose.
+  float position[3];
+} KerfChainJoint;
+
+// Which chains hold on to each other.
+typedef uint32_t KerfChainLinks;
+
+// How to make bone chains.
+typedef struct KerfChainsDesc {
+  // Set by `kerf_chains_desc_init`.
+  uint32_t struct_size;
+  // How many `joints` there are.
+  uint32_t joint_count;
+  // Chain after chain, each from its root to its tip. A root rides the pose, unless it is also a
+  // later joint of another chain.
+  const struct KerfChainJoint *joints;
+  // Default null: leather without lift, which keeps 1 cm from colliders.
+  const struct KerfClothMaterial *material;
+  // Default null: as from `kerf_cloth_settings_init`.
+  const struct KerfClothSettings *settings;
+  // Default `KERF_CHAIN_LINKS_NONE`.
+  KerfChainLinks links;
+  // `KERF_PAINT_SPRING` for every joint. Default 0: limp.
+  float spring;
+  // The joints' units in a metre: 100 for centimetres. Default 1.
+  float units_per_meter;
+  // Must be zero.
+  uint32_t reserved;
+} KerfChainsDesc;
+
+// Where the simulation has a joint, in the cloth's space.
+typedef struct KerfChainPose {
+  // Its place.
+  float position[3];
+  // The quaternion, with W last, that turns it from its orientation in the pose that was set.
+  float rotation[4];
+} KerfChainPose;
 
 // A shape with a place in the world, which any number of cloths can stay outside of. Each step
 // of a cloth sweeps it from where that cloth last saw it to where it is now.
@@ -2073,6 +2183,9 @@ typedef uint32_t KerfRole;
 // unit. It starts without a limit, which is `FLT_MAX`.
 #define KERF_PAINT_BACKSTOP 4
 
+// A spring towards the skinned position, by its frequency in hertz. It starts at 0.
+#define KERF_PAINT_SPRING 5
+
 // For each particle, three components: where it is.
 #define KERF_CLOTH_DATA_POSITIONS 0
 
@@ -2109,6 +2222,24 @@ typedef uint32_t KerfRole;
 
 // All the stitches at the given particles.
 #define KERF_CLOTH_ELEMENT_STITCH 3
+
+// Capsules on the bones.
+#define KERF_BODY_COLLISION_CAPSULES 0
+
+// The body's whole skinned mesh.
+#define KERF_BODY_COLLISION_MESH 1
+
+// Nothing.
+#define KERF_BODY_COLLISION_NONE 2
+
+// None: hair, tails and ropes.
+#define KERF_CHAIN_LINKS_NONE 0
+
+// Each to the next: a cape.
+#define KERF_CHAIN_LINKS_ROW 1
+
+// The last to the first too: a skirt.
+#define KERF_CHAIN_LINKS_RING 2
 
 // The upper face of the rock.
 #define KERF_CAVE_PART_TOP 1
@@ -2965,6 +3096,11 @@ KerfStatus kerf_cloth_create(struct KerfContext context,
 // the host's allocator refuses does not stop a step: see `KerfAllocate`.
 KerfStatus kerf_cloth_step(const struct KerfCloth *cloths, uint32_t count, float seconds);
 
+// Makes a group of up to 16 cloths, the innermost first, in which each stays outside those before
+// it. One call of `kerf_cloth_step` steps them in that order. A cloth is in one group at most, and
+// leaves it for a group of its own.
+KerfStatus kerf_cloth_set_group(const struct KerfCloth *cloths, uint32_t count);
+
 // Moves the cloth's space there during the next step, pins and all. The settings say how much of
 // that motion the cloth feels. The transform may only turn and move. Before the first step, and
 // after a reset, this is a teleport. It allocates nothing.
@@ -3113,11 +3249,17 @@ KerfStatus kerf_cloth_save(struct KerfCloth cloth, void *state, uint64_t capacit
 KerfStatus kerf_cloth_restore(struct KerfCloth cloth, const void *state, uint64_t size);
 
 // Binds each vertex of `mesh` to the nearest triangle of the cloth as that was made. It does not
-// keep the mesh. Its vertices follow their triangles through edits, but its own triangles are
-// never cut.
+// keep the mesh. Its vertices follow their triangles through edits, and its own triangles are cut
+// only by `kerf_cloth_detail_follow_cuts`.
 KerfStatus kerf_cloth_detail_create(struct KerfCloth cloth,
                                     struct KerfMesh mesh,
                                     struct KerfClothDetail *detail);
+
+// Parts the detailed mesh where its cloth has been cut or torn, and reports its counts. Vertices
+// may be appended, and triangles keep their numbers. It costs nothing, and allocates nothing,
+// unless the cloth was edited since the last call.
+KerfStatus kerf_cloth_detail_follow_cuts(struct KerfClothDetail detail,
+                                         struct KerfClothDetailInfo *info);
 
 // As `kerf_cloth_read_vertices`, for each vertex of the detailed mesh. Its own normals and
 // tangents turn with the cloth; without normals it gets the cloth's.
@@ -3125,8 +3267,98 @@ KerfStatus kerf_cloth_detail_read_vertices(struct KerfClothDetail detail,
                                            const struct KerfVertexBuffer *buffers,
                                            uint32_t buffer_count);
 
+// As `kerf_cloth_read_indices`, for the detailed mesh.
+KerfStatus kerf_cloth_detail_read_indices(struct KerfClothDetail detail,
+                                          const struct KerfBuffer *indices);
+
+// For each vertex, copies the number of the mesh's vertex whose other attributes it has.
+KerfStatus kerf_cloth_detail_read_origins(struct KerfClothDetail detail,
+                                          const struct KerfBuffer *buffer);
+
 // Destroys a detailed mesh.
 KerfStatus kerf_cloth_detail_destroy(struct KerfClothDetail detail);
+
+// Makes one sheet of at most `particle_count` vertices, with even triangles and the garment's
+// borders. Of a thick garment it is the inner side, and small loose parts are left out.
+KerfStatus kerf_mesh_create_proxy(struct KerfMesh garment,
+                                  uint32_t particle_count,
+                                  struct KerfMesh *proxy);
+
+// Makes a copy of a garment with four joints and weights for each vertex. They are the body's
+// where it is tight, and a smooth mix where it hangs loose. `up` is three floats.
+KerfStatus kerf_mesh_transfer_weights(struct KerfMesh garment,
+                                      struct KerfMesh body,
+                                      const float *up,
+                                      struct KerfMesh *skinned);
+
+// Writes two components for each vertex of a garment: its max distance and its backstop. The first
+// is zero at what holds it up. `up` is three floats.
+KerfStatus kerf_mesh_find_holds(struct KerfMesh garment,
+                                struct KerfMesh body,
+                                const float *up,
+                                const struct KerfBuffer *buffer);
+
+// Fits one or two tapered capsules to each joint that carries a fair share of a body's skin.
+// Counting them takes as long as fitting them, so give room for `KERF_MAX_FITTED_CAPSULES`.
+KerfStatus kerf_mesh_fit_capsules(struct KerfMesh body,
+                                  struct KerfBoneCapsule *capsules,
+                                  uint32_t capacity,
+                                  uint32_t stride,
+                                  uint32_t *count);
+
+// Fills `desc` with defaults. `size` is `sizeof *desc`.
+KerfStatus kerf_dress_desc_init(struct KerfDressDesc *desc, uint32_t size);
+
+// Makes a garment a cloth that holds on a skinned body and stays outside it. `cloth` is the proxy,
+// and `detail` the garment as it is drawn. A frame needs only `kerf_cloth_set_transform`,
+// `kerf_cloth_set_pose` and a step. It keeps none of the meshes, and takes tens of milliseconds.
+KerfStatus kerf_cloth_dress(struct KerfContext context,
+                            const struct KerfDressDesc *desc,
+                            struct KerfCloth *cloth,
+                            struct KerfClothDetail *detail);
+
+// Copies a detailed mesh, its cloth as that now is, and the body that it was dressed on, into
+// `capacity` bytes at `data`. `size` gets the bytes needed; with a null `data` it only counts.
+// Later releases load them too.
+KerfStatus kerf_cloth_save_dressed(struct KerfClothDetail detail,
+                                   void *data,
+                                   uint64_t capacity,
+                                   uint64_t *size);
+
+// Creates the cloth and the detailed mesh that were saved. Bytes that are cut short or damaged give
+// `KERF_STATUS_BAD_FILE`, and those of a later format `KERF_STATUS_UNSUPPORTED`.
+KerfStatus kerf_cloth_load_dressed(struct KerfContext context,
+                                   const void *data,
+                                   uint64_t size,
+                                   struct KerfCloth *cloth,
+                                   struct KerfClothDetail *detail);
+
+// From the next step on, shows a skinned cloth between its skin, at a `weight` of 0, and its
+// simulation, at 1; and multiplies its painted max distances by 0 to 1000. Both start at 1. It
+// allocates nothing.
+KerfStatus kerf_cloth_set_blend(struct KerfCloth cloth, float weight, float max_distance_scale);
+
+// Chooses the level of detail for a viewer `distance` metres away: further levels begin at 10, 20
+// and 40. With `is_visible` 0 the cloth is culled: poses and steps cost next to nothing, and it
+// stands still. The first step after that brings it to the latest pose. A new level costs about a
+// step.
+KerfStatus kerf_cloth_set_view(struct KerfCloth cloth, float distance, uint32_t is_visible);
+
+// Fills `desc` with defaults. `size` is `sizeof *desc`.
+KerfStatus kerf_chains_desc_init(struct KerfChainsDesc *desc, uint32_t size);
+
+// Creates a cloth of bone chains, which is posed, stepped and given colliders like any other. The
+// joints are its first render vertices, in their order.
+KerfStatus kerf_cloth_create_chains(struct KerfContext context,
+                                    const struct KerfChainsDesc *desc,
+                                    struct KerfCloth *cloth);
+
+// Lists where the simulation has each joint of the chains, in their order. It allocates nothing.
+KerfStatus kerf_cloth_read_chains(struct KerfCloth cloth,
+                                  struct KerfChainPose *poses,
+                                  uint32_t capacity,
+                                  uint32_t stride,
+                                  uint32_t *count);
 
 // Destroys a collider's handle. Cloths that list it keep colliding with it, where it last stood,
 // until they are given another list.
@@ -3137,6 +3369,14 @@ KerfStatus kerf_collider_destroy(struct KerfCollider collider);
 KerfStatus kerf_cloth_set_colliders(struct KerfCloth cloth,
                                     const struct KerfCollider *colliders,
                                     uint32_t count);
+
+// Pins particles to a collider's transform, as both stand now: the `count` that are listed or, with
+// null `particles`, those inside the collider. The cloth need not collide with it, and keeps it
+// alive. Pinning or unpinning a particle ends that. It allocates.
+KerfStatus kerf_cloth_attach(struct KerfCloth cloth,
+                             struct KerfCollider collider,
+                             const uint32_t *particles,
+                             uint32_t count);
 
 // Measures the cloth against its colliders as its latest step saw them, and against itself. It is
 // for tools and tests: it allocates, and takes as long as many steps.

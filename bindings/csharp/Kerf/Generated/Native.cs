@@ -51,6 +51,18 @@ namespace Kerf.Native
         /// </summary>
         public const uint KERF_MAP_KIND_VALUES = 1;
         /// <summary>
+        ///  None: hair, tails and ropes.
+        /// </summary>
+        public const uint KERF_CHAIN_LINKS_NONE = 0;
+        /// <summary>
+        ///  Each to the next: a cape.
+        /// </summary>
+        public const uint KERF_CHAIN_LINKS_ROW = 1;
+        /// <summary>
+        ///  The last to the first too: a skirt.
+        /// </summary>
+        public const uint KERF_CHAIN_LINKS_RING = 2;
+        /// <summary>
         ///  Not at all.
         /// </summary>
         public const uint KERF_BENDING_NONE = 0;
@@ -66,6 +78,22 @@ namespace Kerf.Native
         ///  By the angle at each edge, which keeps pleats and collars.
         /// </summary>
         public const uint KERF_BENDING_DIHEDRAL = 3;
+        /// <summary>
+        ///  Capsules on the bones.
+        /// </summary>
+        public const uint KERF_BODY_COLLISION_CAPSULES = 0;
+        /// <summary>
+        ///  The body's whole skinned mesh.
+        /// </summary>
+        public const uint KERF_BODY_COLLISION_MESH = 1;
+        /// <summary>
+        ///  Nothing.
+        /// </summary>
+        public const uint KERF_BODY_COLLISION_NONE = 2;
+        /// <summary>
+        ///  The most that `kerf_mesh_fit_capsules` lists.
+        /// </summary>
+        public const uint KERF_MAX_FITTED_CAPSULES = 168;
         /// <summary>
         ///  Particles, with all their triangles.
         /// </summary>
@@ -104,6 +132,10 @@ namespace Kerf.Native
         ///  unit. It starts without a limit, which is `FLT_MAX`.
         /// </summary>
         public const uint KERF_PAINT_BACKSTOP = 4;
+        /// <summary>
+        ///  A spring towards the skinned position, by its frequency in hertz. It starts at 0.
+        /// </summary>
+        public const uint KERF_PAINT_SPRING = 5;
         /// <summary>
         ///  For each particle, three components: where it is.
         /// </summary>
@@ -742,6 +774,25 @@ namespace Kerf.Native
         /// <summary>
         ///  Fills `desc` with defaults. `size` is `sizeof *desc`.
         /// </summary>
+        [DllImport(__DllName, EntryPoint = "kerf_chains_desc_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int kerf_chains_desc_init(RawChainsDesc* desc, uint size);
+
+        /// <summary>
+        ///  Creates a cloth of bone chains, which is posed, stepped and given colliders like any other. The
+        ///  joints are its first render vertices, in their order.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "kerf_cloth_create_chains", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int kerf_cloth_create_chains(RawContext context, RawChainsDesc* desc, RawCloth* cloth);
+
+        /// <summary>
+        ///  Lists where the simulation has each joint of the chains, in their order. It allocates nothing.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "kerf_cloth_read_chains", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int kerf_cloth_read_chains(RawCloth cloth, RawChainPose* poses, uint capacity, uint stride, uint* count);
+
+        /// <summary>
+        ///  Fills `desc` with defaults. `size` is `sizeof *desc`.
+        /// </summary>
         [DllImport(__DllName, EntryPoint = "kerf_cloth_desc_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int kerf_cloth_desc_init(RawClothDesc* desc, uint size);
 
@@ -753,11 +804,19 @@ namespace Kerf.Native
 
         /// <summary>
         ///  Binds each vertex of `mesh` to the nearest triangle of the cloth as that was made. It does not
-        ///  keep the mesh. Its vertices follow their triangles through edits, but its own triangles are
-        ///  never cut.
+        ///  keep the mesh. Its vertices follow their triangles through edits, and its own triangles are cut
+        ///  only by `kerf_cloth_detail_follow_cuts`.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "kerf_cloth_detail_create", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int kerf_cloth_detail_create(RawCloth cloth, RawMesh mesh, RawClothDetail* detail);
+
+        /// <summary>
+        ///  Parts the detailed mesh where its cloth has been cut or torn, and reports its counts. Vertices
+        ///  may be appended, and triangles keep their numbers. It costs nothing, and allocates nothing,
+        ///  unless the cloth was edited since the last call.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "kerf_cloth_detail_follow_cuts", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int kerf_cloth_detail_follow_cuts(RawClothDetail detail, RawClothDetailInfo* info);
 
         /// <summary>
         ///  As `kerf_cloth_read_vertices`, for each vertex of the detailed mesh. Its own normals and
@@ -767,10 +826,79 @@ namespace Kerf.Native
         public static extern int kerf_cloth_detail_read_vertices(RawClothDetail detail, RawVertexBuffer* buffers, uint buffer_count);
 
         /// <summary>
+        ///  As `kerf_cloth_read_indices`, for the detailed mesh.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "kerf_cloth_detail_read_indices", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int kerf_cloth_detail_read_indices(RawClothDetail detail, RawBuffer* indices);
+
+        /// <summary>
+        ///  For each vertex, copies the number of the mesh's vertex whose other attributes it has.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "kerf_cloth_detail_read_origins", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int kerf_cloth_detail_read_origins(RawClothDetail detail, RawBuffer* buffer);
+
+        /// <summary>
         ///  Destroys a detailed mesh.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "kerf_cloth_detail_destroy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int kerf_cloth_detail_destroy(RawClothDetail detail);
+
+        /// <summary>
+        ///  Fills `desc` with defaults. `size` is `sizeof *desc`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "kerf_dress_desc_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int kerf_dress_desc_init(RawDressDesc* desc, uint size);
+
+        /// <summary>
+        ///  Makes a garment a cloth that holds on a skinned body and stays outside it. `cloth` is the proxy,
+        ///  and `detail` the garment as it is drawn. A frame needs only `kerf_cloth_set_transform`,
+        ///  `kerf_cloth_set_pose` and a step. It keeps none of the meshes, and takes tens of milliseconds.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "kerf_cloth_dress", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int kerf_cloth_dress(RawContext context, RawDressDesc* desc, RawCloth* cloth, RawClothDetail* detail);
+
+        /// <summary>
+        ///  Copies a detailed mesh, its cloth as that now is, and the body that it was dressed on, into
+        ///  `capacity` bytes at `data`. `size` gets the bytes needed; with a null `data` it only counts.
+        ///  Later releases load them too.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "kerf_cloth_save_dressed", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int kerf_cloth_save_dressed(RawClothDetail detail, void* data, ulong capacity, ulong* size);
+
+        /// <summary>
+        ///  Creates the cloth and the detailed mesh that were saved. Bytes that are cut short or damaged give
+        ///  `KERF_STATUS_BAD_FILE`, and those of a later format `KERF_STATUS_UNSUPPORTED`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "kerf_cloth_load_dressed", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int kerf_cloth_load_dressed(RawContext context, void* data, ulong size, RawCloth* cloth, RawClothDetail* detail);
+
+        /// <summary>
+        ///  Makes one sheet of at most `particle_count` vertices, with even triangles and the garment's
+        ///  borders. Of a thick garment it is the inner side, and small loose parts are left out.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "kerf_mesh_create_proxy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int kerf_mesh_create_proxy(RawMesh garment, uint particle_count, RawMesh* proxy);
+
+        /// <summary>
+        ///  Makes a copy of a garment with four joints and weights for each vertex. They are the body's
+        ///  where it is tight, and a smooth mix where it hangs loose. `up` is three floats.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "kerf_mesh_transfer_weights", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int kerf_mesh_transfer_weights(RawMesh garment, RawMesh body, float* up, RawMesh* skinned);
+
+        /// <summary>
+        ///  Writes two components for each vertex of a garment: its max distance and its backstop. The first
+        ///  is zero at what holds it up. `up` is three floats.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "kerf_mesh_find_holds", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int kerf_mesh_find_holds(RawMesh garment, RawMesh body, float* up, RawBuffer* buffer);
+
+        /// <summary>
+        ///  Fits one or two tapered capsules to each joint that carries a fair share of a body's skin.
+        ///  Counting them takes as long as fitting them, so give room for `KERF_MAX_FITTED_CAPSULES`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "kerf_mesh_fit_capsules", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int kerf_mesh_fit_capsules(RawMesh body, RawBoneCapsule* capsules, uint capacity, uint stride, uint* count);
 
         /// <summary>
         ///  Removes `count` elements; `numbers` holds one for each, or two for an edge. Triangles that are
@@ -1000,6 +1128,14 @@ namespace Kerf.Native
         public static extern int kerf_cloth_step(RawCloth* cloths, uint count, float seconds);
 
         /// <summary>
+        ///  Makes a group of up to 16 cloths, the innermost first, in which each stays outside those before
+        ///  it. One call of `kerf_cloth_step` steps them in that order. A cloth is in one group at most, and
+        ///  leaves it for a group of its own.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "kerf_cloth_set_group", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int kerf_cloth_set_group(RawCloth* cloths, uint count);
+
+        /// <summary>
         ///  Moves the cloth's space there during the next step, pins and all. The settings say how much of
         ///  that motion the cloth feels. The transform may only turn and move. Before the first step, and
         ///  after a reset, this is a teleport. It allocates nothing.
@@ -1019,6 +1155,23 @@ namespace Kerf.Native
         /// </summary>
         [DllImport(__DllName, EntryPoint = "kerf_cloth_reset", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int kerf_cloth_reset(RawCloth cloth);
+
+        /// <summary>
+        ///  From the next step on, shows a skinned cloth between its skin, at a `weight` of 0, and its
+        ///  simulation, at 1; and multiplies its painted max distances by 0 to 1000. Both start at 1. It
+        ///  allocates nothing.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "kerf_cloth_set_blend", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int kerf_cloth_set_blend(RawCloth cloth, float weight, float max_distance_scale);
+
+        /// <summary>
+        ///  Chooses the level of detail for a viewer `distance` metres away: further levels begin at 10, 20
+        ///  and 40. With `is_visible` 0 the cloth is culled: poses and steps cost next to nothing, and it
+        ///  stands still. The first step after that brings it to the latest pose. A new level costs about a
+        ///  step.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "kerf_cloth_set_view", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int kerf_cloth_set_view(RawCloth cloth, float distance, uint is_visible);
 
         /// <summary>
         ///  Fills `desc` with defaults. `size` is `sizeof *desc`.
@@ -1045,6 +1198,14 @@ namespace Kerf.Native
         /// </summary>
         [DllImport(__DllName, EntryPoint = "kerf_cloth_set_colliders", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int kerf_cloth_set_colliders(RawCloth cloth, RawCollider* colliders, uint count);
+
+        /// <summary>
+        ///  Pins particles to a collider's transform, as both stand now: the `count` that are listed or, with
+        ///  null `particles`, those inside the collider. The cloth need not collide with it, and keeps it
+        ///  alive. Pinning or unpinning a particle ends that. It allocates.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "kerf_cloth_attach", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int kerf_cloth_attach(RawCloth cloth, RawCollider collider, uint* particles, uint count);
 
         /// <summary>
         ///  Measures the cloth against its colliders as its latest step saw them, and against itself. It is
@@ -2289,6 +2450,87 @@ namespace Kerf.Native
     }
 
     /// <summary>
+    ///  A joint of a chain.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct RawChainJoint
+    {
+        /// <summary>
+        ///  Its number in a pose.
+        /// </summary>
+        public uint joint;
+        /// <summary>
+        ///  1 if a chain starts here, and 0 if it hangs from the joint before it.
+        /// </summary>
+        public uint is_root;
+        /// <summary>
+        ///  Where it lies in the bind pose.
+        /// </summary>
+        public fixed float position[3];
+    }
+
+    /// <summary>
+    ///  Where the simulation has a joint, in the cloth's space.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct RawChainPose
+    {
+        /// <summary>
+        ///  Its place.
+        /// </summary>
+        public fixed float position[3];
+        /// <summary>
+        ///  The quaternion, with W last, that turns it from its orientation in the pose that was set.
+        /// </summary>
+        public fixed float rotation[4];
+    }
+
+    /// <summary>
+    ///  How to make bone chains.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct RawChainsDesc
+    {
+        /// <summary>
+        ///  Set by `kerf_chains_desc_init`.
+        /// </summary>
+        public uint struct_size;
+        /// <summary>
+        ///  How many `joints` there are.
+        /// </summary>
+        public uint joint_count;
+        /// <summary>
+        ///  Chain after chain, each from its root to its tip. A root rides the pose, unless it is also a
+        ///  later joint of another chain.
+        /// </summary>
+        public RawChainJoint* joints;
+        /// <summary>
+        ///  Default null: leather without lift, which keeps 1 cm from colliders.
+        /// </summary>
+        public RawClothMaterial* material;
+        /// <summary>
+        ///  Default null: as from `kerf_cloth_settings_init`.
+        /// </summary>
+        public RawClothSettings* settings;
+        /// <summary>
+        ///  Default `KERF_CHAIN_LINKS_NONE`.
+        /// </summary>
+        public uint links;
+        /// <summary>
+        ///  `KERF_PAINT_SPRING` for every joint. Default 0: limp.
+        /// </summary>
+        public float spring;
+        /// <summary>
+        ///  The joints' units in a metre: 100 for centimetres. Default 1.
+        /// </summary>
+        public float units_per_meter;
+        /// <summary>
+        ///  Must be zero.
+        /// </summary>
+        public uint reserved;
+    }
+
+    /// <summary>
     ///  A parallelogram of vertices, row after row, that faces `cross(down, across)`. Vertex and
     ///  particle `row * columns + column` has the UV `column / (columns - 1), row / (rows - 1)`.
     /// </summary>
@@ -2380,6 +2622,126 @@ namespace Kerf.Native
         ///  Opaque; zero is null.
         /// </summary>
         public ulong id;
+    }
+
+    /// <summary>
+    ///  A detailed mesh's counts.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct RawClothDetailInfo
+    {
+        /// <summary>
+        ///  Set this to the struct's size.
+        /// </summary>
+        public uint struct_size;
+        /// <summary>
+        ///  The mesh's vertices, and then the copies that cuts have made.
+        /// </summary>
+        public uint vertex_count;
+        /// <summary>
+        ///  Grows whenever its triangles change: then read the indices and the origins again.
+        /// </summary>
+        public ulong topology_version;
+        /// <summary>
+        ///  Three for each triangle, counting those that were removed.
+        /// </summary>
+        public uint index_count;
+        /// <summary>
+        ///  1 if it has tangents to read.
+        /// </summary>
+        public uint has_tangents;
+    }
+
+    /// <summary>
+    ///  How to dress a body. It needs `garment` and `body`; whatever else is given is used as it is.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct RawDressDesc
+    {
+        /// <summary>
+        ///  Set by `kerf_dress_desc_init`.
+        /// </summary>
+        public uint struct_size;
+        /// <summary>
+        ///  The most particles that a proxy may have. Default 500.
+        /// </summary>
+        public uint particle_count;
+        /// <summary>
+        ///  As the artist made it, on the body's bind pose. Its joints and weights are used if it has any.
+        /// </summary>
+        public RawMesh garment;
+        /// <summary>
+        ///  With joints and weights.
+        /// </summary>
+        public RawMesh body;
+        /// <summary>
+        ///  The mesh to simulate. Its joints and weights go before the garment's. Default null: made.
+        /// </summary>
+        public RawMesh proxy;
+        /// <summary>
+        ///  Default null: cotton.
+        /// </summary>
+        public RawClothMaterial* material;
+        /// <summary>
+        ///  Gravity says which way is up. Default null: as from `kerf_cloth_settings_init`.
+        /// </summary>
+        public RawClothSettings* settings;
+        /// <summary>
+        ///  Default null: fitted.
+        /// </summary>
+        public RawBoneCapsule* capsules;
+        /// <summary>
+        ///  How many those are, at most 1024.
+        /// </summary>
+        public uint capsule_count;
+        /// <summary>
+        ///  Default `KERF_BODY_COLLISION_CAPSULES`.
+        /// </summary>
+        public uint collision;
+        /// <summary>
+        ///  `KERF_PAINT_MAX_DISTANCE` for each vertex of the garment. Default empty: found.
+        /// </summary>
+        public RawStream max_distances;
+        /// <summary>
+        ///  `KERF_PAINT_BACKSTOP` for each vertex of the garment. Default empty: found.
+        /// </summary>
+        public RawStream backstops;
+        /// <summary>
+        ///  The meshes' units in a metre: 100 for centimetres. Default 1.
+        /// </summary>
+        public float units_per_meter;
+        /// <summary>
+        ///  Must be zero.
+        /// </summary>
+        public uint reserved;
+    }
+
+    /// <summary>
+    ///  Two balls and the cone between them, on a joint, in the bind pose.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct RawBoneCapsule
+    {
+        /// <summary>
+        ///  The joint that it rides.
+        /// </summary>
+        public uint joint;
+        /// <summary>
+        ///  The first ball's centre.
+        /// </summary>
+        public fixed float start[3];
+        /// <summary>
+        ///  The second's.
+        /// </summary>
+        public fixed float end[3];
+        /// <summary>
+        ///  The first ball's radius.
+        /// </summary>
+        public float start_radius;
+        /// <summary>
+        ///  The second's.
+        /// </summary>
+        public float end_radius;
     }
 
     /// <summary>
@@ -2575,9 +2937,9 @@ namespace Kerf.Native
         /// </summary>
         public uint is_over_budget;
         /// <summary>
-        ///  Zero.
+        ///  From 0, the nearest, to 3: see `kerf_cloth_set_view`.
         /// </summary>
-        public uint reserved;
+        public uint level_of_detail;
     }
 
     /// <summary>

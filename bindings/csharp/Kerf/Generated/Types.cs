@@ -37,6 +37,17 @@ namespace Kerf
         Values = (int)KerfNative.KERF_MAP_KIND_VALUES,
     }
 
+    /// <summary>Which chains hold on to each other.</summary>
+    public enum KerfChainLinks
+    {
+        /// <summary>None: hair, tails and ropes.</summary>
+        None = (int)KerfNative.KERF_CHAIN_LINKS_NONE,
+        /// <summary>Each to the next: a cape.</summary>
+        Row = (int)KerfNative.KERF_CHAIN_LINKS_ROW,
+        /// <summary>The last to the first too: a skirt.</summary>
+        Ring = (int)KerfNative.KERF_CHAIN_LINKS_RING,
+    }
+
     /// <summary>How a cloth resists folding.</summary>
     public enum KerfBending
     {
@@ -48,6 +59,17 @@ namespace Kerf
         Isometric = (int)KerfNative.KERF_BENDING_ISOMETRIC,
         /// <summary>By the angle at each edge, which keeps pleats and collars.</summary>
         Dihedral = (int)KerfNative.KERF_BENDING_DIHEDRAL,
+    }
+
+    /// <summary>What a garment collides with, besides the colliders that the host gives it.</summary>
+    public enum KerfBodyCollision
+    {
+        /// <summary>Capsules on the bones.</summary>
+        Capsules = (int)KerfNative.KERF_BODY_COLLISION_CAPSULES,
+        /// <summary>The body's whole skinned mesh.</summary>
+        Mesh = (int)KerfNative.KERF_BODY_COLLISION_MESH,
+        /// <summary>Nothing.</summary>
+        None = (int)KerfNative.KERF_BODY_COLLISION_NONE,
     }
 
     /// <summary>What `kerf_cloth_remove` takes away.</summary>
@@ -78,6 +100,8 @@ namespace Kerf
         /// <summary>How far a particle may sink behind its skinned position, against the normal, in the mesh's
         /// unit. It starts without a limit, which is `FLT_MAX`.</summary>
         Backstop = (int)KerfNative.KERF_PAINT_BACKSTOP,
+        /// <summary>A spring towards the skinned position, by its frequency in hertz. It starts at 0.</summary>
+        Spring = (int)KerfNative.KERF_PAINT_SPRING,
     }
 
     /// <summary>A table that `kerf_cloth_read_data` copies.</summary>
@@ -587,6 +611,61 @@ namespace Kerf
         internal static KerfCaveInfo Sized => new KerfCaveInfo { struct_size = (uint)sizeof(KerfCaveInfo) };
     }
 
+    /// <summary>A joint of a chain.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct KerfChainJoint
+    {
+        /// <summary>Its number in a pose.</summary>
+        public int Joint;
+        internal uint is_root;
+        /// <summary>1 if a chain starts here, and 0 if it hangs from the joint before it.</summary>
+        public bool IsRoot { readonly get => is_root != 0; set => is_root = value ? 1u : 0u; }
+        /// <summary>Where it lies in the bind pose.</summary>
+        public Float3 Position;
+    }
+
+    /// <summary>Where the simulation has a joint, in the cloth's space.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct KerfChainPose
+    {
+        /// <summary>Its place.</summary>
+        public Float3 Position;
+        /// <summary>The quaternion, with W last, that turns it from its orientation in the pose that was set.</summary>
+        public Float4 Rotation;
+    }
+
+    /// <summary>How to make bone chains.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct KerfChainsDesc
+    {
+        internal uint struct_size;
+        internal uint joint_count;
+        internal RawChainJoint* joints;
+        internal RawClothMaterial* material;
+        internal RawClothSettings* settings;
+        /// <summary>Default `KERF_CHAIN_LINKS_NONE`.</summary>
+        public KerfChainLinks Links;
+        /// <summary>`KERF_PAINT_SPRING` for every joint. Default 0: limp.</summary>
+        public float Spring;
+        /// <summary>The joints' units in a metre: 100 for centimetres. Default 1.</summary>
+        public float UnitsPerMeter;
+        internal uint reserved;
+
+        /// <summary>Start from this, then change what you need.</summary>
+        public static KerfChainsDesc Default
+        {
+            get
+            {
+                KerfLibrary.Require();
+                KerfChainsDesc value;
+                KerfException.Check(KerfNative.kerf_chains_desc_init((RawChainsDesc*)&value, (uint)sizeof(KerfChainsDesc)));
+                return value;
+            }
+        }
+
+        internal static KerfChainsDesc Sized => new KerfChainsDesc { struct_size = (uint)sizeof(KerfChainsDesc) };
+    }
+
     /// <summary>A parallelogram of vertices, row after row, that faces `cross(down, across)`. Vertex and
     /// particle `row * columns + column` has the UV `column / (columns - 1), row / (rows - 1)`.</summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -643,6 +722,77 @@ namespace Kerf
         }
 
         internal static KerfClothDesc Sized => new KerfClothDesc { struct_size = (uint)sizeof(KerfClothDesc) };
+    }
+
+    /// <summary>A detailed mesh's counts.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct KerfClothDetailInfo
+    {
+        internal uint struct_size;
+        /// <summary>The mesh's vertices, and then the copies that cuts have made.</summary>
+        public int VertexCount;
+        /// <summary>Grows whenever its triangles change: then read the indices and the origins again.</summary>
+        public ulong TopologyVersion;
+        /// <summary>Three for each triangle, counting those that were removed.</summary>
+        public int IndexCount;
+        internal uint has_tangents;
+        /// <summary>1 if it has tangents to read.</summary>
+        public bool HasTangents { readonly get => has_tangents != 0; set => has_tangents = value ? 1u : 0u; }
+
+        internal static KerfClothDetailInfo Sized => new KerfClothDetailInfo { struct_size = (uint)sizeof(KerfClothDetailInfo) };
+    }
+
+    /// <summary>How to dress a body. It needs `garment` and `body`; whatever else is given is used as it is.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct KerfDressDesc
+    {
+        internal uint struct_size;
+        /// <summary>The most particles that a proxy may have. Default 500.</summary>
+        public int ParticleCount;
+        internal RawMesh garment;
+        internal RawMesh body;
+        internal RawMesh proxy;
+        internal RawClothMaterial* material;
+        internal RawClothSettings* settings;
+        internal RawBoneCapsule* capsules;
+        internal uint capsule_count;
+        /// <summary>Default `KERF_BODY_COLLISION_CAPSULES`.</summary>
+        public KerfBodyCollision Collision;
+        internal RawStream max_distances;
+        internal RawStream backstops;
+        /// <summary>The meshes' units in a metre: 100 for centimetres. Default 1.</summary>
+        public float UnitsPerMeter;
+        internal uint reserved;
+
+        /// <summary>Start from this, then change what you need.</summary>
+        public static KerfDressDesc Default
+        {
+            get
+            {
+                KerfLibrary.Require();
+                KerfDressDesc value;
+                KerfException.Check(KerfNative.kerf_dress_desc_init((RawDressDesc*)&value, (uint)sizeof(KerfDressDesc)));
+                return value;
+            }
+        }
+
+        internal static KerfDressDesc Sized => new KerfDressDesc { struct_size = (uint)sizeof(KerfDressDesc) };
+    }
+
+    /// <summary>Two balls and the cone between them, on a joint, in the bind pose.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct KerfBoneCapsule
+    {
+        /// <summary>The joint that it rides.</summary>
+        public int Joint;
+        /// <summary>The first ball's centre.</summary>
+        public Float3 Start;
+        /// <summary>The second's.</summary>
+        public Float3 End;
+        /// <summary>The first ball's radius.</summary>
+        public float StartRadius;
+        /// <summary>The second's.</summary>
+        public float EndRadius;
     }
 
     /// <summary>What to join, and how. Give one of `pairs`, the two borders, and `max_gap`.</summary>
@@ -749,7 +899,8 @@ namespace Kerf
         internal uint is_over_budget;
         /// <summary>1 if it gave up contacts to stay within that.</summary>
         public bool IsOverBudget { readonly get => is_over_budget != 0; set => is_over_budget = value ? 1u : 0u; }
-        internal uint reserved;
+        /// <summary>From 0, the nearest, to 3: see `kerf_cloth_set_view`.</summary>
+        public int LevelOfDetail;
 
         internal static KerfClothInfo Sized => new KerfClothInfo { struct_size = (uint)sizeof(KerfClothInfo) };
     }
