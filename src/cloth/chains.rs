@@ -46,7 +46,8 @@ pub enum Links {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ChainOptions {
-    /// The default material is leather without lift, which keeps 1 cm from colliders.
+    /// The default material is leather without lift, which keeps 1 cm from colliders. Tethers are
+    /// off, since they would change how a chain swings.
     pub cloth: ClothOptions,
     /// Default [`Links::None`].
     pub links: Links,
@@ -58,7 +59,7 @@ impl Default for ChainOptions {
     fn default() -> Self {
         let material = Material { thickness: 0.01, lift: 0.0, ..Material::LEATHER };
         Self {
-            cloth: ClothOptions { material, ..Default::default() },
+            cloth: ClothOptions { material, tethers: false, ..Default::default() },
             links: Links::None,
             spring: 0.0,
         }

@@ -20,8 +20,7 @@ mod text;
 
 pub use compound::read_compound;
 pub use format::Format;
-pub use gltf::Player;
-pub use gltf::{ReadBuffer, encode_glb};
+pub use gltf::{Player, encode_glb};
 pub use heightmap::{Heightmap, HeightmapOptions, RawSample, read_heightmap};
 pub use level::read_level;
 pub use losses::losses;
@@ -31,6 +30,6 @@ pub use model::{Model, ReadOptions};
 pub use obj::{ObjFiles, encode_level_obj, encode_obj};
 pub use read::{read_model, read_model_from, read_model_in_pose};
 pub use scene_file::LevelFile;
-pub use source::read_bytes;
+pub use source::{ReadBuffer, read_bytes};
 pub use stored::encode_kerf;
 pub use text::{decode_text, quote};

@@ -1,8 +1,7 @@
 //! A file on disk or in memory, with the buffers that it names.
 
-use super::gltf::ReadBuffer;
 use super::model::ReadOptions;
-use super::source::{Source, Surroundings, quote_path};
+use super::source::{ReadBuffer, Source, Surroundings, quote_path};
 use crate::error::{ensure, error};
 use crate::limits::check_limit;
 use crate::{Error, Result};

@@ -10,6 +10,9 @@ use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
+/// Fills a slice with the first bytes of the file that it is given the name of, or says why not.
+pub type ReadBuffer<'a> = &'a dyn Fn(&str, &mut [u8]) -> std::io::Result<()>;
+
 /// Reads a whole file, unless it is past `limits.max_file_bytes`.
 pub fn read_bytes(path: &Path, limits: &Limits) -> Result<Vec<u8>> {
     read_whole(path, limits).map_err(|error| error.within(quote_path(path)))

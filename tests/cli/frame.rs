@@ -38,7 +38,7 @@ fn bad_input_is_status_1() {
     tool.write("short.glb", &glb[..glb.len() / 2]);
     tool.write("short.obj", format!("mtllib gone.mtl\n{}", &CUBE[..CUBE.len() - 5]));
     tool.write("empty.obj", "");
-    tool.write("cube.fbx", "Kaydara");
+    tool.write("cube.stl", "solid");
     for (line, message) in [
         ("inspect gone.obj", "gone.obj: it cannot be read"),
         ("inspect o", "not a regular file"),

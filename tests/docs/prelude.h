@@ -25,8 +25,9 @@ extern struct { float position[3]; uint8_t color[4]; } *vertices;
 extern uint16_t *indices;
 extern uint8_t *cells;
 extern uint32_t *parents, *collar, collar_count, count, index_count, hull_count, joint_count, field_count;
+extern uint32_t is_on_screen;
 extern uint64_t entity_id;
-extern float *matrices, *skinning_matrices, hit_in_mesh_space[3], seconds;
+extern float *matrices, *skinning_matrices, hit_in_mesh_space[3], seconds, camera_distance;
 extern double hilt[3], tip[3], mouse_x, mouse_y;
 
 void jobs_add(void *jobs, KerfTask task, void *data, uint32_t begin, uint32_t end);

@@ -253,7 +253,7 @@ impl Collider {
     pub(crate) fn bytes(&self) -> usize {
         let state = self.state();
         size_of::<State>()
-            + state.triangles().map_or(0, |triangles| triangles.bytes())
+            + if let Shape::Triangles(triangles) = &state.shape { triangles.bytes() } else { 0 }
             + heap_bytes(&state.vertices)
             + heap_bytes(&state.staged)
             + state.skin.as_ref().map_or(0, Skin::bytes)

@@ -8,9 +8,8 @@ use crate::spatial::KeyTable;
 use fearless_simd::{f32x4, prelude::*};
 use glam::{Mat4, Vec3};
 
-/// How far the surface bulges towards the particles' tangent planes. A half fits a parabola, but
-/// overshoots at sharp folds.
-pub(super) const BULGE: f32 = 0.4;
+/// How far the surface bulges towards the particles' tangent planes. A half fits a parabola.
+pub(super) const BULGE: f32 = 0.5;
 /// A removed triangle counts for so little, so that it matters only where no other is left.
 const REMOVED: f32 = 1e-6;
 /// No matrix stretches by more, which keeps every product finite.

@@ -91,10 +91,11 @@ impl Wearer {
     }
 
     pub(super) fn bytes(&self) -> usize {
-        let own = match &self.figure {
-            Figure::Capsules(capsules) => size_of_val(&capsules[..]),
-            Figure::Mesh(mesh) => mesh.bytes(),
-        };
-        own + self.colliders.iter().map(Collider::bytes).sum::<usize>()
+        // Every call on the cloth asks, and capsules are all of one size.
+        let colliders = self.colliders.first().map_or(0, Collider::bytes) * self.colliders.len();
+        match &self.figure {
+            Figure::Capsules(capsules) => colliders + size_of_val(&capsules[..]),
+            Figure::Mesh(mesh) => colliders + mesh.bytes(),
+        }
     }
 }

@@ -6,16 +6,13 @@ use super::schema::{Root, Shading, Whole};
 use super::uri::{self, Target};
 use super::{extensions, meshopt};
 use crate::error::{ensure, error};
-use crate::files::source::{Source, Surroundings};
+use crate::files::source::{ReadBuffer, Source, Surroundings};
 use crate::files::text::{decode_text, quote};
 use crate::limits::check_limit;
 use crate::memory::try_filled;
 use crate::{Error, Limits, Result};
 use std::borrow::Cow;
 use std::cell::{Cell, OnceCell};
-
-/// Fills a slice with the first bytes of the file that it is given the name of, or says why not.
-pub type ReadBuffer<'a> = &'a dyn Fn(&str, &mut [u8]) -> std::io::Result<()>;
 
 pub(super) struct Document<'a> {
     pub(super) root: Root,

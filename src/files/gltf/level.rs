@@ -1,10 +1,9 @@
 //! Offers a scene's nodes for making colliders. Only positions and indices are ever read.
 
 use super::Document;
-use super::document::ReadBuffer;
 use super::pose::Skeleton;
 use super::primitive::Detail;
-use crate::files::source::{Source, Surroundings};
+use crate::files::source::{ReadBuffer, Source, Surroundings};
 use crate::level::colliders::{Extent, Hierarchy, Visit};
 use crate::level::{Level, LevelOptions};
 use crate::memory::try_collect;

@@ -29,7 +29,6 @@ mod write_data;
 mod write_skin;
 
 use document::Document;
-pub use document::ReadBuffer;
 pub(super) use level::read_level;
 pub(super) use model::read_model;
 pub(super) use parts::read_parts;

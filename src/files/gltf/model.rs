@@ -1,11 +1,10 @@
 //! Flattens a scene into one mesh.
 
 use super::Document;
-use super::document::ReadBuffer;
 use super::pose::Skeleton;
 use super::primitive::Detail;
 use super::provenance::JoinedSkin;
-use crate::files::source::{Source, Surroundings};
+use crate::files::source::{ReadBuffer, Source, Surroundings};
 use crate::files::{Materials, Model};
 use crate::level::colliders::{Extent, Visit};
 use crate::limits::check_limit;

@@ -1,11 +1,12 @@
 //! Reads a scene as the parts of a compound: each mesh as it is bound, on one skeleton.
 
 use super::Document;
-use super::document::{ReadBuffer, element};
+use super::document::element;
 use super::pose::{Skeleton, add_skin};
 use super::primitive::{Detail, Vertices};
 use super::schema::{Node, Whole};
 use crate::body::{CompoundBuilder, Joint, MAX_JOINTS, Material, Part};
+use crate::files::source::ReadBuffer;
 use crate::files::source::{Source, Surroundings};
 use crate::level::colliders::Visit;
 use crate::limits::check_limit;

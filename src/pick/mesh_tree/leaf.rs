@@ -24,7 +24,7 @@ impl Leaves {
     pub(super) fn with_tree(triangles: &[[u32; 3]], positions: &[Vec3]) -> Result<(Tree, Self)> {
         let corners = |triangle: usize| triangles[triangle].map(|at| positions[at as usize]);
         let (tree, order) =
-            Tree::build(triangles.len(), WIDTH, |at| Aabb::of_triangle(corners(at)))?;
+            Tree::build_for(true, triangles.len(), WIDTH, |at| Aabb::of_triangle(corners(at)))?;
         let mut leaves = Self(try_filled(0.0, (triangles.len() + WIDTH) * ROWS)?);
         tree.any_leaf(
             |_| true,

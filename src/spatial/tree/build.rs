@@ -1,6 +1,6 @@
 //! Builds a binary tree, and folds it into the cheapest wide one (Ylitie, Karras and Laine, 2017).
 
-use super::split::{Extent, around, split};
+use super::split::{Costing, Extent, around, split};
 use super::{Child, Node, Tree, WIDTH};
 use crate::Result;
 use crate::geometry::Aabb;
@@ -33,8 +33,7 @@ struct Builder {
     items: Vec<Extent>,
     forks: Vec<Fork>,
     leaf_size: usize,
-    /// Scales lengths so that areas neither overflow nor vanish.
-    unit: f32,
+    costing: Costing,
 }
 
 impl Tree {
@@ -45,19 +44,34 @@ impl Tree {
         leaf_size: usize,
         bounds_of: impl Fn(usize) -> Aabb,
     ) -> Result<(Self, Vec<u32>)> {
-        let items =
-            try_collect(count, (0..count).map(|at| Extent::of_item(at as u32, bounds_of(at))))?;
-        Self::over(items, leaf_size)
+        Self::build_for(false, count, leaf_size, bounds_of)
     }
 
-    fn over(items: Vec<Extent>, leaf_size: usize) -> Result<(Self, Vec<u32>)> {
+    /// The same, for a tree that mostly rays search if `is_for_rays`.
+    pub(crate) fn build_for(
+        is_for_rays: bool,
+        count: usize,
+        leaf_size: usize,
+        bounds_of: impl Fn(usize) -> Aabb,
+    ) -> Result<(Self, Vec<u32>)> {
+        let items =
+            try_collect(count, (0..count).map(|at| Extent::of_item(at as u32, bounds_of(at))))?;
+        Self::over(items, leaf_size, is_for_rays)
+    }
+
+    fn over(items: Vec<Extent>, leaf_size: usize, is_for_rays: bool) -> Result<(Self, Vec<u32>)> {
         assert!((1..=WIDTH).contains(&leaf_size));
         if items.is_empty() {
             return Ok((Self { nodes: vec![Node::EMPTY] }, Vec::new()));
         }
         let (count, all) = (items.len(), with_lanes!(simd => around(simd, &items)));
         let unit = all.bounds().size().max_element().max(1e-30).recip();
-        let mut builder = Builder { items, forks: try_with_capacity(count)?, leaf_size, unit };
+        let mut builder = Builder {
+            items,
+            forks: try_with_capacity(count)?,
+            leaf_size,
+            costing: Costing { unit, is_for_rays },
+        };
         let (root, _) = builder.divide(0..count, &all, 0)?;
         let mut nodes = try_with_capacity(builder.count_nodes(root))?;
         builder.fold(root, &mut nodes);
@@ -74,7 +88,7 @@ impl Builder {
         extent: &Extent,
         depth: u32,
     ) -> Result<(usize, Costs)> {
-        let area = extent.area(self.unit);
+        let area = extent.area(self.costing.unit);
         let mut fork = Fork {
             bounds: extent.bounds(),
             leaf: (range.len() <= self.leaf_size).then(|| Child::leaf(range.start, range.len())),
@@ -85,7 +99,7 @@ impl Builder {
         let mut costs = [area * (LEAF_COST + ITEM_COST * range.len() as f32); WIDTH];
         if range.len() > self.leaf_size.min(2) {
             let (count, [low, high]) =
-                split(&mut self.items[range.clone()], extent, self.unit, depth);
+                split(&mut self.items[range.clone()], extent, self.costing, depth);
             let first = self.divide(range.start..range.start + count, &low, depth + 1)?;
             let second = self.divide(range.start + count..range.end, &high, depth + 1)?;
             fork.first_child = first.0 as u32;

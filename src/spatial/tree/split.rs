@@ -13,6 +13,23 @@ const BINS: usize = 32;
 /// Below this depth runs are halved, which bounds the depth at 60.
 const FREE_DEPTH: u32 = 32;
 
+/// What a side of a split is taken to cost.
+#[derive(Clone, Copy)]
+pub(super) struct Costing {
+    /// Scales lengths so that areas neither overflow nor vanish.
+    pub(super) unit: f32,
+    /// A ray that enters a subtree meets about the root of its items, as measured on real levels.
+    pub(super) is_for_rays: bool,
+}
+
+impl Costing {
+    #[inline(always)]
+    fn of(self, count: u32) -> f32 {
+        let count = count as i32 as f32;
+        if self.is_for_rays { count.sqrt() } else { count }
+    }
+}
+
 /// A box as its lowest corner and its negated highest, so that one minimum joins two.
 #[derive(Clone, Copy)]
 #[repr(align(32))]
@@ -72,17 +89,17 @@ pub(super) fn around<S: Simd>(simd: S, items: &[Extent]) -> Extent {
 }
 
 /// Puts the items of one side first, and gives their count and the box of each side. `extent` is
-/// around them all, and `unit` scales lengths so that areas neither overflow nor vanish.
+/// around them all.
 pub(super) fn split(
     items: &mut [Extent],
     extent: &Extent,
-    unit: f32,
+    costing: Costing,
     depth: u32,
 ) -> (usize, [Extent; 2]) {
     let best = match items.len() {
         _ if depth >= FREE_DEPTH => None,
-        ..=SORTED_RUN => Some(with_lanes!(simd => split_sorted(simd, items, unit))),
-        _ => with_lanes!(simd => split_binned(simd, items, unit)),
+        ..=SORTED_RUN => Some(with_lanes!(simd => split_sorted(simd, items, costing.unit))),
+        _ => with_lanes!(simd => split_binned(simd, items, costing)),
     };
     best.unwrap_or_else(|| halve(items, extent))
 }
@@ -127,7 +144,11 @@ fn split_sorted<S: Simd>(simd: S, items: &mut [Extent], unit: f32) -> (usize, [E
 
 /// `None` if all items have one centre.
 #[inline(always)]
-fn split_binned<S: Simd>(simd: S, items: &mut [Extent], unit: f32) -> Option<(usize, [Extent; 2])> {
+fn split_binned<S: Simd>(
+    simd: S,
+    items: &mut [Extent],
+    costing: Costing,
+) -> Option<(usize, [Extent; 2])> {
     let (mut low, mut high) = (f32x4::splat(simd, f32::MAX), f32x4::splat(simd, f32::MIN));
     for item in &*items {
         let middle = item.middle(simd);
@@ -144,7 +165,7 @@ fn split_binned<S: Simd>(simd: S, items: &mut [Extent], unit: f32) -> Option<(us
             counts[axis][bin] += 1;
         }
     }
-    let (axis, plane) = cheapest_plane(simd, &extents, &counts, used, unit)?;
+    let (axis, plane) = cheapest_plane(simd, &extents, &counts, used, costing)?;
     let (mut count, axis, low, scale) = (0, axis.min(2), low[axis], scale[axis]);
     for at in 0..items.len() {
         let item = items[at];
@@ -170,12 +191,11 @@ fn cheapest_plane<S: Simd>(
     extents: &[[Extent; BINS]; 3],
     counts: &[[u32; BINS]; 3],
     used: usize,
-    unit: f32,
+    costing: Costing,
 ) -> Option<(usize, usize)> {
-    // A ray that enters a subtree meets about the root of its items, as measured on real levels.
     let cost = |extent: &Extent, count: u32| match count {
         0 => f32::INFINITY,
-        _ => extent.area(unit) * (count as i32 as f32).sqrt(),
+        _ => extent.area(costing.unit) * costing.of(count),
     };
     let (mut least, mut best) = (f32::INFINITY, None);
     for axis in 0..3 {

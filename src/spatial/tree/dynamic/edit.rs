@@ -141,7 +141,7 @@ impl DynamicTree {
     pub(crate) fn rebuild(&mut self) -> Result<()> {
         let places = self.places.iter().filter(|&&place| place != Place::NONE);
         let items = try_collect(self.places.len(), places.map(|&place| self.branch_at(place)))?;
-        let (tree, order) = Tree::build(items.len(), 1, |item| items[item].bounds)?;
+        let (tree, order) = Tree::build_for(true, items.len(), 1, |item| items[item].bounds)?;
         let mut built = Self::new();
         built.reserve(self.places.len())?;
         built.copy_under(STILL, (&tree, 0), &|at| items[order[at] as usize]);
