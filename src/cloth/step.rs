@@ -6,6 +6,7 @@ use super::object::Cloth;
 use super::options::check_amount;
 use super::room::Room;
 use crate::Result;
+use glam::Vec3;
 
 impl Cloth {
     pub(crate) fn check_seconds(seconds: f32) -> Result<()> {
@@ -25,7 +26,8 @@ impl Cloth {
             return Ok(());
         }
         self.ties.attachments.aim(&mut self.drive);
-        if self.drive.blend.was_culled {
+        let is_back = self.drive.blend.was_culled;
+        if is_back {
             self.resume();
         }
         let Self { options, surface, particles, drive, solver, collision, ties, .. } = self;
@@ -49,7 +51,7 @@ impl Cloth {
             if drive.clock.is_asleep() {
                 drive.clock.pass(timing.substeps, settings);
             } else {
-                self.simulate(&advance);
+                self.simulate(&advance, is_back);
             }
         }
         if !(was_asleep && self.is_asleep()) {
@@ -62,7 +64,8 @@ impl Cloth {
         Ok(())
     }
 
-    fn simulate(&mut self, advance: &Advance) {
+    /// Cloth that `is_settling` eases its strain without gaining speed from it.
+    fn simulate(&mut self, advance: &Advance, is_settling: bool) {
         let Self { options, surface, particles, drive, solver, collision, .. } = self;
         let (settings, substeps) = (&options.settings, advance.timing.substeps);
         let forces = solver.begin_step(surface, particles, options, advance);
@@ -85,7 +88,7 @@ impl Cloth {
                 solver.let_go(settings, scale, &mut particles.current, is_hard, is_pushed);
                 drive.limit(fraction, scale, particles, |block| is_hard || is_pushed(block));
             }
-            if let Some(travel) = kept_travel {
+            if let Some(travel) = kept_travel.or(is_settling.then_some(Vec3::ZERO)) {
                 particles.set_free_travel(travel);
             }
             drive.clock.pass(1, settings);

@@ -133,17 +133,6 @@ fn a_loaded_garment_moves_to_the_same_bits_on_every_path_and_rolls_back() {
 #[test]
 fn a_damaged_file_is_refused_or_harmless_and_the_stored_one_opens() {
     let host = Host::default();
-    if std::env::var("WRITE").is_ok() {
-        let d = KerfDressDesc {
-            garment: Garment::skirt_of([16, 6]).model.upload(&host),
-            body: doll(&host),
-            particle_count: 60,
-            ..Default::default()
-        };
-        std::fs::create_dir_all("abi/garments").unwrap();
-        std::fs::write("abi/garments/skirt.1.bin", Dressed::try_new(&host, &d).unwrap().save())
-            .unwrap();
-    }
     let stored =
         std::fs::read(concat!(env!("CARGO_MANIFEST_DIR"), "/abi/garments/skirt.1.bin")).unwrap();
     let dressed = Dressed::try_load(&host, &stored).unwrap();
@@ -272,7 +261,8 @@ fn a_culled_garment_comes_back_with_its_folds_wherever_its_wearer_has_gone() {
     let mut before = walk(dressed, 104..105);
     for frame in 105..135 {
         let now = walk(dressed, frame..frame + 1);
-        assert!(farthest(&now, &before) < 0.12 && inside_legs(&now, frame) < 60, "frame {frame}");
+        let (way, inside) = (farthest(&now, &before), inside_legs(&now, frame));
+        assert!(way < 0.12 && inside < 60, "frame {frame}: {way} m, {inside} inside");
         before = now;
     }
 }

@@ -124,7 +124,7 @@ fn same_bits_through_wind_skins_and_edits() {
         }
         hash
     });
-    assert_eq!(hash, 0x8EE0_B4DE_C6FB_9BF5);
+    assert_eq!(hash, 0xDB22_443C_873F_5163);
 }
 
 #[test]
