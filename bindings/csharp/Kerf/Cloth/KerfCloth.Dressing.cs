@@ -88,7 +88,7 @@ namespace Kerf
         {
             fixed (Float2* first = limits)
             {
-                var raw = new RawBuffer { data = first, count = (uint)limits.Length, format = (uint)KerfFormat.F32, components = 2 };
+                var raw = new RawBuffer { data = first, capacity = (uint)limits.Length, format = (uint)KerfFormat.F32, components = 2 };
                 Check(kerf_mesh_find_holds(Raw, NotNull(body, nameof(body)).Raw, (float*)&up, &raw), body);
             }
         }
