@@ -55,7 +55,10 @@ TEST(ShowsAndPicksTerrainFromAnArray)
 	EXPECT(Terrain->GetProcMeshSection(1)->ProcVertexBuffer.GetData() == Untouched);
 	EXPECT_FAILURE(L"5 values do not make rows of 2", Terrain->SetHeights({1, 2, 3, 4, 5}, 2));
 	EXPECT_FAILURE(L"height at (1, 1) is NaN", Terrain->SetHeights({1, 2, 3, NAN}, 2));
-	EXPECT_FAILURE(L"", Terrain->EditHeights(-1, 0, {1}, 1));
+	// What overhangs is left out, and the rest is drawn.
+	EXPECT(Terrain->EditHeights(-1, -1, {9000, 9000, 9000, 3000}, 2) && Terrain->EditHeights(-1, 0, {9000}, 1));
+	EXPECT(GroundAt(Terrain, 0, 0) == 3000 && Terrain->StandInLocalBox.Max.Z == 3000);
+	EXPECT(Terrain->EditHoles(-1, 2, {1, 1}, 2) && TriangleCount(*Terrain) == 139 * 6 - 6);
 	Heights.SetNumZeroed(4096 * 2049);
 	EXPECT_FAILURE(L"cannot show its mesh", Terrain->SetHeights(Heights, 4096));
 	EXPECT(GroundAt(Terrain, 35, 10) == 1500 && Terrain->GetNumSections() == 2);

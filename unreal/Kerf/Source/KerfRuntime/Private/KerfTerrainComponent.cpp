@@ -203,6 +203,8 @@ bool UKerfTerrainComponent::Redraw(const KerfRect& Changed)
 	}
 	// A sample turns the normals of its neighbours, which belong to cells two away.
 	const uint32 Tile = 128, Reach = 2;
+	// An edit that overhangs may start at a negative column or row.
+	const int64 Left = static_cast<int32>(Changed.column), Top = static_cast<int32>(Changed.row);
 	Kerf::FModel Model;
 	TArray<int32> Kept;
 	for (uint32 Y = 0; Y < Info.cells_z; Y += Tile)
@@ -210,8 +212,8 @@ bool UKerfTerrainComponent::Redraw(const KerfRect& Changed)
 		for (uint32 X = 0; X < Info.cells_x; X += Tile)
 		{
 			const KerfRect Cells = {X, Y, FMath::Min(Tile, Info.cells_x - X), FMath::Min(Tile, Info.cells_z - Y)};
-			const bool bIsNear = X < Changed.column + Changed.columns + Reach && Changed.column < X + Tile + Reach
-				&& Y < Changed.row + Changed.rows + Reach && Changed.row < Y + Tile + Reach;
+			const bool bIsNear = X < Left + Changed.columns + Reach && Left < X + Tile + Reach
+				&& Y < Top + Changed.rows + Reach && Top < Y + Tile + Reach;
 			Model.Materials.Add(MeshMaterial);
 			if (!bIsNear && Model.Sections.Num() < GetNumSections())
 			{

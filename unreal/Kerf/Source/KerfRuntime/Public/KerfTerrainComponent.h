@@ -66,7 +66,7 @@ public:
 	UFUNCTION(BlueprintCallable, Category = "Kerf|Terrain")
 	bool SetHeightsFromAsset(UKerfTerrainAsset* Asset);
 
-	/** Replaces a rectangle of samples, in centimetres. */
+	/** Replaces a rectangle of samples, in centimetres. What overhangs any border is left out. */
 	UFUNCTION(BlueprintCallable, Category = "Kerf|Terrain")
 	bool EditHeights(int32 FirstColumn, int32 FirstRow, const TArray<float>& Heights, int32 Columns);
 
