@@ -1,4 +1,4 @@
-// A character of several meshes, who marks time until he loses a foot.
+// A character of several meshes, who marks time until he loses a leg.
 #pragma once
 
 #include "graphics.hpp"
@@ -11,16 +11,20 @@ public:
     static constexpr Color COLOR{0.55f, 0.6f, 0.68f};
 
     Soldier(KerfContext context, const Vector &at) : place(moved_to(at)) {
-        const kerf::Mesh torso = skinned_torso(context), arm = limb(0.075f, 0.72f).upload(context);
-        const kerf::Mesh leg = limb(0.1f, 0.97f).upload(context);
-        const kerf::Mesh helmet = lathe({{0, 1.8f}, {0.22f, 1.8f}, {0.16f, 1.86f}, {0.1f, 1.97f}, {0, 2.04f}}, 12).upload(context);
-        std::vector<kerf::Part> parts{kerf::Part(torso), kerf::Part(helmet, HEAD)};
-        KerfTransform sockets[JOINT_COUNT];
+        const Surface trunk = lathe({{0, 0.85f}, {0.23f, 0.88f}, {0.19f, 1.1f}, {0.27f, 1.42f}, {0.08f, 1.51f},
+                                     {0.08f, 1.62f}, {0.15f, 1.67f}, {0.16f, 1.82f}, {0, 1.9f}},
+                                    14, 0.75f);
+        std::vector<kerf::Mesh> skins;
+        skins.push_back(skinned(context, trunk, HEAD, [](float y) { return std::clamp((y - 1.45f) * 5, 0.0f, 1.0f); }));
+        // Limbs are skin, not attachments: a joint that moves no skin never leaves its parent.
         for (const Joint joint : {LEFT_ARM, RIGHT_ARM, LEFT_LEG, RIGHT_LEG}) {
-            sockets[joint] = to_kerf(moved_to(pivot(joint)));
-            parts.emplace_back(joint < LEFT_LEG ? arm : leg, joint);
-            parts.back().transform = &sockets[joint];
+            Surface shape = joint < LEFT_LEG ? limb(0.075f, 0.72f) : limb(0.1f, 0.97f);
+            for (Vertex &vertex : shape.vertices) vertex.position = to_floats(to_vector(vertex.position) + pivot(joint));
+            skins.push_back(skinned(context, shape, joint, [](float) { return 1.0f; }));
         }
+        const kerf::Mesh helmet = lathe({{0, 1.8f}, {0.22f, 1.8f}, {0.16f, 1.86f}, {0.1f, 1.97f}, {0, 2.04f}}, 12).upload(context);
+        std::vector<kerf::Part> parts(skins.begin(), skins.end());
+        parts.emplace_back(helmet, HEAD);
         const std::vector<uint32_t> parents{KERF_NO_JOINT, HIPS, HIPS, HIPS, HIPS, HIPS};
         kerf::CompoundDesc desc;
         desc.set_parts(parts);
@@ -70,25 +74,23 @@ private:
         return lathe({{0, -length}, {0.8f * radius, -length}, {0.7f * radius, 0.1f - length}, {radius, 0}, {0, radius}}, 10);
     }
 
-    static kerf::Mesh skinned_torso(KerfContext context) {
+    /// `share` gives the joint's weight at a height. The hips have the rest.
+    static kerf::Mesh skinned(KerfContext context, const Surface &shape, Joint joint, float (*share)(float)) {
         struct Skinned : Vertex {
             std::array<uint16_t, 4> joints;
             std::array<float, 4> weights;
         };
-        const Surface torso = lathe({{0, 0.85f}, {0.23f, 0.88f}, {0.19f, 1.1f}, {0.27f, 1.42f}, {0.08f, 1.51f},
-                                     {0.08f, 1.62f}, {0.15f, 1.67f}, {0.16f, 1.82f}, {0, 1.9f}},
-                                    14, 0.75f);
         std::vector<Skinned> vertices;
-        for (const Vertex &vertex : torso.vertices) {
-            const float head = std::clamp((vertex.position[1] - 1.45f) * 5, 0.0f, 1.0f);
-            vertices.push_back({vertex, {HIPS, HEAD}, {1 - head, head}});
+        for (const Vertex &vertex : shape.vertices) {
+            const float weight = share(vertex.position[1]);
+            vertices.push_back({vertex, {HIPS, uint16_t(joint)}, {1 - weight, weight}});
         }
         const auto layout = kerf::VertexLayout<Skinned>()
                                 .add(KERF_ATTRIBUTE_POSITION, &Skinned::position)
                                 .add(KERF_ATTRIBUTE_NORMAL, &Skinned::normal)
                                 .add(KERF_ATTRIBUTE_JOINTS, &Skinned::joints)
                                 .add(KERF_ATTRIBUTE_WEIGHTS, &Skinned::weights);
-        return checked(kerf::Mesh::create(context, layout, vertices, torso.indices));
+        return checked(kerf::Mesh::create(context, layout, vertices, shape.indices));
     }
 
     kerf::Mesh mesh_;
