@@ -988,7 +988,7 @@ typedef struct KerfPixel {
 typedef uint32_t KerfDiagonal;
 
 // Rows of numbers for Kerf to read: a terrain's heights or holes, or a cave's map. On a terrain
-// a row runs along X, and rows follow each other along Z.
+// a row runs along X, and rows follow each other along Z. No side may have over 2^24 + 1 numbers.
 typedef struct KerfGrid {
   // The first number of the first row.
   const void *data;

@@ -6,8 +6,13 @@ use crate::ffi::runtime::convert::{Format, Source, Target};
 use crate::ffi::runtime::read_value;
 use crate::ffi::{KerfBuffer, KerfFormat, KerfStream};
 use crate::geometry::Rect;
+use crate::limits::check_limit;
 use crate::memory::try_filled;
 use libc::c_void;
+
+/// The samples along the longest side that a terrain may have. An edit is clipped, so nothing else
+/// bounds its size.
+const MAX_SIDE: u32 = (1 << 24) + 1;
 
 /// A rectangle of a grid's samples or cells.
 #[repr(C)]
@@ -30,7 +35,7 @@ impl From<KerfRect> for Rect {
 }
 
 /// Rows of numbers for Kerf to read: a terrain's heights or holes, or a cave's map. On a terrain
-/// a row runs along X, and rows follow each other along Z.
+/// a row runs along X, and rows follow each other along Z. No side may have over 2^24 + 1 numbers.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default)]
 pub struct KerfGrid {
@@ -82,8 +87,10 @@ impl Grid {
     }
 
     /// The rectangle that it covers when it starts at this place.
-    pub(crate) fn at(&self, column: u32, row: u32) -> Rect {
-        Rect { column, row, columns: self.columns, rows: self.rows }
+    pub(crate) fn at(&self, column: u32, row: u32) -> Result<Rect> {
+        let Self { columns, rows, .. } = *self;
+        check_limit(columns.max(rows).into(), "numbers along a grid's side", MAX_SIDE, "2^24 + 1")?;
+        Ok(Rect { column, row, columns, rows })
     }
 
     /// Fills `values` from one row, starting at `column`.

@@ -188,6 +188,8 @@ fn an_edit_that_overhangs_is_clipped() {
             &patch,
         );
     }
+    let endless = KerfGrid { rows: u32::MAX, ..grid(&[7f32; 9], 3, KERF_FORMAT_F32) };
+    refused(unsafe { kerf_cave_set_samples(cave.0, 0, 0, &endless) }, LIMIT, "along a grid's side");
     let (mut all, rect) = ([0f32; 9], KerfRect { column: 0, row: 0, columns: 3, rows: 3 });
     let room = kerf_testkit::host::buffer(&mut all, KERF_FORMAT_F32, 1);
     assert_eq!(unsafe { kerf_cave_read_samples(cave.0, &rect, &room) }, KERF_STATUS_OK);

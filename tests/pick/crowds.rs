@@ -139,6 +139,10 @@ fn a_crater_that_overhangs_is_clipped() {
             )
         });
     }
+    let endless = KerfGrid { rows: u32::MAX, ..grid(&[7u8; 9], 3, KERF_FORMAT_U8) };
+    let (limit, words) = (KERF_STATUS_LIMIT_EXCEEDED, "along a grid's side");
+    refused(unsafe { kerf_terrain_set_heights(terrain, 0, 0, &endless) }, limit, words);
+    refused(unsafe { kerf_terrain_set_holes(terrain, 0, 0, &endless, 0) }, limit, words);
     let (mut all, rect) = ([0u8; 9], KerfRect { column: 0, row: 0, columns: 3, rows: 3 });
     ok(unsafe { kerf_terrain_read_heights(terrain, &rect, &buffer(&mut all, KERF_FORMAT_U8, 1)) });
     assert_eq!(all, [5, 1, 1, 1, 1, 2, 1, 1, 4]);

@@ -76,7 +76,7 @@ pub unsafe extern "C" fn kerf_cave_set_samples(
         let grid = unsafe { Grid::new(&read_value(samples, "samples")?, "samples")? };
         let mut cave = lock.write()?;
         let (rect, skipped) =
-            grid.at(column, row).clipped([cave.map().columns(), cave.map().rows()]);
+            grid.at(column, row)?.clipped([cave.map().columns(), cave.map().rows()]);
         cave.set_samples(rect, &grid.read_part(skipped, [rect.columns, rect.rows])?)
     })
 }

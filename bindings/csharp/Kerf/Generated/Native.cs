@@ -3781,7 +3781,7 @@ namespace Kerf.Native
 
     /// <summary>
     ///  Rows of numbers for Kerf to read: a terrain's heights or holes, or a cave's map. On a terrain
-    ///  a row runs along X, and rows follow each other along Z.
+    ///  a row runs along X, and rows follow each other along Z. No side may have over 2^24 + 1 numbers.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct RawGrid

@@ -23,7 +23,7 @@ pub unsafe extern "C" fn kerf_terrain_set_heights(
         let terrain = terrain.get()?;
         // SAFETY: the export's contract.
         let grid = unsafe { Grid::new(&read_value(heights, "heights")?, "heights")? };
-        let rect = grid.at(column, row);
+        let rect = grid.at(column, row)?;
         terrain
             .edit(|terrain| terrain.set_heights_from(rect, &|row, at, to| grid.read(row, at, to)))
     })
@@ -44,7 +44,7 @@ pub unsafe extern "C" fn kerf_terrain_set_holes(
         let (terrain, inverted) = (terrain.get()?, flag(inverted, "inverted")?);
         // SAFETY: the export's contract.
         let grid = unsafe { Grid::new(&read_value(holes, "holes")?, "holes")? };
-        let rect = grid.at(column, row);
+        let rect = grid.at(column, row)?;
         terrain.edit(|terrain| {
             terrain.set_holes_from(rect, &|row, at, to| grid.read(row, at, to), inverted)
         })

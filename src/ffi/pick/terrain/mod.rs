@@ -122,7 +122,7 @@ pub unsafe extern "C" fn kerf_terrain_create(
         // SAFETY: the export's contract.
         let grid = unsafe { Grid::new(&desc.heights, "heights")? };
         let mut terrain = Terrain::flat(cells, samples, &options)?;
-        terrain.set_heights_from(grid.at(0, 0), &|row, at, to| grid.read(row, at, to))?;
+        terrain.set_heights_from(grid.at(0, 0)?, &|row, at, to| grid.read(row, at, to))?;
         out.write(KerfTerrain::register(&context, Shared::new(terrain), bytes as usize)?)
     })
 }
