@@ -4,11 +4,11 @@ use crate::oracle::{Surface, edges};
 use kerf::ffi::*;
 use kerf::glam::Vec3;
 use kerf_testkit::assets::asset;
-use kerf_testkit::dressing::{Dressed, body_of, coat, dense_skirt, part_of};
-use kerf_testkit::host::{Host, ok};
+use kerf_testkit::dressing::{Dressed, body_of, coat, dense_skirt, part_of, poncho, t_shirt};
+use kerf_testkit::host::{Host, buffer, ok};
 use kerf_testkit::model::Model;
 use kerf_testkit::rig::Rig;
-use kerf_testkit::wardrobe::{Frame, tour};
+use kerf_testkit::wardrobe::{Frame, run, tour};
 
 /// Frames are measured so often a second.
 const LOOKS: f32 = 10.0;
@@ -133,6 +133,37 @@ fn the_knights_and_the_mages_own_capes_stay_on() {
             let record = wear(&rig, &cape, &frames, |rest| rest.y < top - 0.25).remove(0);
             record.assert_holds(name, [90, 95]);
             assert!(record.hem(&cape[0]) > 0.8);
+        }
+    }
+}
+
+/// The points of a garment that ride the mannequin's skin.
+fn holds(rig: &Rig, garment: &Model) -> Vec<Vec3> {
+    let (host, mut limits) = (Host::default(), vec![[0f32; 2]; garment.vertices.len()]);
+    let (up, out) = ([0.0, 1.0, 0.0], buffer(&mut limits, KERF_FORMAT_F32, 2));
+    let (mesh, body) = (garment.upload(&host), body_of(&host, rig));
+    ok(unsafe { kerf_mesh_find_holds(mesh, body, up.as_ptr(), &out) });
+    garment.positions().into_iter().zip(limits).filter(|it| it.1[0] == 0.0).map(|it| it.0).collect()
+}
+
+#[test]
+fn an_arm_holds_a_loose_sleeve_but_not_a_poncho() {
+    let Some(rig) = asset("cloth/mannequiny.glb").map(|path| Rig::read(&path)) else { return };
+    // The shoulders end 0.2 m from the middle.
+    let held = holds(&rig, &poncho());
+    assert!(!held.is_empty() && held.iter().all(|it| it.x.abs() < 0.25), "{held:?}");
+
+    let (shirt, frames) = ([t_shirt()], run(&rig, 60.0, 2.0));
+    let record = wear(&rig, &shirt, &frames, |_| true).remove(0);
+    for (side, joint) in [(1.0, "upperarm.l"), (-1.0, "upperarm.r")] {
+        let is_cuff = |at: &usize| shirt[0].vertices[*at].position.x * side > 0.43;
+        let cuff = Vec::from_iter((0..shirt[0].vertices.len()).filter(is_cuff));
+        for (shape, frame) in &record.shapes {
+            let middle = cuff.iter().map(|&at| shape[at]).sum::<Vec3>() / cuff.len() as f32;
+            let arm = Vec3::new(0.44 * side, 1.43, -0.01);
+            let gap = middle.distance(frame.matrices[rig.joint(joint)].transform_point3(arm));
+            // The cuff's radius.
+            assert!(gap < 0.11, "the cuff is {gap} m from {joint}");
         }
     }
 }

@@ -116,6 +116,10 @@ impl Body {
         })
     }
 
+    pub(super) fn contains(&self, point: Vec3) -> Result<bool> {
+        self.tree.try_contains(point.as_dvec3())
+    }
+
     /// Refuses a garment that was not made for it.
     pub(super) fn check_fit(&self, garment: &Sheet) -> Result<()> {
         let bounds = Aabb::around(&garment.points);
@@ -192,7 +196,7 @@ impl Body {
     /// tucked in on purpose, and stays.
     pub(super) fn surfaced(&self, point: Vec3) -> Result<Vec3> {
         let (reach, way) = (SHALLOW * self.size, self.nearest(point).0);
-        if way.length() < reach && self.tree.try_contains(point.as_dvec3())? {
+        if way.length() < reach && self.contains(point)? {
             // Shells overlap, so the nearest skin may itself be buried.
             let around = (0..27)
                 .map(|at| Vec3::from([at % 3, at / 3 % 3, at / 9].map(|it| it as f32 - 1.0)));
@@ -200,9 +204,7 @@ impl Body {
             for place in (1..=10).flat_map(|step| {
                 ways.clone().map(move |way| point + way * (0.1 * reach * step as f32))
             }) {
-                if !self.tree.try_contains(place.as_dvec3())?
-                    && self.nearest(place).0.length() > 0.08 * reach
-                {
+                if !self.contains(place)? && self.nearest(place).0.length() > 0.08 * reach {
                     return Ok(place);
                 }
             }

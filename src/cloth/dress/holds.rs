@@ -5,6 +5,7 @@ use super::influences::{Influences, Mix};
 use super::sheet::{Sheet, edges};
 use crate::Result;
 use crate::memory::{try_collect, try_filled};
+use crate::pick::{MeshTree, Ray, RayOptions};
 use crate::spatial::DisjointSets;
 use glam::Vec3;
 use std::cmp::Reverse;
@@ -15,9 +16,13 @@ const TOP: f32 = 0.25;
 /// A border faces up from this cosine on, and a surface rests on the body from that one on.
 const UPWARD: f32 = 0.65;
 const RESTING: f32 = 0.8;
-/// As shares of the body's size: the gap within which a waistband or a collar holds, and that
-/// within which cloth rests on a shoulder. Both count from the least gap there.
-const HOLDING: [f32; 2] = [0.06, 0.02];
+/// As shares of the body's size: the gaps within which a waistband or a collar holds, cloth rests
+/// on a shoulder, and a sleeve on an arm. All count from the least gap there.
+const HOLDING: [f32; 3] = [0.06, 0.02, 0.05];
+/// A limb is thinner than this share of the body's size. An arm has about 0.05, a chest 0.13.
+const THIN: f32 = 0.08;
+/// A sleeve's underside lies between these shares of that size below its top.
+const SLEEVE: [f32; 2] = [0.01, 0.25];
 /// Cloth with a gap of this share hangs freely. Tighter cloth gains its freedom more slowly, down
 /// to the second share of that pace.
 const LOOSE: [f32; 2] = [0.025, 0.2];
@@ -46,11 +51,11 @@ pub(super) struct Fit<'a> {
     /// The way to each point from the nearest skin.
     gaps: Vec<Vec3>,
     parts: (Vec<u32>, usize),
-    size: f32,
+    body: &'a Body,
 }
 
 impl<'a> Fit<'a> {
-    pub(super) fn new(sheet: &'a Sheet, body: &Body) -> Result<Self> {
+    pub(super) fn new(sheet: &'a Sheet, body: &'a Body) -> Result<Self> {
         let gaps =
             try_collect(sheet.points.len(), sheet.points.iter().map(|&it| body.nearest(it).0))?;
         let (mut normals, parts) = (sheet.normals()?, sheet.parts());
@@ -60,7 +65,7 @@ impl<'a> Fit<'a> {
         }
         let facing_in = normals.iter_mut().zip(&parts.0).filter(|it| votes[*it.1 as usize] < 0.0);
         facing_in.for_each(|(normal, _)| *normal = -*normal);
-        Ok(Self { sheet, normals, gaps, parts, size: body.size })
+        Ok(Self { sheet, normals, gaps, parts, body })
     }
 
     /// Each point's max distance and backstop.
@@ -68,7 +73,7 @@ impl<'a> Fit<'a> {
         let reaches = self.reaches(&self.holds(up)?)?;
         let limits =
             reaches.iter().zip(&self.gaps).zip(&self.normals).map(|((&reach, gap), &normal)| {
-                let [freedom, sinking] = OPENING.map(|rate| reach * reach * rate / self.size);
+                let [freedom, sinking] = OPENING.map(|rate| reach * reach * rate / self.body.size);
                 [SLACK * reach + freedom, 0.5 * gap.dot(normal).max(0.0) + sinking]
             });
         try_collect(reaches.len(), limits)
@@ -76,8 +81,8 @@ impl<'a> Fit<'a> {
 
     /// Each point's joints and weights. A waistband or a collar has the same all along, so that it
     /// keeps its length.
-    pub(super) fn influences(&self, body: &Body, up: Vec3) -> Result<Vec<Influences>> {
-        let (points, holds) = (&self.sheet.points, self.holds(up)?);
+    pub(super) fn influences(&self, up: Vec3) -> Result<Vec<Influences>> {
+        let (body, points, holds) = (self.body, &self.sheet.points, self.holds(up)?);
         let grips = body.grips(self.sheet)?;
         let own = points
             .iter()
@@ -126,13 +131,19 @@ impl<'a> Fit<'a> {
             least_gaps[part(at)] = least_gaps[part(at)].min(self.gaps[at].length());
         }
         let may_hold = |at: usize, gap: f32| {
-            is_within(at, TOP) && self.gaps[at].length() <= least_gaps[part(at)] + gap * self.size
+            is_within(at, TOP)
+                && self.gaps[at].length() <= least_gaps[part(at)] + gap * self.body.size
         };
-        let rests = |at: usize| self.normals[at].dot(up) > RESTING && may_hold(at, HOLDING[1]);
-        let mut holds = try_collect(
-            points.len(),
-            (0..points.len()).map(|at| if rests(at) { Hold::Surface } else { Hold::Free }),
-        )?;
+        let (tree, mut holds) = (self.sheet.tree()?, try_filled(Hold::Free, points.len())?);
+        let faces_up = |at: usize| self.normals[at].dot(up) > RESTING;
+        for at in (0..points.len()).filter(|&at| faces_up(at) && may_hold(at, HOLDING[2])) {
+            // An arm takes a sleeve along, however loose, but slides under a poncho.
+            let rests = match self.is_on_limb(at)? {
+                true => self.has_underside(&tree, at, up),
+                false => may_hold(at, HOLDING[1]),
+            };
+            holds[at] = if rests { Hold::Surface } else { Hold::Free };
+        }
         for sides in edges(&self.sheet.sides()?).filter(|sides| sides.len() == 1) {
             let ends = sides[0].ends.map(|at| at as usize);
             let along = (points[ends[1]] - points[ends[0]]).normalize_or_zero();
@@ -150,6 +161,21 @@ impl<'a> Fit<'a> {
         Ok(holds)
     }
 
+    /// Whether the body is thin under a point.
+    fn is_on_limb(&self, at: usize) -> Result<bool> {
+        let skin = self.sheet.points[at] - self.gaps[at];
+        Ok(!self.body.contains(skin - self.normals[at] * (THIN * self.body.size))?)
+    }
+
+    /// Whether the garment, whose tree this is, closes below a point.
+    fn has_underside(&self, tree: &MeshTree, at: usize, up: Vec3) -> bool {
+        let [nearest, farthest] = SLEEVE.map(|share| share * self.body.size);
+        let start = self.sheet.points[at] - up * nearest;
+        Ray::new(start.as_dvec3(), -up.as_dvec3())
+            .and_then(|ray| ray.with_max_distance((farthest - nearest).into()))
+            .is_ok_and(|ray| tree.raycast(&ray, &RayOptions::default()).is_some())
+    }
+
     /// The way along the cloth from the nearest hold, in which tight cloth counts for less.
     fn reaches(&self, holds: &[Hold]) -> Result<Vec<f32>> {
         let points = &self.sheet.points;
@@ -159,7 +185,7 @@ impl<'a> Fit<'a> {
         let mut links = try_collect(2 * sides.len(), edges(&sides).flat_map(both_ways))?;
         links.sort_unstable();
         let pace = |at: u32| {
-            (self.gaps[at as usize].length() / (LOOSE[0] * self.size)).clamp(LOOSE[1], 1.0)
+            (self.gaps[at as usize].length() / (LOOSE[0] * self.body.size)).clamp(LOOSE[1], 1.0)
         };
         let mut reaches = try_filled(f32::MAX, points.len())?;
         let starts =

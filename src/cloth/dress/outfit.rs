@@ -222,7 +222,7 @@ impl Fitting<'_> {
     ) -> Result<()> {
         let of_proxy = self.options.proxy.map(Influences::of_mesh).transpose()?.flatten();
         let (of_garment, of_body) =
-            (Influences::of_mesh(self.garment)?, self.fit.influences(self.body, self.up())?);
+            (Influences::of_mesh(self.garment)?, self.fit.influences(self.up())?);
         let of_vertex = |(vertex, particle): (usize, u32)| {
             let at = particle as usize;
             let given = [

@@ -32,7 +32,7 @@ pub fn proxy(garment: &Mesh, particle_count: u32) -> Result<Mesh> {
 /// the body's where it is tight, and a smooth mix where it hangs loose.
 pub fn transfer_weights(garment: &Mesh, body: &Mesh, up: Vec3) -> Result<Mesh> {
     let (sheet, body) = measured(garment, body)?;
-    let own = Fit::new(&sheet, &body)?.influences(&body, direction(up)?)?;
+    let own = Fit::new(&sheet, &body)?.influences(direction(up)?)?;
     let all = carried(&sheet, garment, |corners, weights| {
         Influences::between(corners.map(|at| &own[at]), weights)
     })?;

@@ -7,8 +7,9 @@ use crate::model::Model;
 use crate::rig::Rig;
 use crate::wardrobe::{Frame, Garment, skinned_mesh, transform_of};
 use kerf::ffi::*;
-use kerf::glam::{Mat4, Vec3};
+use kerf::glam::{Mat4, Vec2, Vec3};
 use std::f32::consts::TAU;
+use std::iter::repeat;
 
 /// The mannequin's skirt, of 6,000 vertices.
 pub fn dense_skirt() -> Garment {
@@ -44,6 +45,45 @@ pub fn coat() -> Model {
         |at: Vec3| at.x.abs() > 0.16 && at.with_x(0.0).distance(Vec3::new(0.0, 1.41, 0.0)) < 0.1;
     coat.triangles.retain(|it| !it.iter().any(|&at| is_armhole(points[at as usize])));
     without_unused(&coat)
+}
+
+/// A loose T-shirt for the mannequin: a front and a back that share their seams.
+pub fn t_shirt() -> Model {
+    // In cells of 2 cm, from between the feet.
+    let is_cloth = |x: i32, y: i32| (-10..10).contains(&x) || y >= 67;
+    let cells = (-22..22).flat_map(|x| (48..78).map(move |y| [x, y]));
+    let cells: Vec<_> = cells.filter(|&[x, y]| is_cloth(x, y)).collect();
+    let half = (4..=22).map(|x| [x, 78]).chain((10..=22).map(|x| [x, 67]));
+    let at = |[x, y]: [i32; 2]| Vec2::new(x as f32, y as f32);
+    let seams: Vec<_> = half.chain((48..67).map(|y| [10, y])).map(at).collect();
+    let (mut points, mut triangles) = (Vec::<Vec3>::new(), Vec::new());
+    let mut number = |x: i32, y: i32, side: f32| {
+        let gaps = seams.iter().map(|it| it.distance(at([x.abs(), y])));
+        let rise = 1.0 - gaps.fold(8.0, f32::min) / 8.0;
+        let taper = 1.0 - 0.35 * ((x.abs() - 8) as f32 / 5.0).clamp(0.0, 1.0);
+        let depth = side * 0.15 * taper * (1.0 - rise * rise).sqrt();
+        let point = Vec3::new(0.02 * x as f32, 0.02 * y as f32, 0.01 + depth);
+        points.iter().position(|&it| it == point).unwrap_or_else(|| {
+            points.push(point);
+            points.len() - 1
+        }) as u32
+    };
+    for (side, &[x, y]) in [1.0, -1.0].into_iter().flat_map(|it| repeat(it).zip(&cells)) {
+        let [a, b, c, d] =
+            [[x, y], [x + 1, y], [x + 1, y + 1], [x, y + 1]].map(|[x, y]| number(x, y, side));
+        triangles.extend(if side > 0.0 { [[a, b, c], [a, c, d]] } else { [[c, b, a], [d, c, a]] });
+    }
+    Model::new(points, triangles)
+}
+
+/// A poncho that lies on the mannequin's outstretched arms, to past the elbows.
+pub fn poncho() -> Model {
+    let place = |u: f32, v: f32| {
+        let (x, z) = libm::sincosf(TAU * u);
+        let depth = 0.09 + 0.25 * libm::powf(v, 0.7);
+        Vec3::new((0.09 + 0.5 * v) * x, 1.56 - 0.1 * v - 0.4 * v * v * z * z, depth * z)
+    };
+    Garment::new([48, 21], true, "", place).model
 }
 
 fn without_unused(model: &Model) -> Model {
