@@ -216,7 +216,7 @@ impl Cloth {
 
     /// Frees the cloth from its skeleton, and from the body that it was dressed on.
     pub fn unbind_skin(&mut self) {
-        (self.drive.skin, self.ties.wearer) = (None, None);
+        (self.drive.skin, self.ties.wearer, self.ties.is_dressed) = (None, None, false);
         self.ties.pose.clear();
         self.changed(Change::Makeup);
     }

@@ -4,7 +4,7 @@ use crate::{assert_near, farthest};
 use kerf::ffi::*;
 use kerf::glam::{Mat4, Vec3};
 use kerf_testkit::allocations::measure;
-use kerf_testkit::cloth::{FRAME, Recipe, sealed};
+use kerf_testkit::cloth::{Cloth, FRAME, Recipe, sealed};
 use kerf_testkit::dressing::{Dressed, dense_skirt, doll, stride};
 use kerf_testkit::host::{Host, made, ok, refused, same_on_every_path, stream};
 use kerf_testkit::model::Model;
@@ -192,6 +192,65 @@ fn a_cut_and_a_hole_in_the_proxy_show_in_the_drawn_mesh() {
     sheet.remove(KERF_CLOTH_ELEMENT_TRIANGLE, &Vec::from_iter(16..32));
     assert!((Model::new(dressed.drawn(), dressed.triangles()).area() - 0.875).abs() < 0.03);
     assert_eq!(measure(|| dressed.follow_cuts()).1.calls, 0);
+}
+
+#[test]
+fn what_is_cut_off_a_garment_falls_and_the_rest_stays_on() {
+    let host = Host::default();
+    let skirt = Garment::skirt_of([16, 6]).model.upload(&host);
+    let (body, collision) = (doll(&host), KERF_BODY_COLLISION_NONE);
+    let desc =
+        KerfDressDesc { garment: skirt, proxy: skirt, body, collision, ..Default::default() };
+    let saved = Dressed::try_new(&host, &desc).unwrap().save();
+    let worn = || {
+        let cloth = Dressed::try_load(&host, &saved).unwrap().proxy();
+        cloth.paint(KERF_PAINT_SPRING, |_| 2.0);
+        cloth
+    };
+    // Each ring has 16 particles, and the hem starts 0.45 m above the ground.
+    let fallen = |cloth: Cloth| {
+        let all = cloth.run(2.0).positions().into_iter().zip(cloth.masses());
+        all.filter(|&(at, mass)| mass > 0.0 && at.y < -0.5).count()
+    };
+    let (slit, hemmed, unbanded, mended) = (worn(), worn(), worn(), worn());
+    slit.split(48..56);
+    assert_eq!(fallen(slit), 0);
+    hemmed.split((48..64).chain([48]));
+    assert_eq!(fallen(hemmed), 48);
+    unbanded.remove(KERF_CLOTH_ELEMENT_PARTICLE, &Vec::from_iter(0..16));
+    assert_eq!(fallen(unbanded), 80);
+
+    mended.join(&[[32, 64]], false);
+    mended.split((48..64).chain([48]));
+    assert_eq!(fallen(mended), 0);
+    mended.remove(KERF_CLOTH_ELEMENT_STITCH, &[32]);
+    assert_eq!(fallen(mended), 48);
+}
+
+#[test]
+fn two_sides_that_share_their_vertices_get_the_normals_of_one() {
+    let (host, skirt) = (Host::default(), Garment::skirt().model);
+    // The back's quads are split along the other diagonal, so the sides do not quite cancel.
+    let quads = skirt.triangles.as_chunks().0.iter();
+    let back = quads.flat_map(|&[[a, b, c], [_, _, d]]| [[d, b, a], [d, c, b]]);
+    let triangles = Vec::from_iter(skirt.triangles.iter().copied().chain(back));
+    let (points, rigid) = (skirt.positions(), vec![[1.0, 0.0, 0.0, 0.0]; skirt.vertices.len()]);
+    let joints = vec![[0.0; 4]; points.len()];
+    let garment =
+        kerf_testkit::wardrobe::skinned_mesh(&host, (&points, &triangles), &joints, &rigid);
+    let desc = KerfDressDesc {
+        garment,
+        body: doll(&host),
+        proxy: skirt.upload(&host),
+        ..Default::default()
+    };
+    let mut vertices = vec![[Vec3::ZERO; 2]; points.len()];
+    Dressed::try_new(&host, &desc).unwrap().read(&mut vertices);
+    for [at, normal] in vertices {
+        // The skirt flares by 16 degrees.
+        let out = (at - Vec3::Z * 0.02).with_y(0.0).normalize();
+        assert!(normal.dot(out) > 0.9, "{normal} at {at}");
+    }
 }
 
 #[test]

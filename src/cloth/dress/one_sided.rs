@@ -19,6 +19,9 @@ const ALIKE: f32 = 0.7;
 const WHOLE: f32 = 0.6;
 /// A part of less than this share of the largest is a trimming, and only rides along.
 const TRIMMING: f32 = 0.02;
+/// Normals whose mean is shorter than this belong to two sides. So do those of a crease that opens
+/// by under 23 degrees.
+const CANCELLED: f32 = 0.2;
 
 /// Sorts items into two kinds by what is known of pairs. What contradicts earlier news is ignored.
 struct TwoKinds(DisjointSets);
@@ -200,5 +203,24 @@ fn without_trimmings(mut sheet: Sheet) -> Result<Sheet> {
 
 /// A mesh's own normals, for one that has none. They are zero where its two sides share a vertex.
 pub(super) fn drawn_normals(mesh: &crate::mesh::Mesh) -> Result<Vec<Vec3>> {
-    Sheet { points: mesh.positions().to_vec(), triangles: mesh.triangles().to_vec() }.normals()
+    let sheet = Sheet { points: mesh.positions().to_vec(), triangles: mesh.triangles().to_vec() };
+    // Weighed by their angles, two sides cancel however each is split into triangles.
+    let mut sums = try_filled((Vec3::ZERO, 0.0), sheet.points.len())?;
+    for (at, triangle) in sheet.triangles.iter().enumerate() {
+        let (corners, facing) = (sheet.corners(at), sheet.facing(at));
+        let Some(normal) = facing.try_normalize() else { continue };
+        for (corner, &vertex) in triangle.iter().enumerate() {
+            let [a, b] = [1, 2].map(|next| corners[(corner + next) % 3] - corners[corner]);
+            let angle = libm::atan2f(2.0 * facing.length(), a.dot(b));
+            let (sum, total) = &mut sums[vertex as usize];
+            (*sum, *total) = (*sum + normal * angle, *total + angle);
+        }
+    }
+    let mut normals = sheet.normals()?;
+    for (normal, (sum, total)) in normals.iter_mut().zip(sums) {
+        if sum.length() < CANCELLED * total {
+            *normal = Vec3::ZERO;
+        }
+    }
+    Ok(normals)
 }

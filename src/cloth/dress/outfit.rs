@@ -175,7 +175,7 @@ impl Cloth {
     pub(super) fn wear(&mut self, wearer: Option<Wearer>) -> Result<()> {
         let joints = self.drive.skin.as_ref().map_or(0, |skin| skin.joint_count);
         self.ties.pose = try_filled(Mat4::IDENTITY, joints as usize)?;
-        self.ties.wearer = wearer;
+        (self.ties.is_dressed, self.ties.wearer) = (true, wearer);
         Ok(())
     }
 }

@@ -69,8 +69,11 @@ impl Editor<'_> {
         let ends = crossed.iter().flat_map(|&corner| self.cloth.surface.edge_at(corner));
         let ends = Vec::from_iter(ends.collect::<BTreeSet<u32>>());
         let touched = self.separate_all(&ends, |_, edge| crossed.contains(&edge).into())?;
-        self.drop_stitches_at(&touched);
-        self.finish_edit(touched);
+        let unsewn = self.drop_stitches_at(&touched);
+        self.finish_edit(touched.clone());
+        if !unsewn.is_empty() {
+            self.drop_loose_parts(touched.iter().chain(&unsewn));
+        }
         Ok(())
     }
 

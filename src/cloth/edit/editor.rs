@@ -2,9 +2,11 @@
 
 use crate::Result;
 use crate::cloth::object::{Change, Cloth};
+use crate::cloth::particles::{Paint, UNLIMITED};
 use crate::cloth::room::{PARTICLE_BYTES, Room};
 use crate::cloth::solver::Makeup;
 use crate::cloth::surface::{NONE, Stitch};
+use crate::spatial::DisjointSets;
 
 /// A cloth that is being edited, and how far it may grow.
 pub(crate) struct Editor<'a> {
@@ -56,15 +58,50 @@ impl<'a> Editor<'a> {
         touched.sort_unstable();
         touched.dedup();
         let Cloth { surface, particles, .. } = &mut *self.cloth;
-        let mut loses_stitches = false;
+        let mut unsewn = Vec::new();
         for &particle in touched.iter().filter(|&&particle| !surface.is_alive(particle)) {
             particles.data[particle as usize].is_pinned = false;
             particles.previous[particle as usize] = particles.current[particle as usize];
-            loses_stitches |= surface.stitches_at(particle).next().is_some();
+            let stitches = surface.stitches_at(particle);
+            unsewn.extend(stitches.flat_map(|number| surface.stitches[number as usize].ends));
         }
-        if loses_stitches {
+        if !unsewn.is_empty() {
             self.rebuild_stitches();
         }
         self.cloth.changed(Change::Triangles(&touched));
+        self.drop_loose_parts(touched.iter().chain(&unsewn));
+    }
+
+    /// Frees from the skin those parts of a dressed cloth that an edit at these particles has
+    /// parted from their holds. Their limits would keep them hanging in the air.
+    pub(super) fn drop_loose_parts<'p>(&mut self, edited: impl Iterator<Item = &'p u32> + Clone) {
+        if !self.cloth.ties.is_dressed {
+            return;
+        }
+        let (Cloth { surface, particles, .. }, mut sets) =
+            (&mut *self.cloth, DisjointSets::default());
+        let parts = surface.label_parts(&mut sets);
+        let (mut is_held, mut is_loose) = (vec![false; parts.len()], vec![false; parts.len()]);
+        for (data, &part) in particles.data.iter().zip(parts) {
+            is_held[part as usize] |= data.is_held;
+        }
+        // A removed particle is a part of its own, so a hold that was removed counts here. A panel
+        // that never had one hangs by its limits on purpose.
+        let edited = edited.map(|&particle| parts[particle as usize] as usize);
+        if !edited.clone().any(|part| is_held[part]) {
+            return;
+        }
+        edited.for_each(|part| is_loose[part] = !is_held[part]);
+        let is_freed = |&at: &u32| is_loose[parts[at as usize] as usize] && surface.is_alive(at);
+        let freed = Vec::from_iter((0..parts.len() as u32).filter(is_freed));
+        for &particle in &freed {
+            let paints = &mut particles.data[particle as usize].paints;
+            paints[Paint::MaxDistance as usize] = UNLIMITED;
+            paints[Paint::Backstop as usize] = UNLIMITED;
+            paints[Paint::Spring as usize] = 0.0;
+        }
+        if !freed.is_empty() {
+            self.cloth.changed(Change::Pins(&freed));
+        }
     }
 }

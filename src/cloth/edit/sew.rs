@@ -39,19 +39,21 @@ impl Editor<'_> {
 
     pub(crate) fn unsew(&mut self, particles: &[u32]) -> Result<()> {
         self.cloth.surface.check_particles(particles, "particles")?;
-        self.drop_stitches_at(particles);
+        let ends = self.drop_stitches_at(particles);
+        self.drop_loose_parts(ends.iter());
         Ok(())
     }
 
-    pub(super) fn drop_stitches_at(&mut self, particles: &[u32]) {
+    /// Gives both ends of each stitch that it dropped.
+    pub(super) fn drop_stitches_at(&mut self, particles: &[u32]) -> Vec<u32> {
         let distinct = BTreeSet::from_iter(particles.iter().copied());
-        let numbers =
-            Vec::from_iter(distinct.iter().flat_map(|&at| self.cloth.surface.stitches_at(at)));
-        if !numbers.is_empty() {
-            numbers
-                .iter()
-                .for_each(|&number| self.cloth.surface.stitches[number as usize].ends = [NONE; 2]);
+        let surface = &mut self.cloth.surface;
+        let numbers = BTreeSet::from_iter(distinct.iter().flat_map(|&at| surface.stitches_at(at)));
+        let take = |at: u32| std::mem::replace(&mut surface.stitches[at as usize].ends, [NONE; 2]);
+        let ends = Vec::from_iter(numbers.into_iter().flat_map(take));
+        if !ends.is_empty() {
             self.rebuild_stitches();
         }
+        ends
     }
 }

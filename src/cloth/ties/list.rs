@@ -17,6 +17,8 @@ pub(crate) struct ChainLink {
 
 #[derive(Clone, Default)]
 pub(crate) struct Ties {
+    /// A garment may be dressed and have no wearer to collide with.
+    pub(crate) is_dressed: bool,
     pub(crate) wearer: Option<Wearer>,
     pub(crate) layer: Layer,
     pub(crate) attachments: Attachments,
