@@ -1,6 +1,6 @@
 //! `dress`.
 
-use crate::{model, summary, tool, words};
+use crate::{model, share, summary, tool, words};
 use kerf_testkit::assets::asset;
 use kerf_testkit::model::Model;
 use kerf_testkit::rig::Rig;
@@ -41,4 +41,22 @@ fn the_last_frame_is_written_in_the_characters_space_and_the_inputs_order() {
     assert_eq!(cloth.triangles.len(), skirt.triangles.len());
     let waist = matrices[rig.joint("spine_01")].transform_point3(skirt.vertices[0].position);
     assert!(cloth.corners(cloth.triangles[0])[0].as_vec3().distance(waist) < 0.08);
+}
+
+#[test]
+fn a_two_sided_garment_is_pictured_as_bright_as_its_front() {
+    let Some(path) = asset("cloth/mannequiny.glb") else { return };
+    let (tool, front) = (tool(), Garment::skirt().model);
+    tool.write("man.glb", std::fs::read(&path).unwrap());
+    let quads = front.triangles.as_chunks().0.iter();
+    let back = quads.flat_map(|&[[a, b, c], [_, _, d]]| [[d, b, a], [d, c, b]]);
+    let both = Model::new(front.positions(), back.chain(front.triangles.clone()).collect());
+    let [one, two] = [front, both].map(|skirt| {
+        tool.write("skirt.obj", obj(&skirt));
+        let line =
+            "dress man.glb --garment skirt.obj --animation run --seconds 0 --out o --png o.png";
+        tool.run(words(line));
+        share(&tool, "o.png", |[red, _, blue]| blue > 2 * red && blue > 128)
+    });
+    assert!(one > 0.0 && (two / one - 1.0).abs() < 0.05, "{one} and {two}");
 }

@@ -183,7 +183,9 @@ fn report(wearing: &mut Wearing, garment: &Mesh, body: MeshTree, job: &mut Job) 
 pub fn draw(cloth: &Mesh, body: &Mesh) -> Picture {
     let mut picture = Picture::default();
     picture.eye = Vec3::new(1.0, 0.25, 0.55);
+    picture.trusts_normals = true;
     picture.mesh(cloth, BLUE);
+    picture.trusts_normals = false;
     picture.mesh(body, CLAY);
     picture
 }

@@ -45,6 +45,9 @@ pub struct Picture {
     pub eye: Vec3,
     /// Leaves out faces seen from behind, and shadows, to look into a closed room.
     pub cutaway: bool,
+    /// Takes a face's front from its mesh's normals. Else two sides that share their vertices show
+    /// through each other, one of them dark.
+    pub trusts_normals: bool,
     /// Shades meshes that are added without normals flat, as physics sees them.
     pub is_faceted: bool,
     triangles: Vec<Triangle>,
@@ -57,8 +60,8 @@ pub struct Picture {
 impl Default for Picture {
     fn default() -> Self {
         let eye = Vec3::new(0.6, 0.55, 1.0);
-        let (triangles, lines, textures) = Default::default();
-        Self { eye, cutaway: false, is_faceted: false, triangles, lines, textures, pixels: None }
+        let (cutaway, trusts_normals, is_faceted, triangles, lines, textures) = Default::default();
+        Self { eye, cutaway, trusts_normals, is_faceted, triangles, lines, textures, pixels: None }
     }
 }
 
@@ -105,7 +108,11 @@ impl Picture {
             let uvs: &Vec<Vec2> = sets.entry(set).or_insert_with(|| read(set));
             for at in section.triangles.clone() {
                 let triangle = mesh.triangles()[at as usize];
-                let normal = face_normal(mesh, triangle);
+                let mut normal = face_normal(mesh, triangle);
+                let first = given.get(triangle[0] as usize);
+                if self.trusts_normals && first.is_some_and(|it| it.dot(normal) < 0.0) {
+                    normal = -normal;
+                }
                 let corners = triangle.map(|vertex| vertex as usize).map(|vertex| Corner {
                     position: mesh.positions()[vertex] + offset,
                     normal: given.get(vertex).copied().unwrap_or_else(|| {
