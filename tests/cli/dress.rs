@@ -26,6 +26,8 @@ fn the_last_frame_is_written_in_the_characters_space_and_the_inputs_order() {
     let Some(path) = asset("cloth/mannequiny.glb") else { return };
     tool.write("man.glb", std::fs::read(&path).unwrap());
     let line = "dress man.glb --garment skirt.obj --animation run --speed 4 --fps 30 --seconds 2.05 --out o";
+    tool.fails(words(&format!("{line} --particles 6")), 1, "--particles is 6, but");
+    tool.fails(words(&format!("{line} --units-per-meter 100")), 1, "--units-per-meter is 100");
     let report = summary(&tool, &format!("{line} --write-frames --write-garment --png o.png"));
     assert!(report["particles"] == 500 && report["inside_vertex_count"].as_u64().unwrap() < 10);
     assert!(["o/animation.glb", "o/garment.bin", "o.png"].iter().all(|it| tool.path(it).exists()));

@@ -67,7 +67,7 @@ fn bad_meshes_get_a_message_that_names_the_cause() {
         (with(|at| at + Vec3::X * 3.0), "far from the body"),
         (with(|at| at * 100.0), "another unit"),
         (with(|at| at / 100.0), "another unit"),
-        (KerfDressDesc { units_per_meter: 100.0, ..good }, "set units_per_meter"),
+        (KerfDressDesc { units_per_meter: 100.0, ..good }, "units_per_meter is 100"),
         (KerfDressDesc { particle_count: 6, ..good }, "to keep its borders"),
         (
             KerfDressDesc { backstops: stream(&[0f32; 3], KERF_FORMAT_F32, 1), ..good },

@@ -70,6 +70,12 @@ fn a_missing_or_faulty_animation_is_named() {
         InvalidArgument,
         "no animation \"Run\"; it has 0 \"Wave\"",
     );
+    let mut several = animated("scale", "LINEAR", &[1.0; 6]);
+    for name in ["Run", "Walk"] {
+        several.push("animations", json!({ "name": name, "samplers": [], "channels": [] }));
+    }
+    let matches = "2 animations start with \"Wa\": 0 \"Wave\", 2 \"Walk\"";
+    assert_refused(at(&several, "Wa", 0.0), InvalidArgument, matches);
     assert_refused(at(&file, "Wave", f64::NAN), InvalidArgument, "the time is NaN");
     assert_refused(
         at(&animated("scale", "LINEAR", &[1.0; 3]), "Wave", 2.0),

@@ -128,7 +128,8 @@ impl Cloth {
         let unit = options.cloth.units_per_meter;
         ensure!(
             BODY_SIZES.contains(&(body.size / unit)),
-            "the body is {} m across; set units_per_meter for its unit, as to 100 for centimetres",
+            "the body is {} m across, since units_per_meter is {unit}; that must be 1 for metres, \
+             or 100 for centimetres",
             body.size / unit
         );
         let mut cloth = match options.proxy {

@@ -70,18 +70,23 @@ impl Document<'_> {
     pub(super) fn animation(&self, name: &str) -> Result<Animation> {
         let Animations { mut animations } = parse_json(&self.json()?)?;
         let named = animations.iter().position(|animation| animation.name == name);
-        let mut begun = (0..animations.len()).filter(|&at| animations[at].name.starts_with(name));
-        let begun = begun.next().filter(|_| begun.next().is_none() && !name.is_empty());
-        let Some(at) = named.or(name.parse().ok().filter(|&at| at < animations.len())).or(begun)
+        let is_begun = |&at: &usize| !name.is_empty() && animations[at].name.starts_with(name);
+        let begun = Vec::from_iter((0..animations.len()).filter(is_begun));
+        let only = begun.first().copied().filter(|_| begun.len() == 1);
+        let Some(at) = named.or(name.parse().ok().filter(|&at| at < animations.len())).or(only)
         else {
-            let label = |(at, it): (usize, &Animation)| format!("{at} {}", quote(&it.name));
-            let known: Vec<_> = animations.iter().enumerate().take(20).map(label).collect();
-            let known = if known.is_empty() { "none".into() } else { known.join(", ") };
-            return Err(error!(
-                InvalidArgument,
-                "it has no animation {}; it has {known}",
-                quote(name)
-            ));
+            let list = |numbers: &[usize]| {
+                let label = |&at: &usize| format!("{at} {}", quote(&animations[at].name));
+                let labels = Vec::from_iter(numbers.iter().take(20).map(label));
+                if labels.is_empty() { "none".into() } else { labels.join(", ") }
+            };
+            let (name, count) = (quote(name), begun.len());
+            return Err(if count > 1 {
+                error!(InvalidArgument, "{count} animations start with {name}: {}", list(&begun))
+            } else {
+                let known = list(&Vec::from_iter(0..animations.len()));
+                error!(InvalidArgument, "it has no animation {name}; it has {known}")
+            });
         };
         Ok(Animation { name: name.into(), ..animations.swap_remove(at) })
     }

@@ -3,7 +3,7 @@
 use super::Command;
 use super::drape::{MATERIALS, moved_mesh};
 use crate::args::{Args, FORMAT, Flag};
-use crate::failure::Result;
+use crate::failure::{Failure, Result};
 use crate::formats::animation::Animation;
 use crate::job::Job;
 use crate::progress::Progress;
@@ -99,6 +99,12 @@ fn read_options(args: &Args) -> Result<DressOptions<'static>> {
     Ok(options)
 }
 
+/// The library names the fields of its options.
+fn with_flags(error: kerf::Error) -> Failure {
+    let text = error.to_string().replace("particle_count", "--particles");
+    Failure::Input(text.replace("units_per_meter", "--units-per-meter"))
+}
+
 fn run(args: &Args, job: &mut Job) -> Result<()> {
     let (path, out, options) = (args.file()?, args.required_path("out")?, read_options(args)?);
     let garment = args.required_path("garment")?;
@@ -111,7 +117,8 @@ fn run(args: &Args, job: &mut Job) -> Result<()> {
         args.number_in("speed", -1e3..=1e3)?.unwrap_or(0.0) * options.cloth.units_per_meter,
     );
     let (character, garment) = (job.read_model_at_rest(path)?, job.read_model_at_rest(garment)?);
-    let mut wearing = Wearing::new(Cloth::dress(&garment.mesh, &character.mesh, &options)?)?;
+    let dressed = Cloth::dress(&garment.mesh, &character.mesh, &options).map_err(with_flags)?;
+    let mut wearing = Wearing::new(dressed)?;
     if args.has("write-garment") {
         job.write(out.join("garment.bin"), wearing.cloth.save_dressed(&wearing.detail)?);
     }
