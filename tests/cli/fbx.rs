@@ -60,6 +60,29 @@ Connections: {
 }
 "#;
 
+const OLD_SPIKE: &str = r#"; FBX 5.0.0 project file
+FBXHeaderExtension: { FBXVersion: 5000 }
+Model: "Model::Spike" {
+  Vertices: 0,0,0,100,0,0,0,200,0,0,0,300
+  PolygonVertexIndex: 0,2,-2,0,1,-4,0,3,-3,1,2,-4
+  MaterialAssignation: "AllSame"
+  Channel: "Visibility" { Default: 100 }
+}
+"#;
+
+const SAIL: &str = r#"; FBX 7.4.0 project file
+FBXHeaderExtension: { FBXVersion: 7400 }
+Objects: { Geometry: 1, "Geometry::Sail", "NurbsSurface" {
+  NurbsSurfaceOrder: 2,2
+  Dimensions: 2,2
+  Step: 4,4
+  Form: "Open", "Open"
+  Points: *16 { a: 0,0,0,1,1,0,0,1,0,1,0,1,1,1,0,1 }
+  KnotVectorU: *4 { a: 0,0,1,1 }
+  KnotVectorV: *4 { a: 0,0,1,1 }
+} }
+"#;
+
 fn corner(summary: &serde_json::Value, key: &str) -> Vec3 {
     Vec3::from([0, 1, 2].map(|axis| summary[key][axis].as_f64().unwrap() as f32))
 }
@@ -98,6 +121,22 @@ fn a_damaged_file_is_refused() {
         tool.write("bad.fbx", text);
         tool.fails(words("inspect bad.fbx"), 1, "bad.fbx: ");
     }
+}
+
+#[test]
+fn a_file_from_before_version_6000_has_its_visibility_in_percent() {
+    let tool = tool();
+    tool.write("old.fbx", OLD_SPIKE);
+    assert_eq!(summary(&tool, "inspect old.fbx")["triangles"], 4);
+    tool.write("old.fbx", OLD_SPIKE.replace("Default: 100", "Default: 0"));
+    assert_eq!(summary(&tool, "inspect old.fbx")["triangles"], 0);
+}
+
+#[test]
+fn a_file_of_nurbs_alone_is_refused_as_that() {
+    let tool = tool();
+    tool.write("sail.fbx", SAIL);
+    tool.fails(words("inspect sail.fbx"), 1, "its NURBS are not read");
 }
 
 #[test]

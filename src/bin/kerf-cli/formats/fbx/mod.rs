@@ -65,6 +65,9 @@ fn restate(
     };
     let scene = ufbx::load_memory(bytes, settings)
         .map_err(|error| format!("the FBX cannot be read: {}", error.description))?;
+    if scene.meshes.is_empty() && scene.nurbs_surfaces.len() + scene.nurbs_curves.len() > 0 {
+        return Err("it has no mesh, and its NURBS are not read; export them as polygons".into());
+    }
     if scene.meshes.is_empty() {
         return Err("it has no mesh; it is cut short, or holds only animations or curves".into());
     }
@@ -123,12 +126,15 @@ fn restate_node(node: &ufbx::Node) -> Value {
     let group = node.parent.as_deref().filter(|it| it.attrib_type == ufbx::ElementType::LodGroup);
     let is_coarse =
         group.is_some_and(|group| group.children[0].element.typed_id != node.element.typed_id);
+    // Before version 6000 visibility is a percentage, which ufbx's flag takes for hidden.
+    let visibility = ufbx::find_prop(&node.element.props, "Visibility");
+    let is_visible = node.visible || visibility.is_some_and(|it| it.value_vec4.x > 0.0);
     json!({
         "name": &*named.element.name,
         "translation": [at.x, at.y, at.z],
         "rotation": [turn.x, turn.y, turn.z, turn.w],
         "scale": [scale.x, scale.y, scale.z],
         "children": node.children.iter().map(|it| it.element.typed_id).collect::<Vec<_>>(),
-        "extensions": { "KHR_node_visibility": { "visible": node.visible && !is_coarse } },
+        "extensions": { "KHR_node_visibility": { "visible": is_visible && !is_coarse } },
     })
 }
