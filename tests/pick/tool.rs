@@ -48,6 +48,7 @@ fn rays_read_alike_however_they_were_saved() {
         "(0.25, 5, 0.5) (0, -2, 0)\n+.5,-15e-1,.25\t0,1,0\n9 5 9, 0 -1 0".into(),
         ",ox,oy,oz,dx,dy,dz,note\n0,0.25,5,0.5,0,-2,0,\"a,\nb\"\n1,0.5,-1.5,0.25,0,1,0,ray #2\n2,9,5,9,0,-1,0".into(),
         "# dx dy dz x y z\n0 -2 0 0.25 5 0.5\n0 1 0 0.5 -1.5 0.25\n0 -1 0 9 5 9".into(),
+        format!("#rays for level 2 of 3\n{}\n# 0,1,0,0,-1,0\n#end,,,,,\n######", with(",")),
         quoted,
         reordered.into(),
     ];
@@ -67,6 +68,10 @@ fn a_bad_ray_is_named_by_its_line() {
         ("0 1 0 0 -1", "line 1: 6 values are needed, not 5"),
         ("0 1 0 0 -1 0 7", "line 1: 6 values are needed, not 7"),
         ("0,1,0,0,-1,0\r\n\r\n0,#N/A,0,0,-1,0", "line 3: \"#N/A\" is not a number"),
+        ("#DIV/0!,1,0,0,-1,0\n0,1,0,0,-1,0", "line 1: a row of a ray starts with \"#DIV/0!\""),
+        ("0 1 0 0 -1 0\n\n#DIV/0! 1 0 0 -1 0", "line 3: a row of a ray starts with \"#DIV/0!\""),
+        ("0;1;0;0;-1;0\n#WERT!;#WERT!;;0,5;-1;0", "line 2: a row of a ray starts with \"#WERT!\""),
+        ("id,note,ox,oy,oz,dx,dy,dz\n#7,a b,0,1,0,0,-1,0", "line 2: a row of a ray starts with"),
         ("X=0.5 Y=2 Z=0 X=0 Y=-1 Z=0\n0 1 0 0 -1 0", "line 1: \"X=0.5\" is not a number"),
         (
             "start_x,start_y,start_z,end_x,end_y,end_z\n0,1,0,0,0,0",

@@ -50,6 +50,7 @@ struct Table {
 /// Tells what a line is that has no ray above it.
 fn classify(line: &str) -> Result<Line> {
     let is_comment = line.trim_start().starts_with('#');
+    let whole = line;
     // NumPy writes its header as a comment.
     let line = line.trim_start().strip_prefix("# ").unwrap_or(line);
     let text = if is_comment { line } else { without_comment(line) };
@@ -73,6 +74,7 @@ fn classify(line: &str) -> Result<Line> {
     let is_header =
         places.iter().flatten().count() > 1 || delimiter.is_some() && filled >= 6 && numeric == 0;
     if is_comment || filled == 0 {
+        Table { delimiter, header: None }.check_comment(whole)?;
         Ok(Line::Blank)
     } else if is_header && numbers == 0 {
         let missing = COLUMNS.iter().zip(places).filter(|it| it.1.is_none()).map(|it| *it.0);
@@ -137,6 +139,9 @@ fn named_places<'a>(cells: impl Iterator<Item = &'a str>) -> [Option<usize>; 6] 
 impl Table {
     /// So many lines came before `text`.
     fn read(&self, text: &str, before: usize) -> Result<Vec<Ray>> {
+        for (number, line) in (before + 1..).zip(text.lines()) {
+            self.check_comment(line).map_err(|why| format!("line {number}: {why}"))?;
+        }
         let mut rays = Vec::new();
         let mut add = |number: usize, cells: &[&str]| {
             let ray = self.ray(cells).map_err(|why| format!("line {}: {why}", before + number))?;
@@ -184,6 +189,31 @@ impl Table {
             add(first as usize + blank, &cells)?;
         }
         Ok(rays)
+    }
+
+    /// Refuses a row that only looks like a comment, because its first cell starts with `#`.
+    fn check_comment(&self, line: &str) -> Result<()> {
+        let line = line.trim_start();
+        if line.strip_prefix('#').is_none_or(|rest| rest.starts_with(char::is_whitespace)) {
+            return Ok(());
+        }
+        let places = self.header.map_or([0, 1, 2, 3, 4, 5], |it| it.0);
+        let is_row = |cells: &[&str]| {
+            let is_value =
+                |cell: &&&str| cell.starts_with('#') || to_number(without_comment(cell)).is_ok();
+            // A row may have another slip or two, but a comment is mostly words.
+            places.iter().all(|&place| place < cells.len())
+                && places.iter().filter_map(|&place| cells.get(place)).filter(is_value).count() >= 4
+        };
+        let record = self.delimiter.and_then(|it| reader(line, it).into_records().next()?.ok());
+        let cells = Vec::from_iter(record.iter().flatten());
+        match [cells, words(line)].into_iter().find(|cells| is_row(cells)) {
+            Some(cells) => Err(format!(
+                "a row of a ray starts with {}; to make it a comment, put a space after the #",
+                quote(cells[0])
+            )),
+            None => Ok(()),
+        }
     }
 
     fn ray(&self, cells: &[&str]) -> Result<Option<Ray>> {
