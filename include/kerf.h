@@ -2865,7 +2865,8 @@ KerfStatus kerf_terrain_get_surface(struct KerfTerrain terrain,
                                     struct KerfHit *hit);
 
 // Writes the ground's height at each of `count` points of three numbers, whose Y is not read. Over
-// a hole and beyond the border it is `missing`. `heights` may be the points' own Y.
+// a hole and beyond the border it is `missing`, which must be finite. `heights` may be the points'
+// own Y.
 KerfStatus kerf_terrain_sample_heights(struct KerfTerrain terrain,
                                        const double *points,
                                        uint32_t count,

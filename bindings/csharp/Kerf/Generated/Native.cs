@@ -2082,7 +2082,8 @@ namespace Kerf.Native
 
         /// <summary>
         ///  Writes the ground's height at each of `count` points of three numbers, whose Y is not read. Over
-        ///  a hole and beyond the border it is `missing`. `heights` may be the points' own Y.
+        ///  a hole and beyond the border it is `missing`, which must be finite. `heights` may be the points'
+        ///  own Y.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "kerf_terrain_sample_heights", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int kerf_terrain_sample_heights(RawTerrain terrain, double* points, uint count, uint point_stride, double missing, double* heights, uint height_stride);

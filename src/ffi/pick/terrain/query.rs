@@ -99,7 +99,8 @@ pub unsafe extern "C" fn kerf_terrain_get_surface(
 }
 
 /// Writes the ground's height at each of `count` points of three numbers, whose Y is not read. Over
-/// a hole and beyond the border it is `missing`. `heights` may be the points' own Y.
+/// a hole and beyond the border it is `missing`, which must be finite. `heights` may be the points'
+/// own Y.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kerf_terrain_sample_heights(
     terrain: KerfTerrain,
