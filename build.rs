@@ -1,17 +1,9 @@
-//! Writes the C header to `OUT_DIR`, where a test compares it with `include/kerf.h`.
+//! Chooses the instruction sets to compile, and how the shared library is linked.
 
-use std::{env, path::PathBuf};
+use std::env;
 
 fn main() {
-    println!("cargo:rerun-if-changed=src/ffi");
-    println!("cargo:rerun-if-changed=cbindgen.toml");
-    let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
-    let config = cbindgen::Config::from_file("cbindgen.toml").expect("cbindgen.toml is valid");
-    match cbindgen::Builder::new().with_config(config).with_src("src/ffi/mod.rs").generate() {
-        Ok(header) => drop(header.write_to_file(out.join("kerf.h"))),
-        // rustc reports a syntax error far better than cbindgen does.
-        Err(error) => println!("cargo:warning=no header was generated: {error}"),
-    }
+    println!("cargo:rerun-if-changed=build.rs");
 
     // See `InstructionSet::available`.
     println!("cargo:rustc-check-cfg=cfg(baseline_only)");

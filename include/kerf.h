@@ -77,6 +77,12 @@ typedef void (*KerfFree)(void *user, void *block, size_t size, size_t alignment)
 // The vector instructions that Kerf runs on. All give the same bits.
 typedef uint32_t KerfSimd;
 
+// A zone begins on this thread. What it returns is handed to the zone's end.
+typedef uint64_t (*KerfZoneBegin)(void *user, uint32_t zone);
+
+// This thread's innermost zone ends.
+typedef void (*KerfZoneEnd)(void *user, uint32_t zone, uint64_t token);
+
 // Kerf's work on the items from `begin` up to but not including `end`.
 typedef void (*KerfTask)(void *task_data, uint32_t begin, uint32_t end);
 
@@ -2010,6 +2016,21 @@ typedef struct KerfLevelColliderInfo {
   double scale[3];
 } KerfLevelColliderInfo;
 
+// What to draw: any sum of these bits. An object gives no lines of a kind that it lacks.
+typedef uint32_t KerfDebugKinds;
+
+// A line to draw.
+typedef struct KerfDebugLine {
+  // Where it starts.
+  double start[3];
+  // Where it ends.
+  double end[3];
+  // The one bit of what it shows.
+  KerfDebugKinds kind;
+  // Red, green and blue in sRGB, and alpha.
+  uint8_t color[4];
+} KerfDebugLine;
+
 // The part that a triangle plays in what its mesh encloses.
 typedef uint32_t KerfRole;
 
@@ -2509,6 +2530,24 @@ typedef uint32_t KerfRole;
 // They mean nothing.
 #define KERF_MARKS_IGNORE 2
 
+// The edges of convex hulls, in cyan.
+#define KERF_DEBUG_KINDS_HULLS 1
+
+// The normals where cloth touches a collider or itself, in magenta.
+#define KERF_DEBUG_KINDS_CONTACTS 2
+
+// Two lines from each bond to its members' centres, from green to red as its load goes to 1.
+#define KERF_DEBUG_KINDS_BONDS 4
+
+// A cloth's colliders, in orange. Of meshes, terrains and planes only what is near the cloth.
+#define KERF_DEBUG_KINDS_COLLIDERS 8
+
+// From each free particle to the pins that it is tethered to, in blue.
+#define KERF_DEBUG_KINDS_TETHERS 16
+
+// All of them.
+#define KERF_DEBUG_KINDS_ALL 31
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
@@ -2533,6 +2572,16 @@ KerfSimd kerf_simd_get(void);
 // Makes the whole process use other instructions, to compare paths or to rule one out.
 // A set that the CPU lacks gets `KERF_STATUS_UNSUPPORTED`.
 KerfStatus kerf_simd_set(KerfSimd simd);
+
+// A zone's name in ASCII, such as "Kerf slice", which lives as long as the process. Zones are
+// numbered from 0, and past the last this is null. Names and numbers may differ between releases.
+const char *kerf_zone_name(uint32_t zone);
+
+// Reports the stages of all calls in the process to a profiler. With both hooks null, the
+// default, a zone costs one test of a flag. Zones nest, and none is open across a parallel-for, so
+// each ends on the thread where it began. A call in progress may still use the hooks that this
+// replaces. The hooks must serve any thread, and must not call Kerf. `user` may be null.
+KerfStatus kerf_profiler_set(KerfZoneBegin begin, KerfZoneEnd end, void *user);
 
 // Fills `desc` with defaults. `size` is `sizeof *desc`.
 KerfStatus kerf_context_desc_init(struct KerfContextDesc *desc, uint32_t size);
@@ -3914,6 +3963,39 @@ KerfStatus kerf_scene_add_level(struct KerfScene scene,
                                 uint64_t first_user,
                                 struct KerfInstance *instances,
                                 uint32_t capacity);
+
+// Lists a hull's edges, in its own space.
+KerfStatus kerf_hull_get_debug_lines(struct KerfHull hull,
+                                     KerfDebugKinds kinds,
+                                     struct KerfDebugLine *lines,
+                                     uint32_t capacity,
+                                     uint32_t stride,
+                                     uint32_t *count);
+
+// Lists the edges of a compound's colliders, in its own space and the bind pose.
+KerfStatus kerf_compound_get_debug_lines(struct KerfCompound compound,
+                                         KerfDebugKinds kinds,
+                                         struct KerfDebugLine *lines,
+                                         uint32_t capacity,
+                                         uint32_t stride,
+                                         uint32_t *count);
+
+// Lists the hulls of the members that stand, and the bonds, in the world.
+KerfStatus kerf_structure_get_debug_lines(struct KerfStructure structure,
+                                          KerfDebugKinds kinds,
+                                          struct KerfDebugLine *lines,
+                                          uint32_t capacity,
+                                          uint32_t stride,
+                                          uint32_t *count);
+
+// Lists a cloth's contacts, colliders and tethers in its own space, as the latest step left them.
+// The colliders include those that dressing gave it.
+KerfStatus kerf_cloth_get_debug_lines(struct KerfCloth cloth,
+                                      KerfDebugKinds kinds,
+                                      struct KerfDebugLine *lines,
+                                      uint32_t capacity,
+                                      uint32_t stride,
+                                      uint32_t *count);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -20,6 +20,7 @@ mod memory;
 mod record;
 mod spatial;
 mod sync;
+mod zone;
 
 pub mod body;
 pub mod cloth;

@@ -5,7 +5,7 @@ use super::makeup::{Joint, Makeup, Material};
 use super::sections::{PartSection, sections_of};
 use crate::Result;
 use crate::convex::Hull;
-use crate::geometry::Aabb;
+use crate::geometry::{Aabb, DebugKind, DebugLine};
 use crate::memory::heap_bytes;
 use crate::mesh::Mesh;
 use std::sync::Arc;
@@ -122,6 +122,11 @@ impl Compound {
     /// the attributes that only other parts have.
     pub fn to_mesh(&self) -> Result<Mesh> {
         self.mesh.narrowed_to(self.makeup.layout())
+    }
+
+    /// Gives the lines of one kind: a compound has only its colliders' edges, in the bind pose.
+    pub fn debug_lines(&self, kind: DebugKind, sink: &mut dyn FnMut(DebugLine)) {
+        self.colliders.iter().for_each(|collider| collider.hull.debug_lines(kind, sink));
     }
 
     /// The bytes held. What it shares with other pieces counts by its share.

@@ -11,6 +11,7 @@ use crate::geometry::{Blade, Plane, Random};
 use crate::memory::{try_collect, try_with_capacity};
 use crate::mesh::{Mesh, Pose};
 use crate::slice::{self, CarveOptions, Cut, FractureOptions, Pattern, Piece, Sites, SliceOptions};
+use crate::zone::Zone;
 use glam::Vec3;
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -142,6 +143,7 @@ impl Compound {
         key: u64,
         cut: impl FnOnce(&Mesh, &SliceOptions) -> Result<Cut>,
     ) -> Result<CompoundCut> {
+        let _zone = Zone::Compound.enter();
         ensure!(options.hulls.is_empty(), "hulls are given, but a compound has its own colliders");
         if let Some((pose, joint)) =
             options.pose.as_ref().zip(self.colliders.iter().filter_map(|it| it.joint).max())

@@ -45,6 +45,6 @@ pub(super) fn sections_of(mesh: &Mesh) -> Result<Vec<PartSection>> {
             |(part, triangle_count)| PartSection { part, material, is_cap, triangle_count, joined };
         all.extend(counts.into_iter().map(own));
     }
-    all.sort_by_key(|section| section.part);
+    all.sort_by_cached_key(|section| section.part);
     Ok(all)
 }

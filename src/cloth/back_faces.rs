@@ -32,7 +32,7 @@ impl Surface {
                 spans.push(first..members.len());
             }
         }
-        spans.sort_by_key(|span| Reverse(span.len()));
+        spans.sort_by_cached_key(|span| Reverse(span.len()));
         let (mut is_front, mut backs) = (vec![false; normals.len()], Vec::new());
         for side in spans.into_iter().map(|span| &members[span]) {
             let found = self.backs_of(side, &normals, &sides, &is_front);

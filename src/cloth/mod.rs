@@ -21,6 +21,7 @@ mod build;
 mod chains;
 mod collision;
 mod controls;
+mod debug_lines;
 mod detail;
 pub mod dress;
 mod drive;

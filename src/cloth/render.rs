@@ -3,6 +3,7 @@
 use super::normals::{Sums, find_normals};
 use super::object::Cloth;
 use super::surface::Triangle;
+use crate::zone::Zone;
 use glam::{Vec2, Vec3, Vec4};
 
 /// A render vertex, in the cloth's space.
@@ -64,6 +65,7 @@ impl Cloth {
 
     /// Calls `visit` with each run of render vertices and the number of its first.
     pub(crate) fn shade(&self, shading: Shading, visit: &mut dyn FnMut(usize, &[ClothVertex])) {
+        let _zone = Zone::ReadCloth.enter();
         let mut sums = (shading >= Shading::Normals).then(|| self.scratch.0.lock());
         if let Some(sums) = &mut sums {
             find_normals(&self.surface, &self.particles.shown, &mut sums.normals);

@@ -6,6 +6,7 @@ use super::object::Cloth;
 use super::options::check_amount;
 use super::room::Room;
 use crate::Result;
+use crate::zone::Zone;
 use glam::Vec3;
 
 impl Cloth {
@@ -20,6 +21,7 @@ impl Cloth {
 
     /// If there is no room for collision, it fails and changes nothing.
     pub(crate) fn step_within(&mut self, room: &Room, seconds: f32) -> Result<()> {
+        let _zone = Zone::ClothStep.enter();
         crate::fault::point!();
         Self::check_seconds(seconds)?;
         if self.drive.blend.is_culled {

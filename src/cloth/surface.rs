@@ -163,7 +163,7 @@ impl Surface {
             self.stitch_index.extend(stitch.ends.map(|end| [end, number]));
         }
         // The stable sort is linear on what is already in order.
-        self.stitch_index.sort();
+        self.stitch_index.sort_unstable();
     }
 
     /// How many triangles a particle has.

@@ -6,7 +6,7 @@ use super::islands::{Islands, contact_between, once};
 use super::point_set::PointSet;
 use super::separation::Separation;
 use crate::Result;
-use crate::geometry::{Aabb, Plane, Side};
+use crate::geometry::{Aabb, Plane, Side, rank};
 use crate::memory::{try_collect, try_filled, try_grow, try_reserve_exact};
 use std::cell::OnceCell;
 use std::sync::Arc;
@@ -29,7 +29,7 @@ pub(super) fn cook_apart<'a>(
     cooker: &Cooker,
 ) -> Result<Vec<Vec<Arc<Hull>>>> {
     let mut between = walls_between(&colliders, islands, cooker)?;
-    between.sort_by_key(|&(collider, _)| collider);
+    between.sort_by_cached_key(|&(collider, _)| collider);
     let mut between = between.into_iter().peekable();
     let (mut hulls, mut walls) = (try_filled(Vec::new(), islands.len())?, Vec::new());
     let mut counts = try_filled(0, islands.len())?;
@@ -101,7 +101,7 @@ fn near_pairs(colliders: &[Collider], cooker: &Cooker) -> Result<Vec<[usize; 2]>
     let boxes = colliders.iter().map(|it| cooker.reach_of(cooker.shape_of(&it.hull)));
     let mut boxes = try_collect(colliders.len(), boxes.enumerate())?;
     let axis = boxes.iter().fold(Aabb::EMPTY, |all, it| all.union(it.1)).size().max_position();
-    boxes.sort_by(|a, b| a.1.min[axis].total_cmp(&b.1.min[axis]));
+    boxes.sort_by_cached_key(|it| rank(it.1.min[axis]));
     for (at, (one, bounds)) in boxes.iter().enumerate() {
         let ahead = boxes[at + 1..].iter().take_while(|it| it.1.min[axis] <= bounds.max[axis]);
         for (other, _) in ahead.filter(|it| it.1.overlaps(bounds)) {

@@ -3,7 +3,7 @@
 use super::margin::Margin;
 use crate::Result;
 use crate::geometry::tolerance::rounding;
-use crate::geometry::{Aabb, MassProperties, Plane, Side};
+use crate::geometry::{Aabb, DebugKind, DebugLine, MassProperties, Pen, Plane, Side, Transform};
 use crate::memory::{heap_bytes, try_collect};
 use glam::{DVec3, Vec3};
 use std::sync::Arc;
@@ -98,6 +98,22 @@ impl Hull {
     /// Beside an edge or a corner that is less than the true distance.
     pub fn estimate_distance(&self, point: DVec3) -> f64 {
         self.planes().map(|plane| plane.signed_distance(point)).fold(f64::MIN, f64::max)
+    }
+
+    /// Gives the lines of one kind: a hull has only its edges.
+    pub fn debug_lines(&self, kind: DebugKind, sink: &mut dyn FnMut(DebugLine)) {
+        if kind == DebugKind::Hull {
+            self.draw(&Transform::IDENTITY, &mut Pen::new(kind, sink));
+        }
+    }
+
+    pub(crate) fn draw(&self, transform: &Transform, pen: &mut Pen) {
+        let place = |vertex: u32| transform.apply(self.vertices[vertex as usize].as_dvec3());
+        for Face { corners, .. } in self.faces() {
+            let edges = corners.iter().zip(corners.iter().cycle().skip(1));
+            // Each edge is in two faces, once in each direction.
+            edges.filter(|(a, b)| a < b).for_each(|(&a, &b)| pen.line(place(a), place(b)));
+        }
     }
 
     /// Whether both are one shape, apart from an inset.

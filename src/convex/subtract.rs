@@ -5,7 +5,7 @@ use super::cook::Cooker;
 use super::openings::Openings;
 use super::{Face, Hull, HullOptions};
 use crate::Result;
-use crate::geometry::{Plane, Side, tolerance};
+use crate::geometry::{Plane, Side, rank, tolerance};
 use crate::spatial::closest::area_normal;
 use glam::DVec3;
 use std::sync::Arc;
@@ -135,7 +135,7 @@ fn merge_down(
     let openings = Openings::among(all.iter().map(|it| &*it.shape));
     let mut spare_tries = MOST_TRIES + 2 * (all.len() - max_hulls);
     while all.len() > max_hulls {
-        all.sort_by(|a, b| a.volume.total_cmp(&b.volume));
+        all.sort_by_cached_key(|it| rank(it.volume));
         let rank = |own: &Weighed, other: &Weighed| {
             let (one, two) = (own.shape.bounds, other.shape.bounds);
             let is_apart = !one.grown(tolerance::hull_contact(&one) as f32).overlaps(&two);

@@ -14,6 +14,8 @@ mod status;
 
 mod library;
 
+mod profiler;
+
 mod jobs;
 
 mod context;
@@ -52,12 +54,15 @@ mod cave;
 
 mod level;
 
+mod debug_lines;
+
 pub use blade::*;
 pub use cave::*;
 pub use cloth::*;
 pub use collider::*;
 pub use compound::*;
 pub use context::*;
+pub use debug_lines::*;
 pub use file::*;
 pub use geometry::*;
 pub use grid::*;
@@ -69,6 +74,7 @@ pub use mass::*;
 pub use mesh::*;
 pub use outline::*;
 pub use pick::*;
+pub use profiler::*;
 pub use slice::*;
 pub use status::*;
 pub use stream::*;

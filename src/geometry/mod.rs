@@ -2,6 +2,7 @@
 
 mod aabb;
 mod blade;
+mod debug_lines;
 mod inertia;
 pub(crate) mod lanes;
 mod mass;
@@ -15,6 +16,8 @@ pub(crate) mod wide;
 pub use aabb::Aabb;
 pub use blade::Blade;
 pub(crate) use blade::Facet;
+pub(crate) use debug_lines::Pen;
+pub use debug_lines::{DebugKind, DebugLine};
 pub use lanes::InstructionSet;
 pub use mass::MassProperties;
 pub(crate) use mass::Moments;
@@ -67,4 +70,11 @@ pub(crate) fn flatten(points: &[Vec3]) -> &[f32] {
 /// Points as their coordinates, for writing.
 pub(crate) fn flatten_mut(points: &mut [Vec3]) -> &mut [f32] {
     bytemuck::cast_slice_mut(points)
+}
+
+/// A key that sorts as `total_cmp` does. `sort_by_cached_key` shares its code among all keys of one
+/// type, where each use of `sort_by` or `sort_by_key` adds 7 KB to the library.
+pub(crate) fn rank(number: impl Into<f64>) -> u64 {
+    let bits = number.into().to_bits();
+    if bits >> 63 == 0 { bits | 1 << 63 } else { !bits }
 }

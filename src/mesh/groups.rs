@@ -177,7 +177,7 @@ impl Grouped {
         let mut parts: Vec<_> = lists
             .flat_map(|(list, it)| ranges(&it.runs).map(move |(group, range)| (group, list, range)))
             .collect();
-        parts.sort_by_key(|part| part.0);
+        parts.sort_by_cached_key(|part| part.0);
         let Self { triangles, runs } = self;
         let mut end = triangles.len() + added;
         triangles.resize(end, [0; 3]);

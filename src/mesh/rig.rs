@@ -39,7 +39,7 @@ impl Rig {
             path.drain(..).rev().zip(first..).for_each(|(at, depth)| depths[at as usize] = depth);
         }
         let mut order = try_collect(count, 0..count as u32)?;
-        order.sort_by_key(|&joint| depths[joint as usize]);
+        order.sort_by_cached_key(|&joint| depths[joint as usize]);
         Ok(Self { parents, depths, order, is_attachment })
     }
 

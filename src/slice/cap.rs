@@ -6,6 +6,7 @@ use crate::geometry::tolerance;
 use crate::mesh::groups::{Group, Grouped, Layer};
 use crate::mesh::{Inheritance, Role};
 use crate::solid::polygon::{Outline, Untangled, places_in, triangulate, untangle};
+use crate::zone::Zone;
 use glam::{Vec2, Vec3};
 
 /// The triangles that close the back half; the front half takes them turned over.
@@ -26,6 +27,7 @@ impl Cap {
         rim: &mut Rim<'_>,
         pieces: &mut Inheritance<'_>,
     ) -> Option<(Self, Outline)> {
+        let _zone = Zone::Caps.enter();
         let origin = rim.points.first().map_or(Vec3::ZERO, |point| point.position).as_dvec3();
         let offsets = rim.points.iter().map(|point| point.position.as_dvec3() - origin);
         let (mut places, edges) = (places_in(plane.normal(), offsets), rim.take_edges());
@@ -39,7 +41,7 @@ impl Cap {
         let chains = outline.closed.iter().chain(outline.open.iter().filter(|it| it.len() > 2));
         let layer_of = |chain: &[u32]| rim.points[chain[0] as usize].layer;
         let mut loops: Vec<_> = chains.filter(|chain| layer_of(chain).is_solid()).collect();
-        loops.sort_by_key(|chain| layer_of(chain));
+        loops.sort_by_cached_key(|chain| layer_of(chain));
         let (mut cap, noise) = (Self::default(), tolerance::cap_noise(&subject.bounds));
         let (is_posed, mut all_crossings) = (subject.skinner.is_some(), Vec::new());
         for loops in loops.chunk_by(|a, b| layer_of(a) == layer_of(b)) {

@@ -36,6 +36,7 @@ pub use result::{Contact, Cut, CutLoop, Piece};
 use crate::Result;
 use crate::geometry::{Blade, Plane};
 use crate::mesh::{Mesh, Skinner};
+use crate::zone::Zone;
 use subject::Subject;
 
 /// Cuts `mesh` by `plane`. A closed mesh gives closed pieces.
@@ -53,6 +54,7 @@ use subject::Subject;
 /// # Ok::<(), kerf::Error>(())
 /// ```
 pub fn slice(mesh: &Mesh, plane: &Plane, options: &SliceOptions) -> Result<Cut> {
+    let _zone = Zone::Slice.enter();
     crate::fault::point!();
     options.check(mesh)?;
     let local = options.transform.map_or(Ok(*plane), |transform| plane.to_local(&transform))?;
@@ -65,6 +67,7 @@ pub fn slice(mesh: &Mesh, plane: &Plane, options: &SliceOptions) -> Result<Cut> 
 /// through nothing, nor while it is still busy with what lies next to that. The result always
 /// falls into islands: [`Islands::None`] acts as [`Islands::Touching`].
 pub fn sever(mesh: &Mesh, blade: &Blade, options: &SliceOptions) -> Result<Cut> {
+    let _zone = Zone::Blade.enter();
     options.check(mesh)?;
     let mesh = lids::drawn_on_request(mesh, options)?;
     blade::sever(&Subject::new(&mesh, options.pose.as_ref())?, blade, options)

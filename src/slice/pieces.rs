@@ -9,6 +9,7 @@ use crate::convex::{
 use crate::geometry::{Aabb, Plane, Side};
 use crate::limits::check_limit;
 use crate::mesh::Mesh;
+use crate::zone::Zone;
 use std::sync::Arc;
 
 /// A hull takes some ten microseconds.
@@ -40,6 +41,7 @@ pub(super) fn finish(
     options: &SliceOptions,
     colliders: Colliders<'_>,
 ) -> Result<(Cut, Vec<Option<u32>>)> {
+    let _zone = Zone::Colliders.enter();
     let scale = options.transform.map_or(1.0, |transform| transform.linear().determinant().abs());
     let is_alone =
         Side::BOTH.map(|side| parts.iter().filter(|part| part.side == Some(side)).count() == 1);

@@ -67,7 +67,7 @@ impl Mesh {
     fn count_shells(&self, surface: &Surface<'_>) -> Result<[u32; 2]> {
         let weld = self.try_weld_ids()?;
         let mut runs: Vec<_> = surface.iter().filter(|it| it.0.layer != Layer::DOUBLED).collect();
-        runs.sort_by_key(|(group, _)| group.layer);
+        runs.sort_by_cached_key(|(group, _)| group.layer);
         let (mut sets, mut counts) = (DisjointSets::new(weld.len()), [0; 2]);
         let mut counted_in = try_filled(Layer::DOUBLED, weld.len())?;
         for runs in runs.chunk_by(|a, b| a.0.layer == b.0.layer) {

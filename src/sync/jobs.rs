@@ -49,7 +49,7 @@ impl Jobs {
             Ok(())
         })?;
         let mut results = results.into_inner();
-        results.sort_by_key(|result| result.0);
+        results.sort_by_cached_key(|result| result.0);
         Ok(results.into_iter().flat_map(|result| result.1).collect())
     }
 }

@@ -7,8 +7,8 @@ use std::collections::BTreeSet;
 
 /// Each uses only those before it.
 const FLOORS: &[&str] = &[
-    "error", "fault", "limits", "memory", "sync", "geometry", "record", "spatial", "mesh", "solid",
-    "convex", "slice", "body", "pick", "level", "cloth", "files", "ffi",
+    "error", "fault", "limits", "memory", "sync", "zone", "geometry", "record", "spatial", "mesh",
+    "solid", "convex", "slice", "body", "pick", "level", "cloth", "files", "ffi",
 ];
 
 /// The members of a folder that lead back to themselves.

@@ -49,6 +49,7 @@ export function loaderOf(type: string): (view: DataView, at: number) => Raw | bo
     case "u64": return (view, at) => view.getBigUint64(at, true);
     case "i32": return (view, at) => view.getInt32(at, true);
     case "u32": return (view, at) => view.getUint32(at, true);
+    case "u8": return (view, at) => view.getUint8(at);
     case "flag": return (view, at) => view.getUint32(at, true) !== 0;
   }
   const names = namesOf(type);

@@ -33,6 +33,8 @@ pub(super) struct Bond {
     pub(super) section: Section,
     pub(super) health: f64,
     pub(super) load: f64,
+    /// How far apart its members may be. Their pieces keep it across the same gap.
+    pub(super) gap: f64,
     /// The depth of material that stretches with it.
     length: f64,
     /// In tension, compression and shear.
@@ -45,6 +47,7 @@ impl Bond {
         members: [&Member; 2],
         section: Section,
         health: f64,
+        gap: f64,
     ) -> Self {
         // The centre of a concave member may lie in the section's own plane.
         let [a, b] = members.map(|member| {
@@ -52,7 +55,7 @@ impl Bond {
             depth.max(member.thickness / 2.0)
         });
         let [first, second] = members.map(|member| member.options.strength.pascals());
-        Self { ends, section, health, load: 0.0, length: a + b, strengths: first.min(second) }
+        Self { ends, section, health, load: 0.0, gap, length: a + b, strengths: first.min(second) }
     }
 
     /// About `origin`. All members are equally elastic, and the modulus cancels out of the stress.

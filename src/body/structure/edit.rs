@@ -1,10 +1,9 @@
 //! Adds, replaces and removes members. Each edit works out all that may fail, and then commits.
 
 use super::anchor::Anchor;
-use super::contact;
+use super::bonding::{CRACK, End, NewBond, Newcomer};
 use super::graph::Node;
 use super::member::{Member, MemberId, MemberOptions};
-use super::section::Section;
 use super::state::Structure;
 use crate::Result;
 use crate::body::{Compound, CompoundCut};
@@ -12,36 +11,8 @@ use crate::error::ensure;
 use crate::geometry::{Side, tolerance};
 use crate::limits::check_limit;
 use crate::memory::{self, try_grow, try_with_capacity};
-use crate::spatial::tree::{Tree, WIDTH};
 use std::ops::Range;
 use std::sync::Arc;
-
-/// The pieces of one cut fit exactly, so between them the gap is at most this share of their size.
-const CRACK: f64 = 1e-4;
-
-/// A member that is about to be added.
-pub(super) struct Newcomer {
-    pub(super) compound: Arc<Compound>,
-    pub(super) options: MemberOptions,
-    /// The slot of the member that it is a piece of.
-    pub(super) parent: Option<u32>,
-    /// A shard gets neither bonds nor anchors.
-    pub(super) is_shard: bool,
-}
-
-#[derive(Clone, Copy)]
-enum End {
-    Standing { slot: u32 },
-    New { index: usize },
-}
-
-struct NewBond {
-    first: End,
-    /// Among the newcomers.
-    second: usize,
-    section: Section,
-    health: f64,
-}
 
 impl Structure {
     /// Adds one compound, or all the pieces of a cut, and gives their ids in order. Each is bonded
@@ -160,12 +131,12 @@ impl Structure {
             let node = &mut graph.nodes[slot];
             (node.motion, node.streak, node.restarts) = (motion, streak, restarts);
         }
-        for NewBond { first, second, section, health } in bonds {
+        for NewBond { first, second, section, health, gap } in bonds {
             let first = match first {
                 End::Standing { slot } => slot,
                 End::New { index } => slots[index],
             };
-            graph.join([first, slots[second]], section, health);
+            graph.join([first, slots[second]], section, health, gap);
         }
         for slot in slots {
             let node = &graph.nodes[slot];
@@ -193,57 +164,6 @@ impl Structure {
             }
         }
         Ok(member)
-    }
-
-    /// In the order of their second members' ids, and then of their first.
-    fn find_bonds(
-        &self,
-        newcomers: &[Newcomer],
-        members: &[Member],
-        replaced: &[u32],
-        bond_pieces: bool,
-    ) -> Result<Vec<NewBond>> {
-        let (graph, mut bonds) = (&self.graph, Vec::new());
-        if members.is_empty() {
-            return Ok(bonds);
-        }
-        let (tree, order) = Tree::build(members.len(), WIDTH, |at| members[at].bounds)?;
-        for (second, (newcomer, member)) in newcomers.iter().zip(members).enumerate() {
-            if newcomer.is_shard {
-                continue;
-            }
-            let (region, mut earlier) = (member.bounds.grown(self.options.gap as f32), Vec::new());
-            tree.visit_overlapping(&region, |leaf| {
-                earlier.extend(order[leaf].iter().map(|&at| at as usize));
-            });
-            earlier.retain(|&at| at < second && !newcomers[at].is_shard);
-            earlier.sort_unstable();
-            let standing = graph.near(&region).into_iter().filter(|slot| !replaced.contains(slot));
-            let standing = standing.map(|slot| End::Standing { slot });
-            for first in standing.chain(earlier.into_iter().map(|index| End::New { index })) {
-                let (other, source) = match first {
-                    End::Standing { slot } => (&graph.nodes[slot].member, Some(slot)),
-                    End::New { index } => (&members[index], newcomers[index].parent),
-                };
-                // A piece has only the bonds that its parent had, with their damage.
-                let health = match newcomer.parent.zip(source) {
-                    Some((own, other)) if own == other => bond_pieces.then_some(1.0),
-                    Some((own, other)) => graph.bond_between(own, other).map(|it| it.health),
-                    None => Some(1.0),
-                };
-                let is_crack = newcomer.parent == source
-                    && Arc::ptr_eq(&member.compound.makeup, &other.compound.makeup);
-                let crack = CRACK * f64::from(member.bounds.diagonal());
-                let gap = if is_crack { self.options.gap.min(crack) } else { self.options.gap };
-                if let Some(health) = health
-                    && let Some(section) = contact::between(other, member, gap)?
-                {
-                    try_grow(&mut bonds, 1)?;
-                    bonds.push(NewBond { first, second, section, health });
-                }
-            }
-        }
-        Ok(bonds)
     }
 }
 

@@ -163,9 +163,15 @@ impl Graph {
     }
 
     /// Bonds two members. Each has a higher id than any that the other is bonded to.
-    pub(super) fn join(&mut self, ends @ [a, b]: [u32; 2], section: Section, health: f64) -> u32 {
+    pub(super) fn join(
+        &mut self,
+        ends @ [a, b]: [u32; 2],
+        section: Section,
+        health: f64,
+        gap: f64,
+    ) -> u32 {
         let members = ends.map(|end| &self.nodes[end].member);
-        let bond = self.bonds.insert(Bond::new(ends, members, section, health));
+        let bond = self.bonds.insert(Bond::new(ends, members, section, health, gap));
         for (own, other) in [(a, b), (b, a)] {
             self.nodes[own].edges.push(Edge { bond, other });
             self.disturb(own);

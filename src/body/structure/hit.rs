@@ -1,6 +1,6 @@
 //! Breaks members where a hit lands.
 
-use super::edit::Newcomer;
+use super::bonding::Newcomer;
 use super::loads::around;
 use super::member::{Member, MemberId};
 use super::state::Structure;

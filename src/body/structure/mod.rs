@@ -6,7 +6,9 @@
 mod anchor;
 mod bending;
 mod bond;
+mod bonding;
 mod contact;
+mod debug_lines;
 mod edit;
 mod graph;
 mod group;

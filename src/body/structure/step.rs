@@ -10,6 +10,7 @@ use super::spring::Screw;
 use super::state::{Report, Structure};
 use crate::Result;
 use crate::memory;
+use crate::zone::Zone;
 use std::mem::take;
 
 /// Enough for a structure of some hundred members to answer within a few steps.
@@ -25,6 +26,7 @@ impl Structure {
     /// has converged, its most overloaded bonds break. Then all that has no path to an anchor
     /// leaves, as [`Self::fallen`]. With no iterations it does only that.
     pub fn step(&mut self, iterations: u32) -> Result<()> {
+        let _zone = Zone::Loads.enter();
         crate::fault::point!();
         let woken = if iterations > 0 { self.islands_to_wake()? } else { Vec::new() };
         if !woken.is_empty() {

@@ -70,7 +70,8 @@ impl Structure {
         let id_of = |slot: u32| graph.nodes[slot].member.id;
         writer.value(graph.bonds.len() as u32);
         for bond in graph.ordered_bonds() {
-            writer.value((bond.ends.map(id_of), (bond.section, [bond.health, bond.load])));
+            writer
+                .value((bond.ends.map(id_of), (bond.section, [bond.health, bond.load, bond.gap])));
         }
         writer.list(graph.disturbed.iter().copied());
         writer.list(self.pushes.iter().map(|(&id, &push)| (id, push)));
@@ -132,15 +133,17 @@ impl Structure {
     }
 
     fn read_bonds(&mut self, reader: &mut Reader) -> Result<()> {
-        type Saved = ([MemberId; 2], (Section, [f64; 2]));
-        let bonds = reader.list(|&([a, b], (section, [health, load])): &Saved| {
-            a < b && section.is_sound() && health > 0.0 && health <= 1.0 && load >= 0.0
+        type Saved = ([MemberId; 2], (Section, [f64; 3]));
+        let bonds = reader.list(|&([a, b], (section, [health, load, gap])): &Saved| {
+            let is_in_range =
+                health > 0.0 && health <= 1.0 && load >= 0.0 && (0.0..=1e12).contains(&gap);
+            a < b && section.is_sound() && is_in_range
         })?;
         require(bonds.iter().map(|bond| bond.0).is_sorted_by(|a, b| a < b))?;
         let graph = &mut self.graph;
         graph.reserve(0, bonds.len())?;
-        for ([a, b], (section, [health, load])) in bonds.iter() {
-            let bond = graph.join([graph.slot_of(a)?, graph.slot_of(b)?], section, health);
+        for ([a, b], (section, [health, load, gap])) in bonds.iter() {
+            let bond = graph.join([graph.slot_of(a)?, graph.slot_of(b)?], section, health, gap);
             graph.bonds[bond].load = load;
         }
         // Nothing was removed yet, so the slots are in use from zero up.

@@ -8,12 +8,11 @@ use crate::cloth::options::check_place;
 use crate::cloth::points::Point;
 use crate::convex::Hull;
 use crate::error::{ensure, error};
-use crate::geometry::lanes::with_lanes;
-use crate::geometry::wide::Wide;
 use crate::geometry::{MAX_COORDINATE, Plane, Random, Transform, check_points};
 use crate::memory::{heap_bytes, try_reserve_exact};
 use crate::mesh::Mesh;
 use crate::pick::{Shared, Terrain};
+use crate::zone::Zone;
 use glam::{DVec3, Mat3, Mat4, Vec3};
 use parking_lot::{RwLock, RwLockReadGuard};
 use std::sync::Arc;
@@ -219,10 +218,7 @@ impl Collider {
     /// Whether a point of its own space lies within the shape that it was made with.
     pub(crate) fn holds(&self, point: DVec3) -> Result<bool> {
         match &self.state().shape {
-            Shape::Solid(solid) => {
-                Ok(with_lanes!(simd => solid.distances(Wide::splat(simd, point.as_vec3())).0[0])
-                    <= 0.0)
-            }
+            Shape::Solid(solid) => Ok(solid.distance(point.as_vec3()).0 <= 0.0),
             Shape::Triangles(mesh) => Ok(mesh.encloses(point)),
             Shape::Terrain(_) => Err(error!(InvalidArgument, "a terrain is no volume to pin in")),
         }
@@ -263,6 +259,7 @@ impl Collider {
 impl State {
     /// Commits what `stage` prepares. A failure gives back the memory that it was the first to take.
     fn deform(&mut self, name: &str, stage: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        let _zone = Zone::ClothColliders.enter();
         let was_posed = self.skin.as_ref().is_some_and(|skin| skin.matrices.capacity() > 0);
         let result = stage(self).and_then(|()| self.commit(name));
         if result.is_err() {

@@ -106,6 +106,29 @@ impl ContactCache {
         }
     }
 
+    /// Visits each particle that is within `reach` of one of its planes, with that one's normal.
+    pub(super) fn visit_contacts(
+        &self,
+        points: &[Point],
+        reach: f32,
+        visit: &mut dyn FnMut(u32, Vec3),
+    ) {
+        for ((first, block), points) in
+            (0..).step_by(LANES).zip(&self.blocks).zip(points.chunks(LANES))
+        {
+            for (planes, used) in block.planes.iter().zip(block.used) {
+                for lane in lanes_of(used).filter(|&lane| lane < points.len()) {
+                    let ridden = planes.motions.get(lane) * -block.births[lane];
+                    let way = points[lane].position - block.anchors.get(lane) - ridden;
+                    let normal = planes.normals.get(lane);
+                    if planes.heights[lane] + normal.dot(way) <= reach {
+                        visit(first + lane as u32, normal);
+                    }
+                }
+            }
+        }
+    }
+
     /// Pushes every particle out of its planes. One whose planes are stale searches, while the
     /// budget lasts. `supports` counts each collider's pushes.
     pub(super) fn solve(

@@ -97,6 +97,13 @@ impl EdgeContacts {
         self.contacts.reserve_exact((ROOM * faces.rest.len()).saturating_sub(self.contacts.len()));
     }
 
+    /// Visits the nearest particle of each contact that bears a load, with its normal.
+    pub(super) fn visit_contacts(&self, visit: &mut dyn FnMut(u32, Vec3)) {
+        for contact in self.contacts.iter().filter(|contact| contact.load > 0.0) {
+            visit(contact.particles[Vec3::from(contact.weights).max_position()], contact.normal);
+        }
+    }
+
     pub(super) fn is_empty(&self) -> bool {
         self.corners.is_empty()
     }

@@ -10,8 +10,7 @@ use crate::Result;
 use crate::cloth::points::Point;
 use crate::cloth::surface::Surface;
 use crate::geometry::Aabb;
-use crate::geometry::lanes::with_lanes;
-use crate::geometry::wide::{LANES, Wide};
+use crate::geometry::wide::LANES;
 use glam::Vec3;
 
 /// An edge is measured at no more points than this.
@@ -87,7 +86,7 @@ fn depth_in(
         return 0.0;
     }
     if let Some(solid) = &collider.solid {
-        return -with_lanes!(simd => solid.distances(Wide::splat(simd, start)).0[0]);
+        return -solid.distance(start).0;
     }
     let query = Query {
         start,

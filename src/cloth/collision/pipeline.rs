@@ -8,7 +8,7 @@ use super::contact_cache::ContactCache;
 use super::edge_contacts::EdgeContacts;
 use super::faces::Faces;
 use super::overlap::{self, Overlap};
-use super::response::{Pushes, Response};
+use super::response::{Pushes, Response, TOUCHING};
 use super::self_collision::SelfCollision;
 use super::solid_contacts::{self, Substep};
 use super::swept::{Change, SweptCollider};
@@ -19,9 +19,10 @@ use crate::cloth::particles::Particles;
 use crate::cloth::room::Room;
 use crate::cloth::surface::Surface;
 use crate::geometry::wide::LANES;
-use crate::geometry::{Aabb, Random, Transform};
+use crate::geometry::{Aabb, Pen, Random, Transform};
 use crate::memory::heap_bytes;
 use crate::record::{Reader, Writer, require};
+use crate::zone::Zone;
 use glam::Vec3;
 
 /// Work for each particle and substep: on its own contacts with colliders, and on those of edges
@@ -206,6 +207,7 @@ impl Collision {
         particles: &Particles,
         advance: &Advance,
     ) -> bool {
+        let _zone = Zone::ClothColliders.enter();
         let mut is_disturbed = std::mem::take(&mut self.has_lost_one);
         self.work = Work::default();
         if self.colliders.is_empty() && !options.settings.collides_with_itself() {
@@ -298,6 +300,7 @@ impl Collision {
         if self.colliders.is_empty() && self.self_collision.is_none() {
             return None;
         }
+        let _zone = Zone::ClothCollision.enter();
         let Self { colliders, faces, response, cache, edges, pushes, supports, budgets, .. } = self;
         colliders.iter_mut().for_each(|it| it.begin_substep(index, self.substeps, self.origin));
         budgets.iter_mut().for_each(|budget| budget.begin_substep(index, self.substeps));
@@ -414,6 +417,29 @@ impl Collision {
             &particles.current,
             shift,
         )
+    }
+
+    /// Leaves out what meshes, terrains and planes have outside `region` of the cloth's space.
+    pub(crate) fn draw_colliders(&self, region: &Aabb, pen: &mut Pen) {
+        self.colliders.iter().filter(|it| it.is_placed()).for_each(|it| it.draw(region, pen));
+    }
+
+    /// Visits a particle of each contact, with a short way out of what it touches.
+    pub(crate) fn visit_contacts(&self, particles: &Particles, visit: &mut dyn FnMut(u32, Vec3)) {
+        let (points, Response { thickness, spacing, .. }) = (&particles.current, self.response);
+        let (reach, shift) = (TOUCHING * thickness, particles.origin - self.origin);
+        let visit = &mut |particle, normal: Vec3| visit(particle, normal * spacing.max(reach));
+        for solid in self.colliders.iter().filter_map(|it| it.solid.as_ref()) {
+            for (particle, point) in (0..).zip(points) {
+                let (distance, normal) = solid.distance(point.position + shift);
+                if distance <= reach {
+                    visit(particle, normal);
+                }
+            }
+        }
+        self.cache.visit_contacts(points, reach, visit);
+        self.edges.visit_contacts(visit);
+        self.self_collision.iter().for_each(|it| it.visit_contacts(points, visit));
     }
 
     /// Equal for one list of shapes.

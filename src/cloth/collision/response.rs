@@ -30,6 +30,9 @@ const DEEP: f32 = 2.0;
 /// Turns a push a little aside, so that a sheet that is pressed exactly within its plane buckles.
 pub(super) const TILT: Vec3 = Vec3::new(3e-4, 5e-4, 7e-4);
 
+/// A contact is shown up to this many times the distance that it keeps.
+pub(super) const TOUCHING: f32 = 1.5;
+
 /// The gap to a plane that is not there.
 pub(super) const FAR: f32 = 1e30;
 

@@ -1,10 +1,11 @@
 //! Colliders with a formula for their closest point.
 
 use super::placement::rotation_of;
+use crate::geometry::lanes::with_lanes;
 use crate::geometry::wide::{TINY, Wide, least, most};
-use crate::geometry::{Aabb, Plane};
+use crate::geometry::{Aabb, Pen, Plane};
 use fearless_simd::{f32x8, prelude::*};
-use glam::{DAffine3, Mat3, Vec3};
+use glam::{DAffine3, DVec3, Mat3, Vec3};
 
 /// A convex shape.
 #[derive(Clone, Copy)]
@@ -76,6 +77,47 @@ impl Solid {
             Self::Capsule { radii, .. } => radii[0].min(radii[1]),
             _ => 0.0,
         }
+    }
+
+    /// A half-space is drawn as a grid, where `region` is.
+    pub(super) fn draw(&self, region: &Aabb, pen: &mut Pen) {
+        match *self {
+            Self::HalfSpace { normal, distance } => {
+                let (normal, middle) = (normal.as_dvec3().normalize(), region.center().as_dvec3());
+                let center = middle - normal * (normal.dot(middle) - distance);
+                let ((u, v), half) = (normal.any_orthonormal_pair(), region.diagonal() / 2.0);
+                let [u, v] = [u, v].map(|axis| axis * f64::from(half));
+                for share in [-1.0, -0.5, 0.0, 0.5, 1.0] {
+                    pen.line(center + u * share - v, center + u * share + v);
+                    pen.line(center + v * share - u, center + v * share + u);
+                }
+            }
+            Self::Capsule { ends, radii } => {
+                let ([a, b], [first, second]) = (ends.map(Vec3::as_dvec3), radii.map(f64::from));
+                let axis = (b - a).normalize_or(DVec3::Y);
+                let (u, v) = axis.any_orthonormal_pair();
+                for (center, radius, out) in [(a, first, -axis), (b, second, axis)] {
+                    for (from, over) in [(u, v), (u, -v), (u, out), (v, out)] {
+                        pen.half_circle(center, from * radius, over * radius);
+                    }
+                }
+                for side in [u, v, -u, -v] {
+                    pen.line(a + side * first, b + side * second);
+                }
+            }
+            Self::Box { center, axes, half_size } => {
+                let axes = [0, 1, 2].map(|at| (axes.col(at) * half_size[at]).as_dvec3());
+                pen.cuboid(center.as_dvec3(), axes);
+            }
+        }
+    }
+
+    /// A point's signed distance from the surface, and its way out.
+    pub(super) fn distance(&self, point: Vec3) -> (f32, Vec3) {
+        with_lanes!(simd => {
+            let (distances, normals) = self.distances(Wide::splat(simd, point));
+            (distances[0], Vec3::new(normals.x[0], normals.y[0], normals.z[0]))
+        })
     }
 
     /// The signed distances of eight points from the surface, and their ways out.

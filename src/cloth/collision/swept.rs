@@ -8,7 +8,7 @@ use super::triangles::{Deformed, MeshView};
 use crate::Result;
 use crate::cloth::drive::{Advance, Landmarks};
 use crate::cloth::options::ClothOptions;
-use crate::geometry::{Aabb, Transform};
+use crate::geometry::{Aabb, Pen, Transform};
 use crate::record::{Reader, Writer, require};
 use glam::{DAffine3, DVec3, Vec3};
 
@@ -101,6 +101,29 @@ impl SweptCollider {
     pub(super) fn mesh(&self) -> Option<MeshView<'_>> {
         let Shape::Triangles(mesh) = &self.shape else { return None };
         Some(MeshView::new(mesh, self.deformed.as_deref(), self.place.progress))
+    }
+
+    /// Draws it where the latest step saw it: a mesh or a terrain only near `region`.
+    pub(super) fn draw(&self, region: &Aabb, pen: &mut Pen) {
+        let pose = &self.track.seen;
+        let near = place_bounds(region, &pose.inverse());
+        let mut triangle = |corners: [Vec3; 3]| {
+            pen.triangle(corners.map(|corner| pose.transform_point3(corner.as_dvec3())));
+        };
+        match &self.shape {
+            Shape::Solid(solid) => solid.placed(pose).draw(region, pen),
+            Shape::Triangles(mesh) => {
+                mesh.visit_near(self.deformed.as_deref(), &near, &mut triangle)
+            }
+            Shape::Terrain(terrain) => {
+                // One that a fault has interrupted is reported by the next step.
+                let Ok(terrain) = terrain.read() else { return };
+                terrain.any_in_box(&near, |corners| {
+                    triangle(corners);
+                    false
+                });
+            }
+        }
     }
 
     /// Its box in its own space, and how often a terrain was edited.

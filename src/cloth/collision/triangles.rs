@@ -66,6 +66,21 @@ impl Triangles {
         winding != 0
     }
 
+    /// Visits the triangles near `region`, as the host last placed them.
+    pub(super) fn visit_near(
+        &self,
+        deformed: Option<&Deformed>,
+        region: &Aabb,
+        visit: &mut dyn FnMut([Vec3; 3]),
+    ) {
+        let (tree, vertices) = deformed.map_or((&self.tree, &self.vertices), |it| {
+            (&it.trees[1], if it.is_ahead { &it.seen } else { &it.to })
+        });
+        let corners =
+            |at: usize| self.corners.each_ref().map(|it| vertices[it[at] as usize].position);
+        tree.visit_overlapping(region, |leaf| leaf.map(corners).for_each(&mut *visit));
+    }
+
     /// Points from all over the mesh, among `vertices`.
     pub(super) fn landmarks(&self, vertices: &[Point]) -> Landmarks {
         let last = self.corners[0].len() - LANES - 1;

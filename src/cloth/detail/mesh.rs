@@ -15,6 +15,7 @@ use crate::mesh::skinning::{JointSum, LaneMatrix};
 use crate::mesh::{Attribute, Mesh, MeshBuilder, Winding};
 use crate::pick::MeshTree;
 use crate::record::record;
+use crate::zone::Zone;
 use fearless_simd::prelude::*;
 use glam::{Vec2, Vec3, Vec4};
 use parking_lot::Mutex;
@@ -182,6 +183,7 @@ impl Detail {
         shading: Shading,
         visit: &mut dyn FnMut(usize, &[ClothVertex]),
     ) -> Result<()> {
+        let _zone = Zone::ReadCloth.enter();
         self.check(cloth)?;
         let (mut bones, mut chunk) = (self.bones.lock(), [ClothVertex::default(); CHUNK]);
         bones.pose(&self.rest, cloth);

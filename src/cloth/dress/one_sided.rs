@@ -2,7 +2,7 @@
 
 use super::sheet::{Sheet, Side, edges};
 use crate::Result;
-use crate::geometry::Aabb;
+use crate::geometry::{Aabb, rank};
 use crate::memory::{try_collect, try_filled};
 use crate::pick::{Ray, RayOptions};
 use crate::spatial::DisjointSets;
@@ -149,7 +149,7 @@ fn without_outsides(mended: &Sheet, as_drawn: &Sheet) -> Result<Sheet> {
     let neighbours = pairs(&sides)
         .map(|[a, b]| (normal(a.triangle).dot(normal(b.triangle)), [a.triangle, b.triangle]));
     let mut neighbours = try_collect(sides.len() / 2, neighbours)?;
-    neighbours.sort_by(|a, b| b.0.total_cmp(&a.0));
+    neighbours.sort_by_cached_key(|it| !rank(it.0));
     for (_, [a, b]) in
         neighbours.iter().filter(|it| it.1.iter().all(|&at| lined[at as usize].0.is_some()))
     {
@@ -176,7 +176,7 @@ fn without_outsides(mended: &Sheet, as_drawn: &Sheet) -> Result<Sheet> {
     };
     let pieces = |is_wanted: &dyn Fn(usize) -> bool| -> Result<usize> {
         let mut areas = areas_of_parts(&chosen(is_wanted)?)?.1;
-        areas.sort_by(|a, b| b.total_cmp(a));
+        areas.sort_by_cached_key(|&area| !rank(area));
         let enough = WHOLE * areas.iter().sum::<f32>();
         Ok(areas.iter().scan(0.0, |sum, area| (*sum < enough).then(|| *sum += area)).count())
     };

@@ -16,10 +16,12 @@ use crate::cloth::particles::{Paint, UNLIMITED};
 use crate::cloth::room::Room;
 use crate::cloth::ties::{BoneCapsule, Figure, Wearer};
 use crate::error::ensure;
+use crate::geometry::rank;
 use crate::limits::check_limit;
 use crate::memory::{try_collect, try_filled};
 use crate::mesh::{Attribute, Mesh};
 use crate::pick::MeshTree;
+use crate::zone::Zone;
 use glam::{Mat4, Vec3};
 use std::sync::Arc;
 
@@ -120,6 +122,7 @@ impl Cloth {
         body: &Mesh,
         options: &DressOptions,
     ) -> Result<(Self, Detail)> {
+        let _zone = Zone::Dress.enter();
         options.check(garment)?;
         room.admit(Detail::estimate_bytes(garment) as u64)?;
         let whole = Sheet::welded(garment, "garment")?;
@@ -303,7 +306,7 @@ impl Fitting<'_> {
         };
         let mut depths: Vec<f32> =
             drawn.iter().step_by(drawn.len().div_ceil(1000)).filter_map(depth).collect();
-        depths.sort_by(f32::total_cmp);
+        depths.sort_by_cached_key(|&depth| rank(depth));
         let behind = depths.get((COVERED * depths.len() as f32) as usize).copied().unwrap_or(0.0);
         let edge = self.edge(LONGEST_EDGES[0]);
         Ok(MARGIN * edge + behind.min(edge))

@@ -7,7 +7,7 @@ use super::sheet::{Sheet, edges};
 use crate::Result;
 use crate::cloth::build::MAX_TRIANGLES_AT_PARTICLE;
 use crate::error::ensure;
-use crate::geometry::Aabb;
+use crate::geometry::{Aabb, rank};
 use crate::memory::{try_collect, try_filled};
 use crate::pick::MeshTree;
 use crate::spatial::closest::along_segment;
@@ -135,7 +135,7 @@ impl Remesher {
             // The end that matters less to the border goes, so corners stay.
             let mut ways =
                 [(a, b), (b, a)].map(|(from, to)| (self.border_error(from, to), from, to));
-            ways.sort_by(|a, b| a.0.0.total_cmp(&b.0.0));
+            ways.sort_by_cached_key(|it| rank(it.0.0));
             let ((error, beyond), from, to) = ways[0];
             let is_inner = self.kinds[to as usize] == Kind::Inner;
             let place =

@@ -2,8 +2,8 @@
 
 use crate::Result;
 use crate::error::ensure;
-use crate::geometry::Aabb;
 use crate::geometry::wide::LANES;
+use crate::geometry::{Aabb, rank};
 use crate::memory::{try_collect, try_filled};
 use crate::mesh::{Mesh, MeshBuilder, is_collapsed};
 use crate::pick::MeshTree;
@@ -62,9 +62,7 @@ impl Sheet {
                 let bounds =
                     order.iter().map(|&at| points[at as usize]).fold(Aabb::EMPTY, Aabb::including);
                 let axis = bounds.size().max_position();
-                order.sort_by(|&a, &b| {
-                    points[a as usize][axis].total_cmp(&points[b as usize][axis])
-                });
+                order.sort_by_cached_key(|&it| rank(points[it as usize][axis]));
                 let (low, high) = order.split_at_mut((order.len() / 2).next_multiple_of(LANES));
                 [low, high].into_iter().for_each(|half| halve(half, points));
             }
@@ -75,7 +73,7 @@ impl Sheet {
         halve(&mut order, &self.points);
         (0..).zip(&order).for_each(|(number, &at)| numbers[at as usize] = number);
         self.triangles.as_flattened_mut().iter_mut().for_each(|at| *at = numbers[*at as usize]);
-        self.triangles.sort_by_key(|triangle| triangle.iter().min().copied());
+        self.triangles.sort_by_cached_key(|triangle| triangle.iter().min().copied());
         Ok(Self {
             points: try_collect(count, order.iter().map(|&at| self.points[at as usize]))?,
             ..self

@@ -261,7 +261,7 @@ impl Editor<'_> {
     /// Puts corners of one particle on another. A vertex that other corners use is copied.
     fn move_corners(&mut self, mut corners: Vec<u32>, to: u32) {
         let surface = &mut self.cloth.surface;
-        corners.sort_by_key(|&corner| surface.vertex_at(corner));
+        corners.sort_by_cached_key(|&corner| surface.vertex_at(corner));
         let runs = corners.chunk_by(|&a, &b| surface.vertex_at(a) == surface.vertex_at(b));
         for run in runs.collect::<Vec<_>>() {
             let mut vertex = surface.vertex_at(run[0]);

@@ -5,6 +5,7 @@ use crate::cloth::options::check_amount;
 use crate::cloth::particles::Particles;
 use crate::cloth::surface::{NONE, Surface};
 use crate::error::{ensure, error};
+use crate::geometry::rank;
 use glam::Vec3;
 use std::cmp::Reverse;
 use std::collections::btree_map::Entry;
@@ -106,7 +107,7 @@ impl Borders<'_> {
             .collect();
         // No border lies across this direction unless it was made to.
         let depth = |particle: u32| position(particle).dot(Vec3::new(0.48, 0.64, 0.6));
-        border.sort_by(|&a, &b| depth(a).total_cmp(&depth(b)));
+        border.sort_by_cached_key(|&it| rank(depth(it)));
         let (mut pairs, mut along) = (Vec::new(), vec![(NONE, 0.0); self.particles.len()]);
         let mut work = 0;
         for &particle in &border {

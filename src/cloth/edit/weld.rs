@@ -62,7 +62,7 @@ impl Editor<'_> {
                 stitch.ends = stitch.ends.map(heir);
                 stitch.ends.sort_unstable();
             }
-            stitches.sort_by_key(|stitch| stitch.ends);
+            stitches.sort_by_cached_key(|stitch| stitch.ends);
             stitches.dedup_by_key(|stitch| stitch.ends);
             self.rebuild_stitches();
         }

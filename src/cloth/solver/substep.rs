@@ -19,6 +19,7 @@ use crate::geometry::lanes::with_lanes;
 use crate::geometry::wide::{LANES, Wide};
 use crate::memory::heap_bytes;
 use crate::record::{Reader, Writer, require};
+use crate::zone::Zone;
 use fearless_simd::{f32x8, prelude::*};
 use glam::Vec3;
 
@@ -47,6 +48,7 @@ impl Solver {
         options: &ClothOptions,
         touched: Option<&[u32]>,
     ) {
+        let _zone = Zone::ClothRepair.enter();
         let count = particles.len() as u32;
         let touched = touched.filter(|touched| touched.len() <= particles.len() / 4);
         let mut weigh = |particle: u32| {
@@ -172,6 +174,7 @@ impl Solver {
         points: &mut [Point],
         pressed: &[bool],
     ) {
+        let _zone = Zone::ClothConstraints.enter();
         let reach = settings.tether_scale * scale;
         with_lanes!(simd => self.tethers.solve(simd, reach, points, &|_| true));
         self.constraints.solve_bending(scale, points);

@@ -100,6 +100,15 @@ impl Tethers {
         !self.blocks.is_empty()
     }
 
+    /// The particle and the anchor of each.
+    pub(crate) fn pairs(&self) -> impl Iterator<Item = [u32; 2]> {
+        (0..self.blocks.len() * LANES).flat_map(|particle| {
+            let (anchors, lengths) = self.blocks[particle / LANES].lane(particle % LANES);
+            let held = anchors.into_iter().zip(lengths).filter(|it| it.1 < SLACK);
+            held.map(move |(anchor, _)| [particle as u32, anchor])
+        })
+    }
+
     /// Pulls the wanted blocks of particles within their tethers, which are `scale` times as long.
     #[inline(always)]
     pub(crate) fn solve<S: Simd>(

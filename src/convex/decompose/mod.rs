@@ -23,7 +23,9 @@ use super::Hull;
 use super::cook::Cooker;
 use crate::Result;
 use crate::error::ensure;
+use crate::geometry::rank;
 use crate::mesh::Mesh;
+use crate::zone::Zone;
 use part::{LazyHull, Part, Splitter, Volumes};
 
 /// The progress once the notches have been tried, and once all the cutting is done.
@@ -55,6 +57,7 @@ pub fn decompose(
     options: &DecomposeOptions,
     progress: &mut dyn FnMut(f32) -> bool,
 ) -> Result<Decomposition> {
+    let _zone = Zone::Decompose.enter();
     options.check()?;
     ensure!(!mesh.triangles.is_empty(), "the mesh has no triangles to decompose");
     let mut report = |done: f32| {
@@ -73,7 +76,7 @@ pub fn decompose(
     } else {
         cover(&mut splitter, whole, options, &mut report)?
     };
-    wraps.sort_by(|a, b| b.volume.total_cmp(&a.volume));
+    wraps.sort_by_cached_key(|it| !rank(it.volume));
     let error = Volumes::of(wraps.iter(), filled).error();
     let cooker = Cooker::new(&options.hull_options, None);
     let hulls = wraps.into_iter().filter_map(|wrap| wrap.hull);

@@ -4,7 +4,7 @@
 //! furniture, whose notches lie in few planes, fall into exactly convex parts in as few cuts.
 
 use super::part::{Part, Splitter};
-use crate::geometry::Plane;
+use crate::geometry::{Plane, rank};
 use glam::{DVec3, Vec3};
 
 /// The cosine of the least bend that is more than the noise in two normals: about a degree.
@@ -78,7 +78,7 @@ pub(super) fn notch_planes(
             return None;
         }
     }
-    planes.sort_by(|a, b| b.1.total_cmp(&a.1));
+    planes.sort_by_cached_key(|it| !rank(it.1));
     Some(planes.into_iter().map(|(plane, _)| plane).collect())
 }
 
@@ -86,7 +86,7 @@ pub(super) fn notch_planes(
 pub(super) fn crease_planes(splitter: &Splitter<'_>, part: &Part) -> Vec<Plane> {
     let rated = |notch: Notch| ((1.0 - notch.cosine) * notch.length(), notch);
     let mut creases: Vec<_> = notches(splitter, part, SHARP).map(rated).collect();
-    creases.sort_by(|a, b| b.0.total_cmp(&a.0));
+    creases.sort_by_cached_key(|it| !rank(it.0));
     let mut planes: Vec<Plane> = Vec::new();
     for (_, crease) in creases.into_iter().take(CREASES) {
         let ([left, right], point) = (crease.normals(splitter), crease.ends[0]);

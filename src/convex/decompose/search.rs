@@ -10,7 +10,7 @@ use super::proxy::{Proxy, Trial, UnitFrame};
 use super::support::VolumeEstimator;
 use crate::Result;
 use crate::convex::span::natural_axes;
-use crate::geometry::Plane;
+use crate::geometry::{Plane, rank};
 use glam::{DVec3, Vec3};
 
 /// The axes that halve a part best are also cut at these shares of their length.
@@ -107,7 +107,7 @@ impl PlaneSearch<'_> {
         }
         let halving = |normal| self.rate(self.proxy.across(normal, 0.5));
         let mut rated: Vec<_> = normals.into_iter().filter_map(halving).collect();
-        rated.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+        rated.sort_by_cached_key(|it| rank(it.cost));
         for at in 0..rated.len().min(OFF_CENTER_AXES) {
             for share in OFF_CENTER {
                 rated.extend(self.rate(self.proxy.across(rated[at].trial.normal, share)));

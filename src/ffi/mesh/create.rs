@@ -12,6 +12,7 @@ use crate::ffi::{
 use crate::limits::check_limit;
 use crate::memory::{try_filled, try_with_capacity};
 use crate::mesh::{Attribute, Layout, Mesh, MeshBuilder, Section, SectionKind};
+use crate::zone::Zone;
 use std::sync::Arc;
 
 /// One attribute of the host's vertices.
@@ -108,6 +109,7 @@ pub unsafe extern "C" fn kerf_mesh_create(
     mesh: *mut KerfMesh,
 ) -> KerfStatus {
     guard(|| {
+        let _zone = Zone::CreateMesh.enter();
         let context = context.get()?;
         // SAFETY: the export's contract.
         let (out, mesh) =

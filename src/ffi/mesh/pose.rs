@@ -8,6 +8,7 @@ use crate::ffi::{KERF_ATTRIBUTE_NORMAL, KERF_ATTRIBUTE_TANGENT, KerfStatus};
 use crate::limits::check_limit;
 use crate::memory::try_collect;
 use crate::mesh::{Attribute, BLOCK, Pose, PosedBlock, Poser};
+use crate::zone::Zone;
 use crate::{Limits, Result};
 use glam::Mat4;
 use std::sync::Arc;
@@ -128,6 +129,7 @@ pub unsafe extern "C" fn kerf_mesh_read_posed_vertices(
     buffer_count: u32,
 ) -> KerfStatus {
     guard(|| {
+        let _zone = Zone::ReadMesh.enter();
         let (mesh, context) = mesh.get_with_context()?;
         // SAFETY: the export's contract.
         let ((matrices, weights), buffers) = unsafe {

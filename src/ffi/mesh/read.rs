@@ -9,6 +9,7 @@ use crate::ffi::runtime::{Handle, Out, OutArray, OutStruct, guard, read_value, v
 use crate::ffi::{KerfBounds, KerfBuffer, KerfMassInfo, KerfStatus, KerfWinding};
 use crate::mesh::BLOCK;
 use crate::mesh::Winding;
+use crate::zone::Zone;
 
 /// A mesh's counts and bounds.
 #[repr(C)]
@@ -179,6 +180,7 @@ pub unsafe extern "C" fn kerf_mesh_read_vertices(
     buffer_count: u32,
 ) -> KerfStatus {
     guard(|| {
+        let _zone = Zone::ReadMesh.enter();
         let mesh = mesh.borrow()?;
         // SAFETY: the export's contract.
         unsafe {

@@ -9,6 +9,7 @@ use crate::pick::{
     Contents, Filter, InstanceId, MeshTree, Ray, RayOptions, Scene, Shared, Terrain,
 };
 use crate::sync::Lock;
+use crate::zone::Zone;
 use std::ops::Range;
 
 /// Rays in the smallest task of a batch: some tens of microseconds.
@@ -111,6 +112,7 @@ pub(super) unsafe fn cast_batch<H: Handle<Object: Pickable>>(
     (hits, hit_stride): (*mut KerfHit, u32),
 ) -> KerfStatus {
     guard(|| {
+        let _zone = Zone::Rays.enter();
         let (object, context) = handle.get_with_context()?;
         // SAFETY: the export's contract.
         let (rays, query, hits) = unsafe {

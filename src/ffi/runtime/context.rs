@@ -5,6 +5,7 @@ use crate::error::{ensure, error};
 use crate::ffi::KerfParallelFor;
 use crate::memory::refusals;
 use crate::sync::Jobs;
+use crate::zone::Zone;
 use crate::{Error, Limits, Result};
 use parking_lot::Mutex;
 use std::ffi::c_void;
@@ -121,7 +122,11 @@ unsafe extern "C" fn run_task(data: *mut c_void, begin: u32, end: u32) {
     let batch = unsafe { &*data.cast::<Batch<'_>>() };
     let range = begin.min(batch.count) as usize..end.max(begin).min(batch.count) as usize;
     batch.done.fetch_add(range.len() as u64, Relaxed);
-    if let Err(error) = protect(|| (batch.body)(range)) {
+    let run = || {
+        let _zone = Zone::Job.enter();
+        (batch.body)(range)
+    };
+    if let Err(error) = protect(run) {
         let mut failure = batch.failure.lock();
         if failure.as_ref().is_none_or(|&(first, _)| begin < first) {
             *failure = Some((begin, error));

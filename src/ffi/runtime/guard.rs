@@ -4,7 +4,7 @@ use super::float_mode::{DefaultFloatMode, in_host_mode};
 use crate::error::error;
 use crate::ffi::{KERF_STATUS_OK, KerfStatus, status_of};
 use crate::memory::refusals;
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, ErrorKind, Result, zone};
 use std::any::Any;
 use std::cell::Cell;
 use std::ffi::c_char;
@@ -31,7 +31,7 @@ pub(crate) fn guard(body: impl FnOnce() -> Result<()>) -> KerfStatus {
 
 /// Leaves Kerf for one of the host's hooks, which may call Kerf again or resume on another thread.
 pub(crate) fn call_host(hook: impl FnOnce()) {
-    refusals::set_aside(|| in_host_mode(hook));
+    zone::set_aside(|| refusals::set_aside(|| in_host_mode(hook)));
 }
 
 /// Runs `body` in the default floating-point mode, and turns its panic into an error.

@@ -12,9 +12,10 @@ use parking_lot::Mutex;
 use std::any::Any;
 use std::cell::UnsafeCell;
 use std::ops::Deref;
-use std::sync::atomic::AtomicU64;
-use std::sync::atomic::Ordering::{Relaxed, SeqCst};
-use std::sync::{Arc, OnceLock};
+use std::ptr::{NonNull, null_mut};
+use std::sync::Arc;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
+use std::sync::atomic::{AtomicPtr, AtomicU64};
 
 const INDEX_BITS: u32 = 24;
 const KIND_SHIFT: u32 = 56;
@@ -220,14 +221,15 @@ impl Vacancies {
             // With room for every slot, destroying an object never allocates.
             try_reserve_exact(&mut self.reusable, (index + PAGE_SLOTS).next_power_of_two())?;
             let page = try_collect(PAGE_SLOTS, (0..PAGE_SLOTS).map(|_| Slot::default()))?;
-            PAGES[index / PAGE_SLOTS].get_or_init(|| page.leak());
+            PAGES[index / PAGE_SLOTS].store(page.leak().as_mut_ptr(), Release);
         }
         self.slots_ever_used += 1;
         Ok(index as u64)
     }
 }
 
-static PAGES: [OnceLock<&[Slot]>; PAGE_COUNT] = [const { OnceLock::new() }; PAGE_COUNT];
+/// The first slot of each page, or null. All zeros take no room in the library's file.
+static PAGES: [AtomicPtr<Slot>; PAGE_COUNT] = [const { AtomicPtr::new(null_mut()) }; PAGE_COUNT];
 static VACANCIES: Mutex<Vacancies> =
     Mutex::new(Vacancies { reusable: Vec::new(), slots_ever_used: 0 });
 
@@ -237,7 +239,9 @@ fn index_of(id: u64) -> usize {
 
 #[inline]
 fn slot_at(index: usize) -> Option<&'static Slot> {
-    PAGES[index / PAGE_SLOTS].get().map(|page| &page[index % PAGE_SLOTS])
+    let page = NonNull::new(PAGES[index / PAGE_SLOTS].load(Acquire))?;
+    // SAFETY: a page has that many slots, and is never freed.
+    Some(unsafe { page.add(index % PAGE_SLOTS).as_ref() })
 }
 
 #[inline(always)]

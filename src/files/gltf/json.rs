@@ -7,6 +7,7 @@ use crate::limits::check_limit;
 use crate::{Limits, Result};
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
+use serde_json::Value;
 
 /// About how many bytes the JSON takes once it is parsed. The parser cannot stop at a limit, so a
 /// file that would pass one is refused here.
@@ -50,7 +51,8 @@ pub(super) fn parse_text<T: DeserializeOwned>(text: &str) -> Result<T> {
     let parsed = serde_json::from_str(text).or_else(|cause| {
         // glTF has the last of two equal keys win, as a `Value` does. That is several times slower.
         match cause.to_string().starts_with("duplicate field") {
-            true => serde_json::from_str(text).and_then(serde_json::from_value),
+            true => serde_json::from_str(text)
+                .and_then(|it: Value| serde_json::from_str(&it.to_string())),
             false => Err(cause),
         }
     });

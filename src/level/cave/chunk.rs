@@ -12,6 +12,7 @@ use crate::level::outline::{Outlines, Span};
 use crate::limits::{MAX_ELEMENTS, check_limit};
 use crate::memory::try_with_capacity;
 use crate::mesh::{Closure, Mesh};
+use crate::zone::Zone;
 use crate::{Limits, Result};
 use glam::Vec2;
 use std::cell::Cell;
@@ -95,6 +96,7 @@ impl Cave {
         limits: &Limits,
         held: u64,
     ) -> Result<CaveChunk<'_>> {
+        let _zone = Zone::Cave.enter();
         let [across, down] = self.chunk_grid;
         ensure!(index < across * down, "chunk is {index}, but the cave has {}", across * down);
         let (column, row) = (index % across * self.chunk_side, index / across * self.chunk_side);
@@ -118,17 +120,20 @@ impl<'a> CaveChunk<'a> {
 
     /// The upper face of the rock.
     pub fn top(&self) -> Result<Mesh> {
+        let _zone = Zone::Cave.enter();
         self.flat_part(&self.rock, Sheet::top(&self.cave.frame), Material::Top)
     }
 
     /// The open space at the foot of the walls, facing up.
     pub fn floor(&self) -> Result<Mesh> {
+        let _zone = Zone::Cave.enter();
         let open = Region::trace(self.cave, self.rect(), Ground::Open, &self.budget)?;
         self.flat_part(&open, Sheet::floor(&self.cave.frame), Material::Base)
     }
 
     /// The walls, facing the open space and out of the map. There are none between chunks.
     pub fn walls(&self) -> Result<Mesh> {
+        let _zone = Zone::Cave.enter();
         let walls = self.plan_walls(false);
         let (vertices, triangles) = walls.most();
         let mut out = self.budget.writer(vertices, triangles)?;
@@ -139,6 +144,7 @@ impl<'a> CaveChunk<'a> {
 
     /// Top, walls and bottom as one closed mesh. It has walls toward the next chunks too.
     pub fn solid(&self) -> Result<Mesh> {
+        let _zone = Zone::Cave.enter();
         let (walls, flat) = (self.plan_walls(true), self.rock.counts);
         let (vertices, triangles) = walls.most();
         let mut out =

@@ -21,6 +21,7 @@ pub use level::{Level, LevelCollider, LevelShape};
 pub use nodes::LevelNode;
 pub use options::{LevelOptions, Marks};
 
+use crate::zone::Zone;
 use crate::{Limits, Result};
 
 impl Level {
@@ -29,6 +30,7 @@ impl Level {
         options: &LevelOptions,
         limits: &Limits,
     ) -> Result<Self> {
+        let _zone = Zone::Level.enter();
         options.check()?;
         let plan = plan::Plan::of(scene, options, limits)?;
         let skipped_primitives = plan.skipped_primitives;

@@ -12,6 +12,7 @@ use crate::pick::shared::{Follower, Membership, Observer};
 use crate::pick::{MeshTree, Shape, Shared};
 use crate::spatial::tree::{DynamicTree, Items};
 use crate::sync::Lock;
+use crate::zone::Zone;
 use glam::DVec3;
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -272,6 +273,7 @@ impl Contents {
         ids: impl ExactSizeIterator<Item = InstanceId> + Clone,
         transform_at: impl Fn(usize) -> Transform,
     ) -> Result<()> {
+        let _zone = Zone::Move.enter();
         for (at, id) in ids.clone().enumerate() {
             self.find(id).map_err(|error| error.within(format_args!("instances[{at}]")))?;
         }

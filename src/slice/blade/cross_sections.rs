@@ -126,7 +126,7 @@ impl CrossSections {
                 (section.extent.including(point.place), number as u32);
         }
         let mut edges = try_collect(meetings.len(), meetings.iter().map(|it| it.ends))?;
-        edges.sort_by_key(|ends| labels[ends[0] as usize]);
+        edges.sort_by_cached_key(|ends| labels[ends[0] as usize]);
         edges
             .iter()
             .zip(1..)

@@ -58,8 +58,8 @@ pub(super) fn sever(subject: &Subject<'_>, blade: &Blade, options: &SliceOptions
         }
         check_limit(cut.pieces.len() as u64, "pieces", options.limits.max_pieces, "max_pieces")?;
     }
-    cut.pieces.sort_by_key(|piece| piece.side.map_or(2, |side| side as usize));
-    cut.loops.sort_by_key(|line| !line.is_closed);
+    cut.pieces.sort_by_cached_key(|piece| piece.side.map_or(2, |side| side as usize));
+    cut.loops.sort_by_cached_key(|line| !line.is_closed);
     Ok(cut)
 }
 

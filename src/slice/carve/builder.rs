@@ -48,7 +48,7 @@ impl<'a> Carving<'a> {
             |face: u32| surface.runs[surface.runs.partition_point(|run| run.end <= face)].group;
         let faces = near.iter().map(|&face| (face, surface.triangles[face as usize], group(face)));
         let mut faces = try_collect(near.len(), faces)?;
-        faces.sort_by_key(|face| face.2.layer);
+        faces.sort_by_cached_key(|face| face.2.layer);
         let mut overlays = Vec::new();
         for faces in faces.chunk_by(|a, b| a.2.layer == b.2.layer) {
             let layer = faces[0].2.layer;

@@ -83,7 +83,7 @@ impl Cutter {
             walls.extend_from_slice(others);
         }
         let mut edges: Vec<_> = frame.edges.iter().flat_map(|edge| edge.halves()).collect();
-        edges.sort_by_key(|edge| edge.face);
+        edges.sort_by_cached_key(|edge| edge.face);
         let mut tool =
             Tool { points: frame.points.iter().map(|it| it.position).collect(), ..Tool::default() };
         for border in edges.chunk_by(|a, b| a.face == b.face) {

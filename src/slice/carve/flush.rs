@@ -60,7 +60,7 @@ pub(super) fn step_clear(cutter: &mut Cutter, near: &[[Vec3; 3]], slack: f64) ->
             pulls.extend(triangles.iter().flatten().map(|&point| (point, direction)));
         }
     }
-    pulls.sort_by_key(|pull| pull.0);
+    pulls.sort_by_cached_key(|pull| pull.0);
     for pulls in pulls.chunk_by(|a, b| a.0 == b.0) {
         let mut shift = DVec3::ZERO;
         for (_, direction) in pulls.iter().cycle().take(ROUNDS * pulls.len()) {

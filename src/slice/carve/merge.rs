@@ -5,7 +5,7 @@
 
 use super::flush::Step;
 use crate::Result;
-use crate::geometry::{Aabb, tolerance};
+use crate::geometry::{Aabb, rank, tolerance};
 use crate::memory::try_with_capacity;
 use crate::mesh::groups::{Group, Grouped};
 use crate::mesh::{Mesh, is_collapsed};
@@ -40,7 +40,7 @@ pub(super) fn merge_coplanar(
         }
         kept.end_run(group);
     }
-    near.sort_by_key(|face| face.1.layer);
+    near.sort_by_cached_key(|face| face.1.layer);
     let mut refilled = Grouped::default();
     for faces in near.chunk_by(|a, b| a.1.layer == b.1.layer) {
         refill(&mesh, faces, region, slack, &mut refilled)?;
@@ -69,7 +69,7 @@ fn close_steps(
     let vertices: Vec<_> =
         within.map(|(vertex, at)| (at.as_dvec3().dot(SKEW), vertex, at.as_dvec3())).collect();
     let mut sorted = vertices.clone();
-    sorted.sort_by(|a, b| a.0.total_cmp(&b.0));
+    sorted.sort_by_cached_key(|it| rank(it.0));
     for &(level, vertex, place) in vertices.iter().filter(|it| it.1 >= first_new) {
         let from = sorted.partition_point(|it| it.0 < level - reach);
         let others = sorted[from..].iter().take_while(|it| it.0 <= level + reach);
@@ -116,7 +116,7 @@ fn refill(
         }
     }
     drop_straight_points(&mut edges, &positions, region, STEP * slack);
-    edges.sort_by_key(|edge| edge.facet);
+    edges.sort_by_cached_key(|edge| edge.facet);
     let (mut filler, mut vertices) = (Filler::default(), vec![NONE; positions.len()]);
     for edges in edges.chunk_by(|a, b| a.facet == b.facet) {
         let (facet, outline) = (edges[0].facet as usize, edges.iter().map(|it| it.ends));

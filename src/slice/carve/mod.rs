@@ -23,6 +23,7 @@ use crate::error::ensure;
 use crate::geometry::{Side, Transform, tolerance};
 use crate::mesh::Mesh;
 use crate::solid::boolean::Keep;
+use crate::zone::Zone;
 
 /// The most colliders that what stays of an object has, unless the host says.
 pub(super) const REMAINING_HULLS: u32 = 32;
@@ -74,6 +75,7 @@ impl Default for CarveOptions {
 /// # Ok::<(), kerf::Error>(())
 /// ```
 pub fn carve(mesh: &Mesh, tool: &Hull, options: &CarveOptions) -> Result<Cut> {
+    let _zone = Zone::Carve.enter();
     crate::fault::point!();
     let CarveOptions { placement, keep_removed, max_hulls, slice } = options;
     let options = &SliceOptions { keep: None, ..slice.clone() };

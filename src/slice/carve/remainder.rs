@@ -71,6 +71,6 @@ pub(in crate::slice) fn remainder(
         .iter()
         .map(|it| Ok((Reverse(it.try_mass_properties()?.volume.to_bits()), it.clone())));
     let mut weighed = weighed.collect::<Result<Vec<_>>>()?;
-    weighed.sort_by_key(|it| it.0);
+    weighed.sort_by_cached_key(|it| it.0);
     try_collect(weighed.len(), weighed.into_iter().map(|it| it.1)).map(Some)
 }

@@ -105,7 +105,7 @@ impl Complex {
                     balance = balance.wrapping_sub(hash([*face, own], [ends[1], ends[0]]));
                 }
             }
-            edges.sort_by_key(|edge| (edge.face, edge.ends[0]));
+            edges.sort_by_cached_key(|edge| (edge.face, edge.ends[0]));
             cells.push(edges);
         }
         Ok((balance == 0).then_some(Self { diagram, points, cells }))

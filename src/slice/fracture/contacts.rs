@@ -112,7 +112,7 @@ pub(super) fn between_pieces(patches: &[Patch]) -> Result<Vec<Contact>> {
             }
         }
     }
-    shares.sort_by_key(|share| share.0);
+    shares.sort_by_cached_key(|share| share.0);
     let contact = |shared: &[((u32, u32), &Patch, Vec3)]| {
         let area: f64 = shared.iter().map(|(_, patch, _)| patch.area).sum();
         let moment: DVec3 = shared.iter().map(|(_, patch, _)| patch.center * patch.area).sum();

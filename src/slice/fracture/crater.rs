@@ -183,7 +183,7 @@ fn bricks(mesh: &Mesh, reach: &Reach, count: usize) -> Layout {
     // A joint that is flush with the wall's end would shave its skin off.
     let within = (frame.size() + size) / 2.0 - FLUSH_JOINT * size;
     sites.retain(|&site| (site - frame.middle()).abs().cmplt(within).all());
-    sites.sort_by_key(|&site| (!breaks(site), reach.distance(site).to_bits()));
+    sites.sort_by_cached_key(|&site| (!breaks(site), reach.distance(site).to_bits()));
     let wanted = sites.partition_point(|&site| breaks(site)).min(count);
     Layout {
         points: sites.iter().map(|&it| frame.to_local * it).collect(),
@@ -204,7 +204,7 @@ fn add_guards(
     // The outermost go first, and their guards serve the others too.
     let mut sites: Vec<_> =
         (0..diagram.len()).filter(|&it| diagram.extent(it..it + 1).is_some()).collect();
-    sites.sort_by_key(|&site| !reach.distance(place_of(site)).to_bits());
+    sites.sort_by_cached_key(|&site| !reach.distance(place_of(site)).to_bits());
     // What a grain does to lengths in the frame.
     let grain = (layout.metric != to_world)
         .then(|| (to_world * frame.to_local).transpose() * layout.metric * frame.to_local);

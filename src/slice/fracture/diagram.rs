@@ -10,6 +10,7 @@ use crate::memory::{try_collect, try_grow, try_with_capacity};
 use crate::mesh::weld::try_weld_ids;
 use crate::solid::wireframe::{Clipper, Slab, Wireframe};
 use crate::sync::Jobs;
+use crate::zone::Zone;
 use glam::{DMat3, DVec3};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -73,6 +74,7 @@ impl Diagram {
 
     /// The wanted cells, as far as they lie in `bounds`.
     pub(super) fn new(layout: &Layout, bounds: &Aabb, jobs: &Jobs) -> Result<Self> {
+        let _zone = Zone::Diagram.enter();
         let &Layout { ref points, wanted, metric } = layout;
         let firsts = Self::firsts(points)?;
         let distinct = points.iter().zip(0u32..).filter(|&(_, at)| firsts[at as usize] == at);

@@ -1,6 +1,7 @@
 //! The axes along which an object is long, wide and thin.
 
 use crate::Result;
+use crate::geometry::rank;
 use crate::mesh::Mesh;
 use crate::spatial::closest::area_normal;
 use glam::{DAffine3, DMat3, DVec3};
@@ -27,7 +28,7 @@ impl Frame {
         let mass = mesh.try_mass_properties()?.transformed(&DAffine3::from_mat3(to_world));
         let principal = Self::along(DMat3::from_quat(mass.principal_axes().1), mesh, to_world);
         let mut order = [0, 1, 2];
-        order.sort_by(|&a, &b| principal.size()[b].total_cmp(&principal.size()[a]));
+        order.sort_by_cached_key(|&it| !rank(principal.size()[it]));
         let [long, _, thin] = order.map(|axis| principal.axes.col(axis));
         // Holes tilt the principal axes a little, but not the faces.
         let mut sum = DVec3::ZERO;

@@ -35,6 +35,7 @@ use crate::convex::{DecomposeOptions, HullOptions};
 use crate::error::{ensure, error};
 use crate::geometry::{Side, check_points};
 use crate::mesh::Mesh;
+use crate::zone::Zone;
 use complex::Complex;
 use crater::Hit;
 use diagram::Diagram;
@@ -59,6 +60,7 @@ use relief::Relief;
 /// # Ok::<(), kerf::Error>(())
 /// ```
 pub fn fracture(mesh: &Mesh, sites: &Sites, options: &FractureOptions) -> Result<Cut> {
+    let _zone = Zone::Fracture.enter();
     crate::fault::point!();
     let (fracture, options) = (options, &options.slice);
     let hulls = check(mesh, sites, fracture)?;

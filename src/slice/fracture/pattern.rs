@@ -4,7 +4,7 @@
 use super::frame::Frame;
 use crate::Result;
 use crate::error::ensure;
-use crate::geometry::Random;
+use crate::geometry::{Random, rank};
 use crate::mesh::Mesh;
 use glam::{DMat3, DVec3, Vec3};
 use std::f64::consts::TAU;
@@ -133,7 +133,7 @@ impl Bond {
         let mut counts = DVec3::ONE;
         // An axis that holds less than one brick leaves its share to the others.
         let mut order = [0, 1, 2];
-        order.sort_by(|&a, &b| (extent / BRICK)[a].total_cmp(&(extent / BRICK)[b]));
+        order.sort_by_cached_key(|&it| rank((extent / BRICK)[it]));
         for (done, &axis) in order.iter().enumerate() {
             let room: f64 = order[done..].iter().map(|&it| (extent / BRICK)[it]).product();
             let scale =

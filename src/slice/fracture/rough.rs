@@ -69,7 +69,7 @@ pub(super) fn shatter(
                     continue;
                 }
                 let islands = islands_of(mesh, options, piece.mesh)?;
-                piece.caps.sort_by_key(|cap| cap.0);
+                piece.caps.sort_by_cached_key(|cap| cap.0);
                 // One face may belong to several islands, but a triangle cannot.
                 let runs = piece.caps.chunk_by(|a, b| a.0 == b.0 && islands.len() == 1);
                 let mut patches: Vec<_> =

@@ -132,7 +132,7 @@ impl Shattering<'_> {
         let shares = [wanted[0] - extent[0], extent[1] - wanted[1]].map(|taken| taken / size);
         let mut sides = [0, 1, 2, 3, 4, 5].map(|side| (side % 2, side / 2));
         let is_worthwhile = |&(end, axis): &(usize, usize)| shares[end][axis] > WORTHWHILE;
-        sides.sort_by_key(|side @ &(end, axis)| {
+        sides.sort_by_cached_key(|side @ &(end, axis)| {
             std::cmp::Reverse(if is_worthwhile(side) { shares[end][axis].to_bits() } else { 0 })
         });
         for (end, axis) in sides.into_iter().filter(is_worthwhile) {

@@ -33,6 +33,7 @@ use crate::memory::{try_collect, try_filled};
 use crate::mesh::groups::Grouped;
 use crate::mesh::{Forest, Inheritance, Mesh, Role, Section};
 use crate::spatial::DisjointSets;
+use crate::zone::Zone;
 use block_cache::BlockCache;
 use bounds::{ShellBounds, may_enclose};
 use contact::NarrowPhase;
@@ -102,7 +103,7 @@ pub(super) fn separate(
         lies_on: mark.lies_on(),
     };
     let mut parts: Vec<_> = islands.into_iter().map(part).collect();
-    parts.sort_by_key(|part| part.side.map_or(2, |side| side as usize));
+    parts.sort_by_cached_key(|part| part.side.map_or(2, |side| side as usize));
     Ok(parts)
 }
 
@@ -112,6 +113,7 @@ pub(super) fn islands_of(
     options: &SliceOptions,
     piece: Mesh,
 ) -> Result<Vec<Arc<Mesh>>> {
+    let _zone = Zone::Islands.enter();
     let islands = Division::new(whole, options, &[]).of_mesh(piece)?;
     Ok(islands.into_iter().map(|(mesh, _)| mesh).collect())
 }
@@ -124,6 +126,7 @@ pub(super) fn islands_of_carved(
     options: &SliceOptions,
     piece: Mesh,
 ) -> Result<Vec<Arc<Mesh>>> {
+    let _zone = Zone::Islands.enter();
     let mut division = Division { may_face: true, ..Division::new(whole, options, &[]) };
     if was_one_shell {
         division.gap = division.gap.min(tolerance::flush(&whole.bounds) as f32);
@@ -187,6 +190,7 @@ impl<'a> Division<'a> {
         bridges: &[[u32; 3]],
         forest: Option<&Forest>,
     ) -> Result<Vec<Island>> {
+        let _zone = Zone::Islands.enter();
         self.first_new = assembly.untouched.count;
         let Some((weld, added_ids)) = &assembly.weld else {
             return self.of_mesh(assembly.into_mesh()?);

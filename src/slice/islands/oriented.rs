@@ -1,6 +1,7 @@
 //! Oriented boxes, which part slanted planks, stalks and cards whose upright boxes overlap.
 
 use super::shells::{Shells, Subset};
+use crate::geometry::rank;
 use glam::{Mat3, Vec3};
 
 /// In lengths that are measured from one origin and scaled to at most 1.
@@ -26,7 +27,7 @@ impl OrientedBox {
         });
         // In `f64` the axes come out at right angles even for a needle.
         let mut edges = edges.map(|edge| edge.as_dvec3());
-        edges.sort_by(|a, b| b.length_squared().total_cmp(&a.length_squared()));
+        edges.sort_by_cached_key(|it| !rank(it.length_squared()));
         let along = edges[0].normalize();
         let normal = edges[0].cross(edges[1]).try_normalize();
         let normal = normal.unwrap_or_else(|| along.any_orthonormal_vector());

@@ -44,7 +44,7 @@ fn join_likeliest_first(
         *rank = !share.to_bits();
     }
     // A stable sort gives one order everywhere.
-    pairs.sort_by_key(|pair| pair.0);
+    pairs.sort_by_cached_key(|pair| pair.0);
     for (_, [a, b]) in pairs {
         if islands.root(a) != islands.root(b) && are_kin(a, b) && test.touch(a, b)? {
             islands.join(a, b);

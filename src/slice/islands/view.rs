@@ -52,7 +52,7 @@ impl<'a> MeshView<'a> {
         let Assembly { untouched, additions, .. } = assembly;
         let lists = [&untouched.triangles].into_iter().chain(additions);
         let mut runs: Vec<_> = lists.flat_map(|list| list.iter()).collect();
-        runs.sort_by_key(|run| run.0);
+        runs.sort_by_cached_key(|run| run.0);
         Self {
             source: assembly.source(),
             origins,

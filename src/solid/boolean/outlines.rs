@@ -78,7 +78,7 @@ impl Overlay<'_> {
         let facets = self.facets(&met);
         let mut edges = self.kept_edges(&met, &facets, keep);
         self.add_segments(&met, &facets, keep, &mut edges);
-        edges.sort_by_key(|edge| edge.facet);
+        edges.sort_by_cached_key(|edge| edge.facet);
 
         let mut normals = vec![DVec3::ZERO; met.len()];
         for (&triangle, &seed) in met.iter().zip(&facets.seeds) {
@@ -113,7 +113,7 @@ impl Overlay<'_> {
                 sourced.extend(triangles.iter().map(|points| (seed, fragment(points))));
             }
         }
-        sourced.sort_by_key(|it| it.0);
+        sourced.sort_by_cached_key(|it| it.0);
         fragments.all = sourced.into_iter().map(|it| it.1).collect();
         Ok(fragments)
     }

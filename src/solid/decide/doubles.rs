@@ -4,6 +4,7 @@ use super::edges::Pairing;
 use super::faces::{Faces, HalfEdge};
 use super::shells::{Shell, Shells};
 use crate::Result;
+use crate::geometry::rank;
 use crate::memory::try_filled;
 use crate::spatial::{DisjointSets, KeyTable};
 
@@ -33,7 +34,7 @@ impl Shells {
 
         let Self { all, members, .. } = self;
         let mut order: Vec<_> = (0..all.len()).rev().collect();
-        order.sort_by(|&a, &b| all[a].volume.total_cmp(&all[b].volume));
+        order.sort_by_cached_key(|&it| rank(all[it].volume));
         // The back of a closed shell may have its quads split the other way.
         let (mut shapes, mut fronts) = (KeyTable::try_new(all.len())?, Vec::new());
         let shape_of = |shell: &Shell| {

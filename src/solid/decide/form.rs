@@ -44,7 +44,7 @@ pub(super) fn has_corners(
     });
     let angles = angles.chain(outer.map(|vertex| (vertex, f64::INFINITY)));
     let mut angles: Vec<_> = angles.map(|(at, angle)| (faces.weld[at as usize], angle)).collect();
-    angles.sort_by_key(|angle| angle.0);
+    angles.sort_by_cached_key(|angle| angle.0);
     let sums = angles.chunk_by(|a, b| a.0 == b.0).map(|it| it.iter().map(|it| it.1).sum::<f64>());
     sums.filter(|sum| sum.is_finite()).map(|sum| TAU - sum).sum::<f64>() >= CORNERED
 }

@@ -94,7 +94,7 @@ pub(super) fn judge(faces: &Faces<'_>, shells: &Shells, pairing: &Pairing) -> Re
     let (mut borders, mut shared) = (borders_of(open), borders_of(shared));
     // Sides that have come into one shell since they were left over close each other exactly.
     let place = |border: &Border| (border.group, faces.edge(border.side));
-    shared.sort_by_key(place);
+    shared.sort_by_cached_key(place);
     let rises = |it: &Border| faces.weld[it.ends[0] as usize] < faces.weld[it.ends[1] as usize];
     borders
         .extend(shared.chunk_by(|a, b| place(a) == place(b)).flat_map(|it| uncancelled(it, rises)));
@@ -105,8 +105,8 @@ pub(super) fn judge(faces: &Faces<'_>, shells: &Shells, pairing: &Pairing) -> Re
         .chunk_by(|a, b| a.edge() == b.edge())
         .flat_map(|it| uncancelled(it, Segment::rises))
         .collect();
-    segments.sort_by_key(shell_of);
-    seams.slivers.sort_by_key(|sliver| sliver.0);
+    segments.sort_by_cached_key(shell_of);
+    seams.slivers.sort_by_cached_key(|sliver| sliver.0);
 
     let (finder, verdicts) = (HoleFinder::new(&seams), Verdicts::default());
     let mut judge = Judge { faces, shells, borders: &borders, finder, verdicts };

@@ -1,6 +1,6 @@
 //! Puts solids whose boxes touch into different layers.
 
-use crate::geometry::Aabb;
+use crate::geometry::{Aabb, rank};
 use crate::mesh::groups::Layer;
 
 /// The comparisons allowed for each box, on average. It bounds the work on heaps.
@@ -11,7 +11,7 @@ const BUDGET: usize = 512;
 pub(super) fn colour(boxes: &[Aabb]) -> Vec<u32> {
     let axis = boxes.iter().copied().fold(Aabb::EMPTY, Aabb::union).size().max_position();
     let mut order: Vec<_> = boxes.iter().copied().zip(0..).collect();
-    order.sort_by(|a, b| a.0.min[axis].total_cmp(&b.0.min[axis]));
+    order.sort_by_cached_key(|it| rank(it.0.min[axis]));
     let (mut taken, mut layers) = (vec![0u64; boxes.len()], vec![0; boxes.len()]);
     let mut budget = BUDGET * boxes.len();
     for (rank, (bounds, number)) in order.iter().enumerate() {

@@ -1,6 +1,7 @@
 //! Chains what is left of a shell's border into the loops around its holes.
 
 use super::seams::{Seams, Segment};
+use crate::geometry::rank;
 use glam::DVec3;
 
 const NONE: u32 = u32::MAX;
@@ -92,7 +93,7 @@ impl<'a> HoleFinder<'a> {
             debug_assert!(path.is_empty(), "a shell's border has a loose end");
             path.drain(..).for_each(|node| depths[node as usize] = NONE);
         }
-        holes.sort_by(|a, b| b.area.length_squared().total_cmp(&a.area.length_squared()));
+        holes.sort_by_cached_key(|it| !rank(it.area.length_squared()));
         holes
     }
 }

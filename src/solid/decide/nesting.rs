@@ -5,6 +5,7 @@ use super::judge::{Enclosure, Verdicts};
 use super::seams::crack_width;
 use super::shells::Shells;
 use crate::Result;
+use crate::geometry::rank;
 use crate::solid::Columns;
 use crate::spatial::inside::crossing;
 use glam::Vec3;
@@ -48,7 +49,7 @@ pub(super) fn place(
 
     // Going inwards, each shell that faces in is placed among the larger ones.
     let mut order: Vec<_> = (0..volumes.len()).filter(|&at| volumes[at] != 0.0).collect();
-    order.sort_by(|&a, &b| volumes[b].abs().total_cmp(&volumes[a].abs()));
+    order.sort_by_cached_key(|&it| !rank(volumes[it].abs()));
     // One that is inside out holds no cavity: it is mostly an outline around a sound model.
     let mut signs = vec![0; volumes.len()];
     for number in order {

@@ -6,7 +6,7 @@
 
 use super::faces::{Faces, HalfEdge};
 use crate::Result;
-use crate::geometry::{Aabb, tolerance};
+use crate::geometry::{Aabb, rank, tolerance};
 use crate::mesh::is_collapsed;
 use crate::spatial::{DisjointSets, KeyTable};
 use glam::DVec3;
@@ -95,7 +95,7 @@ impl Seams {
         let mut seams = Self { nodes, segments, slivers: Vec::new() };
         seams.snap();
         seams.zip();
-        seams.segments.sort_by_key(Segment::edge);
+        seams.segments.sort_by_cached_key(Segment::edge);
         Ok(seams)
     }
 
@@ -110,7 +110,7 @@ impl Seams {
     fn snap(&mut self) {
         let heights = self.nodes.iter().map(|node| (node.group, node.position.dot(SKEW)));
         let mut order: Vec<_> = heights.zip(0u32..).collect();
-        order.sort_by(|(a, _), (b, _)| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+        order.sort_by_cached_key(|(it, _)| (it.0, rank(it.1)));
         let mut clusters = DisjointSets::new(self.nodes.len());
         for (rank, &((group, height), number)) in order.iter().enumerate() {
             let node = &self.nodes[number as usize];

@@ -3,7 +3,7 @@
 
 use super::seams::{SKEW, crack_width};
 use super::shells::Shells;
-use crate::geometry::Aabb;
+use crate::geometry::{Aabb, rank};
 use glam::DVec3;
 
 /// A shell is a card if its opening has this share of its area.
@@ -44,7 +44,7 @@ pub(super) fn find(shells: &Shells, bounds: &Aabb) -> Vec<[u32; 2]> {
             width: (1.25 * it.area / f64::from(it.bounds.diagonal())).min(it.area.sqrt()),
         })
         .collect();
-    cards.sort_by(|a, b| a.center.dot(SKEW).total_cmp(&b.center.dot(SKEW)));
+    cards.sort_by_cached_key(|it| rank(it.center.dot(SKEW)));
     let (crack, mut offers) = (crack_width(bounds), Vec::new());
     for (rank, one) in cards.iter().enumerate() {
         let is_in_range = |other: &&Card| (other.center - one.center).dot(SKEW) <= one.width / 2.0;

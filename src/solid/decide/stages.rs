@@ -12,9 +12,11 @@ use crate::geometry::tolerance;
 use crate::memory::{try_collect, try_filled, try_with_capacity};
 use crate::mesh::groups::{Decision, Group, Grouped, Layer};
 use crate::mesh::{Embedding, Mesh, Role};
+use crate::zone::Zone;
 
 /// With `close_sheets`, every shell that can enclose anything is a solid.
 pub(in crate::solid) fn decide(mesh: &Mesh, close_sheets: bool) -> Result<Decision> {
+    let _zone = Zone::Solids.enter();
     let mut faces = Faces::of(mesh, close_sheets)?;
     let (mut shells, mut verdicts, mut is_closed) = judge_shells(&faces)?;
     if !verdicts.pits.is_empty() {
@@ -147,8 +149,8 @@ fn sort_triangles(
     }
 
     let is_in_order = stretches.is_sorted_by_key(|it| it.0);
-    stretches.sort_by_key(|it| it.0);
-    lids.sort_by_key(|it| it.0);
+    stretches.sort_by_cached_key(|it| it.0);
+    lids.sort_by_cached_key(|it| it.0);
     let mut grouped = Grouped::new(try_with_capacity(count + verdicts.lids.len())?);
     let mut add = |group: Group, triangles: &[[u32; 3]], is_turned: bool| {
         let turned = |&[a, b, c]: &[u32; 3]| if is_turned { [a, c, b] } else { [a, b, c] };

@@ -6,6 +6,7 @@ use super::seams::{Seams, Segment};
 use super::shells::{Shell, Shells};
 use super::wedges;
 use crate::Result;
+use crate::geometry::rank;
 use crate::spatial::DisjointSets;
 
 /// A patch that bulges, and whose opening has at most this share of its area, faces the right way
@@ -19,7 +20,7 @@ impl Shells {
         if seams.is_empty() {
             return Ok(self);
         }
-        seams.sort_by(|a, b| b.1.total_cmp(&a.1));
+        seams.sort_by_cached_key(|it| !rank(it.1));
         // Patch `n` as it is has the number `2n`, and turned over `2n + 1`.
         let mut ways = DisjointSets::new(2 * self.all.len());
         for (([a, b], disagree), _) in seams {
@@ -64,7 +65,7 @@ impl Shells {
         let mut pairs = Vec::new();
         for shared in segments.chunk_by_mut(|a, b| a.edge() == b.edge()) {
             if shared.len() > 2 {
-                shared.sort_by_key(Segment::rises);
+                shared.sort_by_cached_key(Segment::rises);
                 let fan: Vec<_> = shared.iter().map(side_of).collect();
                 let falling = shared.partition_point(|segment| !segment.rises());
                 let found = wedges::pair(faces, &fan, falling, |side| self.of_side(side));
@@ -84,7 +85,7 @@ impl Shells {
                 meetings.push((([a.min(b), a.max(b)], disagree), from.distance(to)));
             }
         }
-        meetings.sort_by_key(|meeting| meeting.0);
+        meetings.sort_by_cached_key(|meeting| meeting.0);
         let seams = meetings.chunk_by(|a, b| a.0 == b.0);
         Ok(seams.map(|seam| (seam[0].0, seam.iter().map(|it| it.1).sum())).collect())
     }

@@ -7,7 +7,7 @@
 use super::faces::{Faces, HalfEdge, Kind};
 use super::seams::crack_width;
 use super::shells::{Shell, Shells};
-use crate::geometry::tolerance;
+use crate::geometry::{rank, tolerance};
 use crate::spatial::DisjointSets;
 use glam::DVec3;
 
@@ -61,7 +61,7 @@ pub(super) fn cap_planes(faces: &Faces<'_>, shells: &Shells, shell: &Shell) -> V
         (slack <= crack_width(&faces.mesh.bounds)).then_some((plane, corners))
     });
     let mut candidates: Vec<_> = planes.collect();
-    candidates.sort_by(|a, b| a.0.slack.total_cmp(&b.0.slack));
+    candidates.sort_by_cached_key(|it| rank(it.0.slack));
     let mut planes = Vec::<CapPlane>::new();
     for (plane, corners) in candidates {
         if planes.len() < MAX_PLANES && !planes.iter().any(|it| it.holds(faces, corners)) {

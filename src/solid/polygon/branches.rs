@@ -54,7 +54,7 @@ fn link_edges(edges: &[[u32; 2]], places: &[Vec2]) -> Vec<u32> {
         [Spoke { center: from, edge, leaves: true }, Spoke { center: to, edge, leaves: false }]
     };
     let mut spokes: Vec<_> = edges.iter().zip(0..).flat_map(spokes_of).collect();
-    spokes.sort_by_key(|spoke| spoke.center);
+    spokes.sort_by_cached_key(|spoke| spoke.center);
     let (mut next, mut opened) = (vec![NONE; edges.len()], Vec::new());
     for around in spokes.chunk_by_mut(|a, b| a.center == b.center) {
         if around.len() > 2 {

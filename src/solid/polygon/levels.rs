@@ -56,6 +56,6 @@ pub(super) fn level_edges(
             }
         }
     }
-    edges.sort_by_key(|edge| edge.level);
+    edges.sort_by_cached_key(|edge| edge.level);
     Some(edges)
 }

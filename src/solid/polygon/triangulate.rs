@@ -7,6 +7,7 @@
 use super::ring::Ring;
 use super::strip::strip;
 use super::sweep::{Filling, Sweep};
+use crate::geometry::rank;
 use glam::Vec2;
 
 /// The cosines and sines of the directions that further sweeps take.
@@ -156,7 +157,7 @@ pub(super) fn families<'a>(rings: &[Ring<'a>], places: &[Vec2], noise: f32) -> V
     let outward = area_of(rings).signum();
     let (mut outers, holes): (Vec<Ring<'_>>, Vec<_>) =
         rings.iter().partition(|ring| ring.area * outward >= 0.0);
-    outers.sort_by(|a, b| a.area.abs().total_cmp(&b.area.abs()));
+    outers.sort_by_cached_key(|it| rank(it.area.abs()));
     let mut families: Vec<_> = outers.iter().map(|&outer| vec![outer]).collect();
     for hole in holes {
         let is_roomy = |outer: &Ring<'_>| {

@@ -29,7 +29,7 @@ impl Wireframe {
         faces.sheets[count + 1] = false;
         let mut runs: Vec<_> = ranges(&surface.runs).collect();
         runs.retain(|(group, _)| keep_doubled || group.layer != Layer::DOUBLED);
-        runs.sort_by_key(|(group, _)| group.layer);
+        runs.sort_by_cached_key(|(group, _)| group.layer);
         let mut numbers = try_filled(NONE, weld.len())?;
         for (group, range) in runs {
             for face in range {
@@ -100,7 +100,7 @@ impl Wireframe {
     fn pair_the_rest(&mut self) {
         let mut rest: Vec<_> = self.edges.extract_if(.., |edge| edge.faces[1] == NONE).collect();
         let line = |&Edge { ends: [from, to], .. }: &Edge| (from.min(to), from.max(to));
-        rest.sort_by_key(|edge| (line(edge), edge.ends[0]));
+        rest.sort_by_cached_key(|edge| (line(edge), edge.ends[0]));
         for mut shared in rest.chunk_by(|a, b| line(a) == line(b)) {
             while let [one, others @ .., other] = shared
                 && one.ends != other.ends

@@ -13,7 +13,7 @@ impl Clipper {
         let mut resting: Vec<_> =
             frame.edges.extract_if(.., rests).flat_map(|edge| edge.halves()).collect();
         resting.retain(|half| half.face != cap && half.face != self.faces.void);
-        resting.sort_by_key(|half| half.face);
+        resting.sort_by_cached_key(|half| half.face);
 
         let deep_faces = || frame.edges.iter().flat_map(|edge| edge.faces);
         deep_faces().for_each(|face| self.entries[face as usize].0 = 1);
@@ -46,7 +46,7 @@ impl Clipper {
             (from.min(to), from.max(to), self.faces.is_sheet(face))
         };
         let is_rising = |half: &HalfEdge| half.ends[0] < half.ends[1];
-        kept.sort_by_key(|half| (line(half), is_rising(half)));
+        kept.sort_by_cached_key(|half| (line(half), is_rising(half)));
         for mut shared in kept.chunk_by(|a, b| line(a) == line(b)) {
             while let [one, rest @ .., other] = shared
                 && is_rising(one) != is_rising(other)

@@ -1,6 +1,7 @@
 //! Joins the places where faces leave what a plane keeps to those where they come back.
 
 use super::{Faces, Point};
+use crate::geometry::rank;
 use glam::DVec3;
 
 /// A point at which a face's border leaves what is kept, or comes back.
@@ -28,13 +29,13 @@ impl Passages {
     ) {
         let point_of = |passage: &Passage| point_at(passage.point);
         let line_of = |passage: &Passage| (passage.face, faces.origin_of(point_of(passage)).layer);
-        self.all.sort_by_key(line_of);
+        self.all.sort_by_cached_key(line_of);
         for line in self.all.chunk_by_mut(|a, b| line_of(a) == line_of(b)) {
             let start = point_of(&line[0]).position;
             let offsets = line.iter().map(|passage| (point_of(passage).position - start).abs());
             let axis = offsets.fold(DVec3::ZERO, DVec3::max).max_position();
             let along = |passage: &Passage| point_of(passage).position[axis];
-            line.sort_by(|a, b| along(a).total_cmp(&along(b)).then(a.point.cmp(&b.point)));
+            line.sort_by_cached_key(|it| (rank(along(it)), it.point));
             for at in 0..line.len() {
                 let open = self.unpaired.last().map(|passage| passage.is_exit);
                 // At one point, what is open ends before anything more begins.

@@ -6,6 +6,7 @@ use crate::Result;
 use crate::geometry::Aabb;
 use crate::geometry::lanes::with_lanes;
 use crate::memory::{try_collect, try_grow, try_with_capacity};
+use crate::zone::Zone;
 use std::hint::select_unpredictable;
 use std::ops::Range;
 
@@ -54,6 +55,7 @@ impl Tree {
         leaf_size: usize,
         bounds_of: impl Fn(usize) -> Aabb,
     ) -> Result<(Self, Vec<u32>)> {
+        let _zone = Zone::Tree.enter();
         let items =
             try_collect(count, (0..count).map(|at| Extent::of_item(at as u32, bounds_of(at))))?;
         Self::over(items, leaf_size, is_for_rays)

@@ -28,6 +28,7 @@ pub fn run(skips: &mut Skips) -> Outcome {
     let suite = Suite { compiler, has_valgrind, folder: scratch_folder("c")? };
     let mut tally = Tally::default();
 
+    tally.record("kerf.h is generated", crate::header::check());
     tally.record("kerf.h as C99", check_header(&suite.compiler, "c", "-std=c99"));
     if skips.has(&cpp_compiler, "kerf.h as C++") {
         tally.record("kerf.h as C++", check_header(&cpp_compiler, "c++", "-std=c++11"));

@@ -119,7 +119,7 @@ fn check_licenses(sdk: &Path) -> Outcome {
         .all(|name| library.contains(name) && has_text(*name))
         && has_text("lexopt")
         && !library.contains("lexopt")
-        && !notices.contains("cbindgen");
+        && !notices.contains("criterion");
     is_right.then_some(()).ok_or("they do not list what is linked".into())
 }
 

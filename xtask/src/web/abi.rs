@@ -92,6 +92,7 @@ impl Abi {
                     (size, alignment)
                 }
                 (None, "double" | "uint64_t") => (8, 8),
+                (None, "uint8_t") => (1, 1),
                 (None, _) => (4, 4),
             };
             let offset = end.next_multiple_of(alignment);
@@ -194,7 +195,7 @@ fn kind(member: &Member) -> Outcome<&str> {
         "uint64_t" | "KerfInstance" => "u64",
         "float" => "f32",
         "double" => "f64",
-        "void" => "u8",
+        "void" | "uint8_t" => "u8",
         "char" => "text",
         base if base.starts_with("Kerf") => base,
         base => return Err(format!("kerf.h: {name} is a {base}, which JavaScript does not know")),

@@ -174,7 +174,7 @@ impl Writer<'_> {
         let is_many = matches!(slot.form, Form::Each | Form::List);
         match slot.kind {
             "text" => one.into(),
-            "u8" => "Uint8Array".into(),
+            "u8" if slot.length.is_none() => "Uint8Array".into(),
             "u32" if is_many => "Uint32Array".into(),
             "f32" if is_many => "Float32Array".into(),
             "f64" if is_many => "Float64Array".into(),

@@ -33,7 +33,7 @@ pub fn write(abi: &Abi) -> Outcome<String> {
 
 /// The binding itself initialises descriptors and destroys objects, and has no hooks.
 pub fn is_bound(function: &Item) -> bool {
-    let ends = ["_init", "_destroy", "_allocator_set", "_simd_set"];
+    let ends = ["_init", "_destroy", "_allocator_set", "_simd_set", "_profiler_set"];
     function.returns == "KerfStatus" && !ends.iter().any(|end| function.name.ends_with(end))
 }
 

@@ -3,6 +3,13 @@ using System.Numerics;
 
 namespace Kerf
 {
+    public struct Byte4
+    {
+        public byte X, Y, Z, W;
+
+        public Byte4(byte x, byte y, byte z, byte w) => (X, Y, Z, W) = (x, y, z, w);
+    }
+
     public struct Int2
     {
         public int X, Y;

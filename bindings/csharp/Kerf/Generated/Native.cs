@@ -214,6 +214,30 @@ namespace Kerf.Native
         /// </summary>
         public const uint KERF_JOINT_MATRIX_INVERSE_BIND = 1;
         /// <summary>
+        ///  The edges of convex hulls, in cyan.
+        /// </summary>
+        public const uint KERF_DEBUG_KINDS_HULLS = 1;
+        /// <summary>
+        ///  The normals where cloth touches a collider or itself, in magenta.
+        /// </summary>
+        public const uint KERF_DEBUG_KINDS_CONTACTS = 2;
+        /// <summary>
+        ///  Two lines from each bond to its members' centres, from green to red as its load goes to 1.
+        /// </summary>
+        public const uint KERF_DEBUG_KINDS_BONDS = 4;
+        /// <summary>
+        ///  A cloth's colliders, in orange. Of meshes, terrains and planes only what is near the cloth.
+        /// </summary>
+        public const uint KERF_DEBUG_KINDS_COLLIDERS = 8;
+        /// <summary>
+        ///  From each free particle to the pins that it is tethered to, in blue.
+        /// </summary>
+        public const uint KERF_DEBUG_KINDS_TETHERS = 16;
+        /// <summary>
+        ///  All of them.
+        /// </summary>
+        public const uint KERF_DEBUG_KINDS_ALL = 31;
+        /// <summary>
         ///  The side that the normal points to.
         /// </summary>
         public const uint KERF_SIDE_FRONT = 1;
@@ -717,7 +741,13 @@ namespace Kerf.Native
 
 
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+        public delegate ulong kerf_profiler_set_begin_delegate(void* user, uint zone);
+
+        [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
         public delegate void kerf_allocator_set_free_delegate(void* user, void* block, nuint size, nuint alignment);
+
+        [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+        public delegate void kerf_profiler_set_end_delegate(void* user, uint zone, ulong token);
 
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
         public delegate void* kerf_allocator_set_allocate_delegate(void* user, nuint size, nuint alignment);
@@ -1466,6 +1496,31 @@ namespace Kerf.Native
         public static extern int kerf_context_get_info(RawContext context, RawContextInfo* info);
 
         /// <summary>
+        ///  Lists a hull's edges, in its own space.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "kerf_hull_get_debug_lines", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int kerf_hull_get_debug_lines(RawHull hull, uint kinds, RawDebugLine* lines, uint capacity, uint stride, uint* count);
+
+        /// <summary>
+        ///  Lists the edges of a compound's colliders, in its own space and the bind pose.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "kerf_compound_get_debug_lines", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int kerf_compound_get_debug_lines(RawCompound compound, uint kinds, RawDebugLine* lines, uint capacity, uint stride, uint* count);
+
+        /// <summary>
+        ///  Lists the hulls of the members that stand, and the bonds, in the world.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "kerf_structure_get_debug_lines", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int kerf_structure_get_debug_lines(RawStructure structure, uint kinds, RawDebugLine* lines, uint capacity, uint stride, uint* count);
+
+        /// <summary>
+        ///  Lists a cloth's contacts, colliders and tethers in its own space, as the latest step left them.
+        ///  The colliders include those that dressing gave it.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "kerf_cloth_get_debug_lines", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int kerf_cloth_get_debug_lines(RawCloth cloth, uint kinds, RawDebugLine* lines, uint capacity, uint stride, uint* count);
+
+        /// <summary>
         ///  Fills `desc` with defaults. `size` is `sizeof *desc`.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "kerf_level_file_desc_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -2160,6 +2215,22 @@ namespace Kerf.Native
         /// </summary>
         [DllImport(__DllName, EntryPoint = "kerf_terrain_create_mesh", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int kerf_terrain_create_mesh(RawTerrain terrain, RawRect* cells, uint winding, RawMesh* mesh);
+
+        /// <summary>
+        ///  A zone's name in ASCII, such as "Kerf slice", which lives as long as the process. Zones are
+        ///  numbered from 0, and past the last this is null. Names and numbers may differ between releases.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "kerf_zone_name", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern byte* kerf_zone_name(uint zone);
+
+        /// <summary>
+        ///  Reports the stages of all calls in the process to a profiler. With both hooks null, the
+        ///  default, a zone costs one test of a flag. Zones nest, and none is open across a parallel-for, so
+        ///  each ends on the thread where it began. A call in progress may still use the hooks that this
+        ///  replaces. The hooks must serve any thread, and must not call Kerf. `user` may be null.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "kerf_profiler_set", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int kerf_profiler_set(kerf_profiler_set_begin_delegate begin, kerf_profiler_set_end_delegate end, void* user);
 
         /// <summary>
         ///  Fills `desc` with defaults. `size` is `sizeof *desc`.
@@ -3849,6 +3920,30 @@ namespace Kerf.Native
         ///  Bytes held by their objects. Data that two handles share counts for each.
         /// </summary>
         public ulong live_bytes;
+    }
+
+    /// <summary>
+    ///  A line to draw.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct RawDebugLine
+    {
+        /// <summary>
+        ///  Where it starts.
+        /// </summary>
+        public fixed double start[3];
+        /// <summary>
+        ///  Where it ends.
+        /// </summary>
+        public fixed double end[3];
+        /// <summary>
+        ///  The one bit of what it shows.
+        /// </summary>
+        public uint kind;
+        /// <summary>
+        ///  Red, green and blue in sRGB, and alpha.
+        /// </summary>
+        public fixed byte color[4];
     }
 
     /// <summary>

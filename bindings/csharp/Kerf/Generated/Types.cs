@@ -159,6 +159,23 @@ namespace Kerf
         InverseBind = (int)KerfNative.KERF_JOINT_MATRIX_INVERSE_BIND,
     }
 
+    /// <summary>What to draw: any sum of these bits. An object gives no lines of a kind that it lacks.</summary>
+    public enum KerfDebugKinds
+    {
+        /// <summary>The edges of convex hulls, in cyan.</summary>
+        Hulls = (int)KerfNative.KERF_DEBUG_KINDS_HULLS,
+        /// <summary>The normals where cloth touches a collider or itself, in magenta.</summary>
+        Contacts = (int)KerfNative.KERF_DEBUG_KINDS_CONTACTS,
+        /// <summary>Two lines from each bond to its members' centres, from green to red as its load goes to 1.</summary>
+        Bonds = (int)KerfNative.KERF_DEBUG_KINDS_BONDS,
+        /// <summary>A cloth's colliders, in orange. Of meshes, terrains and planes only what is near the cloth.</summary>
+        Colliders = (int)KerfNative.KERF_DEBUG_KINDS_COLLIDERS,
+        /// <summary>From each free particle to the pins that it is tethered to, in blue.</summary>
+        Tethers = (int)KerfNative.KERF_DEBUG_KINDS_TETHERS,
+        /// <summary>All of them.</summary>
+        All = (int)KerfNative.KERF_DEBUG_KINDS_ALL,
+    }
+
     /// <summary>One or both sides of a plane, as bits.</summary>
     [Flags]
     public enum KerfSide
@@ -1337,6 +1354,20 @@ namespace Kerf
         public ulong LiveBytes;
 
         internal static KerfContextInfo Sized => new KerfContextInfo { struct_size = (uint)sizeof(KerfContextInfo) };
+    }
+
+    /// <summary>A line to draw.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct KerfDebugLine
+    {
+        /// <summary>Where it starts.</summary>
+        public Double3 Start;
+        /// <summary>Where it ends.</summary>
+        public Double3 End;
+        /// <summary>The one bit of what it shows.</summary>
+        public KerfDebugKinds Kind;
+        /// <summary>Red, green and blue in sRGB, and alpha.</summary>
+        public Byte4 Color;
     }
 
     /// <summary>Where a glTF or GLB scene comes from. Give `path`, `data` or both.</summary>

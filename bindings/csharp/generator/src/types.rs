@@ -191,6 +191,7 @@ fn scalar(name: &str) -> Option<&'static str> {
 fn vector(element: &str, length: usize) -> Option<&'static str> {
     Some(match (element, length) {
         ("KerfAxis", 3) => "KerfAxes",
+        ("u8", 4) => "Byte4",
         ("u32", 2) => "Int2",
         ("f32", 2) => "Float2",
         ("f32", 3) => "Float3",

@@ -117,6 +117,9 @@ export type KerfMarks = "honor" | "require" | "ignore";
 /** A well-known space. */
 export type KerfSpacePreset = "source" | "unity" | "unreal";
 
+/** What to draw: any sum of these bits. An object gives no lines of a kind that it lacks. */
+export type KerfDebugKinds = "hulls" | "contacts" | "bonds" | "colliders" | "tethers" | "all";
+
 /** The part that a triangle plays in what its mesh encloses. */
 export type KerfRole = "solid" | "turned" | "sheet" | "doubled";
 
@@ -656,6 +659,11 @@ export class KerfHull extends Owner {
   readFaceIndices(winding: KerfWinding, indices: KerfBuffer): void {
     this.runtime.call("kerf_hull_read_face_indices", [this, winding, indices]);
   }
+
+  /** Lists a hull's edges, in its own space. */
+  getDebugLines(kinds: KerfDebugKinds): KerfDebugLine[] {
+    return this.runtime.call("kerf_hull_get_debug_lines", [this, kinds]) as KerfDebugLine[];
+  }
 }
 
 /** The points where `dot(normal, p) = distance`. Its front is the side the normal points to. */
@@ -1077,6 +1085,11 @@ export class KerfCompound extends Owner {
   save(): Uint8Array {
     return this.runtime.call("kerf_compound_save", [this]) as Uint8Array;
   }
+
+  /** Lists the edges of a compound's colliders, in its own space and the bind pose. */
+  getDebugLines(kinds: KerfDebugKinds): KerfDebugLine[] {
+    return this.runtime.call("kerf_compound_get_debug_lines", [this, kinds]) as KerfDebugLine[];
+  }
 }
 
 /** One mesh of a compound. With all else zero it is in the compound's space, and its joints, if it has any, are the compound's. */
@@ -1285,6 +1298,11 @@ export class KerfStructure extends Owner {
   /** Copies all of a structure, with its members' compounds and any solve that is under way, into `capacity` bytes at `data`. What fell in the last step is left out. `size` gets the bytes needed; with a null `data` it only counts. Later releases restore them too. */
   save(): Uint8Array {
     return this.runtime.call("kerf_structure_save", [this]) as Uint8Array;
+  }
+
+  /** Lists the hulls of the members that stand, and the bonds, in the world. */
+  getDebugLines(kinds: KerfDebugKinds): KerfDebugLine[] {
+    return this.runtime.call("kerf_structure_get_debug_lines", [this, kinds]) as KerfDebugLine[];
   }
 }
 
@@ -1884,6 +1902,11 @@ export class KerfCloth extends Owner {
   /** Measures the cloth against its colliders as its latest step saw them, and against itself. It is for tools and tests: it allocates, and takes as long as many steps. */
   getOverlap(): KerfClothOverlap {
     return this.runtime.call("kerf_cloth_get_overlap", [this]) as KerfClothOverlap;
+  }
+
+  /** Lists a cloth's contacts, colliders and tethers in its own space, as the latest step left them. The colliders include those that dressing gave it. */
+  getDebugLines(kinds: KerfDebugKinds): KerfDebugLine[] {
+    return this.runtime.call("kerf_cloth_get_debug_lines", [this, kinds]) as KerfDebugLine[];
   }
 }
 
@@ -2530,6 +2553,18 @@ export interface KerfLevelColliderInfo {
   rotation: number[];
   /** The transform's scale, which applies first. Always 1 except in `KERF_LEVEL_FORM_SHARED`. */
   scale: number[];
+}
+
+/** A line to draw. */
+export interface KerfDebugLine {
+  /** Where it starts. */
+  start: number[];
+  /** Where it ends. */
+  end: number[];
+  /** The one bit of what it shows. */
+  kind: KerfDebugKinds;
+  /** Red, green and blue in sRGB, and alpha. */
+  color: number[];
 }
 
 export const owners = { KerfContext, KerfMesh, KerfHull, KerfBlade, KerfCut, KerfCompound, KerfStructure, KerfMeshTree, KerfTerrain, KerfScene, KerfCloth, KerfClothDetail, KerfCollider, KerfOutlines, KerfCave, KerfLevel };

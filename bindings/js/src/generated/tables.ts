@@ -37,6 +37,7 @@ export const enums: Record<string, Record<string, number>> = {
   KerfAxis: { x: 0, y: 1, z: 2, negativeX: 3, negativeY: 4, negativeZ: 5 },
   KerfMarks: { honor: 0, require: 1, ignore: 2 },
   KerfSpacePreset: { source: 0, unity: 1, unreal: 2 },
+  KerfDebugKinds: { hulls: 1, contacts: 2, bonds: 4, colliders: 8, tethers: 16, all: 31 },
   KerfRole: { solid: 0, turned: 1, sheet: 2, doubled: 3 },
 };
 
@@ -132,6 +133,7 @@ export const layouts: Record<string, Layout> = {
   KerfLevelNode: { size: 120, fields: [{ name: "transform", type: "KerfTransform", offset: 0 }, { name: "mesh", type: "KerfMesh", offset: 96 }, { name: "parent", type: "u32", offset: 104 }, { name: "name", type: "text", offset: 112 }] },
   KerfLevelInfo: { size: 32, isSized: true, fields: [{ name: "colliderCount", type: "u32", offset: 4 }, { name: "shapeCount", type: "u32", offset: 8 }, { name: "materialCount", type: "u32", offset: 12 }, { name: "triangleCount", type: "u64", offset: 16 }, { name: "skippedPrimitiveCount", type: "u64", offset: 24 }] },
   KerfLevelColliderInfo: { size: 176, isSized: true, fields: [{ name: "shape", type: "u32", offset: 4 }, { name: "node", type: "u32", offset: 8 }, { name: "instance", type: "u32", offset: 12 }, { name: "isCollisionOnly", type: "flag", offset: 16 }, { name: "isSheared", type: "flag", offset: 20 }, { name: "transform", type: "KerfTransform", offset: 24 }, { name: "rotation", type: "f64", length: 4, offset: 120 }, { name: "scale", type: "f64", length: 3, offset: 152 }] },
+  KerfDebugLine: { size: 56, fields: [{ name: "start", type: "f64", length: 3, offset: 0 }, { name: "end", type: "f64", length: 3, offset: 24 }, { name: "kind", type: "KerfDebugKinds", offset: 48 }, { name: "color", type: "u8", length: 4, offset: 52 }] },
 };
 
 export const destroyers: Record<string, string> = {
@@ -351,4 +353,8 @@ export const signatures: Record<string, Slot[]> = {
   kerf_level_get_collider_name: [{ name: "level", type: "KerfLevel" }, { name: "collider", type: "u32" }, { name: "name", type: "text", form: "list" }, { name: "capacity", type: "u32", form: "capacity" }, { name: "count", type: "u32", form: "listed" }],
   kerf_level_get_material_name: [{ name: "level", type: "KerfLevel" }, { name: "material", type: "u32" }, { name: "name", type: "text", form: "list" }, { name: "capacity", type: "u32", form: "capacity" }, { name: "count", type: "u32", form: "listed" }],
   kerf_scene_add_level: [{ name: "scene", type: "KerfScene" }, { name: "level", type: "KerfLevel" }, { name: "layers", type: "u32" }, { name: "firstUser", type: "u64" }, { name: "instances", type: "u64", form: "each" }, { name: "capacity", type: "u32", form: "room" }],
+  kerf_hull_get_debug_lines: [{ name: "hull", type: "KerfHull" }, { name: "kinds", type: "KerfDebugKinds" }, { name: "lines", type: "KerfDebugLine", form: "list" }, { name: "capacity", type: "u32", form: "capacity" }, { name: "stride", type: "u32", form: "zero" }, { name: "count", type: "u32", form: "listed" }],
+  kerf_compound_get_debug_lines: [{ name: "compound", type: "KerfCompound" }, { name: "kinds", type: "KerfDebugKinds" }, { name: "lines", type: "KerfDebugLine", form: "list" }, { name: "capacity", type: "u32", form: "capacity" }, { name: "stride", type: "u32", form: "zero" }, { name: "count", type: "u32", form: "listed" }],
+  kerf_structure_get_debug_lines: [{ name: "structure", type: "KerfStructure" }, { name: "kinds", type: "KerfDebugKinds" }, { name: "lines", type: "KerfDebugLine", form: "list" }, { name: "capacity", type: "u32", form: "capacity" }, { name: "stride", type: "u32", form: "zero" }, { name: "count", type: "u32", form: "listed" }],
+  kerf_cloth_get_debug_lines: [{ name: "cloth", type: "KerfCloth" }, { name: "kinds", type: "KerfDebugKinds" }, { name: "lines", type: "KerfDebugLine", form: "list" }, { name: "capacity", type: "u32", form: "capacity" }, { name: "stride", type: "u32", form: "zero" }, { name: "count", type: "u32", form: "listed" }],
 };

@@ -1,6 +1,6 @@
 //! Holds features of a cloth apart, eight contacts at a time.
 
-use crate::cloth::collision::response::{Response, TILT};
+use crate::cloth::collision::response::{Response, TILT, TOUCHING};
 use crate::cloth::points::{Point, fetch_rows, store_block};
 use crate::geometry::wide::{
     LANES, Row, TINY, Vectors, Wide, bits, each, lanes_of, least, most, row,
@@ -55,6 +55,18 @@ impl Contacts {
         self.separations[lane] = separation;
         self.normals.set(lane, normal + TILT - normal * normal.dot(TILT));
         self.grips.set(lane, normal * distance);
+    }
+
+    /// Visits the first particle and the normal of each whose features are about as near as they may be.
+    pub(super) fn visit_touching(&self, points: &[Point], visit: &mut dyn FnMut(u32, Vec3)) {
+        for lane in (0..LANES).filter(|&lane| self.separations[lane] > 0.0) {
+            let at = |corner: usize| points[self.particles[corner][lane] as usize].position;
+            let way: Vec3 = (0..3).map(|it| (at(it + 1) - at(0)) * self.weights[it][lane]).sum();
+            let normal = self.normals.get(lane);
+            if normal.dot(way) <= TOUCHING * self.separations[lane] {
+                visit(self.particles[0][lane], normal);
+            }
+        }
     }
 
     /// From each second feature to the first, and the particles' inverse masses.

@@ -42,6 +42,10 @@ impl NarrowPhase {
     pub(super) const BYTES: usize =
         ROOM * (size_of::<Contact>() + size_of::<Contacts>() / LANES) + 2 * size_of::<Point>();
 
+    pub(super) fn visit_contacts(&self, points: &[Point], visit: &mut dyn FnMut(u32, Vec3)) {
+        self.contacts.iter().for_each(|contacts| contacts.visit_touching(points, visit));
+    }
+
     /// For `count` points, with room for the contacts of `room` particles.
     pub(super) fn new(count: usize, room: usize) -> Self {
         Self {

@@ -1,8 +1,8 @@
 //! Groups the cloth's triangles into compact patches that fill the vector lanes.
 
 use crate::cloth::collision::faces::Faces;
-use crate::geometry::Aabb;
 use crate::geometry::wide::LANES;
+use crate::geometry::{Aabb, rank};
 use glam::Vec3;
 use std::mem::replace;
 
@@ -149,7 +149,7 @@ fn sort_in_space(groups: &mut [Group]) {
     }
     let bounds = groups.iter().fold(Aabb::EMPTY, |bounds, group| bounds.including(group.center));
     let axis = bounds.size().max_position();
-    groups.sort_by(|a, b| a.center[axis].total_cmp(&b.center[axis]));
+    groups.sort_by_cached_key(|it| rank(it.center[axis]));
     let unit = LANES.pow((groups.len() - 1).ilog(LANES));
     let (low, high) = groups.split_at_mut(groups.len().div_ceil(unit) / 2 * unit);
     sort_in_space(low);

@@ -16,6 +16,7 @@ use crate::cloth::collision::response::{Pushes, Response};
 use crate::cloth::points::Point;
 use crate::memory::heap_bytes;
 use crate::record::{Reader, Writer, record};
+use crate::zone::Zone;
 use glam::{DVec3, Vec3};
 
 /// Work for each particle and substep: in the broad phase, on contacts, and on the cushion.
@@ -156,6 +157,7 @@ impl SelfCollision {
         (current, previous): (&mut [Point], &mut [Point]),
         pushes: &mut Pushes,
     ) {
+        let _zone = Zone::SelfCollision.enter();
         self.budgets.iter_mut().for_each(|budget| budget.begin_substep(index, self.substeps));
         self.forecast.age = self.forecast.age.saturating_add(1);
         let Response { easing, substep, spacing, .. } = self.response;
@@ -298,6 +300,7 @@ impl SelfCollision {
     }
 
     pub(crate) fn solve(&mut self, points: (&mut [Point], &[Point]), pushes: &mut Pushes) {
+        let _zone = Zone::SelfCollision.enter();
         self.narrow_phase.solve(&self.response, points, pushes, &mut self.budgets[1]);
     }
 
@@ -305,6 +308,10 @@ impl SelfCollision {
         // A moving collider must be able to carry the cloth, however slowly.
         let share = if self.shares_step { 0.0 } else { SLEEPING[usize::from(self.is_resting())] };
         self.narrow_phase.calm(share * self.response.easing, current, previous);
+    }
+
+    pub(crate) fn visit_contacts(&self, points: &[Point], visit: &mut dyn FnMut(u32, Vec3)) {
+        self.narrow_phase.visit_contacts(points, visit);
     }
 
     pub(crate) fn add_work_to(&self, work: &mut Work) {

@@ -25,7 +25,7 @@ impl ShardBuilder<'_> {
         let layer_of = |edge: &[u32; 2]| faces.origin_of(&frame.points[edge[0] as usize]).layer;
         let (noise, has_layers) = (tolerance::cap_noise(&self.mesh.bounds), self.has_layers);
         if has_layers {
-            all.sort_by_key(layer_of);
+            all.sort_by_cached_key(layer_of);
         }
         for edges in all.chunk_by(|a, b| !has_layers || layer_of(a) == layer_of(b)) {
             if fan(frame, faces, edges, wall.plane.normal(), noise, &mut self.caps.triangles) {

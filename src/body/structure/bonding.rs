@@ -1,0 +1,148 @@
+//! Finds the bonds of members that are about to be added.
+
+use super::contact;
+use super::member::{Member, MemberOptions};
+use super::section::Section;
+use super::state::Structure;
+use crate::Result;
+use crate::body::Compound;
+use crate::geometry::Aabb;
+use crate::memory::try_grow;
+use crate::slice::SliceOptions;
+use crate::spatial::DisjointSets;
+use crate::spatial::tree::{Tree, WIDTH};
+use crate::zone::Zone;
+use std::sync::Arc;
+
+/// The pieces of one cut fit exactly, so between them the gap is at most this share of their size.
+pub(super) const CRACK: f64 = 1e-4;
+
+/// A member that is about to be added.
+pub(super) struct Newcomer {
+    pub(super) compound: Arc<Compound>,
+    pub(super) options: MemberOptions,
+    /// The slot of the member that it is a piece of.
+    pub(super) parent: Option<u32>,
+    /// A shard gets neither bonds nor anchors.
+    pub(super) is_shard: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum End {
+    Standing { slot: u32 },
+    New { index: usize },
+}
+
+pub(super) struct NewBond {
+    pub(super) first: End,
+    /// Among the newcomers.
+    pub(super) second: usize,
+    pub(super) section: Section,
+    pub(super) health: f64,
+    pub(super) gap: f64,
+}
+
+impl Structure {
+    /// In the order of their second members' ids, and then of their first.
+    pub(super) fn find_bonds(
+        &self,
+        newcomers: &[Newcomer],
+        members: &[Member],
+        replaced: &[u32],
+        bond_pieces: bool,
+    ) -> Result<Vec<NewBond>> {
+        let _zone = Zone::Bonds.enter();
+        let (graph, mut bonds, mut apart) = (&self.graph, Vec::new(), Vec::new());
+        if members.is_empty() {
+            return Ok(bonds);
+        }
+        let (tree, order) = Tree::build(members.len(), WIDTH, |at| members[at].bounds)?;
+        let touch = touching_distance(members).max(self.options.gap);
+        for (second, (newcomer, member)) in newcomers.iter().zip(members).enumerate() {
+            if newcomer.is_shard {
+                continue;
+            }
+            let inherited = newcomer.parent.iter().flat_map(|&slot| &graph.nodes[slot].edges);
+            let reach = inherited.map(|edge| graph.bonds[edge.bond].gap).fold(touch, f64::max);
+            let (region, mut earlier) = (member.bounds.grown(reach as f32), Vec::new());
+            tree.visit_overlapping(&region, |leaf| {
+                earlier.extend(order[leaf].iter().map(|&at| at as usize));
+            });
+            earlier.retain(|&at| at < second && !newcomers[at].is_shard);
+            earlier.sort_unstable();
+            let standing = graph.near(&region).into_iter().filter(|slot| !replaced.contains(slot));
+            let standing = standing.map(|slot| End::Standing { slot });
+            for first in standing.chain(earlier.into_iter().map(|index| End::New { index })) {
+                let (other, source) = match first {
+                    End::Standing { slot } => (&graph.nodes[slot].member, Some(slot)),
+                    End::New { index } => (&members[index], newcomers[index].parent),
+                };
+                // A piece has only the bonds that its parent had, with their damage.
+                let allowed = match newcomer.parent.zip(source) {
+                    Some((own, other)) if own != other => {
+                        graph.bond_between(own, other).map(|bond| (bond.health, bond.gap))
+                    }
+                    Some(_) if !bond_pieces => None,
+                    _ => Some((1.0, self.options.gap)),
+                };
+                let Some((health, gap)) = allowed else { continue };
+                let is_crack = newcomer.parent == source
+                    && Arc::ptr_eq(&member.compound.makeup, &other.compound.makeup);
+                let crack = CRACK * f64::from(member.bounds.diagonal());
+                let section =
+                    contact::between(other, member, if is_crack { gap.min(crack) } else { gap })?;
+                match (section, first) {
+                    (Some(section), _) => {
+                        try_grow(&mut bonds, 1)?;
+                        bonds.push(NewBond { first, second, section, health, gap });
+                    }
+                    (None, End::New { index }) if is_crack => {
+                        try_grow(&mut apart, 1)?;
+                        apart.push([index, second]);
+                    }
+                    _ => {}
+                }
+            }
+        }
+        bridge(&mut bonds, &apart, members, touch)?;
+        Ok(bonds)
+    }
+}
+
+/// How near the shells of the object that these are pieces of must be, for a cut to keep them together.
+fn touching_distance(members: &[Member]) -> f64 {
+    let whole = members.iter().fold(Aabb::EMPTY, |all, member| all.union(member.bounds));
+    (SliceOptions::TOUCH_TOLERANCE * whole.diagonal()).into()
+}
+
+/// Bonds the pieces of one object across the gaps that were modelled into it, as between a
+/// tablecloth and its table. `apart` holds the pairs that are near and have no bond.
+fn bridge(
+    bonds: &mut Vec<NewBond>,
+    apart: &[[usize; 2]],
+    members: &[Member],
+    gap: f64,
+) -> Result<()> {
+    let (mut shells, known) = (DisjointSets::new(members.len()), bonds.len());
+    for bond in bonds.iter() {
+        if let End::New { index } = bond.first {
+            shells.join(index as u32, bond.second as u32);
+        }
+    }
+    for &[index, second] in apart {
+        // Pieces of one shell that have no bond only meet along an edge.
+        if shells.root(index as u32) != shells.root(second as u32)
+            && let Some(section) = contact::between(&members[index], &members[second], gap)?
+        {
+            try_grow(bonds, 1)?;
+            bonds.push(NewBond { first: End::New { index }, second, section, health: 1.0, gap });
+        }
+    }
+    if bonds.len() > known {
+        bonds.sort_by_cached_key(|bond| match bond.first {
+            End::Standing { .. } => [bond.second as u32, 0],
+            End::New { index } => [bond.second as u32, index as u32 + 1],
+        });
+    }
+    Ok(())
+}
