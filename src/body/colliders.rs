@@ -191,7 +191,7 @@ impl<'a> Sharing<'a> {
             posed.iter_mut().for_each(|at| *at = (back * (at.as_dvec3() - motion.shift)).as_vec3());
             points = Some(posed);
         }
-        let options = HullOptions { thicken_flat: true, ..HullOptions::default() };
+        let options = HullOptions::default().thickening();
         let hull = Hull::from_points(points.as_ref().unwrap_or(&mesh.positions), &options)?;
         Ok(Collider::new(self.cooker.cook(Arc::new(hull), &[])?, joint))
     }

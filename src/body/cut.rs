@@ -124,10 +124,7 @@ impl Compound {
             let matrix = collider.joint.and_then(|joint| pose.joints.get(joint as usize));
             let place = |&at: &Vec3| matrix.map_or(at, |it| it.transform_point3(at));
             let points: Vec<_> = collider.hull.vertices().iter().map(place).collect();
-            let hull = Hull::from_points(
-                &points,
-                &HullOptions { thicken_flat: true, ..HullOptions::default() },
-            )?;
+            let hull = Hull::from_points(&points, &HullOptions::default().thickening())?;
             frozen.colliders.push(Collider {
                 hull: Arc::new(hull),
                 joint: None,

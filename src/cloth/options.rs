@@ -104,7 +104,8 @@ pub struct Settings {
     pub angular_inertia: f32,
     /// Substeps a second. Default 600.
     pub substep_rate: f32,
-    /// A longer step is cut to this many seconds. Default 0.1.
+    /// The most seconds of a step that are simulated. For the rest the cloth is carried along. Default
+    /// 0.1.
     pub max_step: f32,
     /// Cloth that stays slower than this for half a second sleeps, in m/s. Default 0.002; zero
     /// keeps it awake.

@@ -19,7 +19,7 @@ pub(crate) fn colliders_for_cell(
     transform: Option<&Transform>,
 ) -> Result<Vec<Vec<Arc<Hull>>>> {
     // The caps and the inset wait until each hull knows its neighbours.
-    let hull_options = HullOptions { thicken_flat: true, ..HullOptions::default() };
+    let hull_options = HullOptions::default().thickening();
     let mut colliders = Vec::new();
     for (piece, mesh) in pieces.iter().enumerate() {
         let hulls = match options.max_hulls {

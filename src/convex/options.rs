@@ -42,6 +42,11 @@ impl Default for HullOptions {
 }
 
 impl HullOptions {
+    /// The same, for points that must give a hull even if they are flat.
+    pub(crate) fn thickening(self) -> Self {
+        Self { thicken_flat: true, ..self }
+    }
+
     #[inline]
     pub(crate) fn check(&self) -> Result<()> {
         let Self { max_vertices, max_faces, max_triangles, min_size, inset, .. } = *self;

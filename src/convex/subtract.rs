@@ -136,52 +136,61 @@ fn merge_down(
     let mut spare_tries = MOST_TRIES + 2 * (all.len() - max_hulls);
     while all.len() > max_hulls {
         all.sort_by_cached_key(|it| rank(it.volume));
-        let rank = |own: &Weighed, other: &Weighed| {
-            let (one, two) = (own.shape.bounds, other.shape.bounds);
-            let is_apart = !one.grown(tolerance::hull_contact(&one) as f32).overlaps(&two);
-            let growth = one.union(two).size().element_product() - two.size().element_product();
-            (u8::from(is_apart) + u8::from(own.clear & other.clear == 0), growth.abs().to_bits())
-        };
-        let partners = |own: usize| {
-            let others = all.iter().enumerate().filter(|it| it.0 != own);
-            let mut ranked: Vec<_> =
-                others.map(|(at, other)| (rank(&all[own], other), at)).collect();
-            ranked.sort_unstable();
-            ranked.truncate(TRIALS);
-            (own, ranked)
-        };
-        let pairs = |wanted: u8| {
-            let all = &all;
-            (0..all.len()).map(partners).flat_map(move |(own, mut ranked)| {
-                ranked.retain(|it| it.0.0 == wanted);
-                ranked.sort_by_cached_key(|it| growth(&all[it.1].shape, &all[own].shape).to_bits());
-                ranked.into_iter().take(2).map(move |it| (own, it.1))
-            })
-        };
-        let mut best: Option<(usize, usize, usize, Hull)> = None;
-        let mut candidates = (0..3).flat_map(pairs).take(MOST_TRIES);
-        let first = candidates.next();
-        let others = std::iter::once_with(|| {
-            let mut others: Vec<_> = candidates.collect();
-            others.sort_by_cached_key(|&(a, b)| openings.between(&all[a].shape, &all[b].shape));
-            others
-        });
-        for (own, other) in first.into_iter().chain(others.flatten()) {
-            let points = [&all[own].shape.vertices[..], &all[other].shape.vertices].concat();
-            let thickened = HullOptions { thicken_flat: true, ..HullOptions::default() };
-            let hull = Hull::from_points(&points, &thickened)?;
-            let taken = openings.taken_by(&hull);
-            if best.as_ref().is_none_or(|best| taken < best.0) {
-                best = Some((taken, own, other, hull));
-            }
-            if taken == 0 || (spare_tries == 0 && Some((own, other)) != first) {
-                break;
-            }
-            spare_tries = spare_tries.saturating_sub(1);
-        }
-        let (_, own, other, hull) = best.expect("there are two hulls");
+        let ([own, other], hull) = best_pair(&all, &openings, &mut spare_tries)?;
         all[other] = weigh(Remnant { hull: Arc::new(hull), source: all[other].remnant.source });
         all.remove(own);
     }
     Ok(all.into_iter().map(|it| it.remnant).collect())
+}
+
+/// The next two of `all`, which come smallest first, to be joined, and the hull around them.
+fn best_pair(
+    all: &[Weighed],
+    openings: &Openings,
+    spare_tries: &mut usize,
+) -> Result<([usize; 2], Hull)> {
+    let fitness = |own: &Weighed, other: &Weighed| {
+        let (one, two) = (own.shape.bounds, other.shape.bounds);
+        let is_apart = !one.grown(tolerance::hull_contact(&one) as f32).overlaps(&two);
+        let growth = one.union(two).size().element_product() - two.size().element_product();
+        (u8::from(is_apart) + u8::from(own.clear & other.clear == 0), growth.abs().to_bits())
+    };
+    let partners = |own: usize| {
+        let others = all.iter().enumerate().filter(|it| it.0 != own);
+        let mut ranked: Vec<_> =
+            others.map(|(at, other)| (fitness(&all[own], other), at)).collect();
+        ranked.sort_unstable();
+        ranked.truncate(TRIALS);
+        (own, ranked)
+    };
+    let pairs = |wanted: u8| {
+        (0..all.len()).map(partners).flat_map(move |(own, mut ranked)| {
+            ranked.retain(|it| it.0.0 == wanted);
+            ranked.sort_by_cached_key(|it| growth(&all[it.1].shape, &all[own].shape).to_bits());
+            ranked.into_iter().take(2).map(move |it| (own, it.1))
+        })
+    };
+    let mut best: Option<(usize, usize, usize, Hull)> = None;
+    let mut candidates = (0..3).flat_map(pairs).take(MOST_TRIES);
+    let first = candidates.next();
+    let others = std::iter::once_with(|| {
+        let mut others: Vec<_> = candidates.collect();
+        others.sort_by_cached_key(|&(a, b)| openings.between(&all[a].shape, &all[b].shape));
+        others
+    });
+    for (own, other) in first.into_iter().chain(others.flatten()) {
+        let points = [&all[own].shape.vertices[..], &all[other].shape.vertices].concat();
+        let thickened = HullOptions::default().thickening();
+        let hull = Hull::from_points(&points, &thickened)?;
+        let taken = openings.taken_by(&hull);
+        if best.as_ref().is_none_or(|best| taken < best.0) {
+            best = Some((taken, own, other, hull));
+        }
+        if taken == 0 || (*spare_tries == 0 && Some((own, other)) != first) {
+            break;
+        }
+        *spare_tries = spare_tries.saturating_sub(1);
+    }
+    let (_, own, other, hull) = best.expect("there are two hulls");
+    Ok(([own, other], hull))
 }

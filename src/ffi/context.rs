@@ -38,7 +38,8 @@ pub struct KerfContextDesc {
     pub max_cells: u32,
     /// Particles in one cloth. Default 2^22.
     pub max_particles: u32,
-    /// Nodes or instances in one scene, and sections or hulls in one call. Default 2^20.
+    /// Nodes or instances in one scene, members or anchors in one structure, and parts, sections or
+    /// hulls in one call. Default 2^20.
     pub max_nodes: u32,
     /// Pieces from one cut. Default 2^16.
     pub max_pieces: u32,
@@ -46,7 +47,7 @@ pub struct KerfContextDesc {
     pub max_file_bytes: u64,
     /// Bytes held by all the context's objects. Default 4 GiB.
     pub max_bytes: u64,
-    /// Runs batch calls. Default null: they run on the calling thread.
+    /// Runs batch calls, cloth steps and fractures. Default null: they run on the calling thread.
     pub parallel_for: KerfParallelFor,
     /// Passed to `parallel_for`.
     pub user: *mut c_void,

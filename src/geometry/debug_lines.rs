@@ -29,7 +29,8 @@ impl DebugKind {
             Self::Contact => [255, 0, 255, 255],
             Self::Bond => [0, 255, 0, 255],
             Self::Collider => [255, 160, 0, 255],
-            Self::Tether => [130, 130, 255, 255],
+            // Faint, since there are two for each particle.
+            Self::Tether => [130, 130, 255, 64],
         }
     }
 }

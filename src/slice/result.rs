@@ -30,9 +30,16 @@ pub struct Cut {
     pub dropped_hulls: u32,
     /// Which pieces of a fracture touch.
     pub contacts: Vec<Contact>,
+    /// Whether a tool took all of the mesh.
+    pub(super) is_gone: bool,
 }
 
 impl Cut {
+    /// Whether it left the mesh as it was. One that has no pieces may also have left nothing.
+    pub fn has_missed(&self) -> bool {
+        self.pieces.is_empty() && self.dropped_pieces == 0 && !self.is_gone
+    }
+
     /// Puts another part of the same cut's pieces after its own.
     pub(super) fn append(&mut self, other: Self, limits: &Limits) -> Result<()> {
         let first = self.pieces.len() as u32;

@@ -1,10 +1,22 @@
 //! A mesh as the plane meets it.
 
+use super::lids;
+use super::options::SliceOptions;
 use crate::Result;
 use crate::geometry::Aabb;
 use crate::mesh::{Mesh, Pose, Skinner};
 use glam::Vec3;
 use std::borrow::Cow;
+
+/// For a cut whose pieces stay in the pose: the mesh in that pose, and the options without it.
+pub(super) fn frozen<'a>(
+    mesh: &'a Mesh,
+    options: &SliceOptions,
+) -> Result<(Cow<'a, Mesh>, SliceOptions)> {
+    let mesh = lids::drawn_on_request(mesh, options)?;
+    let posed = options.pose.as_ref().map(|pose| mesh.posed(pose)).transpose()?;
+    Ok((posed.map_or(mesh, Cow::Owned), SliceOptions { pose: None, ..options.clone() }))
+}
 
 /// A mesh, and where its vertices are: in a pose, or as they were made.
 pub(super) struct Subject<'a> {

@@ -4,6 +4,7 @@
 
 mod bad_meshes;
 mod contexts;
+mod debug_lines;
 mod float_mode;
 mod formats;
 mod handles;
@@ -14,6 +15,7 @@ mod one_hash;
 mod rust_types;
 mod sequences;
 mod streams;
+mod zones;
 
 use kerf_testkit::allocations::CountingAllocator;
 

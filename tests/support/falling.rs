@@ -4,11 +4,13 @@ use crate::assert_near;
 use kerf::ffi::*;
 use kerf::glam::{DVec3, Vec3};
 use kerf_testkit::allocations::measure;
+use kerf_testkit::destruction::{box_tool, hit};
 use kerf_testkit::fracture::cells;
-use kerf_testkit::host::Host;
+use kerf_testkit::host::{Host, made};
 use kerf_testkit::random::Random;
-use kerf_testkit::slice::through;
-use kerf_testkit::structure::{Structure, Wall, block};
+use kerf_testkit::shapes::cuboid;
+use kerf_testkit::slice::{Cut, through};
+use kerf_testkit::structure::{DENSITY, Structure, Wall, block, stone};
 use std::collections::BTreeSet;
 
 /// The groups of members that no chain of bonds joins to an anchored one.
@@ -106,8 +108,8 @@ fn pieces_inherit_damage_and_do_not_mend_what_broke() {
     let host = Host::default();
     let (structure, cube) = (Structure::on_the_ground(&host), block(&host, Vec3::ONE));
     let [left, middle, right] = [0.0, 1.0, 2.0].map(|x| structure.lay(&cube, DVec3::X * x));
-    assert_eq!(structure.damage(DVec3::new(1.0, 0.5, 0.5), 0.1, 1.0), 1);
-    assert_eq!(structure.damage(DVec3::new(2.0, 0.5, 0.125), 0.5, 0.5), 0);
+    assert_eq!(structure.damage(DVec3::new(-1.0, 0.5, 0.5), 2.5, 2.5), 1);
+    assert_eq!(structure.damage(DVec3::new(3.5, 0.5, 0.5), 2.0, 0.5), 0);
     structure.replace(middle, &cube.fracture(&cells(12, 1)), true);
     let bonds = structure.bonds();
     assert!(bonds.iter().all(|bond| bond.members[0] != left));
@@ -164,4 +166,71 @@ fn at_rest_a_step_does_no_work_and_allocates_nothing() {
     wall.structure.settle();
     let (info, usage) = measure(|| wall.structure.step(KERF_STRUCTURE_ITERATIONS));
     assert_eq!((info.work, info.is_at_rest, info.member_count, usage.peak), (0, 1, 100, 0));
+}
+
+#[test]
+fn a_blast_takes_of_a_long_joint_what_it_covers() {
+    let host = Host::default();
+    let slab = block(&host, Vec3::new(4.0, 1.0, 0.5));
+    let loss = |point: DVec3, radius: f64, amount: f64| {
+        let structure = Structure::on_the_ground(&host);
+        _ = [0.0, 1.0].map(|y| structure.lay(&slab, DVec3::Y * y));
+        structure.damage(point, radius, amount);
+        structure.bonds().first().map_or(1.0, |bond| 1.0 - bond.health)
+    };
+    let disc = std::f64::consts::PI * 0.01 * 0.01;
+    assert_near(loss(DVec3::new(2.0, 1.0, 0.25), 0.01, 1e3), disc / 2.0, 0.05);
+    assert_near(loss(DVec3::new(0.0, 1.0, 0.25), 1.5, 1e3), 1.5 / 4.0, 0.05);
+    assert_eq!(loss(DVec3::new(2.0, 1.0, 0.25), 2.1, 1e3), 1.0);
+    assert_eq!(loss(DVec3::new(2.0, 1.6, 0.25), 0.5, 1e3), 0.0);
+}
+
+#[test]
+fn a_member_of_which_nothing_is_left_holds_nothing() {
+    let host = Host::default();
+    let cube = block(&host, Vec3::ONE);
+    let falls_after = |edit: &dyn Fn(&Structure, u32)| {
+        let structure = Structure::on_the_ground(&host);
+        let [lower, upper] = [0.0, 1.0].map(|y| structure.lay(&cube, DVec3::Y * y));
+        edit(&structure, lower);
+        structure.settle().concat().contains(&upper)
+    };
+    let carved = |tool: KerfCarveDesc| {
+        Cut::adopt(made(|cut| unsafe { kerf_compound_carve(cube.0, &tool, cut) }))
+    };
+    let all = carved(box_tool(Vec3::splat(-1.0), Vec3::splat(2.0)));
+    assert!(falls_after(&|structure, lower| _ = structure.replace(lower, &all, false)));
+    let slice = &KerfSliceDesc { min_volume: 10.0, ..Default::default() };
+    let dust = KerfFractureDesc { slice, ..hit(Vec3::new(0.5, 0.2, 0.5), 0.7, 8, 1) };
+    assert!(falls_after(&|structure, _| _ = structure.hit(&dust)));
+    let beside = carved(box_tool(Vec3::splat(3.0), Vec3::splat(4.0)));
+    let above = cube.slice(&through(Vec3::Y * 5.0, Vec3::Y));
+    for miss in [beside, above] {
+        assert!(!falls_after(&|structure, lower| _ = structure.replace(lower, &miss, false)));
+    }
+}
+
+/// A fracture keeps shells together that are within 0.2% of the object's size, here 6 mm.
+#[test]
+fn what_was_modelled_to_hover_on_an_object_stays_on_its_pieces() {
+    let host = Host::default();
+    let fallen_volume = |height: f32| {
+        let top = Vec3::new(2.0, 1.0 + height, 2.0);
+        let cover = cuboid(top * Vec3::Y, top + Vec3::Y * 0.1);
+        let table = stone(&host, &cuboid(Vec3::ZERO, top.with_y(1.0)).with(&cover));
+        let slice = &KerfSliceDesc { islands: KERF_ISLANDS_CONNECTED, ..Default::default() };
+        let cut = table.fracture(&KerfFractureDesc { slice, ..cells(9, 2) });
+        let structure = Structure::on_the_ground(&host);
+        structure.add(&KerfMemberDesc { cut: cut.handle, ..Default::default() });
+        let structure = Structure::try_restore(&host, &structure.save()).unwrap();
+        // Its pieces keep such a bond too.
+        for member in structure.members(KERF_STANDING) {
+            structure.replace(member, &structure.compound(member).fracture(&cells(3, 1)), true);
+        }
+        structure.step(0);
+        let mass = |member: u32| structure.member(member).mass;
+        structure.fallen().concat().into_iter().map(mass).sum::<f64>() / DENSITY
+    };
+    assert_eq!(fallen_volume(0.004), 0.0);
+    assert_near(fallen_volume(0.02), 0.4, 1e-3);
 }

@@ -29,7 +29,7 @@ export function toRaw(type: string, value: unknown, path: string): Raw {
   const constants = enums[type] ?? {};
   const constant = typeof value === "string" ? constants[value] : undefined;
   if (typeof constant === "number") return constant;
-  if (type === "KerfCavePart" && Array.isArray(value)) {
+  if ((type === "KerfCavePart" || type === "KerfDebugKinds") && Array.isArray(value)) {
     return value.reduce<number>((bits, part) => bits | Number(toRaw(type, part, path)), 0);
   }
   throw mismatch(path, `one of ${Object.keys(constants).join(", ")}`, value);

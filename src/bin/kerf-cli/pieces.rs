@@ -5,6 +5,7 @@ use crate::job::{Job, extension};
 use crate::progress::Progress;
 use crate::render::{BLUE, Picture, RED};
 use crate::summary::Record;
+use kerf::Limits;
 use kerf::convex::Hull;
 use kerf::files::{Format, Materials};
 use kerf::geometry::{Aabb, Blade, Plane, Side};
@@ -118,19 +119,21 @@ impl Pieces {
         Ok(has_met)
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.parts.is_empty()
+    }
+
     /// Carves or hits every piece that is no shard, and says whether that met any.
     pub fn damage(
         &mut self,
-        options: &SliceOptions,
-        mut cut: impl FnMut(&Mesh, SliceOptions) -> kerf::Result<Cut>,
+        limits: Limits,
+        mut cut: impl FnMut(&Mesh, &[Arc<Hull>]) -> kerf::Result<Cut>,
     ) -> Result<bool> {
         let mut has_met = false;
         for part in self.parts.extract_if(.., |part| !part.is_shard).collect::<Vec<_>>() {
-            let mut options = options.clone();
-            options.hulls.clone_from(&part.hulls);
-            let cut = cut(&part.mesh, options)?;
+            let cut = cut(&part.mesh, &part.hulls)?;
             self.dropped_pieces += cut.dropped_pieces;
-            if cut.missed == Some(Side::Front) {
+            if cut.has_missed() {
                 self.parts.push(part);
                 continue;
             }
@@ -150,7 +153,7 @@ impl Pieces {
                 hulls: piece.hulls,
             }));
         }
-        let limit = options.limits.max_pieces as usize;
+        let limit = limits.max_pieces as usize;
         if self.parts.len() > limit {
             return Err(Failure::Input(format!("there are more than {limit} pieces")));
         }

@@ -37,6 +37,7 @@ impl Scene {
         let shard = self.fracture(rock)?;
         self.damage(rock)?;
         self.collapse(rock)?;
+        self.dress()?;
         let terrain = self.pick(rock)?;
         self.step_cloth(terrain, shard)
     }
@@ -177,6 +178,67 @@ impl Scene {
             self.add_doubles(bonds.iter().flat_map(|bond| [&bond.area, &bond.load]));
         }
         Ok(())
+    }
+
+    /// Heights and radii are in sixteenths, which are exact.
+    fn tube(&self, heights: [u32; 2], radii: [u32; 2], is_skinned: bool) -> Outcome<KerfMesh> {
+        const RING: [[f32; 2]; 8] =
+            [[4., 0.], [3., 3.], [0., 4.], [-3., 3.], [-4., 0.], [-3., -3.], [0., -4.], [3., -3.]];
+        let (mut positions, mut weights, mut indices) = (Vec::new(), Vec::new(), Vec::new());
+        for (row, column) in (0..5).flat_map(|row| (0..8).map(move |column| (row, column))) {
+            let [y, radius] =
+                [heights, radii].map(|[a, b]| (a * (4 - row) + b * row) as f32 / 64.0);
+            let [x, z] = RING[column as usize].map(|it| it * radius / 4.0);
+            positions.extend([x, y, z].map(f32::to_bits));
+            weights.extend([row, 4 - row].map(|it| (it as f32 / 4.0).to_bits()));
+            let [a, b] = [column, (column + 1) % 8].map(|it| 8 * row + it);
+            indices.extend([a, a + 8, b, b, a + 8, b + 8].into_iter().filter(|_| row < 4));
+        }
+        let joints = [0, 1].repeat(40);
+        let field = |attribute, stream| KerfVertexStream { attribute, set: 0, stream };
+        let streams = [
+            field(KERF_ATTRIBUTE_POSITION, stream(&positions, KERF_FORMAT_F32, 3)),
+            field(KERF_ATTRIBUTE_UV, stream(&weights, KERF_FORMAT_F32, 2)),
+            field(KERF_ATTRIBUTE_JOINTS, stream(&joints, KERF_FORMAT_U32, 2)),
+            field(KERF_ATTRIBUTE_WEIGHTS, stream(&weights, KERF_FORMAT_F32, 2)),
+        ];
+        let desc = KerfMeshDesc {
+            stream_count: if is_skinned { 4 } else { 2 },
+            streams: streams.as_ptr(),
+            indices: stream(&indices, KERF_FORMAT_U32, 1),
+            ..Default::default()
+        };
+        made(|mesh| unsafe { kerf_mesh_create(self.context, &desc, mesh) })
+    }
+
+    /// A skirt on a body whose lower joint swings, and that body cut in its last pose.
+    fn dress(&mut self) -> Outcome {
+        let (body, garment) =
+            (self.tube([0, 28], [2, 3], true)?, self.tube([8, 16], [5, 3], false)?);
+        let desc = KerfDressDesc { body, garment, particle_count: 32, ..Default::default() };
+        let mut detail = KerfClothDetail::default();
+        let cloth = made(|it| unsafe { kerf_cloth_dress(self.context, &desc, it, &mut detail) })?;
+        let mut pose = [kerf::glam::Mat4::IDENTITY.to_cols_array(); 2];
+        for frame in 0..20 {
+            pose[1][12] = frame as f32 / 64.0;
+            let mut positions = [0; 3 * 40];
+            let buffer = room(&mut positions, KERF_FORMAT_F32, 3);
+            let buffer = KerfVertexBuffer { attribute: KERF_ATTRIBUTE_POSITION, set: 0, buffer };
+            unsafe {
+                check(kerf_cloth_set_pose(cloth, pose.as_ptr().cast(), 2, 0))?;
+                check(kerf_cloth_step(&cloth, 1, const { 1.0 / 60.0 }))?;
+                check(kerf_cloth_detail_read_vertices(detail, &buffer, 1))?;
+            }
+            self.add(positions);
+        }
+        let parts = &KerfPart { mesh: body, ..Default::default() };
+        let made_of = KerfCompoundDesc { parts, part_count: 1, ..Default::default() };
+        let figure = made(|it| unsafe { kerf_compound_create(self.context, &made_of, it) })?;
+        let pose =
+            &KerfPoseDesc { matrices: pose.as_ptr().cast(), joint_count: 2, ..Default::default() };
+        let plane = KerfPlane { normal: [0.3, 1.0, 0.1], distance: 0.6 };
+        let slash = KerfSliceDesc { plane, pose, ..Default::default() };
+        self.add_cut(made(|cut| unsafe { kerf_compound_slice(figure, &slash, cut) })?).map(drop)
     }
 
     fn pick(&mut self, mesh: KerfMesh) -> Outcome<KerfTerrain> {

@@ -29,7 +29,7 @@ impl Structure {
     /// Puts the pieces of a cut of a member's compound in its place, and gives their ids in order.
     /// Each keeps those of the member's bonds and anchors that it touches. With `bond_pieces` they
     /// are bonded to each other too, as for a fracture made beforehand. What a tool has carved out
-    /// is loose. A cut that has no pieces, and dropped none, changes nothing.
+    /// is loose. A cut that missed changes nothing, and one that left nothing removes the member.
     pub fn replace(
         &mut self,
         member: MemberId,
@@ -48,8 +48,7 @@ impl Structure {
         for (newcomer, piece) in pieces.iter_mut().zip(&cut.cut.pieces) {
             newcomer.is_shard = cut.cut.planes.is_empty() && piece.side == Some(Side::Back);
         }
-        let has_missed = pieces.is_empty() && cut.cut.dropped_pieces == 0;
-        self.admit(&pieces, (!has_missed).then_some(slot).as_slice(), bond_pieces)
+        self.admit(&pieces, (!cut.cut.has_missed()).then_some(slot).as_slice(), bond_pieces)
     }
 
     /// Takes a member away. What only it held falls in the next step.

@@ -57,7 +57,7 @@ impl Group {
             ..CompoundBuilder::default()
         };
         let from_world = affine(&first.options.transform).inverse();
-        let hull_options = HullOptions { thicken_flat: true, ..HullOptions::default() };
+        let hull_options = HullOptions::default().thickening();
         for Member { compound, options, .. } in &self.members {
             let mut part = Part::new(Arc::new(compound.to_mesh()?));
             let is_moved = options.transform != first.options.transform;

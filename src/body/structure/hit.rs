@@ -9,8 +9,7 @@ use crate::error::{ensure, error};
 use crate::geometry::check_points;
 use crate::limits::check_limit;
 use crate::memory::{try_collect, try_grow};
-use crate::mesh::MeshBuilder;
-use crate::slice::{FractureOptions, Impact, Piece, Scatter, Sites, SliceOptions, fracture};
+use crate::slice::{FractureOptions, Impact, Piece, Scatter, Sites};
 use crate::spatial::closest::{area_normal, blend, closest_weights};
 use glam::{DVec3, Vec3};
 use std::f64::consts::PI;
@@ -30,11 +29,15 @@ impl Structure {
             "there is a pose, but members are in their bind pose"
         );
         let mut options = FractureOptions { local: true, ..options.clone() };
-        check(scatter, &options)?;
+        // A hit that meets nothing is held to the same rules.
+        options.check(&Sites::Scattered(*scatter))?;
 
         let (graph, region) = (&self.graph, around(point.as_dvec3(), radius.into()));
         let near = graph.near(&region);
-        let area = |&slot| area_within(&graph.nodes[slot].member, point.as_dvec3(), radius.into());
+        let area = |&slot| match near.len() {
+            1 => 1.0,
+            _ => area_within(&graph.nodes[slot].member, point.as_dvec3(), radius.into()),
+        };
         let areas = try_collect(near.len(), near.iter().map(area))?;
         let whole: f64 = areas.iter().sum();
         let (mut newcomers, mut replaced) = (Vec::new(), Vec::new());
@@ -52,7 +55,7 @@ impl Structure {
             let cut = member.compound.fracture(&sites, &options)?;
             let total = (newcomers.len() + cut.pieces.len()) as u64;
             check_limit(total, "pieces", options.slice.limits.max_pieces, "max_pieces")?;
-            replaced.extend((!cut.pieces.is_empty()).then_some(slot));
+            replaced.extend((!cut.cut.has_missed()).then_some(slot));
             try_grow(&mut newcomers, cut.pieces.len())?;
             for (compound, piece) in cut.pieces.into_iter().zip(&cut.cut.pieces) {
                 let (options, is_shard) = (member.options, piece.cell != Piece::UNBROKEN);
@@ -63,21 +66,12 @@ impl Structure {
     }
 }
 
-/// A hit that meets nothing is held to the same rules, by breaking a mesh of nothing.
-fn check(scatter: &Scatter, options: &FractureOptions) -> Result<()> {
-    let slice = SliceOptions { limits: options.slice.limits, ..SliceOptions::default() };
-    let nothing = MeshBuilder::new(Vec::new(), Vec::new()).build()?;
-    fracture(&nothing, &Sites::Scattered(*scatter), &FractureOptions { slice, ..*options })
-        .map(drop)
-}
-
 /// About how much of its surface is within a ball. A pane then counts as much as a wall, and the
 /// frame around it not at all.
 fn area_within(member: &Member, center: DVec3, radius: f64) -> f64 {
     let (mesh, transform) = (&member.compound.mesh, member.options.transform);
     let within = |&triangle: &[u32; 3]| {
-        let place =
-            |at: Vec3| transform.linear() * at.as_dvec3() + transform.translation() - center;
+        let place = |at: Vec3| transform.apply(at.as_dvec3()) - center;
         let corners @ [a, b, c] = mesh.corners(triangle).map(place);
         if a.min(b).min(c).max_element() > radius || a.max(b).max(c).min_element() < -radius {
             return 0.0;

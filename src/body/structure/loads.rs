@@ -1,5 +1,6 @@
 //! Takes the host's damage and impulses, and sets up the islands whose loads have changed.
 
+use super::blast::Blast;
 use super::graph::Graph;
 use super::island::Island;
 use super::member::MemberId;
@@ -24,26 +25,22 @@ pub(super) fn around(point: DVec3, radius: f64) -> Aabb {
     bounds.grown(tolerance::rounding(&bounds) as f32)
 }
 
-/// The share of some damage that reaches this far.
-fn share(distance: f64, radius: f64) -> f64 {
-    if distance < radius { (2.0 - 2.0 * distance / radius).min(1.0) } else { 0.0 }
-}
-
 impl Structure {
-    /// Weakens the bonds whose centres lie within `radius` of a point. Within half of that each
-    /// loses `amount` of its health, which starts at 1, and from there the loss falls evenly to
-    /// nothing. Gives how many have none left, and so broke.
+    /// Weakens the bonds within `radius` of a point. Within half of that each loses `amount` of its
+    /// health, which starts at 1, and from there the loss falls evenly to nothing. A bond that is
+    /// longer than the radius loses the mean over its area. Gives how many have none left, and so broke.
     pub fn damage(&mut self, point: DVec3, radius: f64, amount: f64) -> Result<u32> {
         check_vector("point", point)?;
         check_number("radius", radius, 0.0..=1e12)?;
         check_number("amount", amount, 0.0..=1e30)?;
+        let blast = Blast { point, radius, amount };
         let (graph, mut losses, mut broken) = (&mut self.graph, Vec::new(), 0);
-        // A bond's centre lies within the gap of both its members' boxes.
+        // A bond lies within the gap of both its members' boxes.
         for slot in graph.near(&around(point, radius + self.options.gap)) {
             for edge in &graph.nodes[slot].edges {
                 let bond = &graph.bonds[edge.bond];
-                let loss = amount * share(bond.section.center.distance(point), radius);
-                if bond.ends[0] == slot && loss > 0.0 {
+                let loss = if bond.ends[0] == slot { blast.loss_of(&bond.section) } else { 0.0 };
+                if loss > 0.0 {
                     try_grow(&mut losses, 1)?;
                     losses.push((edge.bond, loss));
                 }

@@ -5,6 +5,7 @@
 
 mod anchor;
 mod bending;
+mod blast;
 mod bond;
 mod bonding;
 mod contact;

@@ -71,6 +71,11 @@ impl Section {
         are_finite && (1e-100..=1e100).contains(&self.area) && self.normal.is_normalized()
     }
 
+    /// The outermost points within its plane, from the centre, in order around it.
+    pub(super) fn outline(&self) -> [DVec3; 8] {
+        std::array::from_fn(|at| self.extremes[at].as_dvec3())
+    }
+
     /// About the distance between its two farthest points.
     pub(super) fn length(&self) -> f64 {
         2.0 * self.extremes.iter().map(|it| it.as_dvec3().length()).fold(0.0, f64::max)

@@ -98,7 +98,7 @@ pub(crate) fn colliders_for_pieces(
     }
 
     sharing.source = None;
-    let thickening = HullOptions { thicken_flat: true, ..HullOptions::default() };
+    let thickening = HullOptions::default().thickening();
     for (at, piece) in pieces.iter().enumerate() {
         if sharing.sources[at].is_empty() && piece.may_reach(None) {
             sharing.give(at, Arc::new(Hull::from_mesh(piece.mesh, &thickening)?), None)?;

@@ -87,7 +87,7 @@ pub unsafe extern "C" fn kerf_dress_desc_init(desc: *mut KerfDressDesc, size: u3
 
 /// Makes a garment a cloth that holds on a skinned body and stays outside it. `cloth` is the proxy,
 /// and `detail` the garment as it is drawn. A frame needs only `kerf_cloth_set_transform`,
-/// `kerf_cloth_set_pose` and a step. It keeps none of the meshes, and takes tens of milliseconds.
+/// `kerf_cloth_set_pose` and a step. It keeps none of the meshes, and takes about 0.1 s.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kerf_cloth_dress(
     context: KerfContext,

@@ -145,7 +145,7 @@ impl KerfPartCollider {
                 ensure!(radius > 0.0, "radius is {radius}; it must be above zero")
             }
         }
-        let options = HullOptions { thicken_flat: true, ..HullOptions::default() };
+        let options = HullOptions::default().thickening();
         Ok(Collider::new(Arc::new(Hull::from_points(&primitive.points()?, &options)?), joint))
     }
 }

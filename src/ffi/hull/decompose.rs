@@ -22,8 +22,8 @@ pub struct KerfDecomposeDesc {
     pub struct_size: u32,
     /// From 1 to 1024. Default 16.
     pub max_hulls: u32,
-    /// The share of the hulls' volume that may lie outside the mesh, from 0 to 1. No more hulls
-    /// are used than that takes. Default 0.02.
+    /// The share of the hulls' volume that may lie outside the mesh, from 0 to 1. It also
+    /// bounds how far they reach into the air. No more hulls are used than that takes. Default 0.02.
     pub max_error: f32,
     /// Caps on each hull. Default none.
     pub caps: KerfHullCaps,

@@ -107,8 +107,8 @@ pub const KERF_LEVEL_FORM_SHARED: KerfLevelForm = 2;
 /// All of it, into one collider for the whole scene.
 pub const KERF_LEVEL_FORM_MERGED: KerfLevelForm = 3;
 
-/// What the marks in nodes' names mean: the prefixes `UCX_`, `UBX_`, `USP_` and `UCP_`, and the
-/// suffixes `-col`, `-colonly`, `-convcol` and `-convcolonly`.
+/// What the marks in nodes' names mean: Unreal's, such as `UCX_` and `_LOD1`, and Godot's, such as
+/// `-col`, `-convcolonly` and `-noimp`.
 pub type KerfMarks = u32;
 /// A marked node gives the shape that its mark asks for, and a collision-only node replaces the
 /// node that it is named after. Other nodes give their own shape.

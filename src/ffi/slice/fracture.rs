@@ -31,7 +31,7 @@ pub struct KerfFractureDesc {
     pub cell_count: u32,
     /// Picks those points. In a closed mesh they stay the same in later releases. Default 0.
     pub seed: u64,
-    /// The host's own points, of three components. Repeated ones count once.
+    /// The host's own points, of three components and in the mesh's space. Repeated ones count once.
     pub points: KerfStream,
     /// Where the scattered points crowd, if there is a radius.
     pub impact: [f32; 3],

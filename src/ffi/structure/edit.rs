@@ -110,7 +110,7 @@ pub unsafe extern "C" fn kerf_structure_add(
 /// keeps those of the member's bonds and anchors that it touches. With `bond_pieces` 0 the cut's
 /// faces are open, so a cut tree keeps its stump and its top falls. With 1 the pieces are bonded to
 /// each other too, as for a fracture made beforehand. What a tool has carved out is loose. A cut that
-/// has no pieces, and dropped none, changes nothing; so remove a member that a tool took all of.
+/// missed changes nothing, and one that left nothing removes the member.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kerf_structure_replace(
     structure: KerfStructure,

@@ -15,9 +15,9 @@ unsafe fn read_vector(pointer: *const f64, name: &str) -> Result<DVec3> {
     unsafe { read_value(pointer.cast::<[f64; 3]>(), name) }.map(DVec3::from)
 }
 
-/// Weakens the bonds whose centres lie within `radius` of the three numbers at `point`. Within half
-/// of that each loses `amount` of its health, which starts at 1, and from there the loss falls evenly
-/// to nothing. `broken` gets how many have none left.
+/// Weakens the bonds within `radius` of the three numbers at `point`. Within half of that each loses
+/// `amount` of its health, which starts at 1, and from there the loss falls evenly to nothing. A bond
+/// that is longer than the radius loses the mean over its area. `broken` gets how many have none left.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kerf_structure_damage(
     structure: KerfStructure,

@@ -3,7 +3,7 @@
 use super::marks::Kind;
 use super::plan::{Plan, Recipe, check_size};
 use super::{Hierarchy, Level, LevelCollider, LevelOptions, LevelShape, Placement, clean};
-use crate::convex::{Hull, HullOptions, decompose};
+use crate::convex::{Hull, decompose};
 use crate::geometry::lanes::with_lanes;
 use crate::geometry::{MAX_COORDINATE, check_points};
 use crate::limits::check_limit;
@@ -161,7 +161,7 @@ fn parts(draft: Draft, kind: Kind, options: &LevelOptions) -> Result<Vec<Part>> 
         part.end_section(hull.triangle_count() as u32, material);
         Ok((part, Some(hull)))
     };
-    let thickening = HullOptions { thicken_flat: true, ..options.hull_options };
+    let thickening = options.hull_options.thickening();
     let wrap = |points: &[Vec3]| part_of(Hull::from_points(points, &thickening)?);
     match kind {
         Kind::Triangles => Ok(vec![(draft, None)]),

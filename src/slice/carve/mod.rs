@@ -13,12 +13,12 @@ pub(super) use remainder::remainder;
 pub use shape::ToolShape;
 
 use super::islands::islands_of;
-use super::lids;
 use super::options::SliceOptions;
 use super::pieces::{self, Colliders, Part};
 use super::result::Cut;
+use super::subject::frozen;
 use crate::Result;
-use crate::convex::{DecomposeOptions, Hull, HullOptions};
+use crate::convex::{DecomposeOptions, Hull};
 use crate::error::ensure;
 use crate::geometry::{Side, Transform, tolerance};
 use crate::mesh::Mesh;
@@ -81,10 +81,8 @@ pub fn carve(mesh: &Mesh, tool: &Hull, options: &CarveOptions) -> Result<Cut> {
     let options = &SliceOptions { keep: None, ..slice.clone() };
     options.check(mesh)?;
     ensure!(*max_hulls > 0, "max_hulls is 0; what is left needs at least one");
-    let mesh = &*lids::drawn_on_request(mesh, options)?;
-    let posed = options.pose.as_ref().map(|pose| mesh.posed(pose)).transpose()?;
-    let (mesh, options) =
-        (posed.as_ref().unwrap_or(mesh), &SliceOptions { pose: None, ..options.clone() });
+    let (mesh, options) = &frozen(mesh, options)?;
+    let mesh = &**mesh;
     let object = options.transform.unwrap_or(Transform::IDENTITY);
     let missed = Cut { missed: Some(Side::Front), ..Cut::default() };
     let Some(cutter) = Cutter::of_hull(tool, placement, &object, &mesh.bounds)? else {
@@ -110,11 +108,11 @@ pub fn carve(mesh: &Mesh, tool: &Hull, options: &CarveOptions) -> Result<Cut> {
     let (mut cut, _) =
         pieces::finish(left.into_iter().map(part(Side::Front)).collect(), options, colliders)?;
 
-    let hull_options = HullOptions { thicken_flat: true, ..options.hull_options };
+    let hull_options = options.hull_options.thickening();
     let max_hulls = u32::from(!options.hulls.is_empty());
     let hulls = DecomposeOptions { max_hulls, hull_options, ..Default::default() };
     let colliders = Colliders::New { options: &hulls, walls_of: &|_| Ok(planes.clone()) };
     let removed = removed.into_iter().map(part(Side::Back)).collect();
     cut.append(pieces::finish(removed, options, colliders)?.0, &options.limits)?;
-    Ok(Cut { missed: is_gone.then_some(Side::Back), ..cut })
+    Ok(Cut { missed: is_gone.then_some(Side::Back), is_gone, ..cut })
 }

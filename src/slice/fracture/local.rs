@@ -65,7 +65,7 @@ pub(super) fn fracture(
     let corners = cells.iter().flat_map(|cell| &cell.islands).flat_map(|it| &it.positions);
     let mut tool = Vec::new();
     if !options.hulls.is_empty() {
-        let thickened = HullOptions { thicken_flat: true, ..HullOptions::default() };
+        let thickened = HullOptions::default().thickening();
         tool.extend(Hull::from_points(&corners.copied().collect::<Vec<_>>(), &thickened)?.planes());
     }
     let cutter = complex.cutter(0..complex.diagram.len(), relief.as_ref())?;

@@ -27,13 +27,11 @@ pub use pattern::Pattern;
 pub use relief::Roughness;
 pub use scatter::{Impact, Scatter, Sites};
 
-use super::lids;
-use super::options::SliceOptions;
 use super::result::Cut;
+use super::subject::frozen;
 use crate::Result;
-use crate::convex::{DecomposeOptions, HullOptions};
-use crate::error::{ensure, error};
-use crate::geometry::{Side, check_points};
+use crate::error::error;
+use crate::geometry::Side;
 use crate::mesh::Mesh;
 use crate::zone::Zone;
 use complex::Complex;
@@ -63,11 +61,10 @@ pub fn fracture(mesh: &Mesh, sites: &Sites, options: &FractureOptions) -> Result
     let _zone = Zone::Fracture.enter();
     crate::fault::point!();
     let (fracture, options) = (options, &options.slice);
-    let hulls = check(mesh, sites, fracture)?;
-    let mesh = &*lids::drawn_on_request(mesh, options)?;
-    let posed = options.pose.as_ref().map(|pose| mesh.posed(pose)).transpose()?;
-    let (mesh, options) =
-        (posed.as_ref().unwrap_or(mesh), &SliceOptions { pose: None, ..options.clone() });
+    options.check(mesh)?;
+    let hulls = fracture.check(sites)?;
+    let (mesh, options) = &frozen(mesh, options)?;
+    let mesh = &**mesh;
     let to_world = options.transform.map_or(DMat3::IDENTITY, |transform| transform.linear());
     let hit = fracture.local.then(|| hit_of(sites, fracture.roughness, to_world)).transpose()?;
     if mesh.triangles.is_empty() {
@@ -97,31 +94,6 @@ pub fn fracture(mesh: &Mesh, sites: &Sites, options: &FractureOptions) -> Result
     rough::check_size(mesh, &complex, &relief, options)?;
     let cells = rough::shatter((mesh, surface), options, &complex, &relief)?;
     shards::finish(cells, &complex.diagram, options, &hulls)
-}
-
-/// Gives the options of the shards' colliders.
-fn check(mesh: &Mesh, sites: &Sites, fracture: &FractureOptions) -> Result<DecomposeOptions> {
-    let FractureOptions { max_hulls, slice: options, .. } = fracture;
-    options.check(mesh)?;
-    fracture.pattern.check()?;
-    fracture.roughness.map_or(Ok(()), Roughness::check)?;
-    ensure!(
-        fracture.max_remaining_hulls > 0,
-        "max_remaining_hulls is 0; what stays needs at least one"
-    );
-    let hull_options = HullOptions { thicken_flat: true, ..options.hull_options };
-    let hulls = DecomposeOptions { max_hulls: *max_hulls, hull_options, ..Default::default() };
-    if *max_hulls > 0 {
-        hulls.check()?;
-    }
-    match sites {
-        Sites::Scattered(scatter) => scatter.check(&options.limits)?,
-        Sites::Points(points) => {
-            Sites::check_count(points.len(), &options.limits)?;
-            check_points(points, "points")?;
-        }
-    }
-    Ok(hulls)
 }
 
 fn hit_of(sites: &Sites, roughness: Option<Roughness>, to_world: DMat3) -> Result<Hit> {

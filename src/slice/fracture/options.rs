@@ -2,6 +2,11 @@
 
 use super::pattern::Pattern;
 use super::relief::Roughness;
+use super::scatter::Sites;
+use crate::Result;
+use crate::convex::DecomposeOptions;
+use crate::error::ensure;
+use crate::geometry::check_points;
 use crate::slice::carve::REMAINING_HULLS;
 use crate::slice::options::SliceOptions;
 
@@ -38,5 +43,31 @@ impl Default for FractureOptions {
             max_remaining_hulls: REMAINING_HULLS,
             slice: SliceOptions::default(),
         }
+    }
+}
+
+impl FractureOptions {
+    /// Checks all but `slice`, which depends on the mesh. Gives the options of the shards' colliders.
+    pub(crate) fn check(&self, sites: &Sites) -> Result<DecomposeOptions> {
+        let Self { max_hulls, slice: SliceOptions { limits, hull_options, .. }, .. } = *self;
+        self.pattern.check()?;
+        self.roughness.map_or(Ok(()), Roughness::check)?;
+        ensure!(
+            self.max_remaining_hulls > 0,
+            "max_remaining_hulls is 0; what stays needs at least one"
+        );
+        let hull_options = hull_options.thickening();
+        let hulls = DecomposeOptions { max_hulls, hull_options, ..Default::default() };
+        if max_hulls > 0 {
+            hulls.check()?;
+        }
+        match sites {
+            Sites::Scattered(scatter) => scatter.check(&limits)?,
+            Sites::Points(points) => {
+                Sites::check_count(points.len(), &limits)?;
+                check_points(points, "points")?;
+            }
+        }
+        Ok(hulls)
     }
 }

@@ -13,6 +13,7 @@ pub mod cloth_race;
 pub mod compound;
 pub mod compound_cuts;
 pub mod cross_section;
+pub mod debug_lines;
 pub mod destruction;
 pub mod dressing;
 pub mod fracture;

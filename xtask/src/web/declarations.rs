@@ -154,7 +154,7 @@ impl Writer<'_> {
     fn input(&self, slot: &Slot) -> String {
         let one = match slot.kind {
             "u64" => "bigint | number".into(),
-            "KerfCavePart" => "KerfCavePart | readonly KerfCavePart[]".into(),
+            bits @ ("KerfCavePart" | "KerfDebugKinds") => format!("{bits} | readonly {bits}[]"),
             "KerfTransform" => "Partial<KerfTransform> | ArrayLike<number>".into(),
             name if self.outputs.contains(name) && self.abi.kind_of(name) == Kind::Struct => {
                 format!("Partial<{name}>")

@@ -1,6 +1,6 @@
 //! `carve`: takes convex tools out of a model.
 
-use super::{Command, slice};
+use super::{Command, fracture, slice};
 use crate::args::{Args, FORMAT, Flag};
 use crate::failure::{Failure, Result};
 use crate::hulls;
@@ -9,7 +9,6 @@ use crate::pieces::Pieces;
 use crate::progress::Progress;
 use kerf::convex::{Hull, HullOptions};
 use kerf::files::Model;
-use kerf::geometry::InstructionSet;
 use kerf::slice::{CarveOptions, carve};
 use std::path::Path;
 use std::time::Instant;
@@ -27,9 +26,9 @@ pub const COMMAND: Command = Command {
         Flag::value("max-hulls", "N", "start from a decomposition, and keep to N hulls"),
         hulls::TRIANGLES,
         hulls::INSET,
-        Flag::value("caps", "closed|all|none", "which shells get new faces (default closed)"),
+        fracture::CAPS,
         slice::LIDS,
-        Flag::value("min-volume", "V", "drop smaller pieces"),
+        fracture::MIN_VOLUME,
         FORMAT,
     ],
     run,
@@ -54,8 +53,8 @@ fn run(args: &Args, job: &mut Job) -> Result<()> {
     let (progress, start, mut misses) =
         (Progress::new("Carving", tools.len()), Instant::now(), 0usize);
     for (tool, path) in tools.iter().zip(paths) {
-        let has_met = pieces.damage(&options.slice.clone(), |mesh, slice| {
-            options.slice = slice;
+        let has_met = pieces.damage(options.slice.limits, |mesh, hulls| {
+            options.slice.hulls = hulls.to_vec();
             carve(mesh, tool, &options)
         })?;
         if !has_met {
@@ -73,19 +72,11 @@ fn run(args: &Args, job: &mut Job) -> Result<()> {
     drop(progress);
 
     pieces.put_largest_first();
-    let rows = pieces.write(job, folder, &materials)?;
-    if rows.is_empty() {
+    if pieces.is_empty() {
         job.warn("nothing is left of the model".into());
     }
-    job.summary
-        .put("input_volume", volume)
-        .put("missed_tools", misses)
-        .put("dropped_pieces", pieces.dropped_pieces)
-        .put("simd", InstructionSet::current().name())
-        .put("microseconds", microseconds)
-        .table("pieces", rows);
-    job.picture(|| pieces.draw(&materials));
-    Ok(())
+    job.summary.put("input_volume", volume).put("missed_tools", misses);
+    fracture::finish(job, folder, pieces, materials, microseconds)
 }
 
 fn read_tool(job: &mut Job, path: &Path) -> Result<Hull> {

@@ -19,6 +19,9 @@ pub const PATTERN: Flag =
     Flag::value("pattern", "stone|glass|wood|brick", "how the material cracks (default stone)");
 pub const DIRECTION: Flag =
     Flag::value("direction", "X,Y,Z", "wood's grain, or upwards for bricks");
+pub const CAPS: Flag =
+    Flag::value("caps", "closed|all|none", "which shells get inner faces (default closed)");
+pub const MIN_VOLUME: Flag = Flag::value("min-volume", "V", "drop smaller pieces");
 
 pub const COMMAND: Command = Command {
     name: "fracture",
@@ -40,9 +43,9 @@ pub const COMMAND: Command = Command {
         Flag::value("max-hulls", "N", "decompose each piece into at most N hulls"),
         hulls::TRIANGLES,
         hulls::INSET,
-        Flag::value("caps", "closed|all|none", "which shells get inner faces (default closed)"),
+        CAPS,
         super::slice::LIDS,
-        Flag::value("min-volume", "V", "drop smaller pieces"),
+        MIN_VOLUME,
         FORMAT,
     ],
     run,
@@ -130,8 +133,8 @@ fn hit(
     let progress = Progress::new("Breaking", impacts.len());
     for (&impact, number) in impacts.iter().zip(1..) {
         scatter.impact = Some(impact);
-        let has_met = pieces.damage(&options.slice.clone(), |mesh, slice| {
-            options.slice = slice;
+        let has_met = pieces.damage(options.slice.limits, |mesh, hulls| {
+            options.slice.hulls = hulls.to_vec();
             fracture(mesh, &Sites::Scattered(scatter), &options)
         })?;
         if !has_met {
@@ -147,7 +150,7 @@ fn hit(
     Ok(())
 }
 
-fn finish(
+pub fn finish(
     job: &mut Job,
     folder: &Path,
     pieces: Pieces,

@@ -38,7 +38,7 @@ fn run_carving(stage: &mut Stage) -> Result<()> {
     for (shape, placement) in tools {
         let (tool, start) = (shape.hull()?, std::time::Instant::now());
         options.placement = placement;
-        pieces.damage(&options.slice.clone(), |mesh, _| carve(mesh, &tool, &options))?;
+        pieces.damage(options.slice.limits, |mesh, _| carve(mesh, &tool, &options))?;
         last = start.elapsed();
     }
     stage.record("the 32nd hole in a wall", last);

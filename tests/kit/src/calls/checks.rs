@@ -2,6 +2,7 @@
 
 use crate::cave::Loop;
 use crate::cloth::Cloth;
+use crate::debug_lines::lines_of;
 use crate::host::{buffer, info, last_error, list, ok};
 use crate::hull::{Solid, hull_mass};
 use crate::level::text;
@@ -98,6 +99,7 @@ pub fn mesh(mesh: KerfMesh) {
 }
 
 pub fn hull(hull: KerfHull) {
+    lines_of(hull, kerf_hull_get_debug_lines, KERF_DEBUG_KINDS_ALL);
     let solid = Solid::read(hull);
     finite!(solid.vertices);
     solid.faces.iter().for_each(|face| finite!(face.plane.normal, face.plane.distance));
@@ -174,6 +176,7 @@ pub fn tree(tree: KerfMeshTree) {
 }
 
 pub fn cloth(cloth: KerfCloth) {
+    lines_of(cloth, kerf_cloth_get_debug_lines, KERF_DEBUG_KINDS_ALL);
     let cloth = Cloth(cloth);
     let (about, model) = (cloth.info(), cloth.model());
     finite!(cloth.positions(), cloth.velocities(), cloth.masses());

@@ -2,6 +2,7 @@
 
 use super::handles::{peek, sized};
 use super::{Session, destruction, scenes};
+use crate::debug_lines::lines_of;
 use crate::host::{last_error, list};
 use kerf::ffi::*;
 use std::ptr::null_mut;
@@ -67,6 +68,7 @@ pub fn step_and_reload(s: &Session) -> Option<()> {
 /// Reads its bonds, and the groups that fell last.
 pub fn check(structure: KerfStructure) {
     use super::checks::{compound, finite, status};
+    lines_of(structure, kerf_structure_get_debug_lines, KERF_DEBUG_KINDS_ALL);
     for bond in list(|to, room, count| unsafe {
         kerf_structure_get_bonds(structure, 0, to, room, 0, count)
     }) {
