@@ -7,7 +7,7 @@ use crate::error::ensure;
 use crate::geometry::{DebugKind, DebugLine};
 use crate::limits::check_limit;
 
-/// What to draw: any sum of these bits. An object gives no lines of a kind that it lacks.
+/// What to draw, as bits. An object gives no lines of a kind that it lacks.
 pub type KerfDebugKinds = u32;
 /// The edges of convex hulls, in cyan.
 pub const KERF_DEBUG_KINDS_HULLS: KerfDebugKinds = 1;

@@ -60,7 +60,10 @@ impl<'a> Pen<'a> {
     }
 
     pub(crate) fn line(&mut self, start: DVec3, end: DVec3) {
-        (self.sink)(DebugLine { ends: [start, end], kind: self.kind, color: self.color });
+        // A cloth state that was tampered with may hold any numbers until its next step.
+        if start.is_finite() && end.is_finite() {
+            (self.sink)(DebugLine { ends: [start, end], kind: self.kind, color: self.color });
+        }
     }
 
     pub(crate) fn triangle(&mut self, corners: [DVec3; 3]) {

@@ -11,10 +11,10 @@ use glam::DVec3;
 /// One rounding of a number of size 1.
 pub(crate) const ROUNDING: f32 = f32::EPSILON;
 
-/// One rounding of a number of this size.
+/// One rounding of a number of this size. Among denormal numbers it shrinks no further.
 #[inline]
 pub(crate) fn rounding_of(size: f64) -> f64 {
-    f64::from(ROUNDING) * size
+    f64::from(ROUNDING) * size.max(f32::MIN_POSITIVE.into())
 }
 
 /// One rounding of any point within `bounds`, in any direction.
@@ -36,7 +36,7 @@ pub(crate) fn plane_thickness(normal: DVec3, bounds: &Aabb) -> f64 {
 /// when it was laid flat. Ears lower than this would fold.
 #[inline]
 pub(crate) fn cap_noise(bounds: &Aabb) -> f32 {
-    2.0 * ROUNDING * bounds.reach().max_element()
+    2.0 * rounding_of(bounds.reach().max_element().into()) as f32
 }
 
 /// How far a cut point may stray from the line through its neighbours and still add nothing to

@@ -3,16 +3,25 @@
 use super::lids;
 use super::options::SliceOptions;
 use crate::Result;
+use crate::error::ensure;
 use crate::geometry::Aabb;
 use crate::mesh::{Mesh, Pose, Skinner};
 use glam::Vec3;
 use std::borrow::Cow;
+
+/// Below this, an `f32` has too few digits for the points that a fracture or a carving makes.
+const LEAST_REACH: f32 = 1e-36;
 
 /// For a cut whose pieces stay in the pose: the mesh in that pose, and the options without it.
 pub(super) fn frozen<'a>(
     mesh: &'a Mesh,
     options: &SliceOptions,
 ) -> Result<(Cow<'a, Mesh>, SliceOptions)> {
+    let reach = mesh.bounds.reach().max_element();
+    ensure!(
+        reach == 0.0 || reach >= LEAST_REACH || mesh.triangles.is_empty(),
+        "the mesh lies within {reach:e} of the origin; under {LEAST_REACH:e} it is too small to break"
+    );
     let mesh = lids::drawn_on_request(mesh, options)?;
     let posed = options.pose.as_ref().map(|pose| mesh.posed(pose)).transpose()?;
     Ok((posed.map_or(mesh, Cow::Owned), SliceOptions { pose: None, ..options.clone() }))

@@ -46,7 +46,7 @@ fn a_structure_shows_hulls_in_the_world_and_bonds_by_their_load() {
     let structure = Structure::new(&host, &KerfStructureDesc::default());
     structure.anchor_box(place - 1.0, place + DVec3::new(0.01, 1.0, 1.0));
     let size = Vec3::new(3.0, 0.2, 0.2);
-    let cut = block(&host, size).fracture(&cells(12, 1));
+    let cut = block(&host, size).fracture(&KerfFractureDesc { max_hulls: 1, ..cells(12, 1) });
     structure.add(&KerfMemberDesc {
         cut: cut.handle,
         transform: &moved(place),

@@ -36,6 +36,14 @@ fn reduced_inputs_succeed() {
     }
 }
 
+/// Meshes of denormal size, and closed shells that are inside out in an open mesh.
+#[test]
+fn seeds_that_once_failed_succeed() {
+    for seed in [250, 818, 1175, 4299, 5212] {
+        kerf_testkit::calls::play(&bytes(seed, 1024));
+    }
+}
+
 #[test]
 fn a_state_saved_just_after_a_collider_was_dropped_is_restored() {
     let host = Host::default();

@@ -108,7 +108,7 @@ fn pieces_inherit_damage_and_do_not_mend_what_broke() {
     let host = Host::default();
     let (structure, cube) = (Structure::on_the_ground(&host), block(&host, Vec3::ONE));
     let [left, middle, right] = [0.0, 1.0, 2.0].map(|x| structure.lay(&cube, DVec3::X * x));
-    assert_eq!(structure.damage(DVec3::new(-1.0, 0.5, 0.5), 2.5, 2.5), 1);
+    assert_eq!(structure.damage(DVec3::new(-1.0, 0.5, 0.5), 2.5, 3.0), 1);
     assert_eq!(structure.damage(DVec3::new(3.5, 0.5, 0.5), 2.0, 0.5), 0);
     structure.replace(middle, &cube.fracture(&cells(12, 1)), true);
     let bonds = structure.bonds();
@@ -233,4 +233,31 @@ fn what_was_modelled_to_hover_on_an_object_stays_on_its_pieces() {
     };
     assert_eq!(fallen_volume(0.004), 0.0);
     assert_near(fallen_volume(0.02), 0.4, 1e-3);
+}
+
+#[test]
+fn one_plane_through_every_member_parts_a_structure() {
+    let host = Host::default();
+    let (cube, brick) = (block(&host, Vec3::splat(2.0)), block(&host, Vec3::new(0.5, 0.25, 2.0)));
+    for seed in 0..24 {
+        let structure = Structure::on_the_ground(&host);
+        if seed < 16 {
+            let cut = cube.fracture(&cells(16, seed));
+            structure.add(&KerfMemberDesc { cut: cut.handle, ..Default::default() });
+        } else {
+            let corner =
+                |at: u32| DVec3::new(f64::from(at % 4) / 2.0, f64::from(at / 4) / 4.0, 0.0);
+            (0..32).for_each(|at| _ = structure.lay(&brick, corner(at)));
+        }
+        let normal = Vec3::new(0.05 + (seed % 8) as f32 / 20.0, 1.0, 0.03);
+        for member in structure.members(KERF_STANDING) {
+            let transform = &structure.member(member).transform;
+            let plane = through(Vec3::ONE, normal);
+            let desc = KerfSliceDesc { transform, islands: KERF_ISLANDS_TOUCHING, ..plane };
+            structure.replace(member, &structure.compound(member).slice(&desc), false);
+        }
+        structure.step(0);
+        let fallen = structure.fallen().concat().into_iter().map(|it| structure.member(it).mass);
+        assert_near(fallen.sum::<f64>() / DENSITY, 4.0, 1e-3);
+    }
 }

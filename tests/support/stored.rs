@@ -132,8 +132,3 @@ fn a_wrong_word_under_a_right_checksum_is_refused_or_harmless() {
     }
     assert!(taken > 100 && taken < 4 * words.len() - 100, "{taken} of {}", words.len());
 }
-
-#[test]
-fn bless_tmp() {
-    std::fs::write("abi/structures/table.1.bin", table(&Host::default(), 6).save()).unwrap();
-}

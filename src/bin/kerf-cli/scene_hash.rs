@@ -9,7 +9,7 @@ use std::ffi::CStr;
 use std::ptr::null;
 
 /// What this release gives.
-pub const EXPECTED: u64 = 0x389E_94F6_A7CC_CDBC;
+pub const EXPECTED: u64 = 0xE943_1EBA_54ED_AB04;
 
 const FRAMES: u32 = 600;
 const SIDE: u32 = 24;

@@ -1,5 +1,6 @@
 //! Finds the bonds of members that are about to be added.
 
+use super::bond::Bond;
 use super::contact;
 use super::member::{Member, MemberOptions};
 use super::section::Section;
@@ -78,19 +79,26 @@ impl Structure {
                     End::New { index } => (&members[index], newcomers[index].parent),
                 };
                 // A piece has only the bonds that its parent had, with their damage.
-                let allowed = match newcomer.parent.zip(source) {
-                    Some((own, other)) if own != other => {
-                        graph.bond_between(own, other).map(|bond| (bond.health, bond.gap))
-                    }
-                    Some(_) if !bond_pieces => None,
-                    _ => Some((1.0, self.options.gap)),
+                let (health, gap, heritage) = match newcomer.parent.zip(source) {
+                    Some((own, other)) if own != other => match graph.bond_between(own, other) {
+                        Some(bond) => (bond.health, bond.gap, Some(bond)),
+                        None => continue,
+                    },
+                    Some(_) if !bond_pieces => continue,
+                    _ => (1.0, self.options.gap, None),
                 };
-                let Some((health, gap)) = allowed else { continue };
                 let is_crack = newcomer.parent == source
                     && Arc::ptr_eq(&member.compound.makeup, &other.compound.makeup);
                 let crack = CRACK * f64::from(member.bounds.diagonal());
                 let section =
                     contact::between(other, member, if is_crack { gap.min(crack) } else { gap })?;
+                // Pieces on the two sides of one cut through both parents meet only along an edge.
+                if let Some((section, bond)) = section.as_ref().zip(heritage)
+                    && contact::is_strip([other, member], gap, section)?
+                    && !self.is_strip(bond)?
+                {
+                    continue;
+                }
                 match (section, first) {
                     (Some(section), _) => {
                         try_grow(&mut bonds, 1)?;
@@ -106,6 +114,14 @@ impl Structure {
         }
         bridge(&mut bonds, &apart, members, touch)?;
         Ok(bonds)
+    }
+
+    /// Whether it is as a ball's on a table, whose pieces can keep no better.
+    fn is_strip(&self, bond: &Bond) -> Result<bool> {
+        let members @ [first, second] = bond.ends.map(|slot| &self.graph.nodes[slot].member);
+        // Its own section may be from a smaller gap, as a crack's is.
+        let section = contact::between(first, second, bond.gap)?;
+        section.map_or(Ok(false), |section| contact::is_strip(members, bond.gap, &section))
     }
 }
 

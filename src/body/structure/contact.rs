@@ -16,6 +16,8 @@ use glam::{DVec3, Vec3};
 
 /// The least lift, in roundings: the faces on both sides of a crack were each rounded.
 const LEAST_LIFT: f64 = 8.0;
+/// In lifts: that of faces that part at a quarter of a degree.
+const WIDEST_STRIP: f64 = 230.0;
 /// Up to this many pairs of triangles are compared sooner than a tree is built.
 const FEW_PAIRS: usize = 8192;
 
@@ -23,11 +25,26 @@ type Segment = [DVec3; 2];
 
 /// The section between two members, with its normal from the first to the second.
 pub(super) fn between(first: &Member, second: &Member, gap: f64) -> Result<Option<Section>> {
+    lifted(first, second, gap, 1.0)
+}
+
+/// Whether the section between two members is only the lift's doing, as where their faces part at a
+/// shallow angle. Such a strip widens with the lift, and a surface that they share does not.
+pub(super) fn is_strip(members: [&Member; 2], gap: f64, section: &Section) -> Result<bool> {
+    let [first, second] = members;
+    let lift = gap.max(LEAST_LIFT * (first.rounding + second.rounding));
+    if section.area > WIDEST_STRIP * lift * section.length() {
+        return Ok(false);
+    }
+    Ok(lifted(first, second, gap, 2.0)?.is_some_and(|it| it.area > 1.6 * section.area))
+}
+
+fn lifted(first: &Member, second: &Member, gap: f64, factor: f64) -> Result<Option<Section>> {
     let is_swapped = first.body.volume > second.body.volume;
     let (small, large) = if is_swapped { (second, first) } else { (first, second) };
     let noise = (small.rounding + large.rounding).max(1e-30);
     // A higher lift would carry a face right through a thin member.
-    let lift = gap.min(large.thickness / 2.0).max(LEAST_LIFT * noise);
+    let lift = factor * gap.min(large.thickness / 2.0).max(LEAST_LIFT * noise);
     let shared = small.bounds.grown(lift as f32).intersection(large.bounds.grown(lift as f32));
     if shared.is_empty() {
         return Ok(None);

@@ -87,8 +87,13 @@ fn layers_of(
     let slack = tolerance::rim_noise(&mesh.bounds) as f32;
     let boxes: Vec<_> = outer.iter().map(|&at| shells.all[at].bounds.grown(slack)).collect();
     for (at, number) in outer.into_iter().zip(layers::colour(&boxes)) {
-        // Only a closed mesh must stay closed. In any other a cap faces out, to be seen.
-        layers[at] = Layer::new(number, is_closed && placements[at].is_inside_out);
+        // Only a closed shell must stay closed. On any other a cap faces out, to be seen.
+        let is_closed = || {
+            let mut triangles = shells.triangles(&shells.all[at]).iter();
+            let has_no_lids = verdicts.of_shell[at].as_ref().is_some_and(|it| it.lids.is_empty());
+            is_closed || has_no_lids && triangles.all(|&it| !shells.is_turned[it as usize])
+        };
+        layers[at] = Layer::new(number, placements[at].is_inside_out && is_closed());
     }
     for (at, placement) in placements.iter().enumerate() {
         layers[at] = layers[placement.parent.map_or(at, |parent| parent as usize)];

@@ -45,7 +45,10 @@ fn run(stage: &mut Stage) -> Result<()> {
     stage.time(&work, || slice(&limb, &plane, &posed))?;
     stage.time("the same, with a blade", || sever(&limb, &blade, &posed))?;
 
-    let mut pieces = Pieces::whole(limb.posed(&pose)?, None::<kerf::convex::Hull>);
+    // The files have no skeleton, so the pieces are of the posed shape alone.
+    let shape =
+        MeshBuilder::new(limb.posed(&pose)?.positions().to_vec(), limb.triangles().to_vec());
+    let mut pieces = Pieces::whole(shape.build()?, None::<kerf::convex::Hull>);
     pieces.sever(&blade, &options)?;
     pieces.write(stage.job, &stage.folder, &materials)?;
     stage.picture("character", pieces.draw(&materials));

@@ -6,7 +6,7 @@ use super::geometry::JOINTS;
 use super::handles::{peek, sized};
 use super::{Session, meshes};
 use crate::cloth::{Cloth, read_vertices};
-use crate::host::stream;
+use crate::host::{buffer, stream};
 use crate::model::Vertex;
 use kerf::ffi::*;
 use kerf::glam::DVec3;
@@ -205,6 +205,52 @@ pub fn read_detail(s: &Session) -> Option<()> {
     });
     vertices.iter().for_each(|vertex| finite!(vertex));
     Some(())
+}
+
+pub fn follow_cuts(s: &Session) -> Option<()> {
+    let (detail, mut about) = (s.pick::<KerfClothDetail>()?, sized::<KerfClothDetailInfo>());
+    call!(s, kerf_cloth_detail_follow_cuts(detail, &mut about))?;
+    let [mut indices, mut origins] =
+        [about.index_count, about.vertex_count].map(|count| vec![0u32; count as usize]);
+    call!(s, kerf_cloth_detail_read_indices(detail, &buffer(&mut indices, KERF_FORMAT_U32, 1)))?;
+    call!(s, kerf_cloth_detail_read_origins(detail, &buffer(&mut origins, KERF_FORMAT_U32, 1)))?;
+    checks::all_below(&indices, origins.len());
+    checks::all_below(&origins, origins.len());
+    Some(())
+}
+
+/// The mesh is often not the one that the cloth was made from.
+pub fn read_section(s: &Session) -> Option<()> {
+    let (cloth, mesh, section) = (s.pick::<KerfCloth>()?, s.pick::<KerfMesh>()?, s.index(2));
+    let mut about = sized::<KerfClothSectionInfo>();
+    call!(s, kerf_cloth_read_section(cloth, mesh, section, null(), 0, null(), &mut about))?;
+    let mut vertices = vec![Vertex::default(); about.vertex_count as usize];
+    let mut indices = vec![0u32; about.index_count as usize];
+    let to = buffer(&mut indices, KERF_FORMAT_U32, 1);
+    read_vertices(&mut vertices, |buffers, _| {
+        call!(s, kerf_cloth_read_section(cloth, mesh, section, buffers, 2, &to, &mut about));
+        KERF_STATUS_OK
+    });
+    vertices.iter().for_each(|vertex| finite!(vertex));
+    checks::all_below(&indices, vertices.len());
+    Some(())
+}
+
+pub fn group(s: &Session) -> Option<()> {
+    let mut cloths = s.pick_several::<KerfCloth>(1, 3)?;
+    cloths.dedup();
+    s.trace(&cloths);
+    call!(s, kerf_cloth_set_group(cloths.as_ptr(), cloths.len() as u32))?;
+    step(s)
+}
+
+pub fn pin_to_collider(s: &Session) -> Option<()> {
+    edit(s, |cloth, about| {
+        let particles = s.several(0, 3, || s.index(about.particle_count));
+        let listed = if particles.is_empty() { null() } else { particles.as_ptr() };
+        s.trace(&particles);
+        call!(s, kerf_cloth_attach(cloth, s.pick()?, listed, particles.len() as u32))
+    })
 }
 
 pub fn raycast(s: &Session) -> Option<()> {

@@ -1,10 +1,13 @@
 //! Compounds.
 
 use super::Session;
+use super::checks::finite;
 use super::cuts::with_desc;
 use super::handles::{peek, sized};
 use super::meshes::Pose;
 use crate::compound::compound_desc;
+use crate::gltf::Gltf;
+use crate::level::in_memory;
 use kerf::ffi::*;
 use std::ptr::{from_ref, null, null_mut};
 
@@ -96,4 +99,32 @@ pub fn weigh_and_reload(s: &Session) -> Option<()> {
         "{body:?}"
     );
     Some(())
+}
+
+pub fn load(s: &Session) -> Option<()> {
+    let (model, mut compound) = (s.model(), KerfCompound::default());
+    s.trace(&(model.positions(), &model.triangles));
+    let bytes = Gltf::of(&model).glb();
+    call!(s, kerf_compound_load(s.context(), &in_memory(&bytes), null(), &mut compound))?;
+    s.keep(compound)
+}
+
+pub fn inspect(s: &Session) -> Option<()> {
+    const ROOM: u32 = 64;
+    let compound = s.pick::<KerfCompound>()?;
+    let mut joints = [KerfCompoundJoint::default(); ROOM as usize];
+    call!(s, kerf_compound_get_joints(compound, joints.as_mut_ptr(), ROOM, 0, &mut 0))?;
+    joints.iter().for_each(|joint| finite!(joint.weight));
+    let mut matrices = [0f32; 16 * ROOM as usize];
+    let (which, to) = (s.flag(), matrices.as_mut_ptr());
+    call!(s, kerf_compound_get_joint_matrices(compound, which, to, ROOM, 0, &mut 0))?;
+    finite!(matrices);
+    let (mut hulls, mut count) = ([KerfHull::default(); ROOM as usize], 0);
+    call!(s, kerf_compound_get_hulls(compound, hulls.as_mut_ptr(), ROOM, &mut count))?;
+    s.keep_all(&hulls[..count as usize])?;
+    let mut name = [0; ROOM as usize];
+    call!(
+        s,
+        kerf_compound_get_name(compound, s.below(3), s.below(2), name.as_mut_ptr(), ROOM, &mut 0)
+    )
 }

@@ -128,3 +128,11 @@ pub fn take_piece(s: &Session) -> Option<()> {
     call!(s, kerf_cut_get_piece_hulls(cut, piece, hulls.as_mut_ptr(), 2, &mut count))?;
     s.keep_all(&hulls[..count as usize])
 }
+
+pub fn split_islands(s: &Session) -> Option<()> {
+    with_desc(s, |desc| {
+        let (mesh, mut cut) = (s.pick::<KerfMesh>()?, KerfCut::default());
+        call!(s, kerf_mesh_split_islands(mesh, &desc, &mut cut))?;
+        keep_cut(s, mesh, &desc, cut)
+    })
+}

@@ -1,8 +1,10 @@
 //! Dressed garments and bone chains. They join the other cloths, to be stepped and edited.
 
 use super::Session;
+use super::checks::finite;
 use super::geometry::JOINTS;
-use crate::host::last_error;
+use super::handles::peek;
+use crate::host::{buffer, last_error};
 use kerf::ffi::*;
 use std::ptr::null_mut;
 
@@ -48,11 +50,39 @@ pub fn hang_chains(s: &Session) -> Option<()> {
     };
     let mut cloth = KerfCloth::default();
     call!(s, kerf_cloth_create_chains(s.context(), &desc, &mut cloth))?;
-    s.keep(cloth)
+    s.keep(cloth)?;
+    call!(s, kerf_cloth_step(&cloth, 1, super::quick_step(cloth)))?;
+    let mut poses = [KerfChainPose::default(); 6];
+    call!(s, kerf_cloth_read_chains(cloth, poses.as_mut_ptr(), 6, 0, &mut 0))?;
+    poses.iter().for_each(|pose| finite!(pose.position, pose.rotation));
+    Some(())
 }
 
 pub fn fade(s: &Session) -> Option<()> {
     let cloth = s.pick::<KerfCloth>()?;
     call!(s, kerf_cloth_set_view(cloth, s.amount(25.0), u32::from(!s.rarely(4))))?;
     call!(s, kerf_cloth_set_blend(cloth, s.fraction(), s.amount(1.0)))
+}
+
+/// One of the steps that `dress` takes.
+pub fn take_a_step(s: &Session) -> Option<()> {
+    let (garment, up, mut made) = (s.pick::<KerfMesh>()?, [0.0, 1.0, 0.0], KerfMesh::default());
+    match s.below(4) {
+        0 => call!(s, kerf_mesh_create_proxy(garment, 8 + s.below(40), &mut made))?,
+        1 => call!(s, kerf_mesh_transfer_weights(garment, s.pick()?, up.as_ptr(), &mut made))?,
+        2 => {
+            let count = peek(garment, kerf_mesh_get_info).vertex_count;
+            let mut holds = vec![[0f32; 2]; count as usize];
+            let to = buffer(&mut holds, KERF_FORMAT_F32, 2);
+            call!(s, kerf_mesh_find_holds(garment, s.pick()?, up.as_ptr(), &to))?;
+            finite!(holds.as_flattened());
+        }
+        _ => {
+            const ROOM: u32 = KERF_MAX_FITTED_CAPSULES;
+            let mut all = [KerfBoneCapsule::default(); ROOM as usize];
+            call!(s, kerf_mesh_fit_capsules(garment, all.as_mut_ptr(), ROOM, 0, &mut 0))?;
+            all.iter().for_each(|it| finite!(it.start, it.end, it.start_radius, it.end_radius));
+        }
+    }
+    s.keep(made)
 }

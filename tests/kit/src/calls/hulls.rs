@@ -1,6 +1,8 @@
 //! Hulls, their splitting and decomposition.
 
 use super::Session;
+use super::checks::{self, finite};
+use super::handles::{peek, sized};
 use crate::host::stream;
 use kerf::ffi::*;
 use kerf::glam::DVec3;
@@ -54,4 +56,30 @@ pub fn split(s: &Session) -> Option<()> {
     let [front, back] = halves.each_mut().map(|half| half.as_mut_ptr());
     call!(s, kerf_hull_split(hulls.as_ptr(), count, &desc, front, back, &mut 0))?;
     s.keep_all(halves.as_flattened())
+}
+
+/// Lists a simple shape's points, and adds the mass of a hull to that of a moved copy.
+pub fn measure(s: &Session) -> Option<()> {
+    let shape = KerfPrimitive {
+        kind: s.below(3),
+        center: s.place().into(),
+        end: s.place().into(),
+        radius: s.length(0.5),
+        half_extents: [(); 3].map(|()| s.length(0.5)),
+        ..Default::default()
+    };
+    let (mut points, mut count) = ([0f32; 3 * 74], 0);
+    call!(s, kerf_primitive_get_points(&shape, points.as_mut_ptr(), 74, 0, &mut count))?;
+    finite!(points);
+    let (hull, point, mut distance) = (s.pick::<KerfHull>()?, s.wide_place(), 0.0);
+    s.trace(&point);
+    call!(s, kerf_hull_estimate_distance(hull, point.as_ptr(), &mut distance))?;
+    let (own, [mut moved, mut both]) = (peek(hull, kerf_hull_get_mass), [sized(), sized()]);
+    call!(s, kerf_mass_transform(&own, &s.transform(), &mut moved))?;
+    call!(s, kerf_mass_add(&own, &moved, &mut both))?;
+    checks::mass(both);
+    let (mut moments, mut rotation) = ([0.0; 3], [0.0; 4]);
+    call!(s, kerf_mass_get_principal_axes(&both, moments.as_mut_ptr(), rotation.as_mut_ptr()))?;
+    finite!(distance, moments, rotation);
+    Some(())
 }

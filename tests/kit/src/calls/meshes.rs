@@ -4,8 +4,8 @@ use super::Session;
 use super::checks::{self, finite};
 use super::choices::narrow;
 use super::geometry::JOINTS;
-use super::handles::sized;
-use crate::host::{list, stream};
+use super::handles::{peek, sized};
+use crate::host::{buffer, list, stream};
 use crate::model::Model;
 use kerf::ffi::*;
 use kerf::glam::Vec3;
@@ -120,7 +120,7 @@ fn inspect(s: &Session, mesh: KerfMesh) -> Option<()> {
     assert_eq!(topology.unbalanced_edge_count == 0, model.is_closed());
     let (mut solidity, mut roles) = (sized::<KerfSolidityInfo>(), vec![0u8; model.triangles.len()]);
     call!(s, kerf_mesh_get_solidity(mesh, &mut solidity))?;
-    call!(s, kerf_mesh_read_roles(mesh, &crate::host::buffer(&mut roles, KERF_FORMAT_U8, 1)))?;
+    call!(s, kerf_mesh_read_roles(mesh, &buffer(&mut roles, KERF_FORMAT_U8, 1)))?;
     let sheets = roles.iter().filter(|&&role| u32::from(role) == KERF_ROLE_SHEET).count();
     assert_eq!(sheets, solidity.sheet_triangle_count as usize);
     let ids = checks::weld_ids(mesh);
@@ -135,4 +135,15 @@ pub fn freeze_in_pose(s: &Session) -> Option<()> {
     let (pose, mut posed) = (Pose::choose(s), KerfMesh::default());
     call!(s, kerf_mesh_create_posed(s.pick::<KerfMesh>()?, &pose.desc(), &mut posed))?;
     s.keep(posed)
+}
+
+pub fn read_in_pose(s: &Session) -> Option<()> {
+    let (pose, mesh) = (Pose::choose(s), s.pick::<KerfMesh>()?);
+    let mut values = vec![Vec3::ZERO; peek(mesh, kerf_mesh_get_info).vertex_count as usize];
+    let attribute = s.one_of(&[KERF_ATTRIBUTE_POSITION, KERF_ATTRIBUTE_NORMAL]);
+    let to =
+        KerfVertexBuffer { attribute, set: 0, buffer: buffer(&mut values, KERF_FORMAT_F32, 3) };
+    call!(s, kerf_mesh_read_posed_vertices(mesh, &pose.desc(), &to, 1))?;
+    finite!(values);
+    Some(())
 }

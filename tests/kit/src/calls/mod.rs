@@ -123,6 +123,16 @@ const WORK: &[Action] = &[
     dressing::dress,
     dressing::hang_chains,
     dressing::fade,
+    dressing::take_a_step,
+    cloth::group,
+    cloth::pin_to_collider,
+    cloth::follow_cuts,
+    cloth::read_section,
+    compounds::load,
+    compounds::inspect,
+    cuts::split_islands,
+    hulls::measure,
+    meshes::read_in_pose,
 ];
 
 /// Actions of about a microsecond, as a game makes by the thousand.

@@ -55,6 +55,7 @@ pub fn edit(s: &Session) -> Option<()> {
 pub fn step_and_reload(s: &Session) -> Option<()> {
     let (structure, mut size) = (s.pick::<KerfStructure>()?, 0);
     call!(s, kerf_structure_step(structure, s.below(40), &mut sized()))?;
+    check(structure);
     call!(s, kerf_structure_save(structure, null_mut(), 0, &mut size))?;
     let (mut bytes, mut loaded) = (vec![0u8; size as usize], KerfStructure::default());
     call!(s, kerf_structure_save(structure, bytes.as_mut_ptr().cast(), size, &mut size))?;
@@ -75,6 +76,10 @@ pub fn check(structure: KerfStructure) {
         finite!(bond.area, bond.center, bond.normal, bond.health, bond.load);
     }
     for group in 0..peek(structure, kerf_structure_get_info).group_count {
+        let members = list(|to, room, count| unsafe {
+            kerf_structure_get_members(structure, group, to, room, count)
+        });
+        assert!(!members.is_empty(), "group {group} has no member");
         let (mut body, mut rubble) = (sized::<KerfRigidBodyInfo>(), KerfCompound::default());
         if status(unsafe { kerf_structure_get_group(structure, group, &mut body, &mut rubble) }) {
             finite!(body.mass, body.center, body.inertia);
