@@ -15,7 +15,7 @@ namespace Kerf.Unity.Editor
         {
             base.OnInspectorGUI();
             var owner = (Breakable)target;
-            if (targets.Length > 1 || owner.mode != BreakMode.Shatter || !GUILayout.Button("Bake Pieces Into an Asset")) return;
+            if (targets.Length > 1 || owner.mode != CutKind.Fracture || !GUILayout.Button("Bake Pieces Into an Asset")) return;
             string path = EditorUtility.SaveFilePanelInProject("Bake pieces", $"{target.name} Pieces", "asset", "Where should the pieces go?");
             if (path.Length > 0) Bake(owner, path);
 

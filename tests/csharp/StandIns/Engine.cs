@@ -114,6 +114,9 @@ namespace StandIns
             foreach (var script in (body != null ? body.gameObject : struck.gameObject).GetComponents<MonoBehaviour>()) script.Send("OnCollisionEnter", collision);
         }
 
+        /// <summary>The turn against its connected body from which a joint's limits count.</summary>
+        public static Quaternion RestOf(Joint joint) => joint.Rest.Value;
+
         /// <summary>What a build does to a scene: it is processed and saved, and then colours that no shader reads are stripped.</summary>
         public static void Build(Assembly editorAssembly)
         {

@@ -98,7 +98,11 @@ namespace UnityEngine
         internal void RefreshScripts()
         {
             if (components.Count == 1 && place.Children.Count == 0) return;
-            foreach (var script in Gather(new List<MonoBehaviour>(), true)) script.Refresh();
+            foreach (var component in Gather(new List<Component>(), true))
+            {
+                (component as Joint)?.Refresh();
+                (component as MonoBehaviour)?.Refresh();
+            }
         }
 
         /// <summary>Those below it hear of a new parent too.</summary>

@@ -43,6 +43,7 @@ namespace UnityEngine
         public static Matrix4x4 identity => From(Numerics.Matrix4x4.Identity);
         public Matrix4x4 inverse => Numerics.Matrix4x4.Invert(Numeric, out var result) ? From(result) : default;
 
+        public Quaternion rotation => Numerics.Matrix4x4.Decompose(Numeric, out _, out var q, out _) ? new Quaternion(q.X, q.Y, q.Z, q.W) : Quaternion.identity;
         public Matrix4x4 transpose => From(Numerics.Matrix4x4.Transpose(Numeric));
 
         public unsafe float this[int index]

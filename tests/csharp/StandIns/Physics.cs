@@ -156,6 +156,43 @@ namespace UnityEngine
         public Vector3 anchor { get; set; }
         public Vector3 axis { get; set; }
         public bool enablePreprocessing { get; set; }
+
+        /// <summary>How it lay against its connected body when it woke. Limits count from there.</summary>
+        [NonSerialized] internal Quaternion? Rest;
+
+        internal void Refresh() =>
+            Rest = !Owner.activeInHierarchy || connectedBody == null ? null : Rest ?? Quaternion.Inverse(connectedBody.transform.rotation) * transform.rotation;
+    }
+
+    public class FixedJoint : Joint { }
+
+    public struct JointLimits
+    {
+        public float min { get; set; }
+    }
+
+    public class HingeJoint : Joint
+    {
+        public bool useLimits { get; set; }
+        public JointLimits limits { get; set; }
+    }
+
+    public enum ConfigurableJointMotion { Locked, Limited, Free }
+
+    public class ConfigurableJoint : Joint
+    {
+        public Vector3 secondaryAxis { get; set; }
+        public ConfigurableJointMotion xMotion { get; set; } = ConfigurableJointMotion.Free;
+        public ConfigurableJointMotion yMotion { get; set; } = ConfigurableJointMotion.Free;
+        public ConfigurableJointMotion zMotion { get; set; } = ConfigurableJointMotion.Free;
+        public ConfigurableJointMotion angularXMotion { get; set; } = ConfigurableJointMotion.Free;
+        public ConfigurableJointMotion angularYMotion { get; set; } = ConfigurableJointMotion.Free;
+        public ConfigurableJointMotion angularZMotion { get; set; } = ConfigurableJointMotion.Free;
+        public SoftJointLimit linearLimit { get; set; }
+        public SoftJointLimit lowAngularXLimit { get; set; }
+        public SoftJointLimit highAngularXLimit { get; set; }
+        public SoftJointLimit angularYLimit { get; set; }
+        public SoftJointLimit angularZLimit { get; set; }
     }
 
     public class CharacterJoint : Joint

@@ -11,13 +11,16 @@ namespace Kerf.Unity
     {
         static readonly List<Blade> all = new List<Blade>();
 
+        /// <summary>Where all that blades may cut stood in the last frame.</summary>
+        static readonly Dictionary<MonoBehaviour, Vector3> lastPositions = new Dictionary<MonoBehaviour, Vector3>();
+
         [Tooltip("Where the edge starts, in this object's space. If it equals the tip, the edge is the longest axis of the mesh.")]
         public Vector3 hilt;
 
         [Tooltip("Where the edge ends, in this object's space.")]
         public Vector3 tip;
 
-        [Tooltip("The least speed at which the edge enters an object, in metres a second."), Min(0)]
+        [Tooltip("The least speed at which the edge enters an object, relative to that, in metres a second."), Min(0)]
         public float minSpeed = 1;
 
         [Tooltip("A move of more than this in one frame is a teleport, and cuts nothing. Zero never is."), Min(0)]
@@ -38,7 +41,11 @@ namespace Kerf.Unity
 
         internal static void SweepAll()
         {
-            if (all.Count == 0) return;
+            if (all.Count == 0)
+            {
+                lastPositions.Clear();
+                return;
+            }
             using var marker = Markers.Blades.Auto();
 
             // An event may add or destroy any of them. A disabled one stays until its cuts are done.
@@ -47,7 +54,33 @@ namespace Kerf.Unity
                 if (all[i].isActiveAndEnabled || all[i].passes.Count > 0) all[i].Sweep();
                 else all.RemoveAt(i);
             }
+            lastPositions.Clear();
+            foreach (var target in Sliceable.Enabled) lastPositions[target] = target.transform.position;
+            foreach (var cloth in ClothWorld.Enabled)
+            {
+                if (cloth is ClothBody body) lastPositions[body] = body.transform.position;
+            }
         }
+
+        static bool IsNear(MonoBehaviour target, (Vector3 Hilt, Vector3 Tip) before, (Vector3 Hilt, Vector3 Tip) now)
+        {
+            var swept = new Bounds(now.Hilt, Vector3.zero);
+            swept.Encapsulate(now.Tip);
+            swept.Encapsulate(before.Hilt);
+            swept.Encapsulate(before.Tip);
+            return target is ClothBody cloth ? cloth.IsNear(swept) : ((Sliceable)target).IsNear(swept);
+        }
+
+        /// <summary>The last frame's edge, carried along with a target. So a melon may fly through a blade that stands still.</summary>
+        static (Vector3 Hilt, Vector3 Tip) SeenFrom(MonoBehaviour target, (Vector3 Hilt, Vector3 Tip) before)
+        {
+            var move = lastPositions.TryGetValue(target, out var then) ? target.transform.position - then : Vector3.zero;
+            return (before.Hilt + move, before.Tip + move);
+        }
+
+        static float Travel((Vector3 Hilt, Vector3 Tip) before, (Vector3 Hilt, Vector3 Tip) now) => Mathf.Max((now.Hilt - before.Hilt).magnitude, (now.Tip - before.Tip).magnitude);
+
+        bool IsJump(float travel) => !float.IsFinite(travel) || (teleportDistance > 0 && travel > teleportDistance);
 
         /// <summary>In the world; null if there is neither an edge nor a mesh to take one from.</summary>
         (Vector3 Hilt, Vector3 Tip)? FindEdge()
@@ -81,44 +114,36 @@ namespace Kerf.Unity
                 return;
             }
             var before = last ?? now;
-            last = now;
-            float travel = Mathf.Max((now.Hilt - before.Hilt).magnitude, (now.Tip - before.Tip).magnitude);
-            bool hasJumped = !float.IsFinite(travel) || (teleportDistance > 0 && travel > teleportDistance);
-            var swept = new Bounds(now.Hilt, Vector3.zero);
-            swept.Encapsulate(now.Tip);
-            swept.Encapsulate(before.Hilt);
-            swept.Encapsulate(before.Tip);
-
-            if (isActiveAndEnabled && !hasJumped && travel > 0 && travel >= minSpeed * Time.deltaTime)
+            if (isActiveAndEnabled && last != null)
             {
-                foreach (var target in Sliceable.Enabled)
-                {
-                    if (target.IsNear(swept)) Enter(target, before);
-                }
+                foreach (var target in Sliceable.Enabled) Enter(target, SeenFrom(target, before), now);
                 foreach (var cloth in ClothWorld.Enabled)
                 {
-                    if (cloth is ClothBody body && body.IsNear(swept)) Enter(body, before);
+                    if (cloth is ClothBody body) Enter(body, SeenFrom(body, before), now);
                 }
             }
+            last = now;
             for (int i = passes.Count - 1; i >= 0; i = Math.Min(i, passes.Count) - 1)
             {
                 var pass = passes[i];
-                if (Follow(pass, hasJumped || !isActiveAndEnabled ? ((Vector3, Vector3)?)null : now, swept)) continue;
+                if (Follow(pass, before, now)) continue;
                 pass.Stroke.Dispose();
                 passes.Remove(pass);
                 if (pass.Cut is { IsDone: true, Result: { WasCut: true } }) Problems.Raise(onCut, pass.Cut.Result, this);
             }
         }
 
-        void Enter(MonoBehaviour target, (Vector3 Hilt, Vector3 Tip) edge)
+        void Enter(MonoBehaviour target, (Vector3 Hilt, Vector3 Tip) before, (Vector3 Hilt, Vector3 Tip) now)
         {
+            float travel = Travel(before, now);
+            if (travel == 0 || travel < minSpeed * Time.deltaTime || IsJump(travel) || !IsNear(target, before, now)) return;
             if ((layers.value & (1 << target.gameObject.layer)) == 0 || refused.Contains(target.gameObject) || IsWielders(target)) return;
             var stroke = new Stroke(target.gameObject);
             foreach (var pass in passes)
             {
                 if (pass.Stroke.Target == stroke.Target && pass.IsInside) return;
             }
-            passes.Add(new Pass(target, stroke, edge));
+            passes.Add(new Pass(target, stroke, before));
         }
 
         /// <summary>Whether the blade hangs below it, or both below one character.</summary>
@@ -134,7 +159,7 @@ namespace Kerf.Unity
         }
 
         /// <summary>Says whether the pass goes on. One cut is under way at a time, and the last sees the whole stroke.</summary>
-        bool Follow(Pass pass, (Vector3 Hilt, Vector3 Tip)? edge, Bounds swept)
+        bool Follow(Pass pass, (Vector3 Hilt, Vector3 Tip) before, (Vector3 Hilt, Vector3 Tip) now)
         {
             if (pass.Cut is { IsDone: true } done && (done.Result.WasCut || done.Failure != null))
             {
@@ -145,13 +170,14 @@ namespace Kerf.Unity
             if (pass.Target == null || !pass.Target.isActiveAndEnabled) return isBusy;
             try
             {
-                pass.IsInside &= edge != null;
+                before = SeenFrom(pass.Target, before);
+                pass.IsInside &= isActiveAndEnabled && !IsJump(Travel(before, now));
                 if (pass.IsInside)
                 {
                     if (pass.Start is { } start) pass.Stroke.Move(start.Hilt, start.Tip);
-                    pass.Stroke.Move(edge!.Value.Hilt, edge.Value.Tip);
+                    pass.Stroke.Move(now.Hilt, now.Tip);
                     (pass.Start, pass.IsNew) = (null, pass.IsNew || pass.Stroke.Area > pass.Area);
-                    pass.IsInside = pass.Target is ClothBody near ? near.IsNear(swept) : ((Sliceable)pass.Target).IsNear(swept);
+                    pass.IsInside = IsNear(pass.Target, before, now);
                 }
                 if (isBusy || !pass.IsNew) return isBusy || pass.IsInside;
                 (pass.IsNew, pass.Area) = (false, pass.Stroke.Area);

@@ -5,21 +5,6 @@ using UnityEngine.Events;
 
 namespace Kerf.Unity
 {
-    public enum BreakMode
-    {
-        /// <summary>All of it goes to pieces. If it is anchored they hold together, and each hit knocks some out.</summary>
-        Shatter,
-
-        /// <summary>Shards break out around the hit, and the rest stays in one.</summary>
-        Local,
-
-        /// <summary>It is cut in two, along the hit.</summary>
-        Slice,
-
-        /// <summary>A tool's shape is taken out at the hit.</summary>
-        Carve,
-    }
-
     /// <summary>Breaks an object when something hits it, or on a call. Put it on the prefab's root. Its `Sliceable` says what the pieces are like.</summary>
     [DisallowMultipleComponent, RequireComponent(typeof(Sliceable)), AddComponentMenu("Kerf/Breakable")]
     public sealed class Breakable : MonoBehaviour
@@ -30,7 +15,7 @@ namespace Kerf.Unity
         const float DefaultLifetime = 10;
 
         [Tooltip("What a hit does.")]
-        public BreakMode mode;
+        public CutKind mode;
 
         [Tooltip("Breaks it on a collision. Debris never does.")]
         public bool onCollision = true;
@@ -54,10 +39,10 @@ namespace Kerf.Unity
         public int seed;
 
         [Tooltip("The farthest that a crack strays from its plane, in metres."), Min(0)]
-        public float roughness;
+        public float roughDepth;
 
         [Tooltip("How far a hit reaches, in metres."), Min(1e-3f)]
-        public float radius = 0.3f;
+        public float impactRadius = 0.3f;
 
         [Tooltip("What Carve takes out: twice the radius wide and long, and along the hit.")]
         public KerfTool tool = KerfTool.Ball;
@@ -65,13 +50,13 @@ namespace Kerf.Unity
         [Tooltip("Pieces that touch one of these box, sphere, capsule or convex colliders stay, and hold up the rest. An object that physics moves has no anchors.")]
         public List<Collider> anchors = new List<Collider>();
 
-        [Tooltip("Anchors its lowest pieces. Local and Carve do so anyway if there is no other anchor.")]
+        [Tooltip("Anchors its lowest pieces. Local Fracture and Carve do so anyway if there is no other anchor.")]
         public bool anchorFoot;
 
         [Tooltip("The tension that the bonds between anchored pieces bear, in megapascals: about 6 for stone and 0.3 for mortar."), Min(0)]
         public float strength = 6;
 
-        [Tooltip("Pieces from the button below, which Shatter takes in place of working them out.")]
+        [Tooltip("Pieces from the button below, which Fracture takes in place of working them out.")]
         public BakedPieces? baked;
 
         [Tooltip("Raised after each cut of this object or of its pieces, whatever made it.")]
@@ -80,12 +65,14 @@ namespace Kerf.Unity
         [Tooltip("Raised with each new piece, before On Cut.")]
         public UnityEvent<Piece> onPiece = new UnityEvent<Piece>();
 
-        SliceOperation? pending;
+        SliceOperation? latest;
 
         /// <summary>What stands of it once it has broken.</summary>
         Support? remains;
 
         [NonSerialized] bool hasFailed;
+        [NonSerialized] Collider? lastOther, lastOwn;
+        [NonSerialized] int lastFrame;
 
         /// <summary>Breaks it at its middle, from above. It logs a failure, so a button or a `UnityEvent` can call it.</summary>
         public void Break()
@@ -102,16 +89,16 @@ namespace Kerf.Unity
         }
 
         /// <summary>Breaks it as a hit along `direction` would, off the main thread. What comes loose flies that way at `speed`.
-        /// Null if the hit only knocks pieces out of a shattered structure, which it does at once.
+        /// Null if the hit only knocks pieces out of a fractured structure, which it does at once.
         /// Once it has broken, the hit goes to what stands of it; if nothing does, the result is null too.</summary>
         public SliceOperation? BreakAt(Vector3 point, Vector3 direction, float speed = 0)
         {
             Problems.ThrowIfGone(this, "object to break");
             if (!float.IsFinite(point.sqrMagnitude + direction.sqrMagnitude + speed)) Problems.Throw("The hit's point, direction or speed is not finite.", this);
-            return Strike(new Blow(point, radius, direction.normalized * speed, Vector3.zero), direction);
+            return Strike(new Blow(point, impactRadius, direction.normalized * speed, Vector3.zero), direction);
         }
 
-        /// <summary>Shatters it evenly into a new asset, for `baked`. Nothing changes in the scene.</summary>
+        /// <summary>Fractures it evenly into a new asset, for `baked`. Nothing changes in the scene.</summary>
         public BakedPieces Bake()
         {
             var root = Roots.Of(gameObject);
@@ -123,7 +110,7 @@ namespace Kerf.Unity
 
         /// <summary>Null if nothing anchors it.</summary>
         internal Support? CreateSupport(GameObject root) =>
-            remains = IsAnchored(root) ? new Support(anchors, anchorFoot || !HasAnchors, strength * 1e6) : null;
+            remains = IsAnchored(root) ? new Support(root.transform, anchors, anchorFoot || !HasAnchors, strength * 1e6) : null;
 
         /// <summary>One that a template gave the piece is left as it is.</summary>
         internal void CopyTo(Piece piece)
@@ -131,47 +118,47 @@ namespace Kerf.Unity
             if (piece.TryGetComponent(out Breakable _)) return;
             var copy = piece.gameObject.AddComponent<Breakable>();
             (copy.mode, copy.onCollision, copy.minSpeed, copy.minImpulse) = (mode, onCollision, minSpeed, minImpulse);
-            (copy.pattern, copy.cellCount, copy.seed, copy.roughness, copy.radius, copy.tool) = (pattern, cellCount, seed + 1, roughness, radius, tool);
+            (copy.pattern, copy.cellCount, copy.seed, copy.roughDepth, copy.impactRadius, copy.tool) = (pattern, cellCount, seed + 1, roughDepth, impactRadius, tool);
             (copy.anchors, copy.anchorFoot, copy.strength, copy.onCut, copy.onPiece) = (anchors, anchorFoot, strength, onCut, onPiece);
             copy.generations = IsDebris(gameObject) && !piece.Stays ? Math.Max(generations - 1, 0) : generations;
         }
 
         bool HasAnchors => anchors.Exists(anchor => anchor != null);
 
-        static bool IsMoved(GameObject root) => root.GetComponentInParent<Rigidbody>() is { } body && body != null && !body.isKinematic;
-
         static bool IsDebris(GameObject target) => target.TryGetComponent(out Piece piece) && !piece.Stays && !piece.IsStanding;
 
-        bool IsAnchored(GameObject root) => !IsMoved(root) && !IsDebris(root) && (anchorFoot || HasAnchors || mode is BreakMode.Local or BreakMode.Carve);
+        bool IsAnchored(GameObject root) => !Roots.IsMoved(root) && !IsDebris(root) && (anchorFoot || HasAnchors || mode is CutKind.LocalFracture or CutKind.Carve);
 
         SliceOperation? Strike(in Blow blow, Vector3 direction)
         {
             if (!gameObject.activeInHierarchy)
                 return remains?.Nearest(blow.Point) is { } heir && heir.TryGetComponent(out Breakable next) ? next.Strike(blow, direction) : null;
 
-            // A second fracture would break each piece of the first into as many again.
-            if (mode == BreakMode.Shatter && pending is { IsDone: false, Cutter: { Kind: CutKind.Fracture } })
-            {
-                pending.Cutter.Blows.Add(blow);
-                return pending;
-            }
             var root = Roots.Of(gameObject);
-            if (mode == BreakMode.Shatter && root.TryGetComponent(out Piece piece) && piece.IsShard && piece.Support is { } support)
+            var local = blow.Under(root.transform.worldToLocalMatrix);
+
+            // A second fracture would break each piece of the first into as many again.
+            if (mode == CutKind.Fracture && CutQueue.FractureOf(root) is { } waiting)
             {
-                support.Hit(blow);
+                waiting.Cutter.Blows.Add(local);
+                return waiting;
+            }
+            if (mode == CutKind.Fracture && root.TryGetComponent(out Piece piece) && piece.IsShard && piece.Support is { } support)
+            {
+                support.Hit(local);
                 support.Step(0);
                 return null;
             }
             var cutter = CutterFor(root, blow.Point, direction.sqrMagnitude > 1e-10f ? direction.normalized : Vector3.down);
-            cutter.Blows.Add(blow);
-            return pending = SliceOperation.Request(gameObject, null, cutter, true);
+            cutter.Blows.Add(local);
+            return latest = SliceOperation.Request(gameObject, null, cutter, true);
         }
 
         Cutter CutterFor(GameObject root, Vector3 point, Vector3 along)
         {
-            if (mode == BreakMode.Carve)
-                return Cutter.Of(tool, Matrix4x4.TRS(point, Quaternion.FromToRotation(Vector3.up, along), Vector3.one * (2 * radius)));
-            if (mode == BreakMode.Slice)
+            if (mode == CutKind.Carve)
+                return Cutter.Of(tool, Matrix4x4.TRS(point, Quaternion.FromToRotation(Vector3.up, along), Vector3.one * (2 * impactRadius)));
+            if (mode == CutKind.Slice)
             {
                 // A plane that holds the hit and the middle cannot merely graze the object.
                 var inward = Middle() - point;
@@ -181,14 +168,14 @@ namespace Kerf.Unity
             }
 
             // A structure will take more hits, so its cells do not crowd around the first.
-            var cutter = Cells(point, mode == BreakMode.Local || !IsAnchored(root)).ToCutter(root.transform);
-            if (mode == BreakMode.Shatter && baked != null) cutter.Baked = baked;
+            var cutter = Cells(point, mode == CutKind.LocalFracture || !IsAnchored(root)).ToCutter(root.transform);
+            if (mode == CutKind.Fracture && baked != null) cutter.Baked = baked;
             return cutter;
         }
 
         FractureSettings Cells(Vector3 point, bool crowds) => new FractureSettings
         {
-            pattern = pattern, cellCount = cellCount, seed = seed, roughness = roughness, impact = point, impactRadius = crowds ? radius : 0, local = crowds && mode == BreakMode.Local,
+            pattern = pattern, cellCount = cellCount, seed = seed, roughDepth = roughDepth, impact = point, impactRadius = crowds ? impactRadius : 0, local = crowds && mode == CutKind.LocalFracture,
         };
 
         Vector3 Middle()
@@ -206,16 +193,20 @@ namespace Kerf.Unity
 
         internal void Collide(Collision collision, ContactPoint contact)
         {
-            if (!isActiveAndEnabled || !onCollision || hasFailed || pending is { IsDone: false } || (generations == 0 && IsDebris(gameObject))) return;
+            if (!isActiveAndEnabled || !onCollision || hasFailed || (generations == 0 && IsDebris(gameObject))) return;
             var velocity = collision.relativeVelocity;
             if (Mathf.Abs(Vector3.Dot(velocity, contact.normal)) < minSpeed || collision.impulse.magnitude < minImpulse) return;
             if (collision.collider.GetComponentInParent<Piece>() is { } other && other != null && IsDebris(other.gameObject)) return;
+
+            // Unity reports each pair of colliders, so one landing may come several times.
+            if (lastOther == collision.collider && lastOwn != contact.thisCollider && lastFrame == Time.frameCount) return;
+            (lastOther, lastOwn, lastFrame) = (collision.collider, contact.thisCollider, Time.frameCount);
             try
             {
                 // Physics has already given a moving object its share.
-                var push = IsMoved(gameObject) ? Vector3.zero : velocity * PushShare;
-                hasFailed = pending?.Failure != null;
-                if (!hasFailed) Strike(new Blow(contact.point, radius, push, velocity.normalized * collision.impulse.magnitude), velocity);
+                var push = Roots.IsMoved(gameObject) ? Vector3.zero : velocity * PushShare;
+                hasFailed = latest?.Failure != null;
+                if (!hasFailed) Strike(new Blow(contact.point, impactRadius, push, velocity.normalized * collision.impulse.magnitude), velocity);
             }
             catch (KerfException failure)
             {
@@ -226,11 +217,11 @@ namespace Kerf.Unity
 
         void OnEnable()
         {
-            (hasFailed, pending) = (false, null);
+            (hasFailed, latest) = (false, null);
             Start();
         }
 
-        // Again, for colliders that the script which added this one added later.
+        // Again, for children that the script which added this one added later.
         void Start() => CollisionRelay.Cover(Roots.Of(gameObject));
 
         // Its collisions may now go to a body above it. A piece that carries others is covered already.

@@ -17,11 +17,17 @@ namespace Kerf.Unity
         readonly Dictionary<int, Piece> members = new Dictionary<int, Piece>();
         readonly double strength;
         readonly Vector3? footUp;
+
+        /// <summary>Where the object stood at its first cut. The structure stays there, and all its pieces share the object's space.</summary>
+        readonly Matrix4x4 place;
+        readonly Quaternion rotation;
+
         bool isAtRest;
 
         /// <summary>Throws if one of the anchors cannot serve.</summary>
-        public Support(List<Collider> anchors, bool anchorFoot, double strength)
+        public Support(Transform root, List<Collider> anchors, bool anchorFoot, double strength)
         {
+            (place, rotation) = (root.localToWorldMatrix, root.rotation);
             var desc = KerfStructureDesc.Default;
             desc.Gravity = Physics.gravity.ToKerf();
             (native, this.strength) = (KerfStructure.Create(KerfRuntime.Context, desc), strength);
@@ -40,14 +46,20 @@ namespace Kerf.Unity
             }
         }
 
+        Piece? First
+        {
+            get
+            {
+                foreach (var piece in members.Values) return piece;
+                return null;
+            }
+        }
+
         public static void StepAll()
         {
             if (all.Count == 0) return;
             using var marker = Markers.Structures.Auto();
-            for (int i = all.Count - 1; i >= 0; i = Math.Min(i, all.Count) - 1)
-            {
-                if (!all[i].isAtRest) all[i].Step((int)Native.KerfNative.KERF_STRUCTURE_ITERATIONS);
-            }
+            for (int i = all.Count - 1; i >= 0; i = Math.Min(i, all.Count) - 1) all[i].Update();
         }
 
         /// <summary>Before the context goes. What stands stays where it is.</summary>
@@ -57,8 +69,9 @@ namespace Kerf.Unity
         }
 
         /// <summary>Fills it with an object's pieces, on any thread, and gives the first one's number. Without a cut they were baked.</summary>
-        public int Found(KerfCompound whole, KerfTransform place, KerfCut? cut, List<PieceData> pieces, bool isBonded)
+        public int Found(KerfCompound whole, KerfCut? cut, List<PieceData> pieces, bool isBonded)
         {
+            var place = this.place.ToKerf();
             if (footUp is { } up) native.AddAnchor(KerfShape.Of(new KerfPlane(up.ToKerf(), Lowest(whole, place, up.ToKerf()) + FootHeight)));
             var desc = KerfMemberDesc.Default;
             desc.Strength = strength;
@@ -108,8 +121,9 @@ namespace Kerf.Unity
         }
 
         /// <summary>Knocks out the nearest piece and all within the radius, weakens the bonds around, and loads what is left.</summary>
-        public void Hit(in Blow blow)
+        public void Hit(in Blow local)
         {
+            var blow = local.Under(place);
             var byDistance = new List<(double Distance, Piece Piece)>();
             foreach (var (member, piece) in members) byDistance.Add(((native.GetMember(member).Center - blow.Point.ToKerf()).Length, piece));
             byDistance.Sort((a, b) => (a.Distance, a.Piece.Member).CompareTo((b.Distance, b.Piece.Member)));
@@ -157,9 +171,31 @@ namespace Kerf.Unity
 
         static void Release(Piece piece, Vector3 push)
         {
+            var motion = piece.transform.parent == null ? default : new Motion(piece.transform.parent.gameObject, keepsSettings: false);
             piece.Loosen();
             if (piece.Body == null) return;
-            default(Motion).Give(piece.Body, push);
+            motion.Give(piece.Body, push);
+        }
+
+        void Update()
+        {
+            if (First is { } first)
+            {
+                // It waits while its parent is inactive.
+                if (!first.gameObject.activeInHierarchy) return;
+                if (first.transform.parent != null && Roots.IsMoved(first.transform.parent.gameObject)) ReleaseAll();
+            }
+            if (!isAtRest) Step((int)Native.KerfNative.KERF_STRUCTURE_ITERATIONS);
+        }
+
+        /// <summary>Kinematic pieces would fight the body that moves their parent.</summary>
+        void ReleaseAll()
+        {
+            while (First is { } piece)
+            {
+                Lose(piece);
+                Release(piece, Vector3.zero);
+            }
         }
 
         void AddAnchor(Collider anchor)
@@ -205,9 +241,9 @@ namespace Kerf.Unity
             Release(first, Vector3.zero);
             if (numbers.Length == 1 || first.Body == null) return;
 
-            var (shape, back) = (native.GetGroup(group), Quaternion.Inverse(first.transform.rotation));
+            var (shape, back) = (native.GetGroup(group), Quaternion.Inverse(rotation));
             var turn = back * shape.PrincipalRotation.ToRotation();
-            shape.Center = (back * (shape.Center - first.transform.position.ToKerf()).ToUnity()).ToKerf();
+            shape.Center = (back * (shape.Center - place.ToKerf().Translation).ToUnity()).ToKerf();
             shape.PrincipalRotation = new Double4(turn.x, turn.y, turn.z, turn.w);
             Bodies.Weigh(first.Body, shape, mass / shape.Volume);
             first.Carry(shape);

@@ -22,6 +22,9 @@ namespace Kerf.Unity
         /// <summary>The piece's own comes first.</summary>
         readonly List<(Rigidbody Body, Motion Motion)> bodies = new List<(Rigidbody, Motion)>();
 
+        /// <summary>The bones that hang by a physics joint, parents first, and those that they hang from.</summary>
+        readonly List<(int Bone, int Holder)> hinged = new List<(int, int)>();
+
         public Limb(GameObject character, CutSource from, PieceData data, SliceSettings settings, PieceData?[] carriers)
         {
             (this.from, this.data, this.settings, joints) = (from, data, settings, from.Joints!);
@@ -102,7 +105,11 @@ namespace Kerf.Unity
 
         public void Show()
         {
+            // Unity counts a joint's limits from the pose in which it wakes, so a bent elbow wakes as it was bound.
+            var posed = hinged.ConvertAll(link => copies[link.Bone]!.localRotation);
+            foreach (var (bone, holder) in hinged) Straighten(bone, holder);
             Piece.gameObject.SetActive(true);
+            for (int i = 0; i < posed.Count; i++) copies[hinged[i].Bone]!.localRotation = posed[i];
             foreach (var (item, parent) in taken)
             {
                 if (item == null) continue;
@@ -117,6 +124,14 @@ namespace Kerf.Unity
             Ignore(own.Colliders, from.Controllers);
             if (bodies.Count == 1 && !Piece.IsRagdoll) Bodies.Weigh(bodies[0].Body, data.Body, settings.density);
             foreach (var (body, motion) in bodies) motion.Give(body, Vector3.zero);
+        }
+
+        /// <summary>Turns a bone to lie against `holder` as it does in the bind pose.</summary>
+        void Straighten(int bone, int holder)
+        {
+            var between = Quaternion.identity;
+            for (var item = copies[bone]!.parent; item != copies[holder]; item = item.parent) between = item.localRotation * between;
+            copies[bone]!.localRotation = Quaternion.Inverse(between) * (from.Model.BindPoses[holder] * from.Model.BindPoses[bone].inverse).rotation;
         }
 
         void CopySkeleton(PieceData?[] carriers)
@@ -247,7 +262,12 @@ namespace Kerf.Unity
             {
                 if (twin == Piece.Body) continue;
                 foreach (var joint in body.gameObject.GetComponents<Joint>())
-                    Ragdolls.Copy(joint, twin.gameObject, joint.connectedBody != null && twins.TryGetValue(joint.connectedBody, out var other) ? other : Piece.Body!);
+                {
+                    var other = joint.connectedBody != null && twins.ContainsKey(joint.connectedBody) ? joint.connectedBody : null;
+                    Ragdolls.Copy(joint, twin.gameObject, other != null ? twins[other] : Piece.Body!);
+                    if (other != null && joint is not FixedJoint && body.transform.IsChildOf(other.transform))
+                        hinged.Add((Array.IndexOf(joints, body.transform), Array.IndexOf(joints, other.transform)));
+                }
             }
         }
     }

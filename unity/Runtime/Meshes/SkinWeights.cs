@@ -21,9 +21,9 @@ namespace Kerf.Unity
 
         public bool IsEmpty => width == 0;
 
-        public KerfStream Joints => KerfStream.Rows(Bytes, Stride, KerfFormat.I32, width);
+        public KerfStream Joints => KerfStream.Of(Bytes, Stride, KerfFormat.I32, width);
 
-        public KerfStream Weights => KerfStream.Rows(Bytes, Stride, KerfFormat.F32, width, Stride / 2);
+        public KerfStream Weights => KerfStream.Of(Bytes, Stride, KerfFormat.F32, width, Stride / 2);
 
         int Stride => 2 * width * sizeof(float);
 

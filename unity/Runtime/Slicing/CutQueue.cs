@@ -48,6 +48,16 @@ namespace Kerf.Unity
             }
         }
 
+        /// <summary>A fracture of all of a root that a hit has asked for.</summary>
+        public static SliceOperation? FractureOf(GameObject root)
+        {
+            foreach (var operation in pending)
+            {
+                if (operation.Cutter is { Kind: CutKind.Fracture, Blows: { Count: > 0 } } && operation.Targets.Contains(root)) return operation;
+            }
+            return null;
+        }
+
         public static bool Uses(KerfBlade blade)
         {
             foreach (var operation in pending)

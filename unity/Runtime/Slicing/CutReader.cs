@@ -150,7 +150,7 @@ namespace Kerf.Unity
         Float3[] Corners(KerfBounds box)
         {
             var bounds = box.ToUnity();
-            var corners = KerfPrimitives.Box(bounds.center.ToKerf(), bounds.extents.ToKerf());
+            var corners = KerfPrimitive.Box(bounds.center.ToKerf(), bounds.extents.ToKerf()).GetPoints();
             return Array.ConvertAll(corners, corner => shown[0].Place.MultiplyPoint3x4(corner.ToUnity()).ToKerf());
         }
 

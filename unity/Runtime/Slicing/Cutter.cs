@@ -3,11 +3,18 @@ using UnityEngine;
 
 namespace Kerf.Unity
 {
-    enum CutKind
+    public enum CutKind
     {
-        Slice,
+        /// <summary>All of it goes to pieces. If it is anchored they hold together, and each hit knocks some out.</summary>
         Fracture,
+
+        /// <summary>Shards break out around the hit, and the rest stays in one.</summary>
         LocalFracture,
+
+        /// <summary>It is cut in two.</summary>
+        Slice,
+
+        /// <summary>A tool's shape is taken out.</summary>
         Carve,
     }
 
@@ -24,7 +31,7 @@ namespace Kerf.Unity
         /// <summary>Pieces to take in place of cutting, if they fit the object.</summary>
         public BakedPieces? Baked;
 
-        /// <summary>The hit that caused it, and those that came while it was under way.</summary>
+        /// <summary>The hit that caused it, and those that came while it was under way, in the object's space.</summary>
         public readonly List<Blow> Blows = new List<Blow>();
 
         public Cutter(CutKind kind, Run cut) => (Kind, Cut) = (kind, cut);

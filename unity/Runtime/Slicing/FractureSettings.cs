@@ -32,7 +32,7 @@ namespace Kerf.Unity
         public Vector3 direction;
 
         [Tooltip("The farthest that a crack strays from its plane, in metres."), Min(0)]
-        public float roughness;
+        public float roughDepth;
 
         [Tooltip("Breaks only what lies within the radius of the impact. What stays comes first among the pieces.")]
         public bool local;
@@ -43,7 +43,7 @@ namespace Kerf.Unity
             var centers = Array.ConvertAll(points, point => target.InverseTransformPoint(point).ToKerf());
             (desc.CellCount, desc.Seed, desc.MaxHulls) = (centers.Length > 0 ? 0 : cellCount, (uint)seed, maxHulls);
             desc.Impact = target.InverseTransformPoint(impact).ToKerf();
-            (desc.Pattern, desc.Direction, desc.RoughDepth, desc.Local) = (pattern, direction.ToKerf(), roughness, local);
+            (desc.Pattern, desc.Direction, desc.RoughDepth, desc.Local) = (pattern, direction.ToKerf(), roughDepth, local);
 
             // Only a local fracture takes its radius in the world.
             float scale = local ? 1 : (float)Math.Cbrt(Math.Abs(target.localToWorldMatrix.ToKerf().Axes.Determinant));

@@ -89,7 +89,7 @@ namespace Kerf.Unity
                 if (!source.IsCharacter && cutter.Kind == CutKind.Slice && !isSupported) DropStrays();
 
                 foreach (var piece in Pieces) piece.Extract(source.Model, IsJointed);
-                if (support != null) firstMember = support.Found(source.Compound, place, cut, Pieces, cutter.Kind == CutKind.Fracture);
+                if (support != null) firstMember = support.Found(source.Compound, cut, Pieces, cutter.Kind == CutKind.Fracture);
             }
             catch (KerfException failure)
             {

@@ -109,11 +109,17 @@ namespace Kerf.Unity
         {
             (Side, Stays, IsReleased, IsRagdoll, IsLimited, lived) = (data.Side, data.Stays, false, false, settings.debris && !data.Stays, 0);
             (name, gameObject.layer, gameObject.tag) = (original.name, original.layer, original.tag);
-            TakePlaceOf(original.transform, transform);
+            TakePlaceOf(original.transform, IsSheared(original.transform));
             Measure(data.Body);
             var own = gameObject.GetOrAdd<Sliceable>();
             (own.settings, IsKept, IsShard) = (firstSettings = settings.Clone(), false, false);
             if (!isFromTemplate) own.enabled = true;
+        }
+
+        /// <summary>So that it moves with the lift or the door that its object was on.</summary>
+        internal void StandBeside(Transform original)
+        {
+            if (original.parent != null && original.parent.gameObject.activeInHierarchy) TakePlaceOf(original, true);
         }
 
         /// <summary>Such a child goes with it, since the next pieces have their own.</summary>
@@ -158,6 +164,7 @@ namespace Kerf.Unity
         internal void Loosen()
         {
             (Support, Stays, IsLimited) = (null, false, Settings.debris && !IsKept);
+            if (transform.parent != null && !IsSheared(transform)) TakePlaceOf(transform, false);
             if (IsLimited) Debris.Track(this);
             if (drawnColliders.Count == 0) return;
             RemoveDrawnColliders();
@@ -205,6 +212,7 @@ namespace Kerf.Unity
         internal void Strip()
         {
             IsReleased = true;
+            Support?.Lose(this);
             CutQueue.Forget(gameObject);
             CutCache.Keep(gameObject, null);
             gameObject.SetActive(false);
@@ -236,17 +244,25 @@ namespace Kerf.Unity
         static float ShareAt(float age, SliceSettings settings) =>
             age <= settings.lifetime ? 1 : settings.shrinkTime > 0 ? Mathf.Clamp01(1 - (age - settings.lifetime) / settings.shrinkTime) : 0;
 
-        /// <summary>Stands at the root of the original's scene; or beside the original, if only its parent can give it the same shear.</summary>
-        static void TakePlaceOf(Transform original, Transform piece)
+        /// <summary>Whether only its parent can give it its shape.</summary>
+        static bool IsSheared(Transform item)
         {
-            var (axes, scale) = (original.localToWorldMatrix.ToKerf().Axes, original.lossyScale);
-            var error = axes + Matrix4x4.TRS(default, original.rotation, scale).ToKerf().Axes * -1;
-            bool isSheared = error.X.Length > 1e-4 * axes.X.Length || error.Y.Length > 1e-4 * axes.Y.Length || error.Z.Length > 1e-4 * axes.Z.Length;
-            piece.SetParent(original, false);
-            piece.SetParent(isSheared ? original.parent : null, false);
-            (piece.localPosition, piece.localRotation, piece.localScale) = isSheared
-                ? (original.localPosition, original.localRotation, original.localScale)
-                : (original.position, original.rotation, scale);
+            var axes = item.localToWorldMatrix.ToKerf().Axes;
+            var error = axes + Matrix4x4.TRS(default, item.rotation, item.lossyScale).ToKerf().Axes * -1;
+            return error.X.Length > 1e-4 * axes.X.Length || error.Y.Length > 1e-4 * axes.Y.Length || error.Z.Length > 1e-4 * axes.Z.Length;
+        }
+
+        /// <summary>At the root of the original's scene, or beside the original. That may be this piece itself.</summary>
+        void TakePlaceOf(Transform original, bool isBeside)
+        {
+            var (parent, position, rotation, scale) = isBeside
+                ? (original.parent, original.localPosition, original.localRotation, original.localScale)
+                : (null, original.position, original.rotation, original.lossyScale);
+
+            // Only a parent brings it into another scene.
+            if (original != transform) transform.SetParent(original, false);
+            transform.SetParent(parent, false);
+            (transform.localPosition, transform.localRotation, transform.localScale) = (position, rotation, scale);
         }
 
         void OnEnable()
@@ -257,7 +273,11 @@ namespace Kerf.Unity
         void OnDisable()
         {
             Age?.List?.Remove(Age);
-            Support?.Lose(this);
+
+            // One that only rests with its parent stands again when that comes back.
+            if (!gameObject.activeSelf) Support?.Lose(this);
         }
+
+        void OnDestroy() => Support?.Lose(this);
     }
 }

@@ -28,6 +28,16 @@ namespace Kerf.Unity
         /// <summary>Whether it is a piece that fell as a part of another.</summary>
         public static bool IsCarried(GameObject target) => target.TryGetComponent(out Piece piece) && piece.IsCarried && target.transform.parent != null;
 
+        /// <summary>Whether physics moves it: by its own body, or by one above.</summary>
+        public static bool IsMoved(GameObject target)
+        {
+            for (var item = target.transform; item != null; item = item.parent)
+            {
+                if (item.TryGetComponent(out Rigidbody body) && !body.isKinematic) return true;
+            }
+            return false;
+        }
+
         /// <summary>The `Sliceable` that speaks for a root: its own, or one on its mesh.</summary>
         public static Sliceable? SliceableOf(GameObject root)
         {

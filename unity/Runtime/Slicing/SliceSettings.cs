@@ -46,7 +46,7 @@ namespace Kerf.Unity
         public bool colliders = true;
 
         [Tooltip("Moves the faces of the pieces' colliders in by this many metres, so that they start apart."), Min(0)]
-        public float colliderInset;
+        public float hullInset;
 
         [Tooltip("Gives pieces Rigidbodies.")]
         public bool rigidbodies = true;
@@ -90,7 +90,7 @@ namespace Kerf.Unity
             desc.MinVolume = minVolume;
             desc.Lean = lean;
             desc.HullCaps = MeshTransfer.ColliderCaps;
-            desc.HullInset = colliderInset;
+            desc.HullInset = hullInset;
             return desc;
         }
     }

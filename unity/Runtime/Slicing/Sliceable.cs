@@ -35,6 +35,7 @@ namespace Kerf.Unity
             var root = Roots.Of(gameObject);
             CutQueue.Forget(root);
             CutCache.Keep(root, null);
+            if (Application.isPlaying && Breakable.Of(root) != null) CollisionRelay.Cover(root);
         }
 
         /// <summary>A blade's first, coarse test. It looks anew each time, since nothing tells of a change deep below.</summary>

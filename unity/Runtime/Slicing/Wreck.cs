@@ -42,6 +42,7 @@ namespace Kerf.Unity
             {
                 if (kind == CutKind.LocalFracture && !data[i].Stays) support.Drop(first + i);
                 else support.Enrol(first + i, Pieces[i]);
+                if (Pieces[i].IsStanding) Pieces[i].StandBeside(Target.transform);
             }
         }
 

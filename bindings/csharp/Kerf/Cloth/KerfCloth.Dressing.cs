@@ -8,7 +8,7 @@ namespace Kerf
     {
         /// <summary>Makes a garment a cloth that holds on a skinned body. Pose and step the cloth, and draw the detail.
         /// Whatever is given besides the two meshes is used as it is.</summary>
-        public static (KerfCloth Cloth, KerfClothDetail Drawn) Dress(
+        public static (KerfCloth Cloth, KerfClothDetail Detail) Dress(
             KerfContext context, KerfMesh garment, KerfMesh body, KerfDressDesc? desc = null, KerfClothMaterial? material = null,
             KerfClothSettings? settings = null, KerfMesh? proxy = null, ReadOnlySpan<KerfBoneCapsule> capsules = default,
             KerfStream maxDistances = default, KerfStream backstops = default)
@@ -18,25 +18,25 @@ namespace Kerf
             full.material = material.HasValue ? (RawClothMaterial*)&givenMaterial : null;
             full.settings = settings.HasValue ? (RawClothSettings*)&givenSettings : null;
             RawCloth cloth;
-            RawClothDetail drawn;
+            RawClothDetail detail;
             fixed (KerfBoneCapsule* firstCapsule = capsules)
             fixed (byte* firstDistance = maxDistances, firstBackstop = backstops)
             {
                 full.capsules = (RawBoneCapsule*)firstCapsule;
                 (full.capsule_count, full.max_distances, full.backstops) = ((uint)capsules.Length, maxDistances.Raw(firstDistance), backstops.Raw(firstBackstop));
-                NotNull(context, nameof(context)).Check(kerf_cloth_dress(context.Raw, (RawDressDesc*)&full, &cloth, &drawn), (garment, body, proxy));
+                NotNull(context, nameof(context)).Check(kerf_cloth_dress(context.Raw, (RawDressDesc*)&full, &cloth, &detail), (garment, body, proxy));
             }
-            return (new KerfCloth(context, cloth), new KerfClothDetail(context, drawn));
+            return (new KerfCloth(context, cloth), new KerfClothDetail(context, detail));
         }
 
         /// <summary>What `KerfClothDetail.SaveDressed` gave these bytes of.</summary>
-        public static (KerfCloth Cloth, KerfClothDetail Drawn) LoadDressed(KerfContext context, ReadOnlySpan<byte> bytes)
+        public static (KerfCloth Cloth, KerfClothDetail Detail) LoadDressed(KerfContext context, ReadOnlySpan<byte> bytes)
         {
             RawCloth cloth;
-            RawClothDetail drawn;
+            RawClothDetail detail;
             fixed (byte* first = bytes)
-                NotNull(context, nameof(context)).Check(kerf_cloth_load_dressed(context.Raw, first, (ulong)bytes.Length, &cloth, &drawn));
-            return (new KerfCloth(context, cloth), new KerfClothDetail(context, drawn));
+                NotNull(context, nameof(context)).Check(kerf_cloth_load_dressed(context.Raw, first, (ulong)bytes.Length, &cloth, &detail));
+            return (new KerfCloth(context, cloth), new KerfClothDetail(context, detail));
         }
 
         /// <summary>Each cloth stays outside those before it. A group of one is none.</summary>

@@ -145,7 +145,7 @@ namespace Kerf
         {
             ulong size;
             fixed (byte* first = state) Check(kerf_cloth_save(Raw, first, (ulong)state.Length, &size));
-            return size <= int.MaxValue ? (int)size : throw new KerfException(KerfStatus.LimitExceeded, $"no span holds a state of {size} bytes");
+            return SpanLength(size);
         }
 
         public void Restore(ReadOnlySpan<byte> state)

@@ -46,7 +46,7 @@ namespace Kerf
         {
             ulong size;
             fixed (byte* first = bytes) Check(kerf_cloth_save_dressed(Raw, first, (ulong)bytes.Length, &size));
-            return size <= int.MaxValue ? (int)size : throw new KerfException(KerfStatus.LimitExceeded, $"no span holds a garment of {size} bytes");
+            return SpanLength(size);
         }
 
         private protected override int Read(RawVertexBuffer* buffers, uint count) => kerf_cloth_detail_read_vertices(Raw, buffers, count);

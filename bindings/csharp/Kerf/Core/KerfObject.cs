@@ -61,6 +61,9 @@ namespace Kerf
         internal static T NotNull<T>(T? value, string name) where T : KerfObject =>
             value ?? throw new KerfException(KerfStatus.NullHandle, $"{name} is null");
 
+        private protected static int SpanLength(ulong size) =>
+            size <= int.MaxValue ? (int)size : throw new KerfException(KerfStatus.LimitExceeded, $"it takes {size} bytes, which no span holds");
+
         /// <summary>Reads each object, so that none is finalised before this call.</summary>
         internal static void KeepAlive<T>(ReadOnlySpan<T> objects) where T : class?
         {

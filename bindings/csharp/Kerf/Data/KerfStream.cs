@@ -23,7 +23,7 @@ namespace Kerf
             new KerfStream(MemoryMarshal.AsBytes(items), new Elements(items.Length, sizeof(T), offset, format, components));
 
         /// <summary>The same, for items whose size is known only at run time.</summary>
-        public static KerfStream Rows(ReadOnlySpan<byte> items, int stride, KerfFormat format, int components = 1, int offset = 0) =>
+        public static KerfStream Of(ReadOnlySpan<byte> items, int stride, KerfFormat format, int components = 1, int offset = 0) =>
             new KerfStream(items, new Elements(items.Length / Math.Max(stride, 1), stride, offset, format, components));
 
         /// <summary>Items that hold floats and nothing else, such as any engine's vectors.</summary>

@@ -106,9 +106,6 @@ namespace Kerf
 
         public readonly double Determinant => Double3.Dot(X, Double3.Cross(Y, Z));
 
-        public readonly Double3x3 Transposed =>
-            new Double3x3(new Double3(X.X, Y.X, Z.X), new Double3(X.Y, Y.Y, Z.Y), new Double3(X.Z, Y.Z, Z.Z));
-
         public static Double3x3 Diagonal(double value) =>
             new Double3x3(new Double3(value, 0, 0), new Double3(0, value, 0), new Double3(0, 0, value));
 

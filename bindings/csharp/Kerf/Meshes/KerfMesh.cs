@@ -51,7 +51,7 @@ namespace Kerf
         {
             int sectionCount = Math.Max(sections.Length, 1);
             if (!kinds.IsEmpty && kinds.Length != sectionCount)
-                throw new ArgumentException($"There are {kinds.Length} kinds for {sectionCount} sections.", nameof(kinds));
+                throw KerfException.Invalid($"there are {kinds.Length} kinds for {sectionCount} sections");
             var full = desc ?? KerfMeshDesc.Default;
             // Kerf takes null for no indices, and an empty span pins to null.
             byte none;

@@ -59,7 +59,7 @@ namespace Kerf
         /// <summary>The ground's height at each point's X and Z, or `missing` over a hole and beyond the border.</summary>
         public void SampleHeights(ReadOnlySpan<Double3> points, Span<double> heights, double missing = 0)
         {
-            if (heights.Length < points.Length) throw KerfException.Invalid($"there is room for {heights.Length} heights of {points.Length}");
+            KerfException.CheckRoom(heights.Length, points.Length, nameof(heights));
             fixed (Double3* first = points)
             fixed (double* result = heights)
                 Check(kerf_terrain_sample_heights(Raw, (double*)first, (uint)points.Length, 0, missing, result, 0));

@@ -76,7 +76,7 @@ namespace Kerf
         {
             ulong size;
             fixed (byte* first = bytes) Check(kerf_compound_save(Raw, first, (ulong)bytes.Length, &size));
-            return size <= int.MaxValue ? (int)size : throw new KerfException(KerfStatus.LimitExceeded, $"no span holds a compound of {size} bytes");
+            return SpanLength(size);
         }
 
         static (uint, uint) Attachment(int? joint) => (joint.HasValue ? 1u : 0u, (uint)joint.GetValueOrDefault());

@@ -8,6 +8,8 @@ namespace Kerf
     /// <summary>An immutable body of several meshes, with colliders, a skeleton and a mass. Cutting it gives compounds.</summary>
     public sealed unsafe partial class KerfCompound : KerfObject
     {
+        public KerfCut Slice(KerfPlane plane) => Slice(KerfSliceDesc.By(plane));
+
         /// <summary>Cuts all of it, as `KerfMesh.Slice` does a mesh. `KerfCut.GetPieceCompound` gives the pieces.</summary>
         public KerfCut Slice(KerfSliceDesc desc, KerfTransform? transform = null, KerfPose? pose = null, KerfBlade? blade = null)
         {
@@ -15,8 +17,7 @@ namespace Kerf
             RawCut cut;
             fixed (float* numbers = pose?.Numbers)
             {
-                SliceExtras.Attach(&extras, ref desc, transform, pose, numbers);
-                desc.blade = blade?.Raw ?? default;
+                SliceExtras.Attach(&extras, ref desc, transform, pose, numbers, blade: blade);
                 Check(kerf_compound_slice(Raw, (RawSliceDesc*)&desc, &cut), blade);
             }
             return new KerfCut(Context, cut);
@@ -57,11 +58,16 @@ namespace Kerf
         }
 
         /// <summary>Divides it into the pieces that would fall apart, without cutting it.</summary>
-        public KerfCut SplitIslands(KerfSliceDesc? desc = null)
+        public KerfCut SplitIslands(KerfSliceDesc? desc = null, KerfTransform? transform = null, KerfPose? pose = null)
         {
             var full = desc ?? KerfSliceDesc.Default;
+            SliceExtras extras;
             RawCut cut;
-            Check(kerf_compound_split_islands(Raw, (RawSliceDesc*)&full, &cut));
+            fixed (float* numbers = pose?.Numbers)
+            {
+                SliceExtras.Attach(&extras, ref full, transform, pose, numbers);
+                Check(kerf_compound_split_islands(Raw, (RawSliceDesc*)&full, &cut));
+            }
             return new KerfCut(Context, cut);
         }
 

@@ -19,10 +19,8 @@ namespace Kerf
             fixed (ulong* firstHull = handles)
             fixed (float* numbers = pose?.Numbers)
             {
-                SliceExtras.Attach(&extras, ref faces, transform, pose, numbers);
+                SliceExtras.Attach(&extras, ref faces, transform, pose, numbers, firstHull, hulls.Length);
                 if (points.Count > 0) desc.points = points.Raw(first);
-                faces.hulls = (RawHull*)firstHull;
-                faces.hull_count = handles.Count;
                 desc.slice = (RawSliceDesc*)&faces;
                 Check(kerf_mesh_fracture(Raw, (RawFractureDesc*)&desc, &cut));
             }
@@ -41,9 +39,7 @@ namespace Kerf
             fixed (ulong* first = handles)
             fixed (float* numbers = pose?.Numbers)
             {
-                SliceExtras.Attach(&extras, ref faces, transform, pose, numbers);
-                faces.hulls = (RawHull*)first;
-                faces.hull_count = handles.Count;
+                SliceExtras.Attach(&extras, ref faces, transform, pose, numbers, first, hulls.Length);
                 desc.hull = tool?.Raw ?? default;
                 desc.slice = (RawSliceDesc*)&faces;
                 Check(kerf_mesh_carve(Raw, (RawCarveDesc*)&desc, &cut), tool);

@@ -7,12 +7,7 @@ namespace Kerf
 {
     public sealed unsafe partial class KerfMesh
     {
-        public KerfCut Slice(KerfPlane plane)
-        {
-            var desc = KerfSliceDesc.Default;
-            desc.Plane = plane;
-            return Slice(desc);
-        }
+        public KerfCut Slice(KerfPlane plane) => Slice(KerfSliceDesc.By(plane));
 
         /// <summary>Cuts the mesh and its colliders, and leaves them as they are. With a transform, the plane is in the world. With a pose, the pieces still come back in bind space. A blade takes the plane's place.</summary>
         public KerfCut Slice(
@@ -24,10 +19,7 @@ namespace Kerf
             fixed (ulong* first = handles)
             fixed (float* numbers = pose?.Numbers)
             {
-                SliceExtras.Attach(&extras, ref desc, transform, pose, numbers);
-                desc.hulls = (RawHull*)first;
-                desc.hull_count = handles.Count;
-                desc.blade = blade?.Raw ?? default;
+                SliceExtras.Attach(&extras, ref desc, transform, pose, numbers, first, hulls.Length, blade);
                 Check(kerf_mesh_slice(Raw, (RawSliceDesc*)&desc, &cut), blade);
             }
             return new KerfCut(Context, cut);
@@ -49,11 +41,10 @@ namespace Kerf
                     var job = jobs[i];
                     (meshes[i], descs[i]) = (NotNull(job.Mesh, "a job's mesh").Raw, job.Desc);
                     job.Pose?.Numbers.CopyTo(numbers, numberCount);
-                    SliceExtras.Attach((SliceExtras*)firstExtras + i, ref descs[i], job.Transform, job.Pose, (float*)firstNumber + numberCount);
+                    SliceExtras.Attach(
+                        (SliceExtras*)firstExtras + i, ref descs[i], job.Transform, job.Pose, (float*)firstNumber + numberCount, (ulong*)firstHull + hullCount,
+                        job.Hulls?.Length ?? 0, job.Blade);
                     numberCount += job.Pose?.Numbers.Length ?? 0;
-                    descs[i].blade = job.Blade?.Raw ?? default;
-                    descs[i].hulls = (RawHull*)firstHull + hullCount;
-                    descs[i].hull_count = (uint)(job.Hulls?.Length ?? 0);
                     foreach (var hull in job.Hulls ?? Array.Empty<KerfHull>()) hulls[hullCount++] = NotNull(hull, "a job's hull").Raw;
                 }
                 KerfException.Check(kerf_mesh_slice_batch(
@@ -70,15 +61,16 @@ namespace Kerf
         }
 
         /// <summary>Divides the mesh and its colliders into the pieces that would fall apart, without cutting it.</summary>
-        public KerfCut SplitIslands(KerfSliceDesc? desc = null, ReadOnlySpan<KerfHull> hulls = default)
+        public KerfCut SplitIslands(KerfSliceDesc? desc = null, ReadOnlySpan<KerfHull> hulls = default, KerfTransform? transform = null, KerfPose? pose = null)
         {
             using var handles = new Handles<KerfHull>(hulls, nameof(hulls));
             var full = desc ?? KerfSliceDesc.Default;
+            SliceExtras extras;
             RawCut cut;
             fixed (ulong* first = handles)
+            fixed (float* numbers = pose?.Numbers)
             {
-                full.hulls = (RawHull*)first;
-                full.hull_count = handles.Count;
+                SliceExtras.Attach(&extras, ref full, transform, pose, numbers, first, hulls.Length);
                 Check(kerf_mesh_split_islands(Raw, (RawSliceDesc*)&full, &cut));
             }
             return new KerfCut(Context, cut);
@@ -120,6 +112,16 @@ namespace Kerf
             uint count;
             fixed (void* first = joints) Check(kerf_mesh_get_joints(Raw, (RawJointWeight*)first, (uint)joints.Length, 0, &count));
             return (int)count;
+        }
+    }
+
+    public partial struct KerfSliceDesc
+    {
+        internal static KerfSliceDesc By(KerfPlane plane)
+        {
+            var desc = Default;
+            desc.Plane = plane;
+            return desc;
         }
     }
 

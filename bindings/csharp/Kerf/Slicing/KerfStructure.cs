@@ -27,15 +27,12 @@ namespace Kerf
             return new KerfStructure(context, structure);
         }
 
-        /// <summary>All of it, with its members' compounds, as bytes that later releases restore too.</summary>
-        public byte[] Save()
+        /// <summary>Copies all of it, with its members' compounds, and gives its size in bytes. An empty span only counts.</summary>
+        public int Save(Span<byte> bytes)
         {
             ulong size;
-            Check(kerf_structure_save(Raw, null, 0, &size));
-            var bytes = new byte[size];
-            fixed (byte* first = bytes) Check(kerf_structure_save(Raw, first, size, &size));
-            Array.Resize(ref bytes, (int)size);
-            return bytes;
+            fixed (byte* first = bytes) Check(kerf_structure_save(Raw, first, (ulong)bytes.Length, &size));
+            return SpanLength(size);
         }
 
         /// <summary>Adds a member, bonded to those that it touches, and gives its number.</summary>

@@ -32,8 +32,8 @@ namespace Kerf.Tests
             var desc = KerfDressDesc.Default;
             desc.ParticleCount = 80;
             var first = KerfCloth.Dress(Context, Cape(), Post(), desc);
-            var bytes = new byte[first.Drawn.SaveDressed(default)];
-            first.Drawn.SaveDressed(bytes);
+            var bytes = new byte[first.Detail.SaveDressed(default)];
+            first.Detail.SaveDressed(bytes);
             var (cloth, drawn) = KerfCloth.LoadDressed(Context, bytes);
             KerfCloth.SetGroup(new[] { cloth, first.Cloth });
             cloth.SetView(25);

@@ -42,7 +42,41 @@ namespace Kerf.Tests
             var roles = new int[10];
             Create(KerfSectionKind.Sheet).ReadRoles(roles);
             Assert.IsTrue(roles.All(role => role == (int)KerfRole.Sheet));
-            Assert.Throws<ArgumentException>(() => Create(KerfSectionKind.Sheet, KerfSectionKind.Solid));
+            Refused("2 kinds for 1 sections", () => Create(KerfSectionKind.Sheet, KerfSectionKind.Solid));
+        }
+
+        [Test]
+        public void ASolidKeepsItsHullsFromCutToCut()
+        {
+            var box = Box(Context, 2, 2, 2);
+            var (solid, desc) = (new KerfSolid(box, new[] { KerfHull.Around(Context, box) }), KerfSliceDesc.Default);
+            foreach (var normal in new[] { V(1, 0, 0), V(0, 1, 0) })
+            {
+                desc.Plane = new KerfPlane(normal, 0);
+                solid = solid.TakePiece(solid.Mesh.Slice(desc, solid.Hulls), 0, isCapped: true);
+            }
+            Assert.IsTrue(solid.IsClosed);
+            Assert.AreEqual(2, solid.Measure(KerfTransform.Identity).Volume, 1e-6);
+            Assert.AreEqual(3, solid.EstimateDistance(V(-3, 0.5, 0)), 1e-6);
+        }
+
+        [Test]
+        public void EveryKindOfCutTakesHullsAndATransform()
+        {
+            var box = Box(Context, 2, 2, 2);
+            var (hulls, half) = (new[] { KerfHull.Around(Context, box) }, new KerfTransform(Double3x3.Diagonal(0.5), V(9, 0, 0)));
+            var (slice, carve) = (KerfSliceDesc.Default, KerfCarveDesc.Default);
+            (slice.Plane, carve.Tool, carve.Placement) = (new KerfPlane(V(1, 0, 0), 9.25), KerfTool.Box, KerfTransform.At(V(9.5, 0, 0)));
+            double Hulls(KerfCut cut) => Enumerable.Range(0, cut.Info.PieceCount).SelectMany(cut.GetPieceHulls).Sum(hull => hull.Mass.Volume);
+            Assert.AreEqual(2, box.Slice(slice, hulls, half).GetPieceHulls(0).Single().Mass.Volume, 1e-4);
+            Assert.AreEqual(4, Hulls(box.Carve(carve, transform: half, hulls: hulls)), 1e-4);
+            Assert.AreEqual(8, Hulls(box.SplitIslands(slice, hulls, half)), 1e-4);
+
+            // The least volume is in the world, where the box has 1.
+            slice.MinVolume = 2;
+            var compound = KerfCompound.Create(Context, new[] { new KerfPart(box) });
+            Assert.AreEqual((1, 0), (box.SplitIslands(slice).Info.PieceCount, box.SplitIslands(slice, transform: half).Info.PieceCount));
+            Assert.AreEqual((1, 0), (compound.SplitIslands(slice).Info.PieceCount, compound.SplitIslands(slice, half).Info.PieceCount));
         }
 
         [Test]

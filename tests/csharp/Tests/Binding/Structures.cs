@@ -58,7 +58,9 @@ namespace Kerf.Tests
         {
             var (built, bonds) = (OnTheGround(), new KerfBond[1]);
             int top = built.Add(CutAt(Block(), 1));
-            var structure = KerfStructure.Restore(Context, built.Save());
+            var saved = new byte[built.Save(default)];
+            built.Save(saved);
+            var structure = KerfStructure.Restore(Context, saved);
             Assert.AreEqual(0, structure.Damage(V(0.5, 1, 1.5), 1, 0.5));
             structure.ApplyImpulse(top, V(0.5, 2, 1.5), V(1e5, 0, 0));
             structure.Step();

@@ -54,6 +54,20 @@ namespace Kerf.Tests
         }
 
         [Test]
+        public void OneThatStandsStillCutsWhatFliesThroughIt()
+        {
+            foreach (var (reach, frames, count) in new[] { (2, 1, 2), (2, 20, 2), (4, 1, 0), (1, 200, 0) })
+            {
+                var melon = Melon(-reach);
+                Sword().transform.position = At(0, 0.25f, 0);
+                Swing(melon, -reach, reach, frames, 0);
+                Settle(6);
+                Assert.AreEqual(new[] { 0.25, 0.75 }.Take(count), LivePieces().Select(piece => Math.Round(piece.Volume, 3)).OrderBy(volume => volume));
+                foreach (var item in Engine.Objects.OfType<GameObject>().ToArray()) UnityEngine.Object.DestroyImmediate(item);
+            }
+        }
+
+        [Test]
         public void ItSparesItsWielderAndCutsNothingSlowlyOrByTeleport()
         {
             var (sword, wielder) = (Sword(), Melon(0));

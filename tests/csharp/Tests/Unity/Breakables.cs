@@ -13,7 +13,7 @@ namespace Kerf.Tests
     sealed class Breakables : PlayTest
     {
         /// <summary>Without a body, from Y = 0 up.</summary>
-        static Breakable Wall(BreakMode mode, float width = 2, float height = 2)
+        static Breakable Wall(CutKind mode, float width = 2, float height = 2)
         {
             var wall = Cube().AddComponent<Breakable>();
             (wall.mode, wall.transform.position, wall.transform.localScale) = (mode, At(0, height / 2, 0), At(width, height, 0.2f));
@@ -76,7 +76,7 @@ namespace Kerf.Tests
         public void DebrisBreaksAgainForItsGenerations()
         {
             var stone = Cube().AddComponent<Breakable>();
-            (stone.mode, stone.generations) = (BreakMode.Slice, 1);
+            (stone.mode, stone.generations) = (CutKind.Slice, 1);
             Hit(stone, At(0, 0, -0.5f));
             foreach (int count in new[] { 3, 3 })
             {
@@ -89,7 +89,7 @@ namespace Kerf.Tests
         [Test]
         public void ALocalHitLeavesAWallStandingUntilItsFootIsGone()
         {
-            var wall = Wall(BreakMode.Local, 1, 3);
+            var wall = Wall(CutKind.LocalFracture, 1, 3);
             (wall.transform.position, wall.GetComponent<Sliceable>().settings.lifetime) = (At(20, 6.5f, 0), 1);
             Hit(wall, At(20, 6, -0.1f));
             var stays = Standing().Single();
@@ -111,10 +111,10 @@ namespace Kerf.Tests
         [Test]
         public void ACarvedWallKeepsAConcaveColliderAndLosesTheToolsVolume()
         {
-            var wall = Wall(BreakMode.Carve);
+            var wall = Wall(CutKind.Carve);
             Object.DestroyImmediate(wall.GetComponent<Collider>());
             wall.gameObject.AddComponent<MeshCollider>();
-            (wall.tool, wall.radius) = (KerfTool.Box, 0.25f);
+            (wall.tool, wall.impactRadius) = (KerfTool.Box, 0.25f);
             Hit(wall, At(0, 1, -0.1f));
             var stays = Standing().Single();
             Assert.AreEqual(0.8 - 0.5 * 0.5 * 0.2, stays.Volume, 1e-5);
@@ -139,7 +139,7 @@ namespace Kerf.Tests
             };
             foreach (var add in anchors)
             {
-                var (tree, ground) = (Wall(BreakMode.Slice, 0.2f), new GameObject());
+                var (tree, ground) = (Wall(CutKind.Slice, 0.2f), new GameObject());
                 (tree.transform.position, ground.transform.position, ground.transform.localScale) = (At(7, 1, 0), At(7, -0.9f, 0), Vector3.one * 2);
                 add(ground);
                 tree.anchors.Add(ground.GetComponent<Collider>());
@@ -155,7 +155,7 @@ namespace Kerf.Tests
             const float Critical = 3 * 500 * 9.81f * 3 * 3 / 0.2f / 1e6f;
             foreach (float factor in new[] { 2, 0.4f })
             {
-                var (beam, post) = (Wall(BreakMode.Shatter, 3.2f, 0.2f), Cube());
+                var (beam, post) = (Wall(CutKind.Fracture, 3.2f, 0.2f), Cube());
                 (post.transform.position, beam.strength, beam.cellCount) = (At(-2, 0, 0), factor * Critical, 60);
                 beam.anchors.Add(post.GetComponent<Collider>());
                 var pieces = Slicer.Fracture(beam.gameObject, new FractureSettings { cellCount = 60 }).Pieces;
@@ -182,7 +182,7 @@ namespace Kerf.Tests
         [Test]
         public void BakedPiecesAreUsedUntilTheMeshChanges()
         {
-            var wall = Wall(BreakMode.Shatter);
+            var wall = Wall(CutKind.Fracture);
             (wall.cellCount, wall.anchorFoot, wall.GetComponent<Sliceable>().settings.capMaterial) = (7, true, Paint("inside"));
             UnityEditor.Editor.CreateEditor(wall).OnInspectorGUI();
             Assert.AreEqual("Assets/Cube Pieces.asset", UnityEditor.AssetDatabase.GetAssetPath(wall.baked));
@@ -220,7 +220,7 @@ namespace Kerf.Tests
         {
             for (int seed = 0; seed < 8; seed++)
             {
-                var (wall, random) = (Wall(seed % 2 == 0 ? BreakMode.Shatter : BreakMode.Local), new Random(seed));
+                var (wall, random) = (Wall(seed % 2 == 0 ? CutKind.Fracture : CutKind.LocalFracture), new Random(seed));
                 (wall.anchorFoot, wall.pattern, wall.generations, wall.cellCount, wall.strength, Debris.Limit) = (true, (KerfPattern)(seed / 2 % 4), 1, 12, 0.02f, 10000);
                 var targets = new[] { wall.gameObject };
                 for (int step = 0; step < 20; step++)
@@ -251,11 +251,11 @@ namespace Kerf.Tests
                 ("Read/Write", wall => MeshOf(wall).UploadMeshData(true)),
                 ("cannot be an anchor", wall => wall.anchors.Add(new GameObject().AddComponent<TerrainCollider>())),
                 ("strength", wall => (wall.anchorFoot, wall.strength) = (true, float.NaN)),
-                ("The tool is a hull", wall => (wall.mode, wall.tool) = (BreakMode.Carve, KerfTool.Hull)),
+                ("The tool is a hull", wall => (wall.mode, wall.tool) = (CutKind.Carve, KerfTool.Hull)),
             };
             foreach (var (words, spoil) in spoilers)
             {
-                var wall = Wall(BreakMode.Shatter);
+                var wall = Wall(CutKind.Fracture);
                 spoil(wall);
                 for (int hit = 0; hit < 3; hit++) Hit(wall, At(0, 1, 0));
                 Logged(words);

@@ -109,6 +109,40 @@ namespace Kerf.Tests
         }
 
         [Test]
+        public void ABentElbowKeepsItsKindAndCountsItsLimitsFromTheBindPose()
+        {
+            var kinds = new (Func<GameObject, Joint> Add, Predicate<Joint> IsAlike)[]
+            {
+                (bone => bone.AddComponent<CharacterJoint>(), joint => joint is CharacterJoint),
+                (bone => bone.AddComponent<FixedJoint>(), joint => joint is FixedJoint),
+                (bone =>
+                {
+                    var hinge = bone.AddComponent<HingeJoint>();
+                    (hinge.useLimits, hinge.limits) = (true, new JointLimits { min = -5 });
+                    return hinge;
+                }, joint => joint is HingeJoint { useLimits: true, limits: { min: -5 } }),
+                (bone =>
+                {
+                    var free = bone.AddComponent<ConfigurableJoint>();
+                    (free.yMotion, free.angularZLimit) = (ConfigurableJointMotion.Locked, new SoftJointLimit { limit = 7 });
+                    return free;
+                }, joint => joint is ConfigurableJoint { yMotion: ConfigurableJointMotion.Locked, angularZLimit: { limit: 7 } }),
+            };
+            foreach (var (add, isAlike) in kinds)
+            {
+                Build(hasRagdoll: true);
+                UnityEngine.Object.DestroyImmediate(bones[4].GetComponent<Joint>());
+                add(bones[4].gameObject).connectedBody = bones[3].GetComponent<Rigidbody>();
+                bones[4].localRotation = Quaternion.AngleAxis(60, Vector3.forward);
+
+                var elbow = Slicer.Slice(root.gameObject, new Plane(Vector3.right, At(1.15f, 0, 0))).Pieces.Single().GetComponentInChildren<Joint>();
+                Assert.IsTrue(isAlike(elbow), $"it became a {elbow.GetType().Name}");
+                Near(bones[4].right, elbow.transform.right);
+                Near(elbow is FixedJoint ? bones[4].right : Vector3.right, Engine.RestOf(elbow) * Vector3.right);
+            }
+        }
+
+        [Test]
         public void AStrokeTakesOneOfTwoRaisedArmsAndThatIsCutAgain()
         {
             Build(hasRagdoll: false);

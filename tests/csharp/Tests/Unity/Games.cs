@@ -13,7 +13,7 @@ namespace Kerf.Tests
     /// <summary>What a game's own scripts and prefabs do to the components.</summary>
     sealed class Games : PlayTest
     {
-        static readonly BreakMode[] modes = (BreakMode[])Enum.GetValues(typeof(BreakMode));
+        static readonly CutKind[] modes = (CutKind[])Enum.GetValues(typeof(CutKind));
 
         protected override bool IsKerfs(Mesh mesh) => base.IsKerfs(mesh) && mesh.name != "Doll";
 
@@ -25,7 +25,7 @@ namespace Kerf.Tests
         }
 
         /// <summary>0.8 cubic metres, from Y = 0 up.</summary>
-        static Breakable Wall(BreakMode mode)
+        static Breakable Wall(CutKind mode)
         {
             var wall = Cube().AddComponent<Breakable>();
             (wall.mode, wall.anchorFoot, wall.transform.position, wall.transform.localScale) = (mode, true, Vector3.up, At(2, 2, 0.2f));
@@ -91,7 +91,7 @@ namespace Kerf.Tests
                     Assert.IsTrue(!root.activeSelf, $"{mode} at {scale} left it whole");
                     var largest = LivePieces().OrderBy(piece => piece.Volume).Last();
                     Assert.IsTrue(Slicer.Slice(largest.gameObject, new Plane(At(1, 1, 0), largest.Body.worldCenterOfMass)).WasCut);
-                    double lost = whole - DrawnVolume(), tool = mode == BreakMode.Carve ? 4 * Math.PI / 3 * 0.027 : 0;
+                    double lost = whole - DrawnVolume(), tool = mode == CutKind.Carve ? 4 * Math.PI / 3 * 0.027 : 0;
                     Assert.IsTrue(lost > -1e-3 && lost < tool + 1e-3, $"{mode} at {scale} lost {lost}");
                     if (hasBody) Assert.AreEqual(12 * (1 - lost / whole), LivePieces().Sum(piece => piece.Body.mass), 1e-2);
                     EmptyScene();
@@ -152,19 +152,19 @@ namespace Kerf.Tests
         public void CallsThatComeTogetherAreHitsOnOneObject()
         {
             var points = new[] { At(-0.5f, 1.5f, 0), At(0.5f, 1.5f, 0), At(-0.4f, 1.4f, 0) };
-            foreach (var (mode, isAnchored) in new[] { (BreakMode.Shatter, false), (BreakMode.Shatter, true), (BreakMode.Local, true) })
+            foreach (var (mode, isAnchored) in new[] { (CutKind.Fracture, false), (CutKind.Fracture, true), (CutKind.LocalFracture, true) })
             {
                 var (wall, made) = (Wall(mode), 0);
                 wall.anchorFoot = isAnchored;
-                wall.onPiece.AddListener(piece => made += piece.IsStanding && mode == BreakMode.Local ? 0 : 1);
+                wall.onPiece.AddListener(piece => made += piece.IsStanding && mode == CutKind.LocalFracture ? 0 : 1);
                 foreach (var point in points) wall.BreakAt(point, Vector3.forward, 5);
                 Settle(16);
 
                 // A local hit makes about that many shards, and one that broke the others' shards would make its square.
-                if (mode == BreakMode.Shatter) Assert.AreEqual(wall.cellCount, made);
+                if (mode == CutKind.Fracture) Assert.AreEqual(wall.cellCount, made);
                 else Between(wall.cellCount, 2 * points.Length * wall.cellCount, made);
                 var flying = LivePieces().Where(piece => piece.Body != null && piece.Body.GetPointVelocity(default).z > 0).ToArray();
-                foreach (var point in points) Assert.IsTrue(flying.Any(piece => piece.GetComponent<Renderer>().bounds.Intersects(new Bounds(point, Vector3.one * wall.radius))));
+                foreach (var point in points) Assert.IsTrue(flying.Any(piece => piece.GetComponent<Renderer>().bounds.Intersects(new Bounds(point, Vector3.one * wall.impactRadius))));
                 Assert.AreEqual(0.8, DrawnVolume(), 1e-3);
                 EmptyScene();
             }
@@ -191,7 +191,7 @@ namespace Kerf.Tests
                     Settle();
                     double now = LivePieces().Where(piece => piece.IsStanding).Sum(piece => piece.Volume);
                     Assert.IsTrue(now < standing + 1e-4 && DrawnVolume() < 0.801, $"{mode} made more wall");
-                    if (mode != BreakMode.Slice) Assert.IsTrue(now < standing - 1e-3, $"{mode} took nothing at {point}");
+                    if (mode != CutKind.Slice) Assert.IsTrue(now < standing - 1e-3, $"{mode} took nothing at {point}");
                     standing = now;
                 }
                 EmptyScene();
@@ -201,7 +201,7 @@ namespace Kerf.Tests
         [Test]
         public void WhatABladeLeftStandingStillShatters()
         {
-            Wall(BreakMode.Shatter);
+            Wall(CutKind.Fracture);
             Sweep(1.5f);
             Hit(LivePieces().Single(piece => piece.IsStanding).GetComponent<Collider>(), At(0.8f, 1.3f, -0.1f));
             var standing = LivePieces().Where(piece => piece.IsStanding).ToArray();
@@ -216,13 +216,17 @@ namespace Kerf.Tests
             {
                 _ => { },
                 root => root.AddComponent<Rigidbody>(),
+                root => root.transform.parent.gameObject.AddComponent<Rigidbody>(),
+                root => root.transform.parent.parent.gameObject.AddComponent<Rigidbody>(),
+                root => Object.DestroyImmediate(root.GetComponent<Rigidbody>()),
                 root => Under(Under(Cube().AddComponent<Rigidbody>().gameObject, new GameObject()), root),
             };
             foreach (var change in changes)
             {
                 foreach (bool startsOn in new[] { false, true })
                 {
-                    var root = new GameObject();
+                    var root = Under(Under(Cube(), new GameObject()), new GameObject());
+                    if (change == changes[4]) root.AddComponent<Rigidbody>();
                     var collider = Under(root, Cube()).GetComponent<Collider>();
                     collider.enabled = startsOn;
                     root.AddComponent<Breakable>();
@@ -230,9 +234,111 @@ namespace Kerf.Tests
                     collider.enabled = true;
                     change(root);
                     Hit(collider, default);
-                    Assert.IsTrue(!root.activeSelf, $"change {Array.IndexOf(changes, change)} lost the hit");
+                    Assert.IsTrue(!root.activeInHierarchy, $"change {Array.IndexOf(changes, change)} lost the hit");
                 }
             }
+        }
+
+        [Test]
+        public void AHitGoesToTheObjectWhoseColliderItIs()
+        {
+            var (crate, shed) = (new GameObject(), Cube());
+            crate.AddComponent<Rigidbody>();
+            Under(crate, Cube()).AddComponent<Breakable>();
+            var (cart, beside, late) = (Under(shed, Cube()), Under(crate, new GameObject()).AddComponent<BoxCollider>(), Under(shed, new GameObject()));
+            cart.AddComponent<Rigidbody>();
+            shed.AddComponent<Breakable>();
+            Engine.Frames();
+
+            Hit(beside, default);
+            Hit(cart.GetComponent<Collider>(), default);
+            Assert.AreEqual((false, true), (crate.activeSelf, shed.activeSelf));
+            Hit(late.AddComponent<BoxCollider>(), default);
+            Assert.IsFalse(shed.activeSelf);
+        }
+
+        [Test]
+        public void EachCollisionThatComesWhileACutIsPendingCounts()
+        {
+            var points = new[] { At(-0.6f, 1.6f, 0), At(0.6f, 1.6f, 0), At(0, 0.8f, 0) };
+            foreach (var (mode, gap) in new[] { CutKind.Fracture, CutKind.LocalFracture, CutKind.Carve }.SelectMany(mode => new[] { (mode, 0), (mode, 1) }))
+            {
+                var (wall, ball) = (Wall(mode), new GameObject().AddComponent<SphereCollider>());
+                wall.cellCount = mode == CutKind.Fracture ? 60 : 20;
+                Engine.HoldJobs = true;
+                foreach (var point in points)
+                {
+                    Engine.Collide(wall.GetComponent<Collider>(), ball, point, Vector3.forward * 10, 10);
+                    Engine.Frames(gap);
+                }
+                Engine.HoldJobs = false;
+                Settle(16);
+                foreach (var piece in LivePieces().Where(piece => piece.IsStanding)) piece.gameObject.AddComponent<Pickable>();
+                bool Stands(Vector3 point) => Picker.Raycast(new Ray(point + Vector3.back, Vector3.forward), out _);
+                Assert.IsTrue(Stands(At(0.9f, 0.05f, 0)) && !points.Any(Stands), $"{mode} left wall where it was hit");
+                if (mode == CutKind.Fracture) Assert.AreEqual(60, LivePieces().Length);
+                EmptyScene();
+            }
+        }
+
+        [Test]
+        public void ALandingOnSeveralCollidersIsOneHit()
+        {
+            foreach (bool isOneFloor in new[] { true, false })
+            {
+                var (table, floor) = (Cube().AddComponent<Breakable>(), new GameObject().AddComponent<BoxCollider>());
+                table.mode = CutKind.Slice;
+                foreach (var foot in new[] { At(0.5f, -0.5f, 0), At(0, -0.5f, 0.5f) })
+                    Engine.Collide(table.gameObject.AddComponent<BoxCollider>(), isOneFloor ? floor : new GameObject().AddComponent<BoxCollider>(), foot, Vector3.up * 10, 10);
+                Settle(8);
+                Assert.AreEqual(isOneFloor ? 2 : 4, LivePieces().Length);
+                EmptyScene();
+            }
+        }
+
+        [Test]
+        public void WhatStandsMovesAndRestsWithItsParentUntilPhysicsMovesThat()
+        {
+            var (lift, wall) = (Cube(), Wall(CutKind.Fracture));
+            wall.cellCount = 60;
+            Under(lift, wall.gameObject, Vector3.up);
+            void Move(float x, float angle) => lift.transform.SetPositionAndRotation(At(x, 0, 0), Quaternion.AngleAxis(angle, Vector3.up));
+            Piece[] Standing() => Array.FindAll(LivePieces(), piece => piece.IsStanding);
+
+            // The lift goes on while the first hit waits, and again before the second.
+            foreach (var (point, x) in new[] { (At(-0.7f, 1.8f, 0), 10), (At(0.7f, 1.8f, 0), 20) })
+            {
+                var before = LivePieces().Except(Standing()).ToArray();
+                wall.BreakAt(lift.transform.TransformPoint(point), Vector3.forward);
+                if (x == 10) Move(x, 90);
+                Settle();
+                var fallen = LivePieces().Except(Standing()).Except(before).Where(piece => piece.Body != null).ToArray();
+                Assert.IsTrue(fallen.Length > 0 && fallen.All(piece => piece.transform.parent == null));
+                foreach (var piece in fallen) Near(lift.transform.TransformPoint(point), piece.Body.worldCenterOfMass, 0.6);
+                Move(x + 5, 3 * x);
+                foreach (var piece in Standing()) Near(lift.transform.TransformPoint(Vector3.up), piece.transform.position);
+            }
+
+            int count = Standing().Length;
+            lift.SetActive(false);
+            Settle();
+            lift.SetActive(true);
+            Settle();
+            Assert.IsTrue(count > 40 && Standing().Length == count);
+
+            // Without its foot the rest falls as one, about its own centre.
+            foreach (var piece in Standing().Where(piece => piece.GetComponent<Renderer>().bounds.min.y < 0.02f)) Debris.Release(piece);
+            Settle();
+            var top = LivePieces().Where(piece => piece.Body != null).OrderBy(piece => piece.Body.mass).Last();
+            Near(lift.transform.TransformPoint(At(0, 1.1f, 0)), top.Body.worldCenterOfMass, 0.3);
+
+            var fence = Under(lift, Wall(CutKind.LocalFracture).gameObject, Vector3.up);
+            fence.GetComponent<Breakable>().Break();
+            Settle();
+            var rest = Standing().Single();
+            lift.AddComponent<Rigidbody>();
+            Settle();
+            Assert.IsTrue(!rest.IsStanding && !rest.Body.isKinematic && rest.transform.parent == null);
         }
 
         [Test]
@@ -242,7 +348,7 @@ namespace Kerf.Tests
             var walls = new[] { -1, 0, 1 }.Select(x => Under(hut, Show(Box(default, Vector3.one)), At(x, 0.5f, 0))).ToArray();
             foreach (var wall in walls) wall.AddComponent<MeshCollider>();
             var breakable = hut.AddComponent<Breakable>();
-            (breakable.mode, breakable.radius) = (BreakMode.Local, 0.2f);
+            (breakable.mode, breakable.impactRadius) = (CutKind.LocalFracture, 0.2f);
             Hit(walls[0].GetComponent<Collider>(), At(-1.2f, 0.7f, -0.5f));
             for (int hit = 0; hit < 2; hit++)
             {
@@ -289,7 +395,7 @@ namespace Kerf.Tests
         [Test]
         public void APieceThatIsKeptWhileItStandsIsKeptWhenItFalls()
         {
-            var wall = Wall(BreakMode.Shatter);
+            var wall = Wall(CutKind.Fracture);
             wall.GetComponent<Sliceable>().settings.lifetime = 0.1f;
             wall.onPiece.AddListener(Debris.Keep);
             wall.BreakAt(At(0, 1.8f, 0), Vector3.forward).Complete();
@@ -361,7 +467,7 @@ namespace Kerf.Tests
         public void ASecondPlayWithoutReloadsSwingsBreaksAndCutsAgain()
         {
             Engine.ExitPlayMode();
-            var (doll, wall) = (new Doll(Paint("skin")), Wall(BreakMode.Local));
+            var (doll, wall) = (new Doll(Paint("skin")), Wall(CutKind.LocalFracture));
             var (cape, hair) = (Garment(doll, 1.39f, -1), Under(doll.Head.gameObject, new GameObject()));
             var end = Under(hair, new GameObject(), At(0.3f, 0, 0)).transform;
             hair.AddComponent<BoneChains>().spring = 0;

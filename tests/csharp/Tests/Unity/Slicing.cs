@@ -17,7 +17,7 @@ namespace Kerf.Tests
         [Test]
         public void CollidersAreInsetOnceHoweverOftenTheyAreCut()
         {
-            var settings = new SliceSettings { colliderInset = 0.05f };
+            var settings = new SliceSettings { hullInset = 0.05f };
             var half = Slicer.Slice(Show(Box(default, Vector3.one)), level, settings).Pieces[0];
             var quarter = Slicer.Slice(half.gameObject, upright, settings).Pieces[0];
             Assert.AreEqual(0.4 * 0.4 * 0.9, Volume(quarter.GetComponent<MeshCollider>().sharedMesh), 1e-5);
