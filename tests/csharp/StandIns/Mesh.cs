@@ -59,7 +59,6 @@ namespace UnityEngine
         public Vector3[] normals { get => Open.Get(VertexAttribute.Normal, ToVector); set => Open.Set(VertexAttribute.Normal, value); }
         public Vector2[] uv { get => Open.Get(VertexAttribute.TexCoord0, v => new Vector2(v[0], v[1])); set => Open.Set(VertexAttribute.TexCoord0, value); }
         public Vector4[] tangents => Open.Get(VertexAttribute.Tangent, v => new Vector4(v[0], v[1], v[2], v[3]));
-        public Vector2[] uv2 => Open.Get(VertexAttribute.TexCoord1, v => new Vector2(v[0], v[1]));
         public Color[] colors { get => Open.Get(VertexAttribute.Color, v => new Color(v[0], v[1], v[2], v[3])); set => Open.Set(VertexAttribute.Color, value ?? new Color[0]); }
         public int[] triangles { get => Enumerable.Range(0, subMeshCount).SelectMany(GetTriangles).ToArray(); set => SetIndices(value, MeshTopology.Triangles, 0); }
 
@@ -184,6 +183,15 @@ namespace UnityEngine
         public void SetTriangles(List<int> triangles, int submesh, bool calculateBounds) => Open.SetIndices(submesh, triangles.ToArray(), MeshTopology.Triangles);
         public void SetIndices(int[] indices, MeshTopology topology, int submesh) => Open.SetIndices(submesh, indices, topology);
         public VertexAttributeDescriptor[] GetVertexAttributes() => Check(Store).Attributes.ToArray();
+
+        public int GetVertexAttributeDimension(VertexAttribute attr) => Check(Store).Find(attr).dimension;
+        public void SetUVs(int channel, Vector3[] uvs) => Open.Set(VertexAttribute.TexCoord0 + channel, uvs);
+
+        public void GetUVs(int channel, List<Vector4> uvs)
+        {
+            uvs.Clear();
+            uvs.AddRange(Open.Get(VertexAttribute.TexCoord0 + channel, v => new Vector4(v[0], v[1], v[2], v[3])));
+        }
 
         public int GetVertexBufferStride(int stream) => Store.Stride(stream);
         public void SetVertexBufferParams(int vertexCount, params VertexAttributeDescriptor[] attributes) => Open.SetLayout(vertexCount, attributes);

@@ -71,6 +71,8 @@ namespace UnityEngine
         public float x, y, z, w;
 
         public Vector4(float x, float y, float z, float w) => (this.x, this.y, this.z, this.w) = (x, y, z, w);
+
+        public float this[int index] => index switch { 0 => x, 1 => y, 2 => z, 3 => w, _ => throw new IndexOutOfRangeException() };
     }
 
     public struct Color
@@ -94,6 +96,9 @@ namespace UnityEngine
     {
         public byte r, g, b, a;
 
+        public Color32(byte r, byte g, byte b, byte a) => (this.r, this.g, this.b, this.a) = (r, g, b, a);
+
+        public static implicit operator Color(Color32 c) => new Color(c.r / 255f, c.g / 255f, c.b / 255f, c.a / 255f);
         public static implicit operator Color32(Color c) => new Color32 { r = (byte)(c.r * 255), g = (byte)(c.g * 255), b = (byte)(c.b * 255), a = (byte)(c.a * 255) };
     }
 }

@@ -1,7 +1,9 @@
 using System;
+using System.Collections.Generic;
 using System.Linq;
 using System.Runtime.InteropServices;
 using UnityEngine;
+using UnityEngine.Rendering;
 
 namespace Kerf.Unity
 {
@@ -9,10 +11,18 @@ namespace Kerf.Unity
     sealed class ClothMesh
     {
         public static readonly KerfField[] MovingFields = { KerfField.Position(), KerfField.Normal(12), KerfField.Tangent(24) };
-        public static readonly KerfField[] StillFields = { new KerfField(KerfAttribute.Color, 4, 0, KerfFormat.Unorm8), KerfField.Uv(4), KerfField.Uv(12, 1) };
+
+        /// <summary>Each vertex's own number, by which a cloth's vertices find their colours and UVs.</summary>
+        public static readonly KerfField[] OriginFields = { new KerfField(KerfAttribute.Label, 1, 0, KerfFormat.I32) };
+
+        const int UvSets = 8;
 
         public readonly Moving[] Rest;
-        public readonly Still[] Stills;
+        public readonly Color32[] Colors;
+
+        /// <summary>Each set with its count of components. That is zero, and it is empty, if the mesh lacks it.</summary>
+        public readonly (Vector4[] Values, int Size)[] Uvs = new (Vector4[], int)[UvSets];
+
         public readonly KerfSection[] Sections;
 
         /// <summary>One for each section.</summary>
@@ -35,8 +45,13 @@ namespace Kerf.Unity
             bool isMirrored = toCloth.ToKerf().Axes.Determinant < 0;
             for (int i = 0; i < indices.Length && isMirrored; i += 3) (indices[i + 1], indices[i + 2]) = (indices[i + 2], indices[i + 1]);
 
-            var (colors, uv, secondUv, forNormals) = (mesh.colors, mesh.uv, mesh.uv2, toCloth.inverse.transpose);
-            (Rest, Stills, hasNormals) = (new Moving[positions.Length], new Still[positions.Length], normals.Length > 0);
+            var (colors, uvs, forNormals) = (mesh.colors, new List<Vector4>(), toCloth.inverse.transpose);
+            for (int set = 0; set < UvSets; set++)
+            {
+                mesh.GetUVs(set, uvs);
+                Uvs[set] = (uvs.ToArray(), uvs.Count == 0 ? 0 : mesh.GetVertexAttributeDimension(VertexAttribute.TexCoord0 + set));
+            }
+            (Rest, Colors, hasNormals) = (new Moving[positions.Length], new Color32[positions.Length], normals.Length > 0);
             for (int i = 0; i < positions.Length; i++)
             {
                 // A detailed mesh can only give back tangents that it has.
@@ -45,15 +60,19 @@ namespace Kerf.Unity
                 Rest[i].Position = toCloth.MultiplyPoint3x4(positions[i]);
                 Rest[i].Normal = hasNormals ? forNormals.MultiplyVector(normals[i]).normalized : Vector3.zero;
                 Rest[i].Tangent = new Vector4(along.x, along.y, along.z, isMirrored ? -tangent.w : tangent.w);
-                (Stills[i].Color, Stills[i].Uv) = (colors.Length > 0 ? colors[i] : Color.white, uv.Length > 0 ? uv[i] : default);
-                Stills[i].SecondUv = secondUv.Length > 0 ? secondUv[i] : Stills[i].Uv;
+                Colors[i] = colors.Length > 0 ? colors[i] : Color.white;
             }
         }
 
         /// <summary>One mesh with another's vertices, triangles and sections numbered after it.</summary>
         public ClothMesh(ClothMesh first, ClothMesh second)
         {
-            (Rest, Stills, hasNormals) = (first.Rest.Concat(second.Rest).ToArray(), first.Stills.Concat(second.Stills).ToArray(), first.hasNormals && second.hasNormals);
+            (Rest, Colors, hasNormals) = (first.Rest.Concat(second.Rest).ToArray(), first.Colors.Concat(second.Colors).ToArray(), first.hasNormals && second.hasNormals);
+            for (int set = 0; set < UvSets; set++)
+            {
+                int size = Math.Max(first.Uvs[set].Size, second.Uvs[set].Size);
+                Uvs[set] = (size == 0 ? Array.Empty<Vector4>() : first.UvsOrZeros(set).Concat(second.UvsOrZeros(set)).ToArray(), size);
+            }
             indices = first.indices.Concat(second.indices.Select(index => index + first.Rest.Length)).ToArray();
             Materials = first.Materials.Concat(second.Materials).ToArray();
             Sections = first.Sections.Concat(second.Sections).ToArray();
@@ -68,21 +87,17 @@ namespace Kerf.Unity
         public KerfMesh CreateNative(SkinWeights skin = default)
         {
             var moving = hasNormals ? MovingFields : new[] { MovingFields[0], MovingFields[2] };
-            return KerfMesh.Create(KerfRuntime.Context, skin.AddTo(new KerfVertices().With<Moving>(Rest, moving).With<Still>(Stills, StillFields)), indices, Sections);
+            var vertices = new KerfVertices().With<Moving>(Rest, moving).With<Vector4>(UvsOrZeros(0), KerfField.Uv()).With<int>(Enumerable.Range(0, Rest.Length).ToArray(), OriginFields);
+            return KerfMesh.Create(KerfRuntime.Context, skin.AddTo(vertices), indices, Sections);
         }
+
+        Vector4[] UvsOrZeros(int set) => Uvs[set].Size > 0 ? Uvs[set].Values : new Vector4[Rest.Length];
 
         [StructLayout(LayoutKind.Sequential)]
         public struct Moving
         {
             public Vector3 Position, Normal;
             public Vector4 Tangent;
-        }
-
-        [StructLayout(LayoutKind.Sequential)]
-        public struct Still
-        {
-            public Color32 Color;
-            public Vector2 Uv, SecondUv;
         }
     }
 }

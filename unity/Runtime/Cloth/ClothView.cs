@@ -16,8 +16,6 @@ namespace Kerf.Unity
             new VertexAttributeDescriptor(VertexAttribute.Normal),
             new VertexAttributeDescriptor(VertexAttribute.Tangent, dimension: 4),
             new VertexAttributeDescriptor(VertexAttribute.Color, VertexAttributeFormat.UNorm8, 4, 1),
-            new VertexAttributeDescriptor(VertexAttribute.TexCoord0, dimension: 2, stream: 1),
-            new VertexAttributeDescriptor(VertexAttribute.TexCoord1, dimension: 2, stream: 1),
         };
 
         readonly KerfCloth cloth;
@@ -28,8 +26,10 @@ namespace Kerf.Unity
         Material?[] materials;
 
         ClothMesh.Moving[] vertices = Array.Empty<ClothMesh.Moving>();
-        ClothMesh.Still[] stills = Array.Empty<ClothMesh.Still>();
         int[] indices = Array.Empty<int>();
+
+        /// <summary>For each vertex of one side, its vertex in `source`.</summary>
+        int[] origins = Array.Empty<int>();
 
         /// <summary>Where each section's indices lie, and without a detailed mesh its vertices, from `BaseVertex` on.</summary>
         KerfSection[] sections = Array.Empty<KerfSection>();
@@ -67,7 +67,7 @@ namespace Kerf.Unity
             if (readVersion != info.TopologyVersion) ReadTopology();
             else if (isCulled || (onlyIfMoved && wasAsleep && info.IsAsleep)) return;
 
-            int count = stills.Length;
+            int count = origins.Length;
             bounds = info.Bounds.ToUnity();
             if (detail != null)
             {
@@ -117,16 +117,15 @@ namespace Kerf.Unity
         {
             if (detail != null) ReadDetail(detail);
             else ReadSections(native!);
-            (vertices, readVersion, isReshaped) = (new ClothMesh.Moving[sides * stills.Length], info.TopologyVersion, true);
+            (vertices, readVersion, isReshaped) = (new ClothMesh.Moving[sides * origins.Length], info.TopologyVersion, true);
         }
 
         void ReadDetail(KerfClothDetail drawn)
         {
             var counts = drawn.FollowCuts();
-            var origins = new int[counts.VertexCount];
-            drawn.ReadOrigins(origins);
+            drawn.ReadOrigins(origins = new int[counts.VertexCount]);
             drawn.ReadIndices(indices = new int[counts.IndexCount]);
-            (stills, sections) = (Array.ConvertAll(origins, origin => source.Stills[origin]), source.Sections);
+            sections = source.Sections;
         }
 
         void ReadSections(KerfMesh mesh)
@@ -139,11 +138,37 @@ namespace Kerf.Unity
                 sections[i] = new KerfSection { BaseVertex = vertexCount, FirstIndex = indexCount, IndexCount = size.IndexCount };
                 (vertexCount, indexCount) = (vertexCount + size.VertexCount, indexCount + size.IndexCount);
             }
-            (stills, indices) = (new ClothMesh.Still[vertexCount], new int[indexCount]);
+            (origins, indices) = (new int[vertexCount], new int[indexCount]);
             for (int i = 0; i < sections.Length; i++)
             {
                 var corners = KerfBuffer.Of(indices.AsSpan(sections[i].FirstIndex), KerfFormat.I32);
-                cloth.ReadSection<ClothMesh.Still>(mesh, i, stills.AsSpan(sections[i].BaseVertex), ClothMesh.StillFields, corners);
+                cloth.ReadSection<int>(mesh, i, origins.AsSpan(sections[i].BaseVertex), ClothMesh.OriginFields, corners);
+            }
+        }
+
+        /// <summary>Lays the mesh out. These have streams of their own, since a step leaves them as they are.</summary>
+        void WriteColorsAndUvs(Mesh mesh)
+        {
+            var (layout, width) = (new List<VertexAttributeDescriptor>(attributes), 0);
+            for (int set = 0; set < source.Uvs.Length; set++)
+            {
+                int size = source.Uvs[set].Size;
+                if (size > 0) layout.Add(new VertexAttributeDescriptor(VertexAttribute.TexCoord0 + set, dimension: size, stream: 2));
+                width += size;
+            }
+            var (colors, uvs, at) = (Array.ConvertAll(origins, origin => source.Colors[origin]), new float[width * origins.Length], 0);
+            foreach (int origin in origins)
+            {
+                foreach (var (values, size) in source.Uvs)
+                {
+                    for (int i = 0; i < size; i++) uvs[at++] = values[origin][i];
+                }
+            }
+            mesh.SetVertexBufferParams(vertices.Length, layout.ToArray());
+            for (int side = 0; side < sides; side++)
+            {
+                mesh.SetVertexBufferData(colors, 0, side * colors.Length, colors.Length, 1, MeshTransfer.Trusted);
+                if (width > 0) mesh.SetVertexBufferData(uvs, 0, side * uvs.Length, uvs.Length, 2, MeshTransfer.Trusted);
             }
         }
 
@@ -151,8 +176,7 @@ namespace Kerf.Unity
         {
             HasChanged = true;
             mesh.Clear();
-            mesh.SetVertexBufferParams(vertices.Length, attributes);
-            for (int side = 0; side < sides; side++) mesh.SetVertexBufferData(stills, 0, side * stills.Length, stills.Length, 1, MeshTransfer.Trusted);
+            WriteColorsAndUvs(mesh);
             mesh.SetVertexBufferData(vertices, 0, 0, vertices.Length, 0, MeshTransfer.Trusted);
             (mesh.indexFormat, mesh.subMeshCount) = (MeshTransfer.IndexFormatFor(vertices.Length), sections.Length);
 
@@ -164,7 +188,7 @@ namespace Kerf.Unity
                 for (int i = section.FirstIndex; i < section.FirstIndex + section.IndexCount; i += 3)
                 {
                     for (int corner = 0; corner < 3; corner++) corners.Add(section.BaseVertex + indices[i + corner]);
-                    for (int corner = 2; corner >= 0 && sides == 2; corner--) corners.Add(section.BaseVertex + indices[i + corner] + stills.Length);
+                    for (int corner = 2; corner >= 0 && sides == 2; corner--) corners.Add(section.BaseVertex + indices[i + corner] + origins.Length);
                 }
                 mesh.SetTriangles(corners, slot, false);
             }
