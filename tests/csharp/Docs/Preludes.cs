@@ -6,6 +6,7 @@ namespace Docs
     public abstract class Plain
     {
         public Kerf.KerfContext context;
+        public Kerf.KerfCloth cloth;
         public Kerf.Float3[] positions;
         public System.Numerics.Vector2[] uvs;
         public System.Numerics.Vector3 point, normal;

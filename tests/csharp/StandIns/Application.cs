@@ -95,10 +95,10 @@ namespace UnityEngine
     public sealed class Gizmos
     {
         public static Color color { get; set; }
-        public static Matrix4x4 matrix { get; set; }
+        public static Matrix4x4 matrix { get; set; } = Matrix4x4.identity;
 
         public static void DrawWireSphere(Vector3 center, float radius) => Engine.Drawn.Add($"sphere at {center}");
-        public static void DrawLine(Vector3 from, Vector3 to) => Engine.Drawn.Add($"line from {from} to {to}");
+        public static void DrawLine(Vector3 from, Vector3 to) => Engine.Lines.Add((matrix.MultiplyPoint3x4(from), matrix.MultiplyPoint3x4(to), color));
         public static void DrawWireCube(Vector3 center, Vector3 size) => Engine.Drawn.Add($"cube at {center}");
     }
 }

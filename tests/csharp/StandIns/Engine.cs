@@ -32,6 +32,9 @@ namespace StandIns
         /// <summary>What gizmos and inspectors have drawn.</summary>
         public static List<string> Drawn { get; } = new List<string>();
 
+        /// <summary>The lines that gizmos have drawn, in the world.</summary>
+        public static List<(Vector3 From, Vector3 To, Color Color)> Lines { get; } = new List<(Vector3, Vector3, Color)>();
+
         /// <summary>The names of the Profiler's markers that have been entered.</summary>
         public static HashSet<string> Profiled { get; } = new HashSet<string>();
 
@@ -190,6 +193,8 @@ namespace StandIns
             Expected.Clear();
             Ignored.Clear();
             Profiled.Clear();
+            Lines.Clear();
+            UnityEngine.Profiling.Profiler.enabled = false;
             Undo.IncrementCurrentGroup();
             (HoldJobs, CookedOnMainThread, Presses, IsPressed, LitShader, AfterLateUpdate) = (false, 0, _ => true, false, "Standard", null);
         }

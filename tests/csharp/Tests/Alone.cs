@@ -22,6 +22,7 @@ namespace Kerf.Alone
         public static unsafe int RunSession(int number)
         {
             Engine.EnterPlayMode();
+            UnityEngine.Profiling.Profiler.enabled = true;
             Lifetime.FillScene(new NativeArray<Ray>(1, Allocator.Persistent), new NativeArray<PickHit>(1, Allocator.Persistent));
             var context = KerfRuntime.Context;
             // Left to its finaliser, which runs after the context has gone.
@@ -30,6 +31,9 @@ namespace Kerf.Alone
             AppDomain.CurrentDomain.SetData(ContextKey, context.Raw.id);
             if (number % 2 == 1) Engine.ExitPlayMode();
             Engine.BeginReload();
+
+            // A user's own, which the next domain must not run into.
+            if (number % 3 == 0) KerfProfiler.Set(_ => 0, (_, _) => { });
             return Engine.Log.Count == 0 ? alive : -1;
         }
 
@@ -47,6 +51,7 @@ namespace Kerf.Alone
                 // Before the finalisers, which must have nothing left to do.
                 Assert.AreEqual(KerfNative.KERF_STATUS_STALE_HANDLE, KerfNative.kerf_context_get_info(context, &info));
                 AppDomain.Unload(domain);
+                using (var own = KerfContext.Create()) Shapes.Box(own);
                 // The first sessions leave a page of handles, and this thread's scratch memory.
                 if (number == 3) settled = Host.host_get_live_bytes();
             }
@@ -59,6 +64,7 @@ namespace Kerf.Alone
         protected static void Expect(string cause)
         {
             Engine.EnterPlayMode();
+            UnityEngine.Profiling.Profiler.enabled = true;
             var cube = GameObject.CreatePrimitive(PrimitiveType.Cube);
             foreach (var call in new TestDelegate[] { () => KerfContext.Create(), () => _ = KerfSliceDesc.Default, () => Slicer.Slice(cube, new Plane(Vector3.up, 0)) })
                 StringAssert.Contains("install the package's archive again", Check.Refused(cause, call).Message);
@@ -94,6 +100,16 @@ namespace Kerf.Alone
             Assert.AreEqual("__Internal", import.Value);
             using var context = KerfContext.Create();
             Assert.AreEqual(2, Shapes.Box(context).Slice(new KerfPlane(Shapes.V(1, 0, 0), 0)).Info.PieceCount);
+        }
+
+        /// <summary>It is compiled as a release build, too.</summary>
+        [Test]
+        public void AReleaseBuildSetsNoHooks()
+        {
+            Engine.EnterPlayMode();
+            UnityEngine.Profiling.Profiler.enabled = true;
+            Assert.IsTrue(Slicer.Slice(GameObject.CreatePrimitive(PrimitiveType.Cube), new Plane(Vector3.up, 0)).WasCut && !Engine.Profiled.Contains("Kerf slice"));
+            Engine.ExitPlayMode();
         }
     }
 }

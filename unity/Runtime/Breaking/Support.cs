@@ -11,9 +11,10 @@ namespace Kerf.Unity
         /// <summary>The foot reaches this far up, in metres, so that it holds all of a base that is not quite level.</summary>
         const float FootHeight = 0.01f;
 
-        static readonly List<Support> all = new List<Support>();
+        public static readonly List<Support> All = new List<Support>();
 
-        readonly KerfStructure native;
+        public readonly KerfStructure Native;
+
         readonly Dictionary<int, Piece> members = new Dictionary<int, Piece>();
         readonly double strength;
         readonly Vector3? footUp;
@@ -30,7 +31,7 @@ namespace Kerf.Unity
             (place, rotation) = (root.localToWorldMatrix, root.rotation);
             var desc = KerfStructureDesc.Default;
             desc.Gravity = Physics.gravity.ToKerf();
-            (native, this.strength) = (KerfStructure.Create(KerfRuntime.Context, desc), strength);
+            (Native, this.strength) = (KerfStructure.Create(KerfRuntime.Context, desc), strength);
             if (anchorFoot) footUp = Physics.gravity.sqrMagnitude > 0 ? -Physics.gravity.normalized : Vector3.up;
             try
             {
@@ -41,10 +42,13 @@ namespace Kerf.Unity
             }
             catch
             {
-                native.Dispose();
+                Native.Dispose();
                 throw;
             }
         }
+
+        /// <summary>From where the structure stays to where its pieces are now; null if none shows.</summary>
+        public Matrix4x4? ToWorld => First is { } first && first.gameObject.activeInHierarchy ? first.transform.localToWorldMatrix * place.inverse : (Matrix4x4?)null;
 
         Piece? First
         {
@@ -57,28 +61,28 @@ namespace Kerf.Unity
 
         public static void StepAll()
         {
-            if (all.Count == 0) return;
+            if (All.Count == 0) return;
             using var marker = Markers.Structures.Auto();
-            for (int i = all.Count - 1; i >= 0; i = Math.Min(i, all.Count) - 1) all[i].Update();
+            for (int i = All.Count - 1; i >= 0; i = Math.Min(i, All.Count) - 1) All[i].Update();
         }
 
         /// <summary>Before the context goes. What stands stays where it is.</summary>
         public static void ForgetAll()
         {
-            while (all.Count > 0) all[0].Dispose();
+            while (All.Count > 0) All[0].Dispose();
         }
 
         /// <summary>Fills it with an object's pieces, on any thread, and gives the first one's number. Without a cut they were baked.</summary>
         public int Found(KerfCompound whole, KerfCut? cut, List<PieceData> pieces, bool isBonded)
         {
             var place = this.place.ToKerf();
-            if (footUp is { } up) native.AddAnchor(KerfShape.Of(new KerfPlane(up.ToKerf(), Lowest(whole, place, up.ToKerf()) + FootHeight)));
+            if (footUp is { } up) Native.AddAnchor(KerfShape.Of(new KerfPlane(up.ToKerf(), Lowest(whole, place, up.ToKerf()) + FootHeight)));
             var desc = KerfMemberDesc.Default;
             desc.Strength = strength;
             if (pieces.Count == 0) return 0;
-            if (cut != null) return native.Replace(native.Add(whole, place, desc), cut, isBonded);
+            if (cut != null) return Native.Replace(Native.Add(whole, place, desc), cut, isBonded);
             int last = 0;
-            foreach (var piece in pieces) last = native.Add(piece.Compound, place, desc);
+            foreach (var piece in pieces) last = Native.Add(piece.Compound, place, desc);
             return last + 1 - pieces.Count;
         }
 
@@ -86,25 +90,25 @@ namespace Kerf.Unity
         public int Replace(Piece member, KerfCut? cut, int pieceCount, bool isBonded)
         {
             Forget(member);
-            if (cut != null && pieceCount > 0) return native.Replace(member.Member, cut, isBonded);
-            native.Remove(member.Member);
+            if (cut != null && pieceCount > 0) return Native.Replace(member.Member, cut, isBonded);
+            Native.Remove(member.Member);
             return 0;
         }
 
         public void Enrol(int member, Piece piece)
         {
-            if (!all.Contains(this)) all.Add(this);
+            if (!All.Contains(this)) All.Add(this);
             (members[member], piece.Support, piece.Member, piece.IsLimited) = (piece, this, member, false);
         }
 
         /// <summary>Takes out a member that no piece stands for.</summary>
-        public void Drop(int member) => native.Remove(member);
+        public void Drop(int member) => Native.Remove(member);
 
         /// <summary>Takes out a piece that has left the scene.</summary>
         public void Lose(Piece piece)
         {
             Forget(piece);
-            native.Remove(piece.Member);
+            Native.Remove(piece.Member);
         }
 
         /// <summary>The piece whose colliders are nearest to a point in the world; null if none stands.</summary>
@@ -125,7 +129,7 @@ namespace Kerf.Unity
         {
             var blow = local.Under(place);
             var byDistance = new List<(double Distance, Piece Piece)>();
-            foreach (var (member, piece) in members) byDistance.Add(((native.GetMember(member).Center - blow.Point.ToKerf()).Length, piece));
+            foreach (var (member, piece) in members) byDistance.Add(((Native.GetMember(member).Center - blow.Point.ToKerf()).Length, piece));
             byDistance.Sort((a, b) => (a.Distance, a.Piece.Member).CompareTo((b.Distance, b.Piece.Member)));
 
             int count = 0;
@@ -135,15 +139,15 @@ namespace Kerf.Unity
                 Release(byDistance[count].Piece, blow.Push);
             }
             if (count == byDistance.Count) return;
-            native.Damage(blow.Point.ToKerf(), blow.Radius);
-            native.ApplyImpulse(byDistance[count].Piece.Member, blow.Point.ToKerf(), blow.Impulse.ToKerf());
+            Native.Damage(blow.Point.ToKerf(), blow.Radius);
+            Native.ApplyImpulse(byDistance[count].Piece.Member, blow.Point.ToKerf(), blow.Impulse.ToKerf());
         }
 
         /// <summary>Advances the loads, and drops what has lost its hold.</summary>
         public void Step(int iterations)
         {
-            if (native.IsDisposed) return;
-            var info = native.Step(iterations);
+            if (Native.IsDisposed) return;
+            var info = Native.Step(iterations);
             isAtRest = info.IsAtRest;
             for (int group = 0; group < info.GroupCount; group++) Fell(group);
             if (members.Count == 0) Dispose();
@@ -153,8 +157,8 @@ namespace Kerf.Unity
         {
             foreach (var piece in members.Values) piece.Support = null;
             members.Clear();
-            all.Remove(this);
-            native.Dispose();
+            All.Remove(this);
+            Native.Dispose();
         }
 
         static double Lowest(KerfCompound whole, KerfTransform place, Double3 up)
@@ -185,7 +189,7 @@ namespace Kerf.Unity
                 if (!first.gameObject.activeInHierarchy) return;
                 if (first.transform.parent != null && Roots.IsMoved(first.transform.parent.gameObject)) ReleaseAll();
             }
-            if (!isAtRest) Step((int)Native.KerfNative.KERF_STRUCTURE_ITERATIONS);
+            if (!isAtRest) Step((int)Kerf.Native.KerfNative.KERF_STRUCTURE_ITERATIONS);
         }
 
         /// <summary>Kinematic pieces would fight the body that moves their parent.</summary>
@@ -203,13 +207,13 @@ namespace Kerf.Unity
             Problems.Throw(Problems.OfScale(anchor.transform.localToWorldMatrix), anchor);
             if (ColliderShape.TryRead(anchor, out var shape))
             {
-                native.AddAnchor(shape.ToShape().At(anchor.transform.RigidMatrix().ToKerf()));
+                Native.AddAnchor(shape.ToShape().At(anchor.transform.RigidMatrix().ToKerf()));
                 return;
             }
             if (!Colliders.IsConvex(anchor))
                 Problems.Throw("It cannot be an anchor. Use a box, a sphere, a capsule or a readable convex mesh, or switch on Anchor Foot.", anchor);
             using var hull = Colliders.ToHull(anchor, Matrix4x4.identity);
-            native.AddAnchor(KerfShape.Of(hull).At(anchor.transform.localToWorldMatrix.ToKerf()));
+            Native.AddAnchor(KerfShape.Of(hull).At(anchor.transform.localToWorldMatrix.ToKerf()));
         }
 
         void Forget(Piece piece)
@@ -221,8 +225,8 @@ namespace Kerf.Unity
         /// <summary>A group falls as one body, which its first piece has.</summary>
         void Fell(int group)
         {
-            var numbers = new int[native.GetMembers(group, default)];
-            native.GetMembers(group, numbers);
+            var numbers = new int[Native.GetMembers(group, default)];
+            Native.GetMembers(group, numbers);
             Piece? first = null;
             double mass = 0;
             foreach (int number in numbers)
@@ -241,7 +245,7 @@ namespace Kerf.Unity
             Release(first, Vector3.zero);
             if (numbers.Length == 1 || first.Body == null) return;
 
-            var (shape, back) = (native.GetGroup(group), Quaternion.Inverse(rotation));
+            var (shape, back) = (Native.GetGroup(group), Quaternion.Inverse(rotation));
             var turn = back * shape.PrincipalRotation.ToRotation();
             shape.Center = (back * (shape.Center - place.ToKerf().Translation).ToUnity()).ToKerf();
             shape.PrincipalRotation = new Double4(turn.x, turn.y, turn.z, turn.w);

@@ -40,10 +40,14 @@ namespace Kerf.Unity
             get
             {
                 ClothWorld.Wait();
-                if (cloth == null || cloth.IsDisposed) Rebuild();
+                if (!IsBuilt) Rebuild();
                 return cloth!;
             }
         }
+
+        bool IsBuilt => cloth != null && !cloth.IsDisposed;
+
+        (KerfCloth Cloth, Transform Space)? ISimulated.Built => IsBuilt ? (cloth!, Space) : default((KerfCloth, Transform)?);
 
         /// <summary>Never a bone that it turns.</summary>
         Transform Space => chain[0].Bone != null && chain[0].Bone.parent != null ? chain[0].Bone.parent : transform;
@@ -184,7 +188,7 @@ namespace Kerf.Unity
         void OnEnable()
         {
             ClothWorld.Add(this);
-            if (cloth != null && !cloth.IsDisposed) Teleport();
+            if (IsBuilt) Teleport();
         }
 
         void OnDisable()

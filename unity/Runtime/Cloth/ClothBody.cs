@@ -112,6 +112,8 @@ namespace Kerf.Unity
 
         bool IsBuilt => cloth != null && !cloth.IsDisposed;
 
+        (KerfCloth Cloth, Transform Space)? ISimulated.Built => IsBuilt ? (cloth!, transform) : default((KerfCloth, Transform)?);
+
         internal bool IsNear(Bounds box) => IsBuilt && shown != null && shown.enabled && shown.bounds.Intersects(box);
 
         bool ISimulated.BeginStep(Camera? viewer)

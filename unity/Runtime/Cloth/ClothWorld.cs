@@ -7,6 +7,9 @@ namespace Kerf.Unity
     /// <summary>A component that has a native cloth.</summary>
     interface ISimulated
     {
+        /// <summary>Its cloth and the object whose space that is in, without scale; null until it is built.</summary>
+        (KerfCloth Cloth, Transform Space)? Built { get; }
+
         /// <summary>Gives the cloth this frame's inputs, and says whether to step it.</summary>
         bool BeginStep(Camera? viewer);
 
@@ -92,11 +95,7 @@ namespace Kerf.Unity
         {
             public float Seconds;
 
-            public void Execute(int index)
-            {
-                using var marker = Markers.ClothStep.Auto();
-                stepping[index].Step(Seconds);
-            }
+            public void Execute(int index) => stepping[index].Step(Seconds);
         }
     }
 }

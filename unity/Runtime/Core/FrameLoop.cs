@@ -44,6 +44,7 @@ namespace Kerf.Unity
 
         static void Update()
         {
+            KerfRuntime.FollowProfiler();
             CutQueue.Update();
             Picker.AddPending();
             if (!Application.isPlaying) return;

@@ -14,6 +14,7 @@ namespace Kerf.Unity
             {
                 FrameLoop.Install();
                 if (context == null || context.IsDisposed) context = KerfContext.Create();
+                FollowProfiler();
                 return context;
             }
         }
@@ -32,6 +33,15 @@ namespace Kerf.Unity
             FrameLoop.Remove();
             context?.Dispose();
             context = null;
+            FollowProfiler();
+        }
+
+        /// <summary>Without a context the library may be missing, or the scripts about to go.</summary>
+        internal static void FollowProfiler()
+        {
+#if UNITY_EDITOR || ENABLE_PROFILER
+            Zones.SetHooked(context != null && UnityEngine.Profiling.Profiler.enabled);
+#endif
         }
 
         // With domain reload off, statics outlive play mode.

@@ -36,7 +36,6 @@ namespace Kerf.Unity
         public Mesh[] CreateMeshes(out float error, KerfProgress? progress = null)
         {
             Problems.Throw(Problems.OfMeshOn(gameObject), this);
-            using var marker = Markers.Decompose.Auto();
             using var mesh = MeshTransfer.Read(Problems.MeshOn(gameObject)!, out _);
             var desc = KerfDecomposeDesc.Default;
             (desc.MaxHulls, desc.MaxError, desc.Caps) = (maxHulls, maxError, MeshTransfer.ColliderCaps);

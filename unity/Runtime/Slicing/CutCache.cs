@@ -1,3 +1,4 @@
+using System.Collections.Generic;
 using UnityEngine;
 
 namespace Kerf.Unity
@@ -6,11 +7,13 @@ namespace Kerf.Unity
     [ExecuteAlways, DisallowMultipleComponent, AddComponentMenu("")]
     sealed class CutCache : MonoBehaviour
     {
-        CutSource? source;
+        public static readonly HashSet<CutCache> Enabled = new HashSet<CutCache>();
+
+        public CutSource? Source { get; private set; }
 
         /// <summary>Null unless it was read, and has not changed since. Without `isCharacter`, either kind serves.</summary>
         public static CutSource? Find(GameObject root, bool? isCharacter) =>
-            root.TryGetComponent(out CutCache cache) && cache.source is { } kept && (isCharacter ?? kept.IsCharacter) == kept.IsCharacter && kept.IsCurrentFor(root)
+            root.TryGetComponent(out CutCache cache) && cache.Source is { } kept && (isCharacter ?? kept.IsCharacter) == kept.IsCharacter && kept.IsCurrentFor(root)
                 ? kept
                 : null;
 
@@ -22,14 +25,18 @@ namespace Kerf.Unity
                 if (source == null) return;
                 (cache = root.AddComponent<CutCache>()).hideFlags = HideFlags.HideInInspector | HideFlags.DontSaveInEditor;
             }
-            if (cache.source != source) cache.OnDestroy();
-            cache.source = source;
+            if (cache.Source != source) cache.OnDestroy();
+            cache.Source = source;
         }
+
+        void OnEnable() => Enabled.Add(this);
+
+        void OnDisable() => Enabled.Remove(this);
 
         void OnDestroy()
         {
-            source?.Compound.Dispose();
-            source = null;
+            Source?.Compound.Dispose();
+            Source = null;
         }
     }
 }

@@ -15,7 +15,7 @@ namespace Kerf.Unity
         readonly Motion motion;
         readonly double density;
         Support? support;
-        bool isShattered;
+        bool isFractured;
 
         public Wreck(GameObject target, CutSource source, List<PieceData> data, SliceSettings settings, in KerfRigidBodyInfo whole, List<Blow> blows, List<int> strays)
             : base(target, source, settings)
@@ -33,11 +33,11 @@ namespace Kerf.Unity
         /// <summary>Makes the pieces members of `founded`, from `first` on; or of the structure that their object is in.</summary>
         public void Join(Support? founded, int first, KerfCut? cut, CutKind kind)
         {
-            (support, isShattered) = (founded, kind == CutKind.Fracture);
+            (support, isFractured) = (founded, kind == CutKind.Fracture);
             bool isPiece = Target.TryGetComponent(out Piece member);
             if (founded == null && Settings.original != OriginalFate.Keep && isPiece && member.Support != null)
-                first = (support = member.Support).Replace(member, cut, data.Count, isShattered);
-            foreach (var piece in Pieces) piece.IsShard = isShattered || (isPiece && member.IsShard);
+                first = (support = member.Support).Replace(member, cut, data.Count, isFractured);
+            foreach (var piece in Pieces) piece.IsShard = isFractured || (isPiece && member.IsShard);
             for (int i = 0; i < Pieces.Count && support != null; i++)
             {
                 if (kind == CutKind.LocalFracture && !data[i].Stays) support.Drop(first + i);
@@ -70,7 +70,7 @@ namespace Kerf.Unity
             {
                 if (Pieces[i].Support != null) Pieces[i].UseDrawnMeshes(sources[i]);
             }
-            for (int i = 0; i < blows.Count && isShattered; i++) support?.Hit(blows[i]);
+            for (int i = 0; i < blows.Count && isFractured; i++) support?.Hit(blows[i]);
             support?.Step(0);
         }
 

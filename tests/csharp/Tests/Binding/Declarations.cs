@@ -46,7 +46,7 @@ namespace Kerf.Tests
         {
             static bool IsScalar(Type type) => type.IsPointer || (type.IsPrimitive && type != typeof(bool) && type != typeof(char));
             static bool IsBlittable(Type type) => IsScalar(type) || (type.IsValueType && !type.IsPrimitive && type.GetFields(All).All(field => IsBlittable(field.FieldType)));
-            foreach (var export in exports.Where(export => export.Name != nameof(KerfNative.kerf_allocator_set)))
+            foreach (var export in exports.Where(export => export.Name is not (nameof(KerfNative.kerf_allocator_set) or nameof(KerfNative.kerf_profiler_set))))
             {
                 foreach (var type in export.GetParameters().Select(parameter => parameter.ParameterType).Append(export.ReturnType))
                     Assert.IsTrue(IsScalar(type) || type.GetFields(All).Single().FieldType == typeof(ulong), $"{export.Name} passes a {type}");

@@ -178,6 +178,25 @@ namespace Kerf.Tests
         }
 
         [Test]
+        public void ItKeepsEveryUvSetThroughACutAndAMerge()
+        {
+            var (mesh, plain, uvs) = (Sheet(true), Wear(Show(Sheet(true))), new List<Vector4>());
+            foreach (int set in new[] { 0, 2, 7 }) mesh.SetUVs(set, Array.ConvertAll(mesh.vertices, point => At(point.x, set, point.z)));
+            var cloth = Wear(Show(mesh));
+            (cloth.doubleSided, cloth.settings.gravityScale, plain.transform.position) = (true, 0, At(5, 0, 0));
+            cloth.Split(Row(4));
+            cloth.Merge(plain);
+            Engine.Frames();
+            foreach (int set in new[] { 2, 7 })
+            {
+                MeshOf(cloth.Renderer).GetUVs(set, uvs);
+                Assert.AreEqual(2 * (2 * Side * Side + Side), uvs.Count);
+                foreach (var (point, uv) in Shown(cloth).Zip(uvs, (point, uv) => (point, uv))) Near(point.x > 2 ? default : At(point.x, set, point.z), At(uv.x, uv.y, uv.z));
+            }
+            Assert.AreEqual(3, MeshOf(cloth.Renderer).GetVertexAttributeDimension(UnityEngine.Rendering.VertexAttribute.TexCoord0));
+        }
+
+        [Test]
         public void AStrokeCutsIt()
         {
             var cloth = Wear(Show(Sheet(true)));

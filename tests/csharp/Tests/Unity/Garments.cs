@@ -70,7 +70,7 @@ namespace Kerf.Tests
                 wasBeside = Engine.HasJobs;
             };
             Engine.Frames();
-            Assert.IsTrue(!wasBeside && Shown(flag)[0].y == 0 && Engine.Profiled.Contains("Kerf.Cloth.Step"));
+            Assert.IsTrue(!wasBeside && Shown(flag)[0].y == 0 && Engine.Profiled.Contains("Kerf show cloth"));
             Engine.AfterLateUpdate = null;
         }
 

@@ -89,7 +89,7 @@ namespace Kerf.Tests
             (Engine.HoldJobs, Engine.CookedOnMainThread) = (true, 0);
             var cut = Slicer.SliceAsync(knight, plane);
             Engine.Frames(2);
-            Assert.IsFalse(Engine.Profiled.Contains("Kerf.Cut"));
+            Assert.IsFalse(Engine.Profiled.Contains("Kerf cut object"));
             Engine.Await(cut);
             var upper = cut.Result.Pieces.OrderBy(piece => piece.Volume).Last();
             Assert.AreEqual(0, Engine.CookedOnMainThread);
@@ -104,7 +104,7 @@ namespace Kerf.Tests
             Engine.Frames();
             Assert.AreEqual(area, LivePieces().Append<Component>(knight.transform).Sum(AreaOf), 1e-3 * area);
             Assert.IsTrue(LivePieces().Count(piece => piece.Body.worldCenterOfMass.y > 1.7) >= 2);
-            Assert.IsTrue(new[] { "Kerf.Read", "Kerf.Cut", "Kerf.WriteMeshes", "Kerf.Spawn" }.All(Engine.Profiled.Contains));
+            Assert.IsTrue(new[] { "Kerf read object", "Kerf cut object", "Kerf write meshes", "Kerf spawn pieces" }.All(Engine.Profiled.Contains));
         }
 
         [Test]
