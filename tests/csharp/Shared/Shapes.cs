@@ -77,6 +77,10 @@ namespace Kerf.Tests
         public static long Garbage(Action action, Func<long> counter = null)
         {
             counter ??= GC.GetAllocatedBytesForCurrentThread;
+
+            // A collection that is under way may empty pools, and disturbs the count.
+            GC.Collect();
+            GC.WaitForPendingFinalizers();
             action();
             long before = counter();
             action();

@@ -146,6 +146,7 @@ namespace Kerf.Tests
             Vector3[] colliders = null;
             Engine.AfterLateUpdate = () => colliders = Draw(gizmos, KerfDebugKinds.Colliders);
             Engine.Frames();
+            Engine.AfterLateUpdate = null;
             Assert.IsTrue(colliders.Length > 0 && colliders.All(point => Math.Abs((point - ball.transform.position).magnitude - 0.5) < 1e-3));
             var (tethers, particles) = (Draw(gizmos, KerfDebugKinds.Tethers), WorldVertices(cloth.Renderer));
             Assert.IsTrue(tethers.Length >= 2 * Side * (Side - 1) && tethers.All(end => particles.Any(particle => (particle - end).magnitude < 0.02)));
