@@ -32,6 +32,9 @@ namespace StandIns
         /// <summary>What gizmos and inspectors have drawn.</summary>
         public static List<string> Drawn { get; } = new List<string>();
 
+        /// <summary>The lines that gizmos have drawn, in the world.</summary>
+        public static List<(Vector3 From, Vector3 To, Color Color)> Lines { get; } = new List<(Vector3, Vector3, Color)>();
+
         /// <summary>The names of the Profiler's markers that have been entered.</summary>
         public static HashSet<string> Profiled { get; } = new HashSet<string>();
 
@@ -114,6 +117,9 @@ namespace StandIns
             foreach (var script in (body != null ? body.gameObject : struck.gameObject).GetComponents<MonoBehaviour>()) script.Send("OnCollisionEnter", collision);
         }
 
+        /// <summary>The turn against its connected body from which a joint's limits count.</summary>
+        public static Quaternion RestOf(Joint joint) => joint.Rest.Value;
+
         /// <summary>What a build does to a scene: it is processed and saved, and then colours that no shader reads are stripped.</summary>
         public static void Build(Assembly editorAssembly)
         {
@@ -187,6 +193,8 @@ namespace StandIns
             Expected.Clear();
             Ignored.Clear();
             Profiled.Clear();
+            Lines.Clear();
+            UnityEngine.Profiling.Profiler.enabled = false;
             Undo.IncrementCurrentGroup();
             (HoldJobs, CookedOnMainThread, Presses, IsPressed, LitShader, AfterLateUpdate) = (false, 0, _ => true, false, "Standard", null);
         }
