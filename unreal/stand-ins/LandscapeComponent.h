@@ -2,6 +2,8 @@
 
 #include "UObject/Object.h"
 
+class ULandscapeLayerInfoObject;
+
 class ULandscapeComponent : public UObject
 {
 public:
@@ -11,4 +13,6 @@ public:
 
 	FIntPoint StandInBase = {0, 0};
 	TArray<uint16> StandInHeights;
+	/** Empty if no hole is painted. It has two subsections a side, so the middle row and column come twice. */
+	TArray<uint8> StandInVisibility;
 };

@@ -38,7 +38,7 @@ void ExpectEveryNodeToFail(FStage& Stage, const TCHAR* Reason)
 	EXPECT_FAILURE(Reason, Wall->Carve({}, Result));
 	EXPECT_FAILURE(Reason, Wall->SaveState(State));
 	EXPECT_FAILURE(Reason, Wall->RestoreState(State));
-	EXPECT_FAILURE(Reason, Stage.Add<UKerfDismemberableComponent>()->Dismember(Zero, AxisX, Result));
+	EXPECT_FAILURE(Reason, Stage.Add<UKerfDismemberableComponent>()->Slice(Zero, AxisX, Result));
 
 	UKerfPickSubsystem* const Picking = Stage.World->GetSubsystem<UKerfPickSubsystem>();
 	FKerfPickHit Hit;

@@ -1,29 +1,35 @@
 #pragma once
 
-#include "ProfilingDebugging/CpuProfilerTrace.h"
+#include "KerfApi.h"
 #include "StandIn/Control.h"
 
 #include <thread>
 
-/** Counts the calls of one of the library's functions. */
-struct FCallCounter
+/** Counts the calls of one of the library's functions, by taking its place in the plugin's table. */
+template <auto Member>
+struct TCallCounter
 {
-	explicit FCallCounter(const char* Function)
+	TCallCounter()
 	{
-		Name = Function;
 		GameThread = std::this_thread::get_id();
 		OnWorkers = OnGameThread = 0;
-		StandIn::OnTrace = [](const char* Called)
-		{ (std::this_thread::get_id() == GameThread ? OnGameThread : OnWorkers) += std::strcmp(Called, Name) == 0; };
+		Real = std::exchange(Slot(),
+			[](auto... Given)
+			{
+				++(std::this_thread::get_id() == GameThread ? OnGameThread : OnWorkers);
+				return Real(Given...);
+			});
 	}
 
-	~FCallCounter()
+	~TCallCounter()
 	{
 		StandIn::JoinWorkers();
-		StandIn::OnTrace = nullptr;
+		Slot() = Real;
 	}
 
-	static inline const char* Name;
+	static auto& Slot() { return const_cast<Kerf::FApi&>(Kerf::Api()).*Member; }
+
+	static inline std::remove_reference_t<decltype(Kerf::FApi().*Member)> Real;
 	static inline std::thread::id GameThread;
 	static inline std::atomic<int32> OnWorkers, OnGameThread;
 };

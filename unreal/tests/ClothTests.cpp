@@ -290,7 +290,7 @@ static UKerfClothComponent* AddSkirt(const FStage& Stage, USkeletalMeshComponent
 	OutBody->StandInBind();
 	UKerfClothComponent* const Cloth = Stage.New<UKerfClothComponent>();
 	Cloth->SourceGarment = NewSkeletalMesh(Stage.Actor, Garment, BoneAt);
-	Cloth->GarmentParticles = 200;
+	Cloth->GarmentParticleCount = 200;
 	Cloth->SetupAttachment(OutBody);
 	Cloth->RegisterComponent();
 	return Cloth;
@@ -317,7 +317,7 @@ TEST(AGarmentIsDressedStepsOnWorkersCullsAndFades)
 	};
 	EXPECT_NEAR(HemRadius(), 35, 1);
 	{
-		const FCallCounter Steps("kerf_cloth_step");
+		const TCallCounter<&Kerf::FApi::cloth_step> Steps;
 		Stage.World->StandInTick(1.0f / 60, 60);
 		EXPECT(Steps.OnWorkers == 60 && Steps.OnGameThread == 0);
 	}
@@ -348,6 +348,20 @@ TEST(AGarmentIsDressedStepsOnWorkersCullsAndFades)
 	EXPECT_FAILURE(L"proxy", Skirt->DetachLooseParts(Parts));
 	Skirt->DetachFromComponent(FDetachmentTransformRules::KeepWorldTransform);
 	EXPECT_FAILURE(L"must be attached", Skirt->StartCloth());
+}
+
+TEST(ClothFallsWhereItsColliderHasBeenCutAway)
+{
+	UProceduralMeshComponent* const Bar = AddBar(Stage);
+	UKerfClothComponent* const Cloth = NewSheet(Stage, LyingAt(AxisZ * 52), false);
+	Cloth->RegisterComponent();
+	REQUIRE(Cloth->AddCollider(Bar));
+	Stage.World->StandInTick(Frame, 20);
+	EXPECT_NEAR(ParticleAt(Cloth, 60).Z, 50, 1);
+	FKerfSliceResult Result;
+	REQUIRE(UKerfSliceLibrary::SliceIntoPieces(Bar, AxisZ * 30, -AxisZ, {}, Result) && Result.bWasCut);
+	Stage.World->StandInTick(Frame, 90);
+	EXPECT_NEAR(ParticleAt(Cloth, 60).Z, 30, 1);
 }
 
 TEST(ClothDoesNotRunOnADedicatedServer)

@@ -1,4 +1,5 @@
 #include "KerfBladeSwing.h"
+#include "KerfPickSubsystem.h"
 #include "Props.h"
 
 static const FVector WallSize(400, 20, 300);
@@ -43,8 +44,8 @@ TEST(ADestructibleKeepsItsRealMeshUntilItIsHit)
 	UKerfBladeSwing* const Swing = Stage.New<UKerfBladeSwing>();
 	for (const double Y : {-60.0, 0.0, 60.0})
 	{
-		EXPECT(Swing->SweepBreakable(Wall, Place.TransformPosition(FVector(150, Y, -50)),
-			Place.TransformPosition(FVector(150, Y, 350)), Result));
+		EXPECT(Swing->Sweep(Wall, Place.TransformPosition(FVector(150, Y, -50)),
+			Place.TransformPosition(FVector(150, Y, 350)), {}, Result));
 	}
 	EXPECT_NEAR(VolumeOfPieces(Wall, false), 350 * 20 * 100, 20);
 	EXPECT(Wall->GetPieces().Num() == 4);
@@ -78,7 +79,7 @@ TEST(ADestructibleIsChippedCarvedAndShattered)
 
 	Wall->Cells.Pattern = EKerfPattern::Wood;
 	Wall->Cells.Direction = AxisZ;
-	REQUIRE(Wall->Shatter(Impact, 0, FVector(0.0), Result) && Result.Pieces.Num() >= 12);
+	REQUIRE(Wall->Fracture(Impact, 0, FVector(0.0), Result) && Result.Pieces.Num() >= 12);
 	FVector Sizes(0.0);
 	for (const FKerfPiece& Piece : Result.Pieces)
 	{
@@ -134,10 +135,54 @@ TEST(WhatLosesItsPathToAnAnchorFalls)
 		EXPECT(Wall->Carve(BoxTool(FVector(180, 0, 200), FVector(60, 40, 10)), Result));
 		EXPECT_NEAR(
 			FVector(VolumeOfPieces(Wall, false), VolumeOfPieces(Wall, true), 0), FVector(195, 95, 0) * (400 * 20), 50);
-		EXPECT(Wall->Shatter(FVector(0.0), 0, FVector(0.0), Result) && Result.Pieces.Num() > 1
+		EXPECT(Wall->Fracture(FVector(0.0), 0, FVector(0.0), Result) && Result.Pieces.Num() > 1
 			&& VolumeOfPieces(Wall, false) == 0);
 		EXPECT_NEAR(VolumeOfPieces(Wall, true), 290 * 400 * 20, 50);
 	}
+}
+
+TEST(AnchorBottomHoldsTheSideThatFacesDown)
+{
+	const FVector Tilt(0.6, 0.8, 0);
+	const FQuat Turns[] = {
+		FQuat(AxisX, M_PI), FQuat(AxisY, M_PI / 2), FQuat(Tilt, 0.2) * FQuat(AxisX, -M_PI / 2), FQuat::Identity};
+	for (int32 Scene = 0; Scene < 8; ++Scene)
+	{
+		const FStage Own;
+		const FTransform Place(Turns[Scene / 2], FVector(500, 0, 0), FVector(Scene % 2 == 0 ? 2 : -2));
+		UKerfDestructibleComponent* const Block = AddDestructible(Own, FVector(100.0), Place);
+		Block->bAnchorBottom = true;
+		// Level, and half a metre above the middle of a cube of two metres.
+		FKerfSliceResult Result;
+		const double Height = Place.TransformPosition(AxisZ * 50).Z + 50;
+		REQUIRE(Block->Slice(FVector(0, 0, Height), AxisZ, Result));
+		Own.World->StandInTick(1.0f / 60, 30);
+		for (UProceduralMeshComponent* const Piece : Block->GetPieces())
+		{
+			EXPECT(Piece->IsSimulatingPhysics()
+				|| Place.TransformPosition(Piece->GetProcMeshSection(1)->ProcVertexBuffer[0].Position).Z
+					< Height + 0.01);
+		}
+		EXPECT_NEAR(VolumeOfPieces(Block, false), 1e6 * (0.5 + 0.25 / std::cos(Scene / 2 == 2 ? 0.2 : 0)), 50);
+	}
+}
+
+TEST(PickingSeesThePiecesInPlaceOfTheRealMesh)
+{
+	UKerfDestructibleComponent* const Wall = AddDestructible(Stage, WallSize);
+	UKerfPickSubsystem* const Picking = Stage.World->GetSubsystem<UKerfPickSubsystem>();
+	FKerfSliceResult Result;
+	FKerfPickHit Hit;
+	TArray<uint8> Uncut;
+	REQUIRE(Picking->AddPickable(RealMeshOf(Stage)) && Wall->SaveState(Uncut));
+	REQUIRE(Wall->Carve(BoxTool(AxisZ * 150, FVector(40.0)), Result));
+	EXPECT(!Picking->Raycast(FVector(1, -90, 150), AxisY, {}, Hit));
+	EXPECT(Picking->Raycast(FVector(1, -90, 50), AxisY, {}, Hit) && Hit.Component == Wall->GetPiece(0));
+	UProceduralMeshComponent* Half = nullptr;
+	EXPECT_FAILURE(L"Slice Into Pieces",
+		UKerfSliceLibrary::SliceProceduralMesh(Wall->GetPiece(0), FVector(0.0), AxisX, true, Half, NewCap, nullptr));
+	EXPECT(Wall->RestoreState(Uncut) && Picking->Raycast(FVector(1, -90, 150), AxisY, {}, Hit)
+		&& Hit.Component == RealMeshOf(Stage));
 }
 
 TEST(ABeamSnapsUnderItsWeightAtAboutTheStrengthOfBeamTheory)
@@ -166,10 +211,10 @@ TEST(BakedPiecesNeedNoRenderData)
 	{
 		const FStage Own;
 		UKerfDestructibleComponent* const Wall = AddDestructible(Own, WallSize);
-		UKerfFractureAsset* const Asset = Wall->BakedPieces = Own.New<UKerfFractureAsset>();
+		UKerfFractureAsset* const Asset = Wall->FractureAsset = Own.New<UKerfFractureAsset>();
 		Wall->bAnchorBottom = bIsAnchored;
 		FKerfSliceResult Result;
-		EXPECT_FAILURE(L"has not been baked", Wall->Shatter(FVector(0.0), 0, FVector(0.0), Result));
+		EXPECT_FAILURE(L"has not been baked", Wall->Fracture(FVector(0.0), 0, FVector(0.0), Result));
 		Asset->Bake();
 		EXPECT(WasLogged(L"null") && !Asset->bStandInIsModified);
 		Asset->SourceMesh = RealMeshOf(Own)->StandInMesh;
@@ -178,7 +223,7 @@ TEST(BakedPiecesNeedNoRenderData)
 		Asset->Bake();
 		Asset->SourceMesh->StandInRenderData.Reset();
 		RealMeshOf(Own)->SetMaterial(0, Own.New<UMaterialInterface>());
-		REQUIRE(Wall->Shatter(FVector(0.0), 0, FVector(0.0), Result) && Result.Pieces.Num() == 3
+		REQUIRE(Wall->Fracture(FVector(0.0), 0, FVector(0.0), Result) && Result.Pieces.Num() == 3
 			&& Wall->GetPieces().Num() == 3);
 		EXPECT_NEAR(FVector(Result.Pieces[0].Volume, Result.Pieces[1].Volume, MeshVolume(*Result.Pieces[2].Component)),
 			FVector(150, 150, 100) * (20 * 300), 5);
@@ -211,7 +256,7 @@ TEST(DebrisMayOutliveItsOwner)
 	FKerfSliceResult Result;
 	// As a game does that destroys the actor when it breaks.
 	Vase->OnCut.AddLambda([&Stage](const FKerfSliceResult&) { Stage.Actor->Destroy(); });
-	REQUIRE(Vase->Shatter(FVector(0.0), 0, FVector(0.0), Result) && Result.Pieces.Num() == 12 && !IsValid(Vase));
+	REQUIRE(Vase->Fracture(FVector(0.0), 0, FVector(0.0), Result) && Result.Pieces.Num() == 12 && !IsValid(Vase));
 	UProceduralMeshComponent* const Shard = Result.Pieces[0].Component;
 	AActor* const Actor = Shard->GetOwner();
 	Stage.World->StandInTick(0.25f, 3);
@@ -272,8 +317,8 @@ TEST(ADestructibleRefusesBadInputAndStaysWhole)
 		EXPECT_FAILURE(L"normal", Wall->Slice(Zero, Zero, Result));
 		EXPECT_FAILURE(L"radius", Wall->Hit(Middle, -1, Zero, Result));
 		EXPECT_FAILURE(L"impact", Wall->Hit(FVector(NAN), 30, Zero, Result));
-		EXPECT_FAILURE(L"velocity", Wall->Shatter(Middle, 0, FVector(INFINITY), Result));
-		EXPECT_FAILURE(L"radius", Wall->Shatter(Middle, NAN, Zero, Result));
+		EXPECT_FAILURE(L"velocity", Wall->Fracture(Middle, 0, FVector(INFINITY), Result));
+		EXPECT_FAILURE(L"radius", Wall->Fracture(Middle, NAN, Zero, Result));
 		EXPECT_FAILURE(L"tool is flat", Wall->Carve(BoxTool(Middle, Zero), Result));
 		EXPECT_FAILURE(L"no piece", Wall->Slice(Zero, AxisX, Result, AddBar(Stage)));
 		EXPECT(Result.Error.Contains(L"no piece"));

@@ -3,10 +3,12 @@
 #include "CallCounter.h"
 #include "Engine/SkeletalMesh.h"
 #include "KerfDismemberableComponent.h"
+#include "KerfPickSubsystem.h"
 #include "KerfSkinnedComponent.h"
 #include "Network.h"
 #include "PhysicsEngine/PhysicsAsset.h"
 #include "PhysicsEngine/PhysicsConstraintComponent.h"
+#include "PhysicsEngine/PhysicsConstraintTemplate.h"
 #include "PhysicsEngine/SkeletalBodySetup.h"
 #include "Props.h"
 
@@ -90,10 +92,10 @@ TEST(OneNodeCutsACharacterWithItsPartsAndDropsTheLimb)
 	Totem.Body->ComponentVelocity = AxisX * 200;
 	FKerfSliceResult Result;
 	const FVector Up = Place.TransformVector(AxisZ);
-	EXPECT(Totem.Cuts->Dismember(Place.TransformPosition(AxisZ * 900), Up, Result) && !Result.bWasCut
+	EXPECT(Totem.Cuts->Slice(Place.TransformPosition(AxisZ * 900), Up, Result) && !Result.bWasCut
 		&& Totem.Body->IsVisible());
 	// The cut goes through the chest's lower end, and through the sleeve.
-	REQUIRE(Totem.Cuts->Dismember(Place.TransformPosition(AxisZ * 125), Up, Result) && Result.Pieces.Num() == 2);
+	REQUIRE(Totem.Cuts->Slice(Place.TransformPosition(AxisZ * 125), Up, Result) && Result.Pieces.Num() == 2);
 	UProceduralMeshComponent *const Stump = Result.Pieces[0].Component, *const Limb = Result.Pieces[1].Component;
 	EXPECT(
 		!Totem.Body->IsVisible() && !Totem.Sleeve->IsVisible() && !Totem.Hat->IsVisible() && Totem.Lamp->IsVisible());
@@ -108,8 +110,9 @@ TEST(OneNodeCutsACharacterWithItsPartsAndDropsTheLimb)
 	EXPECT(!Bones[0].bHasLostBody && Bones[1].bHasLostBody && Bones[2].bHasLostBody);
 
 	// The limb has the chest's body, trimmed, and the head's on a joint.
-	const UPhysicsConstraintComponent* const Neck = Stage.Actor->FindComponentByClass<UPhysicsConstraintComponent>();
-	REQUIRE(Neck && Neck->StandInBodies[1] == Limb && Neck->StandInLimits == FVector(45.0) && !Neck->bStandInCollides);
+	UPhysicsConstraintComponent* const Neck = Stage.Actor->FindComponentByClass<UPhysicsConstraintComponent>();
+	REQUIRE(Neck && Neck->StandInBodies[1] == Limb && Neck->StandInProfile().StandInLimits == FVector(45.0)
+		&& !Neck->StandInProfile().bStandInCollides);
 	UProceduralMeshComponent* const Head = Cast<UProceduralMeshComponent>(Neck->StandInBodies[0]);
 	EXPECT_NEAR(Neck->GetComponentTransform().GetTranslation(), Place.TransformPosition(FVector(30, 0, 200)), 1e-2);
 	EXPECT_NEAR(FVector(HullsVolume(*Limb), HullsVolume(*Head), 0), FVector(75, 100, 0) * 900, 5);
@@ -130,7 +133,7 @@ TEST(OneNodeCutsACharacterWithItsPartsAndDropsTheLimb)
 	EXPECT(UKerfSliceLibrary::SliceIntoPieces(Limb, Place.TransformPosition(AxisZ * 300), Up, {}, Result)
 		&& Result.Pieces.Num() == 2);
 	EXPECT(!IsValid(Head) && !IsValid(Neck) && Result.Pieces[1].Component->IsSimulatingPhysics());
-	EXPECT_FAILURE(L"radius", Totem.Cuts->Dismember(FVector(0.0), Up, Result, -1));
+	EXPECT_FAILURE(L"radius", Totem.Cuts->Slice(FVector(0.0), Up, Result, -1));
 }
 
 TEST(ARadiusCutsOnlyWhatIsWithinIt)
@@ -138,8 +141,8 @@ TEST(ARadiusCutsOnlyWhatIsWithinIt)
 	const FTotem Totem(Stage);
 	Totem.Body->StandInPhysics = nullptr;
 	FKerfSliceResult Result;
-	EXPECT(Totem.Cuts->Dismember(FVector(100, 0, 250), AxisZ, Result, 40) && !Result.bWasCut);
-	REQUIRE(Totem.Cuts->Dismember(FVector(0, 0, 250), AxisZ, Result, 40) && Result.Pieces.Num() == 2);
+	EXPECT(Totem.Cuts->Slice(FVector(100, 0, 250), AxisZ, Result, 40) && !Result.bWasCut);
+	REQUIRE(Totem.Cuts->Slice(FVector(0, 0, 250), AxisZ, Result, 40) && Result.Pieces.Num() == 2);
 	EXPECT_NEAR(Result.Pieces[1].Volume, 50 * 800 + 8000, 5);
 	EXPECT(Result.Pieces[1].Component->IsSimulatingPhysics());
 }
@@ -158,12 +161,12 @@ TEST(ADedicatedServerCutsFromAnAssetAndClientsFollowInTheirOwnPose)
 	Server.Body->StandInMesh->StandInRenderData.Reset();
 	Server.Hat->StandInMesh->StandInRenderData.Reset();
 	FKerfSliceResult Result;
-	EXPECT_FAILURE(L"needs a Kerf Character Asset", Server.Cuts->Dismember(AxisZ * 150, AxisZ, Result));
+	EXPECT_FAILURE(L"needs a Kerf Character Asset", Server.Cuts->Slice(AxisZ * 150, AxisZ, Result));
 	Server.Cuts->SourceAsset = Asset;
 
 	Server.Lean(30);
 	Client.Lean(-10);
-	REQUIRE(Server.Cuts->Dismember(FVector(30, 0, 150), FVector(1, 0, 1), Result) && Result.Pieces.Num() == 2);
+	REQUIRE(Server.Cuts->Slice(FVector(30, 0, 150), FVector(1, 0, 1), Result) && Result.Pieces.Num() == 2);
 	Connection.Run(1);
 	REQUIRE(Client.Cuts->GetPiece(1));
 	EXPECT(
@@ -185,7 +188,7 @@ TEST(PiecesArePosedOnAWorkerAndNotAtAllWhenUnseen)
 	USkeletalMeshComponent* const Character = AddSkinnedBar(Stage);
 	UKerfSkinnedComponent* const Body = Stage.Add<UKerfSkinnedComponent>();
 	REQUIRE(Body->CopyCharacter(Character));
-	const FCallCounter Poses("kerf_mesh_read_posed_vertices");
+	const TCallCounter<&Kerf::FApi::mesh_read_posed_vertices> Poses;
 	Body->bStandInIsOnScreen = false;
 	Character->StandInBones[2].Pose = FTransform(AxisX * 400);
 	Stage.World->StandInTick(0.016f, 3);
@@ -206,10 +209,10 @@ TEST(ACharacterThatHasLostItsMeshRefusesACutWithinARadius)
 {
 	const FTotem Totem(Stage);
 	FKerfSliceResult Result;
-	REQUIRE(Totem.Cuts->Dismember(AxisZ * 250, AxisZ, Result));
+	REQUIRE(Totem.Cuts->Slice(AxisZ * 250, AxisZ, Result));
 	Totem.Sleeve->DestroyComponent();
 	Totem.Body->DestroyComponent();
-	EXPECT_FAILURE(L"has been destroyed", Totem.Cuts->Dismember(AxisZ * 50, AxisZ, Result, 40));
+	EXPECT_FAILURE(L"has been destroyed", Totem.Cuts->Slice(AxisZ * 50, AxisZ, Result, 40));
 }
 
 TEST(AMeshThatIsAddedLaterDoesNotTakeTheCharactersPlace)
@@ -217,11 +220,11 @@ TEST(AMeshThatIsAddedLaterDoesNotTakeTheCharactersPlace)
 	const FTotem Totem(Stage, FTransform(FQuat(AxisZ, 1), FVector(0.0), FVector(2.0)));
 	FKerfSliceResult Result;
 	TArray<uint8> State;
-	REQUIRE(Totem.Cuts->Dismember(AxisZ * 500, AxisZ, Result) && Totem.Cuts->SaveState(State));
+	REQUIRE(Totem.Cuts->Slice(AxisZ * 500, AxisZ, Result) && Totem.Cuts->SaveState(State));
 	USkeletalMeshComponent* const Axe = AddSkinnedBar(Stage);
 	Axe->StandInName = L"Axe";
 	Axe->SetWorldLocation(AxisX * 900);
-	EXPECT(Totem.Cuts->Dismember(AxisZ * 100, AxisZ, Result, 80) && Result.Pieces.Num() == 2);
+	EXPECT(Totem.Cuts->Slice(AxisZ * 100, AxisZ, Result, 80) && Result.Pieces.Num() == 2);
 	EXPECT(Totem.Cuts->RestoreState(State) && Totem.Cuts->GetPieces().Num() == 2 && Axe->IsVisible());
 }
 
@@ -230,7 +233,7 @@ TEST(AnAttachmentStaysWithItsBoneThroughLaterCutsAndRestorings)
 	const FTotem Totem(Stage);
 	FKerfSliceResult Result;
 	TArray<uint8> Uncut, Cut;
-	REQUIRE(Totem.Cuts->SaveState(Uncut) && Totem.Cuts->Dismember(AxisZ * 125, AxisZ, Result));
+	REQUIRE(Totem.Cuts->SaveState(Uncut) && Totem.Cuts->Slice(AxisZ * 125, AxisZ, Result));
 	REQUIRE(Totem.Cuts->SaveState(Cut));
 	REQUIRE(UKerfSliceLibrary::SliceIntoPieces(Result.Pieces[1].Component, AxisZ * 190, AxisZ, {}, Result));
 	const auto IsOnAFallenBody = [&Totem]
@@ -264,7 +267,7 @@ TEST(AnAttachmentIsLoadedOntoItsLimbWhateverThePoseIsNow)
 	const FTransform& Place = Saved.Body->GetComponentTransform();
 	FKerfSliceResult Result;
 	TArray<uint8> State;
-	REQUIRE(Saved.Cuts->Dismember(Place.TransformPosition(AxisZ * 125), Place.TransformVector(AxisZ), Result));
+	REQUIRE(Saved.Cuts->Slice(Place.TransformPosition(AxisZ * 125), Place.TransformVector(AxisZ), Result));
 	REQUIRE(Saved.Cuts->SaveState(State) && Loaded.Cuts->RestoreState(State));
 	EXPECT_NEAR(Saved.Lamp->GetComponentTransform().GetTranslation(), Worn, 1e-2);
 	EXPECT_NEAR(Loaded.Lamp->GetComponentTransform().GetTranslation(), Worn, 1e-2);
@@ -275,4 +278,148 @@ TEST(AnAttachmentIsLoadedOntoItsLimbWhateverThePoseIsNow)
 	EXPECT(
 		UKerfSliceLibrary::SliceIntoPieces(Loaded.Cuts->GetPiece(1), Neck, Place.TransformVector(AxisZ), {}, Result));
 	EXPECT(Result.bWasCut && !Loaded.Lamp->GetAttachParent());
+}
+
+/** An actor of its own, on the head. */
+static UPrimitiveComponent* AddHorn(const FStage& Stage, const FTotem& Totem)
+{
+	UPrimitiveComponent* const Horn = NewObject<UPrimitiveComponent>(Stage.World->SpawnActor<AActor>());
+	Horn->RegisterComponent();
+	Horn->SetCollisionProfileName(L"Trigger");
+	Horn->AttachToComponent(Totem.Body, FAttachmentTransformRules::SnapToTargetIncludingScale, L"head");
+	return Horn;
+}
+
+TEST(AttachmentsGoWithALimbThatExpiresAndComeBackWithAState)
+{
+	for (const bool bAreActors : {false, true})
+	{
+		const FStage Own, Later;
+		const FTotem Totem(Own), Loaded(Later);
+		Totem.Cuts->Debris = {1, bAreActors};
+		UPrimitiveComponent *const Horn = AddHorn(Own, Totem), *const Taken = AddHorn(Own, Totem);
+		USceneComponent *const Glow = Own.Add<USceneComponent>(), *const Unlit = Own.Add<USceneComponent>(),
+							   *const Belt = Own.Add<USceneComponent>();
+		Glow->AttachToComponent(Totem.Lamp, FAttachmentTransformRules::KeepWorldTransform);
+		Unlit->AttachToComponent(Totem.Lamp, FAttachmentTransformRules::KeepWorldTransform);
+		Unlit->SetVisibility(false);
+		Belt->AttachToComponent(Totem.Body, FAttachmentTransformRules::KeepWorldTransform, L"hips");
+		FKerfSliceResult Result;
+		TArray<uint8> Uncut, Cut, Expired;
+		REQUIRE(Totem.Cuts->SaveState(Uncut) && Totem.Cuts->Slice(AxisZ * 125, AxisZ, Result)
+			&& Totem.Cuts->SaveState(Cut));
+		Taken->DetachFromComponent(FDetachmentTransformRules::KeepWorldTransform);
+		Own.World->StandInTick(0.25f, 3);
+		EXPECT(Totem.Lamp->IsVisible() && Horn->IsVisible());
+		Own.World->StandInTick(0.25f);
+		REQUIRE(Totem.Cuts->GetPieces().Num() == 1 && Totem.Cuts->SaveState(Expired));
+		EXPECT(!Totem.Lamp->IsVisible() && !Glow->IsVisible() && !Horn->IsVisible()
+			&& Horn->GetCollisionEnabled() == ECollisionEnabled::NoCollision);
+		EXPECT(Belt->IsVisible() && Taken->IsVisible() && !Taken->GetAttachParent());
+
+		// One that never saw the limb does not leave them in the air either.
+		EXPECT(Loaded.Cuts->RestoreState(Expired) && !Loaded.Lamp->IsVisible());
+		EXPECT(Loaded.Cuts->RestoreState(Cut) && Loaded.Lamp->IsVisible()
+			&& Loaded.Lamp->GetAttachParent() != Loaded.Body);
+
+		EXPECT(Totem.Cuts->RestoreState(Uncut) && Totem.Lamp->IsVisible() && Glow->IsVisible() && !Unlit->IsVisible());
+		EXPECT(Horn->IsVisible() && Horn->GetCollisionProfileName() == L"Trigger"
+			&& Horn->GetAttachParent() == Totem.Body);
+		EXPECT_NEAR(Totem.Lamp->GetComponentTransform().GetTranslation(), AxisZ * 310, 1e-3);
+	}
+}
+
+TEST(AttachmentsGoWithALimbThatHasOutlivedItsCharacterOrWasTooSmallToKeep)
+{
+	const FStage Other;
+	const FTotem Totem(Stage), Chipped(Other);
+	Totem.Cuts->Debris = {1, true};
+	UPrimitiveComponent* const Horn = AddHorn(Stage, Totem);
+	FKerfSliceResult Result;
+	REQUIRE(Totem.Cuts->Slice(AxisZ * 125, AxisZ, Result) && Stage.Actor->Destroy());
+	// Freezing takes away the body that it hung on.
+	EXPECT(Cast<UKerfSkinnedComponent>(Result.Pieces[1].Component.Get())->Freeze());
+	Stage.World->StandInTick(0.25f, 3);
+	EXPECT(Horn->IsVisible() && Horn->GetAttachParent() == Result.Pieces[1].Component);
+	Stage.World->StandInTick(0.25f);
+	EXPECT(!Horn->IsVisible());
+
+	Chipped.Cuts->Options.MinVolume = 200 * 800;
+	EXPECT(Chipped.Cuts->Slice(AxisZ * 170, AxisZ, Result) && Result.Pieces.Num() == 1 && !Chipped.Lamp->IsVisible());
+}
+
+TEST(AnAttachmentOnABoneThatMovesNoSkinStaysWithTheCharacter)
+{
+	const FTotem Totem(Stage);
+	Totem.Body->StandInBones.Add({L"camera", {}, {}});
+	Totem.Body->StandInBind();
+	Totem.Lamp->AttachToComponent(Totem.Body, FAttachmentTransformRules::KeepWorldTransform, L"camera");
+	FKerfSliceResult Result;
+	EXPECT(Totem.Cuts->Slice(AxisZ * 125, AxisZ, Result) && Result.bWasCut);
+	EXPECT(Totem.Lamp->IsVisible() && Totem.Lamp->GetAttachParent() == Totem.Body);
+}
+
+TEST(ALimbsJointsHaveThePhysicsAssetsLimitsAndFrames)
+{
+	const FTransform Place = FarPlace(FVector(2.0));
+	const FTotem Totem(Stage, Place);
+	UPhysicsConstraintTemplate* const Setup = Stage.New<UPhysicsConstraintTemplate>();
+	const FTransform InHead(FQuat(AxisZ, 0.3), FVector(0.0)), InChest(FQuat(AxisY, -0.7), AxisZ * 100);
+	Setup->DefaultInstance = {L"head", L"chest", {FVector(5, 60, 10), true}, {InHead, InChest}};
+	Totem.Body->StandInPhysics->ConstraintSetup.Add(Setup);
+	Totem.Body->StandInBones[2].Pose = FTransform(FQuat(AxisX, 0.4), AxisZ * 200);
+	FKerfSliceResult Result;
+	REQUIRE(Totem.Cuts->Slice(Place.TransformPosition(AxisZ * 125), Place.TransformVector(AxisZ), Result));
+	UPhysicsConstraintComponent* const Neck = Stage.Actor->FindComponentByClass<UPhysicsConstraintComponent>();
+	REQUIRE(
+		Neck && Neck->StandInProfile().StandInLimits == FVector(5, 60, 10) && !Neck->StandInProfile().bStandInCollides);
+	// In the world, each frame is where the character's own ragdoll would have it.
+	const FTransform Wanted[] = {
+		InHead * Totem.Body->GetSocketTransform(L"head"), InChest * Totem.Body->GetSocketTransform(L"chest")};
+	for (int32 Side = 0; Side < 2; ++Side)
+	{
+		const FTransform& Body = Neck->StandInBodies[Side]->GetComponentTransform();
+		const FTransform Frame =
+			Neck->ConstraintInstance.StandInFrames[Side] * FTransform(Body.GetRotation(), Body.GetTranslation());
+		EXPECT_NEAR(Frame.GetTranslation(), Wanted[Side].GetTranslation(), 1e-2);
+		EXPECT_NEAR(Frame.TransformVector(AxisX), Wanted[Side].TransformVectorNoScale(AxisX), 1e-5);
+		EXPECT_NEAR(Frame.TransformVector(AxisY), Wanted[Side].TransformVectorNoScale(AxisY), 1e-5);
+	}
+}
+
+TEST(AModularPartMayHaveAReferencePoseOfItsOwn)
+{
+	// The sleeve was made on a chest that lay 30 cm lower and was turned by 45 degrees.
+	const FTotem Totem(Stage);
+	Totem.Sleeve->StandInBones[0].Reference = FTransform(FQuat(AxisZ, M_PI / 4), AxisZ * 70);
+	Totem.Sleeve->StandInBind();
+	FKerfSliceResult Result;
+	REQUIRE(Totem.Cuts->Slice(AxisZ * 280, AxisZ, Result) && Result.bWasCut);
+	const FProcMeshSection& Sleeve = *Totem.Cuts->GetPiece(0)->GetProcMeshSection(1);
+	EXPECT_NEAR(Sleeve.SectionLocalBox.Max, FVector(20.1, 20.1, 220), 1e-3);
+	for (const FProcMeshVertex& Vertex : Sleeve.ProcVertexBuffer)
+	{
+		EXPECT_NEAR(FVector::CrossProduct(Vertex.Normal, Vertex.Position).Z, 0, 1e-3);
+	}
+}
+
+TEST(PickingSeesAnUnseenPieceInItsPoseAndNoBodyThatWasLost)
+{
+	UKerfPickSubsystem* const Picking = Stage.World->GetSubsystem<UKerfPickSubsystem>();
+	const FTotem Totem(Stage);
+	FKerfSliceResult Result;
+	FKerfPickHit Hit;
+	REQUIRE(Picking->AddPickable(Totem.Body, EKerfPickShape::SimpleCollision));
+	REQUIRE(Totem.Cuts->Slice(AxisZ * 190, AxisZ, Result) && Totem.Cuts->RemovePiece(Totem.Cuts->GetPiece(1)));
+	EXPECT(!Picking->Raycast(FVector(1, -90, 250), AxisY, {}, Hit));
+	EXPECT(Picking->Raycast(FVector(1, -90, 150), AxisY, {}, Hit) && Hit.Component == Totem.Body);
+
+	UProceduralMeshComponent* const Stump = Totem.Cuts->GetPiece(0);
+	Picking->RemovePickable(Totem.Body);
+	REQUIRE(Picking->AddPickable(Stump));
+	Stump->bStandInIsOnScreen = false;
+	Totem.Lean(100);
+	Stage.World->StandInTick(0.016f);
+	EXPECT(!Picking->Raycast(FVector(1, -90, 150), AxisY, {}, Hit));
+	EXPECT(Picking->Raycast(FVector(101, -90, 150), AxisY, {}, Hit) && Hit.Component == Stump);
 }

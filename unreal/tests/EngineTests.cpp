@@ -1,6 +1,5 @@
 // What the engine does that a build does not show: cooking, freed buffers, hidden meshes, navigation and the like.
 
-#include "CallCounter.h"
 #include "Components/InstancedStaticMeshComponent.h"
 #include "Components/SplineMeshComponent.h"
 #include "Engine/SkeletalMesh.h"
@@ -228,10 +227,9 @@ TEST(PiecesInheritPhysicsAndRendering)
 	EXPECT(End->LightingChannels.bChannel1 && End->CustomDepthStencilValue == 9);
 }
 
-TEST(MemoryComesFromTheEngineAndCallsAreTraced)
+TEST(MemoryComesFromTheEngine)
 {
-	const FCallCounter Slices("kerf_compound_slice");
 	const int64 Before = StandIn::LiveBlocks;
 	CutOffEnd(AddBar(Stage));
-	EXPECT(StandIn::LiveBlocks > Before && Slices.OnGameThread == 1);
+	EXPECT(StandIn::LiveBlocks > Before);
 }

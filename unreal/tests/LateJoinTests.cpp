@@ -27,7 +27,7 @@ TEST(HitsCarvingsFallsAndDebrisReplicate)
 		Client->OnPiece.AddLambda([&Events](const FKerfPiece&) { ++Events[1]; });
 		FKerfSliceResult Result;
 		EXPECT(Server->Hit(FVector(50, 10, 80), 40, FVector(0.0), Result));
-		EXPECT(Server->Shatter(FVector(0.0), 0, FVector(0.0), Result, Result.Pieces[bIsAnchored ? 0 : 1].Component));
+		EXPECT(Server->Fracture(FVector(0.0), 0, FVector(0.0), Result, Result.Pieces[bIsAnchored ? 0 : 1].Component));
 		// What this slot leaves of the width cannot bear the top.
 		EXPECT(Server->Carve(BoxTool(FVector(-15, 0, 200), FVector(400, 40, 10)), Result));
 		const double Held = VolumeOfPieces(Server, false);
@@ -37,6 +37,49 @@ TEST(HitsCarvingsFallsAndDebrisReplicate)
 		Connection.Run(100);
 		EXPECT(HaveTheSamePieces(Server, Client) && VolumeOfPieces(Client, true) == 0);
 	}
+}
+
+TEST(AnActorThatIsDestroyedAsItBreaksLeavesItsDebrisOnClients)
+{
+	for (const bool bIsAnchored : {false, true})
+	{
+		const FStage ServerStage, ClientStage;
+		FConnection Connection(ServerStage, ClientStage);
+		UKerfDestructibleComponent *const Server = AddWall(ServerStage, bIsAnchored),
+										  *const Client = AddWall(ClientStage, bIsAnchored);
+		Server->Debris = Client->Debris = {1, true};
+		Connection.Pair(Server, Client);
+		FKerfSliceResult Result, Seen;
+		Server->OnCut.AddLambda([&ServerStage](const FKerfSliceResult&) { ServerStage.Actor->Destroy(); });
+		Client->OnCut.AddLambda([&Seen](const FKerfSliceResult& Cut) { Seen = Cut; });
+		REQUIRE(Server->Fracture(FVector(0.0), 0, FVector(0.0), Result) && !IsValid(Server));
+		Connection.Run(30);
+		REQUIRE(!IsValid(Client) && Seen.Pieces.Num() >= 12 && Seen.Pieces.Num() == Result.Pieces.Num());
+		for (int32 Index = 0; Index < Seen.Pieces.Num(); ++Index)
+		{
+			EXPECT(IsValid(Seen.Pieces[Index].Component)
+				&& HoldTheSame(*Seen.Pieces[Index].Component, *Result.Pieces[Index].Component));
+		}
+		Connection.Run(40);
+		EXPECT(!IsValid(Seen.Pieces[0].Component));
+	}
+}
+
+TEST(ABurstOfCutsDoesNotFloodTheReliableChannel)
+{
+	const FStage ClientStage;
+	FConnection Connection(Stage, ClientStage);
+	UKerfDestructibleComponent *const Server = AddWall(Stage, false), *const Client = AddWall(ClientStage, false);
+	Connection.Pair(Server, Client);
+	FKerfSliceResult Result;
+	for (int32 Cut = 1; Cut <= 200; ++Cut)
+	{
+		EXPECT(Server->Slice(AxisZ * (300 - Cut), AxisZ, Result) && Result.bWasCut);
+	}
+	EXPECT(Connection.MulticastCount == 128);
+	Connection.Run(5);
+	EXPECT(HaveTheSamePieces(Server, Client) && Connection.StreamedBytes == 0);
+	EXPECT(Server->Slice(AxisZ * 50, AxisZ, Result) && Connection.MulticastCount == 129);
 }
 
 TEST(AClientThatJoinsAfter5000HitsHasTheServersWall)
@@ -97,7 +140,7 @@ TEST(AStateIsSentAtItsRateAndARestoringReachesClients)
 	TArray<uint8> Saved;
 	FKerfSliceResult Result;
 	EXPECT(Server->Hit(FVector(0, 10, 150), 40, FVector(0.0), Result) && Server->SaveState(Saved));
-	EXPECT(Server->Shatter(FVector(0.0), 0, FVector(0.0), Result));
+	EXPECT(Server->Fracture(FVector(0.0), 0, FVector(0.0), Result));
 	Connection.Run(2);
 	REQUIRE(VolumeOfPieces(Client, false) == 0 && Server->RestoreState(Saved) && Saved.Num() > 40000);
 	Connection.Run(30);

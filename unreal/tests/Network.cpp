@@ -11,6 +11,22 @@ FConnection::FConnection(const FStage& InServer, const FStage& InClient)
 {
 	Remote->bStandInIsLocal = Local->bStandInHasAuthority = Client.Actor->bStandInHasAuthority = false;
 	Connections.Add(this);
+	StandIn::OnMulticast = &OnMulticast;
+	ENetMode& Mode = Server.World->StandInNetMode;
+	Mode = Mode == NM_Standalone ? NM_ListenServer : Mode;
+}
+
+void FConnection::OnMulticast(UObject& From, const TFunction<void(UObject&)>& Receive)
+{
+	for (FConnection* const Connection : Connections)
+	{
+		UActorComponent* const To = Connection->Counterpart(Cast<UActorComponent>(&From));
+		if (To && Connection->bCarriesMulticasts)
+		{
+			Connection->Multicasts.Add([=] { Receive(*To); });
+			++Connection->MulticastCount;
+		}
+	}
 }
 
 FConnection::~FConnection()
@@ -36,6 +52,15 @@ void FConnection::Replicate()
 	{
 		EXPECT(Remote->FindComponentByClass<UKerfStreamComponent>()->GetIsReplicated());
 		NewObject<UKerfStreamComponent>(Local)->RegisterComponent();
+	}
+	for (const TFunction<void()>& Call : TArray<TFunction<void()>>(MoveTemp(Multicasts)))
+	{
+		Call();
+	}
+	if (!IsValid(Server.Actor))
+	{
+		Client.Actor->Destroy();
+		return;
 	}
 	if (Server.Actor->bStandInIsDormant && !std::exchange(Server.Actor->bStandInIsFlushed, false))
 	{
@@ -125,7 +150,6 @@ void UKerfStreamComponent::ClientReceiveChunk(
 {
 	EXPECT(Chunk.Num() <= 2048);
 	FConnection::Of(*this).StreamedBytes += Chunk.Num();
-	Send(*this, Target,
-		[=](UKerfStreamComponent& To, UActorComponent* Theirs)
+	Send(*this, Target, [=](UKerfStreamComponent& To, UActorComponent* Theirs)
 		{ To.ClientReceiveChunk_Implementation(Theirs, Sequence, Size, Offset, Length, Chunk); });
 }

@@ -1,4 +1,4 @@
-// A connection between two worlds. It replicates properties, and carries remote calls a frame late.
+// A connection between two worlds. It replicates multicasts and then properties, and carries other calls a frame late.
 #pragma once
 
 #include "GameFramework/PlayerController.h"
@@ -17,7 +17,10 @@ public:
 		Pairs.Add({OnServer, OnClient, &OnServer->Log, [OnClient] { OnClient->OnRep_Log(); }});
 	}
 
-	/** Sends the properties, unless their actor is dormant. It fails the test if they would not fit one bunch. */
+	/**
+	 * Delivers the multicasts. Then it destroys the client's actor if the server's is gone, or else sends the
+	 * properties unless it is dormant. It fails the test if they would not fit one bunch.
+	 */
 	void Replicate();
 
 	/** Whole frames of both worlds. */
@@ -28,7 +31,9 @@ public:
 	static FConnection& Of(const UActorComponent& Stream);
 
 	TArray<TFunction<void()>> InFlight;
-	int32 StreamedBytes = 0, MostCallsInFlight = 0;
+	/** Without them the log must serve, as when they are over their budget. */
+	bool bCarriesMulticasts = true;
+	int32 MulticastCount = 0, StreamedBytes = 0, MostCallsInFlight = 0;
 
 private:
 	struct FPair
@@ -38,6 +43,9 @@ private:
 		TFunction<void()> Notify;
 	};
 
+	static void OnMulticast(UObject& From, const TFunction<void(UObject&)>& Receive);
+
+	TArray<TFunction<void()>> Multicasts;
 	const FStage &Server, &Client;
 	APlayerController *Remote, *Local;
 	TArray<FPair> Pairs;

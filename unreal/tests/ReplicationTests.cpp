@@ -189,6 +189,7 @@ TEST(CutsWakeADormantActorAndLeaveItsPhysicsAlone)
 	Server->RegisterComponent();
 	Client->RegisterComponent();
 	Connection.Pair(Server, Client);
+	Connection.bCarriesMulticasts = false;
 	Stage.Actor->bStandInIsDormant = true;
 	FKerfSliceResult Result;
 	EXPECT(Slice(Server, FVector(0.0), AxisX, Result) && Stage.Actor->StandInForcedUpdates > 0);
@@ -201,6 +202,7 @@ TEST(AnActorsComponentsShareOneBunch)
 	// Each fracture is a record of 230 numbers, and each component's 40 would fill most of a bunch.
 	const FStage ClientStage;
 	FConnection Connection(Stage, ClientStage);
+	Connection.bCarriesMulticasts = false;
 	TArray<UKerfSliceableComponent*> Servers, Clients;
 	for (int32 Index = 0; Index < 3; ++Index)
 	{
@@ -229,6 +231,44 @@ TEST(AnActorsComponentsShareOneBunch)
 	Stage.World->GetSubsystem<UKerfWorldSubsystem>()->StateBytesPerSecond *= 20;
 	Connection.Run(200);
 	EXPECT(CountEqualPieces(Servers[1], Clients[1]) == 42 && Connection.StreamedBytes > 0);
+}
+
+TEST(ARecordOfAnyLengthOutlivesItsActor)
+{
+	const FStage ClientStage;
+	FConnection Connection(Stage, ClientStage);
+	UKerfSliceableComponent* const Server = NewSliceable(Stage, FTransform::Identity, true);
+	UKerfSliceableComponent* const Client = NewSliceable(ClientStage, FTransform::Identity, false);
+	Server->RegisterComponent();
+	Client->RegisterComponent();
+	Connection.Pair(Server, Client);
+	TArray<double> Volumes;
+	Client->OnCut.AddLambda([&Volumes](const FKerfSliceResult& Cut) { Volumes.Add(Cut.Pieces[1].Volume); });
+	// The point that parts the bar is the last of 3,083 numbers.
+	FKerfFractureOptions Cells;
+	Cells.Points.Init(AxisX * 40, 1023);
+	Cells.Points.Add(AxisX * 60);
+	FKerfSliceResult Result;
+	REQUIRE(UKerfSliceLibrary::FractureIntoPieces(Server, Cells, {}, Result) && Stage.Actor->Destroy());
+	Connection.Run(1);
+	REQUIRE(Volumes.Num() == 1 && !IsValid(Client));
+	EXPECT_NEAR(Volumes[0], 1e6, 5);
+	// The start, and two parts.
+	EXPECT(Connection.MulticastCount == 3);
+}
+
+TEST(ABladeMayLingerInAPieceForAnyNumberOfFrames)
+{
+	UProceduralMeshComponent* const Bar = AddBar(Stage);
+	UKerfBladeSwing* const Swing = Stage.New<UKerfBladeSwing>();
+	FKerfSliceResult Result;
+	int32 Frames = 0;
+	for (double Y = -60; Y < 60 && !Result.bWasCut; Y += 0.1, ++Frames)
+	{
+		REQUIRE(Swing->Sweep(Bar, FVector(50, Y, -90), FVector(50, Y, 90), {}, Result));
+	}
+	EXPECT(Frames > 1090 && IsNear(MeshVolume(*Bar), 2e6, 20));
+	EXPECT_FAILURE(L"none of them", Swing->Sweep(Stage.Add<USceneComponent>(), AxisX, AxisY, {}, Result));
 }
 
 TEST(ASliceableIsSavedBeforeAndAfterItsCuts)

@@ -99,7 +99,7 @@ TEST(AListenerMayCutRestoreOrDestroyInTheMiddleOfACut)
 				FKerfSliceResult Inner;
 				if (!std::exchange(bHasActed, true))
 				{
-					EXPECT(Scene % 4 == 0	 ? Pillar->Shatter(Impact, 0, FVector(0.0), Inner) && Inner.bWasCut
+					EXPECT(Scene % 4 == 0	 ? Pillar->Fracture(Impact, 0, FVector(0.0), Inner) && Inner.bWasCut
 							: Scene % 4 == 1 ? Pillar->RestoreState(Uncut)
 							: Scene % 4 == 2 ? (Pillar->DestroyComponent(), true)
 											 : Own.Actor->Destroy());

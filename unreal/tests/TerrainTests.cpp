@@ -125,6 +125,13 @@ TEST(BakesALandscape)
 				static_cast<uint16>(32768 + 128 * (Key.X * 7 + At % 8 + 2 * (Key.Y * 7 + At / 8))));
 		}
 	}
+	// A hole is painted at (5, 18), and half of one at (3, 27). Texels past the middle are one further on.
+	for (const int32 Row : {2, 3})
+	{
+		TArray<uint8>& Paint = Landscape->StandInInfo->XYtoComponentMap[FIntPoint(0, Row)]->StandInVisibility;
+		Paint.Init(0, 81);
+		Paint[Row == 2 ? 5 * 9 + 6 : 7 * 9 + 3] = Row == 2 ? 255 : 128;
+	}
 	UKerfTerrainComponent* const Terrain = Stage.New<UKerfTerrainComponent>();
 	Terrain->SourceAsset = Stage.New<UKerfTerrainAsset>();
 	EXPECT_FAILURE(L"not been baked", Terrain->SetHeightsFromAsset(Terrain->SourceAsset));
@@ -132,7 +139,8 @@ TEST(BakesALandscape)
 	Terrain->SourceLandscape = Landscape;
 	Terrain->BakeLandscape();
 	Terrain->RegisterComponent();
-	for (const FVector& Local : {FVector(-6.5, 14.25, 22), FVector(3.5, 27, 57.5), FVector(-3, 25, INFINITY)})
+	for (const FVector& Local : {FVector(-6.5, 14.25, 22), FVector(3.5, 27.5, 58.5), FVector(-3, 25, INFINITY),
+			 FVector(5.5, 18.5, INFINITY), FVector(6.5, 18.5, 43.5), FVector(5.5, 19.5, 44.5)})
 	{
 		const FVector World = Landscape->StandInTransform.TransformPosition(FVector(Local.X, Local.Y, 0));
 		const double Ground = GroundAt(Terrain, World.X, World.Y);

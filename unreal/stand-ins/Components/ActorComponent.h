@@ -22,6 +22,15 @@ enum ENetMode
 	NM_ListenServer,
 };
 
+namespace EEndPlayReason
+{
+enum Type
+{
+	Destroyed,
+	RemovedFromWorld,
+};
+}
+
 struct FActorComponentTickFunction
 {
 	bool bCanEverTick = false;
@@ -49,6 +58,7 @@ public:
 
 	virtual void StandInSimulate(float) {}
 	virtual void BeginPlay() { bHasBegunPlay = true; }
+	virtual void EndPlay(const EEndPlayReason::Type) { bHasBegunPlay = false; }
 	virtual void OnComponentDestroyed(bool) {}
 	virtual void TickComponent(float, ELevelTick, FActorComponentTickFunction*) { check(bRegistered); }
 

@@ -46,6 +46,7 @@ public:
 	void GetLifetimeReplicatedProps(TArray<FLifetimeProperty>& OutLifetimeProps) const override;
 	void SetVisibility(bool bInVisible) { bVisible = bInVisible; }
 	bool IsVisible() const { return bVisible; }
+	bool GetVisibleFlag() const { return bVisible; }
 	FVector GetComponentVelocity() const { return ComponentVelocity; }
 	virtual bool DoesSocketExist(FName) const { return false; }
 	virtual FTransform GetSocketTransform(FName) const { return ComponentToWorld; }

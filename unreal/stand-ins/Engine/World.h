@@ -75,6 +75,14 @@ public:
 
 	TArray<FVector> ViewLocationsRenderedLastFrame;
 
+	struct FStandInLine
+	{
+		FVector Start, End;
+		FColor Color;
+	};
+
+	/** The debug lines of the latest frame. */
+	mutable TArray<FStandInLine> StandInLines;
 	mutable TArray<UWorldSubsystem*> StandInSubsystems;
 	ENetMode StandInNetMode = NM_Standalone;
 	bool bStandInIsPlaying = false;

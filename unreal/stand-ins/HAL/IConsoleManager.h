@@ -10,11 +10,36 @@ struct IConsoleVariable
 
 struct IConsoleManager
 {
-	static IConsoleManager Get() { return {}; }
-
-	IConsoleVariable* FindConsoleVariable(const TCHAR* Name) const
+	static IConsoleManager& Get()
 	{
-		static IConsoleVariable FreeBuffers;
-		return FString(Name) == L"r.FreeSkeletalMeshBuffers" ? &FreeBuffers : nullptr;
+		static IConsoleManager Manager;
+		return Manager;
 	}
+
+	IConsoleVariable* FindConsoleVariable(const TCHAR* Name)
+	{
+		return FString(Name) == L"r.FreeSkeletalMeshBuffers" ? &StandInFreeBuffers : StandInVariables.FindRef(Name);
+	}
+
+	IConsoleVariable StandInFreeBuffers;
+	TMap<FString, IConsoleVariable*> StandInVariables;
+};
+
+enum EConsoleVariableFlags
+{
+	ECVF_Cheat
+};
+
+template <typename T>
+class TAutoConsoleVariable
+{
+public:
+	TAutoConsoleVariable(const TCHAR* Name, T Default, const TCHAR*, uint32) : Variable{Default}
+	{
+		IConsoleManager::Get().StandInVariables.Add(Name, &Variable);
+	}
+	T GetValueOnGameThread() const { return Variable.GetInt(); }
+
+private:
+	IConsoleVariable Variable;
 };

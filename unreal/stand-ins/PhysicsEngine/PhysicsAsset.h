@@ -2,10 +2,12 @@
 
 #include "UObject/Object.h"
 
+class UPhysicsConstraintTemplate;
 class USkeletalBodySetup;
 
 class UPhysicsAsset : public UObject
 {
 public:
 	TArray<TObjectPtr<USkeletalBodySetup>> SkeletalBodySetups;
+	TArray<TObjectPtr<UPhysicsConstraintTemplate>> ConstraintSetup;
 };

@@ -12,6 +12,9 @@ extern FString PluginFolder, ContentFolder;
 /** Blocks from FMemory::Malloc that have not been freed. */
 extern std::atomic<int64> LiveBlocks;
 
+/** Takes a multicast to the copies of the object that clients have. */
+inline void (*OnMulticast)(UObject& From, const TFunction<void(UObject&)>& Receive) = nullptr;
+
 /** Every object that has not been collected, oldest first. */
 TArray<UObject*> AllObjects();
 

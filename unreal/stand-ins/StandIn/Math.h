@@ -168,7 +168,8 @@ struct TMatrix
 	}
 
 	FVector GetOrigin() const { return Row(3); }
-	FVector TransformPosition(const FVector& P) const { return Row(0) * P.X + Row(1) * P.Y + Row(2) * P.Z + Row(3); }
+	FVector TransformVector(const FVector& V) const { return Row(0) * V.X + Row(1) * V.Y + Row(2) * V.Z; }
+	FVector TransformPosition(const FVector& P) const { return TransformVector(P) + Row(3); }
 
 	T M[4][4];
 

@@ -106,6 +106,7 @@ void UWorld::StandInTick(float Seconds, int32 Frames)
 {
 	for (int32 Frame = 0; Frame < Frames; ++Frame)
 	{
+		StandInLines.Reset();
 		const TArray<UActorComponent*> Components = ValidObjects<UActorComponent>(this);
 		for (UActorComponent* const Component : Components)
 		{
@@ -136,6 +137,21 @@ bool AActor::Destroy()
 {
 	TArray<UActorComponent*> Components;
 	GetComponents(Components);
+	for (UActorComponent* const Component : Components)
+	{
+		if (Component->HasBegunPlay())
+		{
+			Component->EndPlay(EEndPlayReason::Destroyed);
+		}
+	}
+	// As in the engine, other actors are let go between the end of play and the end of the components.
+	for (USceneComponent* const Other : ValidObjects<USceneComponent>(GetWorld()))
+	{
+		if (Other->GetOwner() != this && Other->GetAttachParent() && Other->GetAttachParent()->GetOwner() == this)
+		{
+			Other->DetachFromComponent(FDetachmentTransformRules::KeepWorldTransform);
+		}
+	}
 	for (UActorComponent* const Component : Components)
 	{
 		Component->DestroyComponent();
@@ -169,6 +185,10 @@ void UActorComponent::DestroyComponent()
 {
 	if (IsValid(this))
 	{
+		if (bHasBegunPlay)
+		{
+			EndPlay(EEndPlayReason::Destroyed);
+		}
 		bRegistered = false;
 		OnComponentDestroyed(false);
 		bStandInIsGarbage = true;

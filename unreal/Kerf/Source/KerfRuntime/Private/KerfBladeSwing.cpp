@@ -1,6 +1,5 @@
 #include "KerfBladeSwing.h"
 
-#include "KerfBreakableComponent.h"
 #include "KerfClothComponent.h"
 #include "KerfCuts.h"
 #include "KerfHistory.h"
@@ -80,8 +79,8 @@ TSharedPtr<Kerf::FSwept> UKerfBladeSwing::EntryOf(UActorComponent& Component)
 	return Entry;
 }
 
-bool UKerfBladeSwing::Sweep(UProceduralMeshComponent* Component, FVector Hilt, FVector Tip,
-	const FKerfSliceOptions& Options, FKerfSliceResult& Result)
+bool UKerfBladeSwing::Sweep(
+	UActorComponent* Component, FVector Hilt, FVector Tip, const FKerfSliceOptions& Options, FKerfSliceResult& Result)
 {
 	const Kerf::FCall Call(TEXT("Sweep"), Component);
 	Result = FKerfSliceResult();
@@ -89,23 +88,21 @@ bool UKerfBladeSwing::Sweep(UProceduralMeshComponent* Component, FVector Hilt, F
 	{
 		return Kerf::FailedWith(Result);
 	}
-	const TSharedPtr<Kerf::FSwept> Entry = EntryOf(*Component);
-	const auto Cut = [&](Kerf::FRecordMaker Make) { return Kerf::FCuts::Cut(Call, Component, Make, Options, Result); };
-	return (Cast<UKerfClothComponent>(Component)
-				   ? Entry->MoveTo(Kerf::WithoutScale(Component->GetComponentTransform()), Hilt, Tip)
-				   : Entry->Swing(*Component, Hilt, Tip, Result, Cut))
-		|| Kerf::FailedWith(Result);
-}
-
-bool UKerfBladeSwing::SweepBreakable(
-	UKerfBreakableComponent* Component, FVector Hilt, FVector Tip, FKerfSliceResult& Result)
-{
-	const Kerf::FCall Call(TEXT("Sweep Breakable"), Component);
-	Result = FKerfSliceResult();
-	const TSharedPtr<Kerf::FHistory> History =
-		Call.IsReady() && Kerf::CheckComponent(Component) ? Kerf::FHistory::Of(Component) : nullptr;
-	const USceneComponent* const Target = History.IsValid() ? History->FindMainBody() : nullptr;
-	const auto Cut = [&](Kerf::FRecordMaker Make) { return History->Cut(nullptr, Make, Result); };
+	UProceduralMeshComponent* const Mesh = Cast<UProceduralMeshComponent>(Component);
+	if (Cast<UKerfClothComponent>(Mesh))
+	{
+		return EntryOf(*Mesh)->MoveTo(Kerf::WithoutScale(Mesh->GetComponentTransform()), Hilt, Tip)
+			|| Kerf::FailedWith(Result);
+	}
+	const TSharedPtr<Kerf::FHistory> History = Kerf::FHistory::Of(Component);
+	if (!Mesh && !History.IsValid())
+	{
+		Kerf::Fail(TEXT("a blade cuts procedural meshes, destructibles and dismemberables, and this is none of them"));
+		return Kerf::FailedWith(Result);
+	}
+	const USceneComponent* const Target = Mesh ? Mesh : History->FindMainBody();
+	const auto Cut = [&](Kerf::FRecordMaker Make)
+	{ return Mesh ? Kerf::FCuts::Cut(Call, Mesh, Make, Options, Result) : History->Cut(nullptr, Make, Result); };
 	return (Target && EntryOf(*Component)->Swing(*Target, Hilt, Tip, Result, Cut)) || Kerf::FailedWith(Result);
 }
 

@@ -44,10 +44,15 @@ TSharedPtr<Kerf::FHistory> UKerfBreakableComponent::GetHistory()
 			}
 			OnCut.Broadcast(Result);
 		};
-		History = Kerf::FHistory::Create(
-			{this, &Log, &bReplicateMotion, [this] { return NewSet(); }, Announce, [this] { OnRestored.Broadcast(); }});
+		History = Kerf::FHistory::Create({this, &Log, &bReplicateMotion, [this] { return NewSet(); }, Announce,
+			[this] { OnRestored.Broadcast(); }, [this](const FKerfCutRecord& Part) { MulticastRecord(Part); }});
 	}
 	return History;
+}
+
+void UKerfBreakableComponent::MulticastRecord_Implementation(const FKerfCutRecord& Part)
+{
+	GetHistory()->Receive(Part);
 }
 
 void UKerfBreakableComponent::OnRep_Log()

@@ -159,6 +159,11 @@ FShapePtr FCharacterSet::LoadWhole(const FKerfCutRecord& Record)
 		Members.RemoveAt(Found);
 	}
 	Sections = Builder.Sections;
-	return Builder.AddBodies(*Character.Get()) ? FShapePtr(Builder.Create()) : FShapePtr();
+	const FShapePtr Whole = Builder.AddBodies(*Character.Get()) ? FShapePtr(Builder.Create()) : FShapePtr();
+	if (Whole.IsValid())
+	{
+		FindSkinBones(*Whole);
+	}
+	return Whole;
 }
 }

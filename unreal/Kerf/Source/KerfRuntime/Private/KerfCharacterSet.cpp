@@ -90,7 +90,6 @@ bool FCharacterSet::Prepare(FPiece& Piece, const FKerfCutRecord& Record, FCutJob
 	{
 		return Fail(TEXT("the pieces of a dismemberable character are cut by planes and blades alone"));
 	}
-	PruneRiders();
 	return UnpackPose(*Piece.Shape, Record.Pose, Job.Pose) && FPieceSet::Prepare(Piece, Record, Job);
 }
 
@@ -145,6 +144,7 @@ UProceduralMeshComponent* FCharacterSet::HideRealMesh()
 		if (Mesh && Mesh != Character.Get())
 		{
 			Mesh->SetCollisionEnabled(ECollisionEnabled::NoCollision);
+			OnBodiesReplaced().Broadcast(Mesh, TArray<FName>{NAME_None});
 		}
 	}
 	return Made;
@@ -158,22 +158,18 @@ void FCharacterSet::ShowRealMesh()
 		{
 			Mesh->SetVisibility(true);
 			Mesh->SetCollisionEnabled(Collisions[Index]);
+			OnBodiesReplaced().Broadcast(Mesh, TArray<FName>());
 		}
 	}
-	PruneRiders();
-	for (const FRider& Rider : Riders)
+	for (const TSharedPtr<FRider>& Rider : Riders)
 	{
-		if (USceneComponent* const Parent = Rider.Parent.Get())
-		{
-			Rider.Component.Get()->AttachToComponent(
-				Parent, FAttachmentTransformRules::KeepWorldTransform, Rider.Socket);
-			Rider.Component.Get()->SetRelativeTransform(Rider.Relative);
-		}
+		Rider->Return();
 	}
 	if (Character.IsValid())
 	{
 		// It brings back the bodies that were terminated.
 		Character.Get()->RecreatePhysicsState();
+		OnBodiesReplaced().Broadcast(Character.Get(), TArray<FName>());
 	}
 }
 
@@ -190,7 +186,7 @@ void FCharacterSet::Dress(const FPiece& Piece, UProceduralMeshComponent& Origina
 	if (Ragdoll.IsValid())
 	{
 		Ragdoll->Plan(*Rig, *Pose, Part);
-		Component.SetCollisionProfileName(Own.LimbProfile);
+		Component.SetCollisionProfileName(Own.LimbCollisionProfile);
 		Component.SetCollisionEnabled(ECollisionEnabled::QueryAndPhysics);
 	}
 	else
@@ -206,13 +202,14 @@ void FCharacterSet::Release(const FPiece& Piece, const FKerfPiece& Body, bool)
 	FSkin& Skin = *FSkin::Of(Body.Component);
 	if (Skin.Ragdoll.IsValid())
 	{
-		Skin.Ragdoll->Release(*Rig, Body, FMath::Clamp(Own.JointLimit, 0.0f, 180.0f));
+		Skin.Ragdoll->Release(*Rig, Body, Character.IsValid() ? Character.Get()->GetPhysicsAsset() : nullptr);
 		HandOverRiders(Piece, Skin);
 	}
 	else if (Character.IsValid())
 	{
 		Skin.Follow(*Cast<UKerfSkinnedComponent>(Body.Component.Get()), *Character.Get());
 		TerminateLostBodies(*Piece.Shape);
+		HideStrandedRiders(*Piece.Shape);
 	}
 }
 
@@ -229,85 +226,20 @@ void FCharacterSet::TerminateLostBodies(const FShape& Kept)
 			Joints[static_cast<int32>(Rig->Parents[Joint])].is_owned = 1;
 		}
 	}
+	TArray<FName> Lost;
 	for (int32 Joint = 0; Joint < Joints.Num(); ++Joint)
 	{
+		if (!Joints[Joint].is_owned)
+		{
+			Lost.Add(Rig->Bones[Joint]);
+		}
 		const uint32 Parent = Rig->Parents[Joint];
 		if (!Joints[Joint].is_owned && Parent != KERF_NO_JOINT && Joints[static_cast<int32>(Parent)].is_owned)
 		{
 			Character.Get()->TermBodiesBelow(Rig->Bones[Joint]);
 		}
 	}
-}
-
-void FCharacterSet::PruneRiders()
-{
-	Riders.RemoveAll([](const FRider& Rider)
-		{ return !Rider.Component.IsValid() || Rider.Component.Get()->GetAttachParent() != Rider.Carrier.Get(); });
-}
-
-/** A limb from the server or from a stored state does not lie where this character's bones are. */
-void FCharacterSet::PlaceOnLimb(USceneComponent& Rider, int32 Bone, const FPiece& Limb, const FPose& Pose) const
-{
-	// The pose holds only the joints that the limb uses.
-	const TArray<int32> Used = JointsOf(*Limb.Shape);
-	while (Bone != INDEX_NONE && Used.IndexOfByKey(Bone) == INDEX_NONE)
-	{
-		Bone = static_cast<int32>(Rig->Parents[Bone]);
-	}
-	if (Bone != INDEX_NONE)
-	{
-		const FTransform OnCharacter =
-			Character.Get()->GetBoneTransform(Bone, Character.Get()->GetComponentTransform());
-		const FTransform OnLimb =
-			FTransform(Rig->BindOf(Bone) * FMatrix(Pose.Joints[Bone])) * Limb.Component.Get()->GetComponentTransform();
-		Rider.SetWorldTransform(Rider.GetComponentTransform().GetRelativeTransform(OnCharacter) * OnLimb);
-	}
-}
-
-void FCharacterSet::HandOverRiders(const FPiece& Limb, const FSkin& Skin)
-{
-	TArray<KerfCompoundJoint> Joints;
-	TArray<USceneComponent*> Children;
-	if (ListOf(Api().compound_get_joints, Limb.Shape->Body, Joints) && Character.IsValid())
-	{
-		Character.Get()->GetChildrenComponents(true, Children);
-	}
-	const auto Owns = [&Joints](int32 Bone) { return Joints.IsValidIndex(Bone) && Joints[Bone].is_owned; };
-	for (USceneComponent* const Rider : Children)
-	{
-		// What hangs on a mesh that was cut with the character counts as hanging on its bone.
-		const auto IsPart = [this](const USceneComponent* Component)
-		{
-			bool bIs = false;
-			for (const TWeakObjectPtr<UPrimitiveComponent>& Part : Parts)
-			{
-				bIs = bIs || Part.Get() == Component;
-			}
-			return bIs;
-		};
-		USceneComponent* const Carrier = Rider->GetAttachParent();
-		const bool bRides = !IsPart(Rider) && (Carrier == Character.Get() || IsPart(Carrier))
-			&& (Rider->GetAttachSocketName() != NAME_None || !Cast<USkeletalMeshComponent>(Carrier));
-		const int32 Bone = bRides ? BoneOf(*Rider) : INDEX_NONE;
-		if (Owns(Bone))
-		{
-			const FName Socket = Rider->GetAttachSocketName();
-			Riders.Add(FRider{Rider, Carrier, Bone, Carrier, Socket,
-				Rider->GetComponentTransform().GetRelativeTransform(Carrier->GetSocketTransform(Socket))});
-			PlaceOnLimb(*Rider, Bone, Limb, Skin.CurrentPose(*Limb.Component.Get()));
-		}
-	}
-	// Those of a limb that is cut again are among these.
-	for (FRider& Rider : Riders)
-	{
-		if (Rider.Component.IsValid() && Owns(Rider.Bone))
-		{
-			UProceduralMeshComponent* const Body = Skin.Ragdoll->BodyOf(Rider.Bone);
-			Rider.Carrier = Body ? Body : Limb.Component.Get();
-			Rider.Component.Get()->AttachToComponent(
-				Rider.Carrier.Get(), FAttachmentTransformRules::KeepWorldTransform);
-		}
-	}
+	OnBodiesReplaced().Broadcast(Character.Get(), Lost);
 }
 
 void FCharacterSet::Move(

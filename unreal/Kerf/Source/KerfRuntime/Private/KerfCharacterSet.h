@@ -4,6 +4,7 @@
 #include "CoreMinimal.h"
 #include "KerfDismemberableComponent.h"
 #include "KerfPieceSet.h"
+#include "KerfRider.h"
 #include "KerfSkin.h"
 
 namespace Kerf
@@ -45,19 +46,6 @@ private:
 		int32 Bone = INDEX_NONE;
 	};
 
-	/** An attachment that is not cut with the character, and has left with a limb. */
-	struct FRider
-	{
-		TWeakObjectPtr<USceneComponent> Component;
-		/** The limb's body that it hangs on. */
-		TWeakObjectPtr<USceneComponent> Carrier;
-		int32 Bone = 0;
-		// Where it hung on the character.
-		TWeakObjectPtr<USceneComponent> Parent;
-		FName Socket;
-		FTransform Relative;
-	};
-
 	// These are in KerfCharacterParts.cpp.
 	/** The character comes first. */
 	TArray<FMember> FindMembers() const;
@@ -69,12 +57,18 @@ private:
 	TArray<int32> JointsOf(const FShape& Shape) const;
 	TArray<float> PackPose(const FPiece& Piece);
 	bool UnpackPose(const FShape& Shape, const TArray<float>& Numbers, FPose& Pose) const;
-	/** What is attached to the character's bones, and is not cut with it, leaves with the limb that has its bone. */
+	void TerminateLostBodies(const FShape& Kept);
+
+	// These are in KerfCharacterRiders.cpp.
+	/** Notes the bones that a cut can take away. */
+	void FindSkinBones(const FShape& Whole);
+	/** Adds a rider for each attachment on one of these bones that has none. */
+	void FindRiders(TFunctionRef<bool(int32 Bone)> IsWanted);
+	/** What hangs on a limb's bones leaves with it. */
 	void HandOverRiders(const FPiece& Limb, const FSkin& Skin);
 	void PlaceOnLimb(USceneComponent& Rider, int32 Bone, const FPiece& Limb, const FPose& Pose) const;
-	/** Forgets those that the game has taken away. */
-	void PruneRiders();
-	void TerminateLostBodies(const FShape& Kept);
+	/** Those whose bones are lost, and that no limb has taken. */
+	void HideStrandedRiders(const FShape& Kept);
 
 	UKerfDismemberableComponent& Own;
 	TWeakObjectPtr<USkeletalMeshComponent> Character;
@@ -83,6 +77,8 @@ private:
 	/** How each part collided before it was hidden. */
 	TArray<ECollisionEnabled::Type> Collisions;
 	TArray<FIntPoint> Sections;
-	TArray<FRider> Riders;
+	/** For each bone, whether it or one above it moves skin. */
+	TArray<bool> AreSkinBones;
+	TArray<TSharedPtr<FRider>> Riders;
 };
 }

@@ -1,6 +1,7 @@
 #include "KerfClothColliders.h"
 
 #include "KerfMeshes.h"
+#include "KerfShapes.h"
 #include "KerfTerrainState.h"
 #include "PhysicsEngine/BodySetup.h"
 
@@ -72,6 +73,34 @@ bool FClothColliders::AddBody(const FBodyShapes& Placed)
 	return bAreAdded;
 }
 
+bool FClothColliders::AddOwnHulls(const FHullPoints& Hulls)
+{
+	bHasOwnHulls = true;
+	Fingerprint = FingerprintOf(FGeometry{{}, Hulls});
+	bool bAreAdded = true;
+	for (const TArray<FVector>& Points : Hulls)
+	{
+		bAreAdded = bAreAdded && AddHull(Points, FTransform::Identity, NAME_None);
+	}
+	return bAreAdded;
+}
+
+bool FClothColliders::Refresh()
+{
+	if (!bHasOwnHulls || !Owner.IsValid())
+	{
+		return false;
+	}
+	const FHullPoints Hulls = HullsOf(*Cast<UProceduralMeshComponent>(Owner.Get()));
+	if (FingerprintOf(FGeometry{{}, Hulls}) == Fingerprint)
+	{
+		return false;
+	}
+	Shapes.Reset();
+	AddOwnHulls(Hulls);
+	return Follow(true);
+}
+
 bool FClothColliders::Create(UPrimitiveComponent& Component)
 {
 	Owner = &Component;
@@ -86,10 +115,7 @@ bool FClothColliders::Create(UPrimitiveComponent& Component)
 	}
 	else if (UProceduralMeshComponent* const Procedural = Cast<UProceduralMeshComponent>(&Component))
 	{
-		for (const TArray<FVector>& Points : HullsOf(*Procedural))
-		{
-			bAreAdded = bAreAdded && AddHull(Points, FTransform::Identity, NAME_None);
-		}
+		bAreAdded = AddOwnHulls(HullsOf(*Procedural));
 	}
 	else
 	{

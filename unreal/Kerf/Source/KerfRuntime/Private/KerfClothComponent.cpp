@@ -160,7 +160,7 @@ bool UKerfClothComponent::StartCloth()
 	State->Settings = KerfSettingsOf(Motion, GetWorld());
 	State->Drawing.Source = Source;
 	bool bIsReady = Source->Create(Model.Sections, State->Scale)
-		&& (bIsGarment ? State->Dress(*Body, GarmentParticles) : State->Create(PinChannel));
+		&& (bIsGarment ? State->Dress(*Body, GarmentParticleCount) : State->Create(PinChannel));
 	for (const FKerfSocketPin& Pin : SocketPins)
 	{
 		bIsReady = bIsReady && State->PinToSocket(ToWorld, GetAttachParent(), Pin.Socket, Pin.Radius);
@@ -260,8 +260,7 @@ bool UKerfClothComponent::SetBlend(float Weight)
 
 bool UKerfClothComponent::ResetCloth()
 {
-	return Edit(TEXT("Reset Cloth"),
-		[&](Kerf::FClothState& State)
+	return Edit(TEXT("Reset Cloth"), [&](Kerf::FClothState& State)
 		{ return State.SendPose(GetComponentTransform()) && Kerf::Ok(Kerf::Api().cloth_reset(State.Cloth)); });
 }
 

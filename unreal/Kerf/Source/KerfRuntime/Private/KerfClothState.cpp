@@ -170,7 +170,13 @@ bool FClothState::Follow(const FTransform& ToWorld)
 			Moves.Add(Move);
 		}
 	}
-	if (Colliders.RemoveAll([](const TSharedPtr<FClothColliders>& Set) { return !Set->Follow(false); }) > 0)
+	bool bHaveChanged =
+		Colliders.RemoveAll([](const TSharedPtr<FClothColliders>& Set) { return !Set->Follow(false); }) > 0;
+	for (const TSharedPtr<FClothColliders>& Set : Colliders)
+	{
+		bHaveChanged = Set->Refresh() || bHaveChanged;
+	}
+	if (bHaveChanged)
 	{
 		SendColliders();
 	}

@@ -19,15 +19,15 @@ bool UKerfDestructibleComponent::Slice(
 	return Cut(TEXT("Slice"), Piece, Make, Result);
 }
 
-bool UKerfDestructibleComponent::Break(const TCHAR* Node, const FVector& Location, float Radius,
+bool UKerfDestructibleComponent::Break(const TCHAR* Node, const FVector& Impact, float ImpactRadius,
 	const FVector& Velocity, bool bIsLocal, const UPrimitiveComponent* Piece, FKerfSliceResult& Result)
 {
 	const auto Make = [&](const FTransform& Frame, int32 Count)
 	{
 		FKerfFractureOptions Own = Cells;
 		Own.Seed = static_cast<int64>(static_cast<uint64>(Cells.Seed) + static_cast<uint64>(Count));
-		Own.Impact = Location;
-		Own.ImpactRadius = Radius;
+		Own.Impact = Impact;
+		Own.ImpactRadius = ImpactRadius;
 		Own.bLocal = bIsLocal;
 		Own.Points.Reset();
 		// Debris cannot simulate without a hull.
@@ -37,16 +37,16 @@ bool UKerfDestructibleComponent::Break(const TCHAR* Node, const FVector& Locatio
 	return Cut(Node, Piece, Make, Result);
 }
 
-bool UKerfDestructibleComponent::Shatter(
-	FVector Location, float Radius, FVector Velocity, FKerfSliceResult& Result, UPrimitiveComponent* Piece)
+bool UKerfDestructibleComponent::Fracture(
+	FVector Impact, float ImpactRadius, FVector Velocity, FKerfSliceResult& Result, UPrimitiveComponent* Piece)
 {
-	return Break(TEXT("Shatter"), Location, Radius, Velocity, false, Piece, Result);
+	return Break(TEXT("Fracture"), Impact, ImpactRadius, Velocity, false, Piece, Result);
 }
 
 bool UKerfDestructibleComponent::Hit(
-	FVector Location, float Radius, FVector Velocity, FKerfSliceResult& Result, UPrimitiveComponent* Piece)
+	FVector Impact, float ImpactRadius, FVector Velocity, FKerfSliceResult& Result, UPrimitiveComponent* Piece)
 {
-	return Break(TEXT("Hit"), Location, Radius, Velocity, true, Piece, Result);
+	return Break(TEXT("Hit"), Impact, ImpactRadius, Velocity, true, Piece, Result);
 }
 
 bool UKerfDestructibleComponent::Carve(const FKerfCarveTool& Tool, FKerfSliceResult& Result, UPrimitiveComponent* Piece)

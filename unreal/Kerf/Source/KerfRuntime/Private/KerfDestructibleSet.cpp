@@ -62,7 +62,7 @@ static FVector NearestAxis(const FVector& Direction)
 	return FVector::DotProduct(Direction, Axis) < 0.0 ? -Axis : Axis;
 }
 
-/** The scale, and then a structure's gravity or else the axis that points down. */
+/** The scale, the axis that points down, and a structure's gravity. */
 bool FDestructibleSet::DescribeStart(FKerfCutRecord& Record)
 {
 	if (!FindRealMesh())
@@ -76,7 +76,8 @@ bool FDestructibleSet::DescribeStart(FKerfCutRecord& Record)
 	// A body that tumbles keeps its own axis, or each turn would have it read again.
 	const FVector OwnDown = bSimulates ? Down : NearestAxis(ToWorld.InverseTransformVectorNoScale(Down));
 	AddPoint(Record, ToWorld.GetScale3D());
-	AddPoint(Record, bIsAnchored ? ToWorld.InverseTransformVectorNoScale(Gravity) : OwnDown);
+	AddPoint(Record, OwnDown);
+	AddPoint(Record, bIsAnchored ? ToWorld.InverseTransformVectorNoScale(Gravity) : FVector::ZeroVector);
 	Record.Integers = {bIsAnchored ? 1 : 0, HashOfName(RealMesh.Get()->GetStaticMesh()->GetName())};
 	return true;
 }
@@ -124,14 +125,15 @@ FShapePtr FDestructibleSet::LoadWhole(const FKerfCutRecord& Record)
 	{
 		return nullptr;
 	}
-	if (Record.Floats.Num() != 6 || Record.Integers.Num() != 2
+	if (Record.Floats.Num() != 9 || Record.Integers.Num() != 2
 		|| Record.Integers[1] != HashOfName(RealMesh.Get()->GetStaticMesh()->GetName()))
 	{
 		Fail(TEXT("its pieces were cut from another mesh"));
 		return nullptr;
 	}
 	Scale = ToVector(&Record.Floats[0]);
-	const FShapePtr Whole = Own.BakedPieces ? LoadBaked(*Own.BakedPieces.Get()) : LoadMesh();
+	Up = -NearestAxis(ToVector(&Record.Floats[3]));
+	const FShapePtr Whole = Own.FractureAsset ? LoadBaked(*Own.FractureAsset.Get()) : LoadMesh();
 	if (!Whole.IsValid())
 	{
 		return nullptr;
@@ -139,7 +141,7 @@ FShapePtr FDestructibleSet::LoadWhole(const FKerfCutRecord& Record)
 	// Every cut has the same section for its caps, since members of different cuts fall as one body.
 	CapSection = CapSectionOf(*Whole, Options, nullptr);
 	SectionCount = Whole->SectionCount + 1;
-	return Record.Integers[0] == 0 || bIsLoading || BuildStructure(Whole, ToVector(&Record.Floats[3])) ? Whole
+	return Record.Integers[0] == 0 || bIsLoading || BuildStructure(Whole, ToVector(&Record.Floats[6])) ? Whole
 																									   : FShapePtr();
 }
 
@@ -164,6 +166,7 @@ UProceduralMeshComponent* FDestructibleSet::HideRealMesh()
 	Mesh->SetSimulatePhysics(false);
 	Mesh->SetCollisionEnabled(ECollisionEnabled::NoCollision);
 	Mesh->SetVisibility(false);
+	OnBodiesReplaced().Broadcast(Mesh, TArray<FName>{NAME_None});
 	return Made;
 }
 
@@ -175,6 +178,7 @@ void FDestructibleSet::ShowRealMesh()
 		Mesh->SetCollisionProfileName(RealProfile);
 		Mesh->SetCollisionEnabled(RealCollision);
 		Mesh->SetSimulatePhysics(bRealMeshSimulated);
+		OnBodiesReplaced().Broadcast(Mesh, TArray<FName>());
 	}
 }
 
@@ -188,19 +192,22 @@ bool FDestructibleSet::Prepare(FPiece& Piece, const FKerfCutRecord&, FCutJob& Jo
 	return PrepareJob(Piece.Shape, Job);
 }
 
+double FDestructibleSet::BottomOf(const FShape& Shape) const
+{
+	KerfCompoundInfo Info = Sized<KerfCompoundInfo>();
+	Ok(Api().compound_get_info(Shape.Body, &Info));
+	return FMath::Min(FVector::DotProduct(Up, ToVector(Info.bounds.min) * Scale),
+		FVector::DotProduct(Up, ToVector(Info.bounds.max) * Scale));
+}
+
 /** What stays is the largest of the parts that reach the bottom, so that a pillar's top falls and not its foot. */
 void FDestructibleSet::ChooseFirst(FCutJob& Job)
 {
-	const FVector Up = -NearestAxis(ToVector(&StartRecord.Floats[3])) * Scale;
 	TArray<double> Bottoms;
 	double Lowest = MAX_flt;
 	for (const FPart& Part : Job.Parts)
 	{
-		KerfCompoundInfo Info = Sized<KerfCompoundInfo>();
-		Ok(Api().compound_get_info(Part.Shape->Body, &Info));
-		const double Bottom = FMath::Min(
-			FVector::DotProduct(Up, ToVector(Info.bounds.min)), FVector::DotProduct(Up, ToVector(Info.bounds.max)));
-		Bottoms.Add(Part.bIsShard ? MAX_flt : Bottom);
+		Bottoms.Add(Part.bIsShard ? MAX_flt : BottomOf(*Part.Shape));
 		Lowest = FMath::Min(Lowest, Bottoms.Last());
 	}
 	constexpr double Centimetre = 1.0;
@@ -216,7 +223,7 @@ void FDestructibleSet::ChooseFirst(FCutJob& Job)
 void FDestructibleSet::Dress(const FPiece& Piece, UProceduralMeshComponent& Original, FPart& Part, const FPose* Pose)
 {
 	const bool bStands = !Piece.bIsDebris && !bRealMeshSimulated;
-	Piece.Component.Get()->bUseComplexAsSimpleCollision = bStands && (Own.bCollideByTriangles || !bHasHulls);
+	Piece.Component.Get()->bUseComplexAsSimpleCollision = bStands && (Own.bUseComplexAsSimpleCollision || !bHasHulls);
 	FPieceSet::Dress(Piece, Original, Part, Pose);
 }
 
@@ -263,7 +270,7 @@ bool FDestructibleSet::Drop(TArray<FPart>& Parts, const FVector& Velocity, FKerf
 	return true;
 }
 
-bool FDestructibleSet::ShatterBaked(const FKerfCutRecord& Record, FKerfSliceResult& Result)
+bool FDestructibleSet::FractureBaked(const FKerfCutRecord& Record, FKerfSliceResult& Result)
 {
 	if (!Drop(Baked, VelocityOf(Record), Result))
 	{
@@ -286,7 +293,7 @@ bool FDestructibleSet::Perform(const FKerfCutRecord& Record, FKerfSliceResult& R
 	{
 		return EditStructure(Record, Result);
 	}
-	return bIsCutting && !bIsCut && Baked.Num() > 0 && BreaksAll(Record) ? ShatterBaked(Record, Result)
+	return bIsCutting && !bIsCut && Baked.Num() > 0 && BreaksAll(Record) ? FractureBaked(Record, Result)
 																		 : FPieceSet::Perform(Record, Result);
 }
 

@@ -39,19 +39,21 @@ private:
 	FShapePtr LoadBaked(const UKerfFractureAsset& Asset);
 	FShapePtr LoadMesh();
 	bool PrepareJob(const FShapePtr& Shape, FCutJob& Job) const;
+	/** How high its lowest point is along Up. */
+	double BottomOf(const FShape& Shape) const;
 	/** Shows the parts as debris, in the frame of the real mesh. */
 	bool Drop(TArray<FPart>& Parts, const FVector& Velocity, FKerfSliceResult& Result);
-	bool ShatterBaked(const FKerfCutRecord& Record, FKerfSliceResult& Result);
+	bool FractureBaked(const FKerfCutRecord& Record, FKerfSliceResult& Result);
 
 	// These are in KerfStructure.cpp.
 	bool BuildStructure(const FShapePtr& Whole, const FVector& Gravity);
-	bool AddAnchor(const FBox& Box);
+	bool AddAnchors(const FShape& Whole);
 	bool ListMembers(uint32 Group, TArray<uint32>& Members) const;
 	bool ReadMember(uint32 Member, FPart& Part, uint32* OutParent = nullptr) const;
 	bool EditStructure(const FKerfCutRecord& Record, FKerfSliceResult& Result);
 	bool HitMembers(const FKerfCutRecord& Record, bool& bOutHasChanged);
 	bool CutMembers(const FKerfCutRecord& Record, FKerfSliceResult& Result, bool& bOutHasChanged);
-	bool ShatterMembers(const FKerfCutRecord& Record, FKerfSliceResult& Result);
+	bool FractureMembers(const FKerfCutRecord& Record, FKerfSliceResult& Result);
 	/** Takes a step, and shows what fell in it. */
 	bool Advance(uint32 Iterations, const FVector& Velocity, FKerfSliceResult& Result);
 	/** Gives each member that stands a piece, and removes the pieces of the others. */
@@ -64,6 +66,8 @@ private:
 	int32 CapSection = 0;
 	int32 SectionCount = 0;
 	bool bHasHulls = false;
+	/** The axis that was nearest to the world's Z at the start, after the scale. */
+	FVector Up = FVector::ZeroVector;
 	TArray<FPart> Baked;
 
 	/** In the mesh's space after the scale, with centimetres, kilograms and seconds. */

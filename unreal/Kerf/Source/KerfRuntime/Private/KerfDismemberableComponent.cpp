@@ -43,10 +43,10 @@ static FKerfCutRecord KerfSquareStroke(
 	return Record;
 }
 
-bool UKerfDismemberableComponent::Dismember(
+bool UKerfDismemberableComponent::Slice(
 	FVector PlanePosition, FVector PlaneNormal, FKerfSliceResult& Result, float Radius)
 {
-	const Kerf::FCall Call(TEXT("Dismember"), this);
+	const Kerf::FCall Call(TEXT("Slice"), this);
 	Result = FKerfSliceResult();
 	if (!(Radius >= 0.0f && Radius <= MAX_flt) || !(PlaneNormal.Size() > 0.0))
 	{
@@ -60,5 +60,5 @@ bool UKerfDismemberableComponent::Dismember(
 		return Radius > 0.0f ? KerfSquareStroke(PlanePosition, PlaneNormal, Radius, Mesh->GetComponentTransform())
 							 : Kerf::RecordOf(PlanePosition, PlaneNormal, Frame);
 	};
-	return Mesh ? Cut(TEXT("Dismember"), nullptr, Make, Result) : Kerf::FailedWith(Result);
+	return Mesh ? Cut(TEXT("Slice"), nullptr, Make, Result) : Kerf::FailedWith(Result);
 }

@@ -15,6 +15,12 @@ FOnGeometryChanged& OnGeometryChanged()
 	return Delegate;
 }
 
+FOnBodiesReplaced& OnBodiesReplaced()
+{
+	static FOnBodiesReplaced Delegate;
+	return Delegate;
+}
+
 bool CheckComponent(const UActorComponent* Component)
 {
 	return IsValid(Component) || Fail(TEXT("the component is null or was destroyed"));

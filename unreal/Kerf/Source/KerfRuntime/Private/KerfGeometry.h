@@ -30,6 +30,10 @@ struct FModel : FGeometry
 DECLARE_MULTICAST_DELEGATE_TwoParams(FOnGeometryChanged, UPrimitiveComponent*, UPrimitiveComponent*);
 FOnGeometryChanged& OnGeometryChanged();
 
+/** Names the bones of a real mesh whose bodies have given way to pieces. None is the component's own. */
+DECLARE_MULTICAST_DELEGATE_TwoParams(FOnBodiesReplaced, UPrimitiveComponent*, const TArray<FName>&);
+FOnBodiesReplaced& OnBodiesReplaced();
+
 bool CheckComponent(const UActorComponent* Component);
 
 /** Whether it was drawn of late. */

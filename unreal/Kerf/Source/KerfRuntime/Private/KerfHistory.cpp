@@ -148,6 +148,7 @@ void FHistory::Tick(float Seconds)
 		return;
 	}
 	const FCall Call(TEXT("Stepping"), Host.Component);
+	RegainPackets(Seconds);
 	RemoveDestroyedDebris();
 	FKerfSliceResult Result;
 	if (Set.IsValid() && Set->bIsCut && Set->Step(Result))

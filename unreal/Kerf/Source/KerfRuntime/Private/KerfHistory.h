@@ -15,6 +15,7 @@ struct FHistoryHost
 	TFunction<TSharedPtr<FPieceSet>()> NewSet;
 	TFunction<void(const FKerfSliceResult&)> OnCut;
 	TFunction<void()> OnRestored;
+	TFunction<void(const FKerfCutRecord&)> Multicast;
 };
 
 class FHistory
@@ -27,6 +28,7 @@ public:
 	static TSharedPtr<FHistory> OwnerOf(UProceduralMeshComponent& Piece);
 
 	bool IsOnServer() const;
+	const UActorComponent& Component() const { return *Host.Component; }
 	/** False while its level is streamed out. */
 	bool IsPlaying() const { return Host.Component->HasBegunPlay(); }
 	UProceduralMeshComponent* PieceOf(int32 Id) const;
@@ -55,6 +57,8 @@ public:
 
 	/** Makes the cuts that have arrived. */
 	void CatchUp();
+	/** Takes a record, or a part of a long one, that came ahead of the log. */
+	void Receive(const FKerfCutRecord& Part);
 	void Adopt(const TArray<uint8>& Bytes, int32 Sequence);
 	/** The state that was asked for is on its way. */
 	void KeepWaiting();
@@ -69,10 +73,14 @@ private:
 	void RemoveDestroyedDebris();
 	void Append(FKerfCutRecord Record);
 	void AppendSteps();
+	void SendAtOnce(const FKerfCutRecord& Record);
+	void RegainPackets(float Seconds);
 	void Publish(TFunctionRef<void()> Change);
 	int32 ShareOf(int32 Budget) const;
 	void SendMotions();
 
+	/** False unless it is whole, and yet to be made. */
+	bool Enqueue(const FKerfCutRecord& Record);
 	bool Replay(const FKerfCutRecord& Record, FKerfSliceResult& Result);
 	void ApplyMotions();
 
@@ -85,9 +93,13 @@ private:
 	/** Steps that the server has taken, and not yet logged. */
 	int32 UnsentSteps = 0;
 	float MotionDelay = 0.0f;
+	/** The packets of late multicasts, which clients may not have acknowledged. */
+	float RecentPackets = 0.0f;
 
 	/** Records that have arrived ahead of their turn. The log may drop them before it comes. */
 	TMap<int32, FKerfCutRecord> Waiting;
+	/** The parts so far of a long one. */
+	FKerfCutRecord Arriving;
 	TArray<FKerfPieceMotion> AppliedMotions;
 	bool bHasDiverged = false;
 	bool bIsCatchingUp = false;

@@ -35,21 +35,51 @@ bool FHistory::Replay(const FKerfCutRecord& Record, FKerfSliceResult& Result)
 	return Set->Perform(Record, Result);
 }
 
+bool FHistory::Enqueue(const FKerfCutRecord& Record)
+{
+	const bool bIsWanted = Record.Sequence >= Performed && Record.Kind != EKerfCutKind::Pending
+		&& !Waiting.Contains(Record.Sequence) && Record.Checksum == ChecksumOf(Record);
+	if (bIsWanted)
+	{
+		Waiting.Add(Record.Sequence, Record);
+	}
+	return bIsWanted;
+}
+
+void FHistory::Receive(const FKerfCutRecord& Part)
+{
+	if (IsOnServer())
+	{
+		return;
+	}
+	if (Arriving.Kind == Part.Kind && Arriving.Sequence == Part.Sequence)
+	{
+		Arriving.Floats.Append(Part.Floats);
+		Arriving.Integers.Append(Part.Integers);
+		Arriving.Pose.Append(Part.Pose);
+	}
+	else
+	{
+		Arriving = Part;
+	}
+	if (Enqueue(Arriving))
+	{
+		Arriving = FKerfCutRecord();
+		CatchUp();
+	}
+}
+
 void FHistory::CatchUp()
 {
 	const FKerfCutLog& Log = *Host.Log;
 	const UProceduralMeshComponent* const Own = Cast<UProceduralMeshComponent>(Host.Component);
-	if (IsOnServer() || bIsCatchingUp || (Log.FirstSequence == 0 && Log.Records.Num() == 0))
+	if (IsOnServer() || bIsCatchingUp || (Log.FirstSequence == 0 && Log.Records.Num() == 0 && Waiting.Num() == 0))
 	{
 		return;
 	}
 	for (const FKerfCutRecord& Record : Log.Records)
 	{
-		if (Record.Sequence >= Performed && Record.Kind != EKerfCutKind::Pending && !Waiting.Contains(Record.Sequence)
-			&& Record.Checksum == ChecksumOf(Record))
-		{
-			Waiting.Add(Record.Sequence, Record);
-		}
+		Enqueue(Record);
 	}
 	if (!IsPlaying() || (Own && Own->GetNumSections() == 0))
 	{

@@ -11,6 +11,9 @@ namespace Kerf
 static constexpr int32 RecordBudget = 6144, MotionBudget = 2048, NumbersInAMotion = 12;
 // The engine may refuse an array of more than 2,048 elements.
 static constexpr int32 MaxRecordSize = 2048;
+// The engine closes a connection on which one actor has 256 reliable packets unacknowledged. With these an actor
+// stays under that through a silence of two seconds.
+static constexpr int32 PacketBudget = 128, PacketsASecond = 64, NumbersInAPacket = 200;
 
 bool FHistory::CheckServer() const
 {
@@ -181,6 +184,46 @@ void FHistory::Publish(TFunctionRef<void()> Change)
 	}
 }
 
+template <typename Number>
+static TArray<Number> RunOf(const TArray<Number>& All, int32 First)
+{
+	TArray<Number> Run;
+	if (First < All.Num())
+	{
+		Run.Append(All.GetData() + First, FMath::Min(All.Num() - First, MaxRecordSize));
+	}
+	return Run;
+}
+
+/** The log leaves after the frame, and never if the actor is destroyed by then. A reliable call leaves now. */
+void FHistory::SendAtOnce(const FKerfCutRecord& Record)
+{
+	const float Packets = static_cast<float>(1 + SizeOf(Record) / NumbersInAPacket);
+	if (Host.Component->GetNetMode() == NM_Standalone
+		|| RecentPackets + Packets > static_cast<float>(ShareOf(PacketBudget)))
+	{
+		return;
+	}
+	RecentPackets += Packets;
+	const int32 Longest = FMath::Max(FMath::Max(Record.Floats.Num(), Record.Pose.Num()), Record.Integers.Num());
+	FKerfCutRecord Part = Record;
+	for (int32 First = 0; First == 0 || First < Longest; First += MaxRecordSize)
+	{
+		Part.Floats = RunOf(Record.Floats, First);
+		Part.Integers = RunOf(Record.Integers, First);
+		Part.Pose = RunOf(Record.Pose, First);
+		Host.Multicast(Part);
+	}
+}
+
+void FHistory::RegainPackets(float Seconds)
+{
+	if (RecentPackets > 0.0f)
+	{
+		RecentPackets = FMath::Max(RecentPackets - static_cast<float>(ShareOf(PacketsASecond)) * Seconds, 0.0f);
+	}
+}
+
 void FHistory::Append(FKerfCutRecord Record)
 {
 	Record.Sequence = Performed++;
@@ -191,7 +234,7 @@ void FHistory::Append(FKerfCutRecord Record)
 	Publish(
 		[&]
 		{
-			Records.Add(MoveTemp(Record));
+			Records.Add(Record);
 			int32 Size = 0, Dropped = 0;
 			for (const FKerfCutRecord& Logged : Records)
 			{
@@ -206,6 +249,7 @@ void FHistory::Append(FKerfCutRecord Record)
 			Records.RemoveAt(0, Dropped);
 			Host.Log->FirstSequence = Performed - Records.Num();
 		});
+	SendAtOnce(Record);
 }
 
 bool FHistory::Restore(const TArray<uint8>& Bytes)

@@ -10,18 +10,17 @@
 #include "KerfWorldState.h"
 #include "Misc/Paths.h"
 #include "Modules/ModuleManager.h"
-#include "ProfilingDebugging/CpuProfilerTrace.h"
 #include "UObject/UObjectGlobals.h"
 
 namespace Kerf
 {
-static FApi LibraryApi, TracedApi;
+static FApi LibraryApi;
 static KerfContext ModuleContext = {};
 static FString LoadFailure;
 
 const FApi& Api()
 {
-	return TracedApi;
+	return LibraryApi;
 }
 
 KerfContext Context()
@@ -88,25 +87,6 @@ static FString FindFunctions(FApi& Found)
 	return Missing.IsEmpty() ? FString() : FString::Printf(TEXT("%s has no function %s"), *Path, *Missing);
 }
 
-// Each function gets a scope of its own name in Insights.
-#define KERF_TRACED(Name) \
-	template <typename Result, typename... Arguments> \
-	static Result Traced_##Name(Arguments... Given) \
-	{ \
-		TRACE_CPUPROFILER_EVENT_SCOPE(kerf_##Name) \
-		return LibraryApi.Name(Given...); \
-	}
-KERF_FUNCTIONS(KERF_TRACED)
-#undef KERF_TRACED
-
-static void UseFunctions(const FApi& Found)
-{
-	LibraryApi = Found;
-#define KERF_TRACE(Name) TracedApi.Name = &Traced_##Name;
-	KERF_FUNCTIONS(KERF_TRACE)
-#undef KERF_TRACE
-}
-
 static void* AllocateBlock(void*, size_t Size, size_t Alignment)
 {
 	return FMemory::Malloc(Size, static_cast<uint32>(Alignment));
@@ -142,7 +122,7 @@ public:
 			Kerf::Fail(Kerf::LoadFailure);
 			return;
 		}
-		Kerf::UseFunctions(Found);
+		Kerf::LibraryApi = Found;
 		// It is refused if another module of the process was first, and Kerf then keeps that one's allocator.
 		Kerf::Api().allocator_set(&Kerf::AllocateBlock, &Kerf::FreeBlock, nullptr);
 		KerfContextDesc Desc = Kerf::Defaults(Found.context_desc_init);

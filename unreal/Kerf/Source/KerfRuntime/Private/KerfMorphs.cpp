@@ -82,7 +82,9 @@ void FMorphs::Choose(const TArray<FName>& Names)
 	if (const int32 Lost = Targets.RemoveAll([](const FKerfBakedMorph& Target) { return Target.Vertices.Num() == 0; }))
 	{
 		Warn(FString::Printf(
-			TEXT("%d morph targets are only on the GPU, and are left out: bake a Kerf Morph Asset"), Lost));
+			TEXT(
+				"%d morph targets are only on the GPU, and are left out: bake a Kerf Morph Asset, or for a dismemberable a Kerf Character Asset"),
+			Lost));
 	}
 }
 

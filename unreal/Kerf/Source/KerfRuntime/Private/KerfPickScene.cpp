@@ -6,6 +6,7 @@
 #include "Engine/StaticMesh.h"
 #include "KerfCollision.h"
 #include "KerfMeshes.h"
+#include "KerfSkin.h"
 #include "KerfStaticMesh.h"
 #include "KerfTerrainState.h"
 #include "UObject/UObjectGlobals.h"
@@ -15,12 +16,14 @@ namespace Kerf
 FPickScene::FPickScene(FOwnedScene&& InScene) : Scene(MoveTemp(InScene))
 {
 	OnGeometryChanged().AddRaw(this, &FPickScene::OnChanged);
+	OnBodiesReplaced().AddRaw(this, &FPickScene::OnReplaced);
 	FCoreUObjectDelegates::GetPostGarbageCollect().AddRaw(this, &FPickScene::OnCollected);
 }
 
 FPickScene::~FPickScene()
 {
 	OnGeometryChanged().RemoveAll(this);
+	OnBodiesReplaced().RemoveAll(this);
 	FCoreUObjectDelegates::GetPostGarbageCollect().RemoveAll(this);
 	for (const auto& Entry : Entries)
 	{
@@ -59,7 +62,7 @@ void FPickScene::Follow(UPrimitiveComponent& Component, uint64 Id)
 {
 	Ids.Add(FObjectKey(&Component), Id);
 	Component.TransformUpdated.AddRaw(this, &FPickScene::OnMoved);
-	if (Cast<USkeletalMeshComponent>(&Component))
+	if (Cast<USkeletalMeshComponent>(&Component) || Cast<UKerfSkinnedComponent>(&Component))
 	{
 		Animated.Add(Id);
 	}
@@ -220,7 +223,7 @@ void FPickScene::Place(const FEntry& Entry)
 		const KerfTransform Transform = Entry.bIsYUp ? ToKerfYUp(ToWorld) : ToKerf(Placed.Placement, ToWorld);
 		// Scaling to nothing is a common way to hide things, and no failure.
 		const bool bIsPlaced = Api().scene_set_transform(Scene, Placed.Instance, &Transform) == KERF_STATUS_OK;
-		Ok(Api().scene_set_enabled(Scene, Placed.Instance, bIsPlaced));
+		Ok(Api().scene_set_enabled(Scene, Placed.Instance, bIsPlaced && !Entry.Replaced.Contains(Placed.Bone)));
 	}
 }
 
@@ -252,6 +255,15 @@ void FPickScene::OnChanged(UPrimitiveComponent* Component, UPrimitiveComponent* 
 	Queue(Component, true);
 }
 
+void FPickScene::OnReplaced(UPrimitiveComponent* Component, const TArray<FName>& Bones)
+{
+	if (FEntry* const Entry = Entries.Find(Ids.FindRef(FObjectKey(Component))))
+	{
+		Entry->Replaced = Bones;
+		Queue(Component, false);
+	}
+}
+
 void FPickScene::OnCollected()
 {
 	TArray<uint64> Dead;
@@ -268,8 +280,23 @@ void FPickScene::OnCollected()
 	}
 }
 
+/** A skinned piece keeps up with its bones only while it is drawn. */
+void FPickScene::PoseUnseen()
+{
+	for (const uint64 Id : Animated)
+	{
+		UProceduralMeshComponent* const Piece = Cast<UProceduralMeshComponent>(Entries[Id].Component.Get());
+		if (FSkin* const Skin = Piece && !IsSeen(*Piece) ? FSkin::Of(Piece) : nullptr)
+		{
+			Skin->StartPosing(*Piece);
+			Skin->Show(*Piece);
+		}
+	}
+}
+
 void FPickScene::Update()
 {
+	PoseUnseen();
 	Queued.Append(Animated);
 	for (const uint64 Id : Queued)
 	{

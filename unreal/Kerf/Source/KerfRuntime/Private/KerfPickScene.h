@@ -35,6 +35,8 @@ private:
 		uint32 Layers = 0;
 		TArray<FPlaced> Instances;
 		TSharedPtr<FOwnedMeshTree> Tree;
+		/** The bones whose instances are off. */
+		TArray<FName> Replaced;
 		bool bIsYUp = false;
 		bool bIsQueued = false;
 		bool bHasChanged = false;
@@ -51,10 +53,12 @@ private:
 	void Clear(FEntry& Entry);
 	void Drop(uint64 Id);
 	void Queue(const UObject* Component, bool bHasChanged);
+	void PoseUnseen();
 	void Update();
 
 	void OnMoved(USceneComponent* Component, EUpdateTransformFlags Flags, ETeleportType Teleport);
 	void OnChanged(UPrimitiveComponent* Component, UPrimitiveComponent* Original);
+	void OnReplaced(UPrimitiveComponent* Component, const TArray<FName>& Bones);
 	void OnCollected();
 
 	FOwnedScene Scene;

@@ -1,6 +1,8 @@
 #include "KerfRagdoll.h"
 
+#include "PhysicsEngine/PhysicsAsset.h"
 #include "PhysicsEngine/PhysicsConstraintComponent.h"
+#include "PhysicsEngine/PhysicsConstraintTemplate.h"
 #include "UObject/UObjectGlobals.h"
 
 namespace Kerf
@@ -62,7 +64,31 @@ bool FRagdoll::Plan(const FRig& Rig, const FPose& Pose, FPart& Part)
 	return bIsRead;
 }
 
-void FRagdoll::Release(const FRig& Rig, const FKerfPiece& Limb, float JointLimit)
+bool FRagdoll::CopyLimits(const FRig& Rig, const UPhysicsAsset& Asset, int32 Child, int32 Parent, const FVector& Scale,
+	UPhysicsConstraintComponent& Constraint) const
+{
+	for (const UPhysicsConstraintTemplate* const Setup : Asset.ConstraintSetup)
+	{
+		if (!Setup || Setup->DefaultInstance.ConstraintBone1 != Rig.Bones[Child]
+			|| Setup->DefaultInstance.ConstraintBone2 != Rig.Bones[Parent])
+		{
+			continue;
+		}
+		Constraint.ConstraintInstance.CopyProfilePropertiesFrom(Setup->DefaultInstance.ProfileInstance);
+		for (const EConstraintFrame::Type Side : {EConstraintFrame::Frame1, EConstraintFrame::Frame2})
+		{
+			// The asset's frame is in its bone's space. Every body here has the limb's, and bodies have no scale.
+			const FTransform Frame = Setup->DefaultInstance.GetRefFrame(Side)
+				* FTransform(RestOf(Rig, Side == EConstraintFrame::Frame1 ? Child : Parent));
+			Constraint.SetConstraintReferenceFrame(
+				Side, FTransform(Frame.GetRotation(), Frame.GetTranslation() * Scale));
+		}
+		return true;
+	}
+	return false;
+}
+
+void FRagdoll::Release(const FRig& Rig, const FKerfPiece& Limb, const UPhysicsAsset* Asset)
 {
 	UProceduralMeshComponent& First = *Limb.Component.Get();
 	const FTransform ToWorld = First.GetComponentTransform();
@@ -92,18 +118,26 @@ void FRagdoll::Release(const FRig& Rig, const FKerfPiece& Limb, float JointLimit
 		Launch(Own);
 
 		const uint32 Parent = Rig.Parents[Body.Joint];
-		UProceduralMeshComponent* const Above = Parent != KERF_NO_JOINT ? BodyOf(static_cast<int32>(Parent)) : nullptr;
+		const FBody& Above = Bodies[Parent != KERF_NO_JOINT ? BodyOfJoint[static_cast<int32>(Parent)] : 0];
 		UPhysicsConstraintComponent* const Constraint =
 			NewObject<UPhysicsConstraintComponent>(First.GetOuter(), NAME_None, RF_Transient);
-		Constraint->SetWorldLocation(
-			ToWorld.TransformPosition((Rig.BindOf(Body.Joint) * FMatrix(Rest.Joints[Body.Joint])).GetOrigin()));
-		Constraint->SetAngularSwing1Limit(ACM_Limited, JointLimit);
-		Constraint->SetAngularSwing2Limit(ACM_Limited, JointLimit);
-		Constraint->SetAngularTwistLimit(ACM_Limited, JointLimit);
+		Constraint->SetWorldLocation(ToWorld.TransformPosition(RestOf(Rig, Body.Joint).GetOrigin()));
+		RegisterBeside(First, *Constraint);
+		Constraint->SetConstrainedComponents(
+			Made, NAME_None, Above.Component.IsValid() ? Above.Component.Get() : &First, NAME_None);
+		// A mirror would turn the asset's limits the wrong way.
+		const FVector Scale = ToWorld.GetScale3D();
+		if (!Asset || !(Scale == Scale.GetAbs())
+			|| !CopyLimits(Rig, *Asset, Body.Joint, Above.Joint, Scale, *Constraint))
+		{
+			// As the engine limits a new physics asset's.
+			constexpr float Degrees = 45.0f;
+			Constraint->SetAngularSwing1Limit(ACM_Limited, Degrees);
+			Constraint->SetAngularSwing2Limit(ACM_Limited, Degrees);
+			Constraint->SetAngularTwistLimit(ACM_Limited, Degrees);
+		}
 		// A physics asset's shapes overlap at the joints.
 		Constraint->SetDisableCollision(true);
-		RegisterBeside(First, *Constraint);
-		Constraint->SetConstrainedComponents(Made, NAME_None, Above ? Above : &First, NAME_None);
 		Body.Constraint = Constraint;
 	}
 }

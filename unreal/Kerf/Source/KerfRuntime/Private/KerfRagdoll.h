@@ -5,6 +5,9 @@
 #include "KerfPieces.h"
 #include "KerfRig.h"
 
+class UPhysicsAsset;
+class UPhysicsConstraintComponent;
+
 namespace Kerf
 {
 /** The limb's component is its first body. The others are hidden components, which start with its transform. */
@@ -14,8 +17,8 @@ public:
 	/** Gives the part the first body's hulls. */
 	bool Plan(const FRig& Rig, const FPose& Pose, FPart& Part);
 
-	/** Once the limb is registered, makes all its bodies simulate. Joints turn by up to that many degrees. */
-	void Release(const FRig& Rig, const FKerfPiece& Limb, float JointLimit);
+	/** Once the limb is registered, makes all its bodies simulate, on the joints of the asset if there is one. */
+	void Release(const FRig& Rig, const FKerfPiece& Limb, const UPhysicsAsset* Asset);
 
 	void ReadPose(const UProceduralMeshComponent& Limb, FPose& Pose) const;
 
@@ -39,6 +42,12 @@ private:
 		TWeakObjectPtr<UProceduralMeshComponent> Component;
 		TWeakObjectPtr<UActorComponent> Constraint;
 	};
+
+	/** From a joint's space to the limb's, as it came off. */
+	FMatrix RestOf(const FRig& Rig, int32 Joint) const { return Rig.BindOf(Joint) * FMatrix(Rest.Joints[Joint]); }
+	/** False if the asset does not join those two. */
+	bool CopyLimits(const FRig& Rig, const UPhysicsAsset& Asset, int32 Child, int32 Parent, const FVector& Scale,
+		UPhysicsConstraintComponent& Constraint) const;
 
 	FPose Rest;
 	/** By ascending joint, so a parent comes first. */

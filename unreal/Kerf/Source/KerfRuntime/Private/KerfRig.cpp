@@ -52,6 +52,25 @@ TArray<uint32> FRig::MapBonesOf(const USkeletalMesh& Mesh) const
 	return Map;
 }
 
+TArray<FMatrix> FRig::MovesFrom(const USkeletalMesh& Mesh) const
+{
+	const FReferenceSkeleton& Skeleton = Mesh.GetRefSkeleton();
+	const TArray<FMatrix44f>& Theirs = Mesh.GetRefBasesInvMatrix();
+	TArray<FMatrix> Moves;
+	bool bAnyDiffers = false;
+	for (int32 Bone = 0; Bone < FMath::Min(Skeleton.GetNum(), Theirs.Num()); ++Bone)
+	{
+		const int32 Own = Bones.IndexOfByKey(Skeleton.GetBoneName(Bone)), Parent = Skeleton.GetParentIndex(Bone);
+		const FMatrix Move = Own != INDEX_NONE ? FMatrix(Theirs[Bone]) * BindOf(Own)
+			: Parent != INDEX_NONE			   ? Moves[Parent]
+											   : FTransform::Identity.ToMatrixWithScale();
+		Moves.Add(Move);
+		bAnyDiffers = bAnyDiffers
+			|| (Own != INDEX_NONE && FMemory::Memcmp(&Theirs[Bone], &InverseBinds[Own], sizeof(FMatrix44f)) != 0);
+	}
+	return bAnyDiffers ? Moves : TArray<FMatrix>();
+}
+
 void FRig::ReadPose(const USkeletalMeshComponent& Character, FPose& Pose) const
 {
 	// The engine's own skinning matrices leave out the bones that the drawn LOD does not use.
@@ -112,6 +131,12 @@ bool FCharacterBuilder::Add(FCharacterPart& Part)
 
 bool FCharacterBuilder::AddSkinned(FCharacterPart& Part, const USkeletalMesh& Mesh)
 {
+	// A compound has one bind pose, and a modular part may have been made in another.
+	const TArray<FMatrix> Moves = Rig.MovesFrom(Mesh);
+	if (Moves.Num() > 0)
+	{
+		Part.Rebind(Moves);
+	}
 	if (!Add(Part))
 	{
 		return false;

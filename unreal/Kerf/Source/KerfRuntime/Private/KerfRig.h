@@ -28,6 +28,9 @@ struct FRig
 	/** For each bone of another mesh, the one of that name here, or else that of its nearest ancestor. */
 	TArray<uint32> MapBonesOf(const USkeletalMesh& Mesh) const;
 
+	/** For each of them, what takes its bind pose to the one here. Empty if they are the same. */
+	TArray<FMatrix> MovesFrom(const USkeletalMesh& Mesh) const;
+
 	void ReadPose(const USkeletalMeshComponent& Character, FPose& Pose) const;
 };
 

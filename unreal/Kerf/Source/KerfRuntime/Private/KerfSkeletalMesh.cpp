@@ -98,6 +98,44 @@ bool FCharacterPart::Read(const USkeletalMesh* Mesh, int32 LOD, bool bNeedsAcces
 	return Pooled.IsInRange() || Fail(FString::Printf(TEXT("LOD %d of %s is not in memory"), LOD, *Mesh->GetName()));
 }
 
+void FCharacterPart::Rebind(const TArray<FMatrix>& Moves)
+{
+	const int32 Each = Joints.Num() / FMath::Max(Pooled.Vertices.Num(), 1);
+	const auto Skin = [&](int32 Vertex, const FVector& Vector, bool bIsPoint)
+	{
+		FVector Moved = Vector;
+		for (int32 At = Vertex * Each; At < (Vertex + 1) * Each; ++At)
+		{
+			if (Joints[At] < CountOf(Moves))
+			{
+				const FMatrix& Move = Moves[static_cast<int32>(Joints[At])];
+				const FVector Target =
+					FVector(bIsPoint ? Move.TransformPosition(Vector) : Move.TransformVector(Vector));
+				Moved = Moved + (Target - Vector) * static_cast<double>(Weights[At]);
+			}
+		}
+		return Moved;
+	};
+	for (int32 Index = 0; Index < Pooled.Vertices.Num(); ++Index)
+	{
+		FPackedVertex& Vertex = Pooled.Vertices[Index];
+		Store(Skin(Index, ToVector(Vertex.Position), true), Vertex.Position);
+		Store(Skin(Index, ToVector(Vertex.Normal), false).GetSafeNormal(), Vertex.Normal);
+		Store(Skin(Index, ToVector(Vertex.Tangent), false).GetSafeNormal(), Vertex.Tangent);
+	}
+	for (FKerfBakedMorph& Target : Morphs.Targets)
+	{
+		for (int32 At = 0; At < Target.Vertices.Num(); ++At)
+		{
+			for (FVector3f* const Delta : {&Target.PositionDeltas[At], &Target.NormalDeltas[At]})
+			{
+				const FVector Turned = Skin(static_cast<int32>(Target.Vertices[At]), FVector(*Delta), false);
+				*Delta = {static_cast<float>(Turned.X), static_cast<float>(Turned.Y), static_cast<float>(Turned.Z)};
+			}
+		}
+	}
+}
+
 TArray<KerfVertexStream> FCharacterPart::SkinStreams() const
 {
 	const uint32 Count = CountOf(Pooled.Vertices), Each = CountOf(Joints) / Count;

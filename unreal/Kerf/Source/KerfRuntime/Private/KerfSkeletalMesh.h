@@ -26,6 +26,9 @@ struct FCharacterPart
 	static const FKerfBakedPart* Find(const UKerfCharacterAsset* Asset, const UObject* Mesh);
 	bool Load(const FKerfBakedPart& Baked);
 
+	/** Moves its vertices and morph targets to another bind pose, by a matrix for each of its bones. */
+	void Rebind(const TArray<FMatrix>& Moves);
+
 	/** Streams point into this. */
 	TArray<KerfVertexStream> SkinStreams() const;
 };

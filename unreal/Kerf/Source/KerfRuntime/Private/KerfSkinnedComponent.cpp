@@ -2,6 +2,7 @@
 
 #include "KerfCutJob.h"
 #include "KerfMeshLibrary.h"
+#include "KerfRider.h"
 #include "KerfSkin.h"
 #include "KerfWorldState.h"
 #include "UObject/UObjectGlobals.h"
@@ -13,8 +14,22 @@ UKerfSkinnedComponent::UKerfSkinnedComponent(const FObjectInitializer& ObjectIni
 	SetCanEverAffectNavigation(false);
 }
 
+/** Any later, an actor that is destroyed has let go of the actors that hung on it. */
+void UKerfSkinnedComponent::EndPlay(const EEndPlayReason::Type EndPlayReason)
+{
+	for (const TSharedPtr<Kerf::FRider>& Rider : Riders)
+	{
+		if (EndPlayReason == EEndPlayReason::Destroyed && Rider->IsOn(*this))
+		{
+			Rider->Vanish();
+		}
+	}
+	Super::EndPlay(EndPlayReason);
+}
+
 void UKerfSkinnedComponent::OnComponentDestroyed(bool bDestroyingHierarchy)
 {
+	Riders.Reset();
 	DropSkin();
 	Super::OnComponentDestroyed(bDestroyingHierarchy);
 }
@@ -23,6 +38,13 @@ void UKerfSkinnedComponent::DropSkin()
 {
 	if (Skin.IsValid() && Skin->Ragdoll.IsValid())
 	{
+		for (const TSharedPtr<Kerf::FRider>& Rider : Riders)
+		{
+			if (Rider->IsOn(*this))
+			{
+				Rider->Mount(*this, *this);
+			}
+		}
 		Skin->Ragdoll->Destroy();
 	}
 	Skin.Reset();

@@ -1,6 +1,16 @@
 #include "KerfSliceLibrary.h"
 
+#include "KerfBreakableComponent.h"
 #include "KerfCuts.h"
+#include "KerfHistory.h"
+
+/** A breakable would not hear of the cut, and its next one would bring the other half back. */
+static bool KerfCheckUnowned(UProceduralMeshComponent& Component)
+{
+	const TSharedPtr<Kerf::FHistory> History = Kerf::FHistory::OwnerOf(Component);
+	return !History.IsValid() || !Cast<UKerfBreakableComponent>(&History->Component())
+		|| Kerf::Fail(TEXT("it is a piece of a destructible or a dismemberable: cut it with Slice Into Pieces"));
+}
 
 bool UKerfSliceLibrary::SliceProceduralMesh(UProceduralMeshComponent* InProcMesh, FVector PlanePosition,
 	FVector PlaneNormal, bool bCreateOtherHalf, UProceduralMeshComponent*& OutOtherHalfProcMesh,
@@ -13,7 +23,8 @@ bool UKerfSliceLibrary::SliceProceduralMesh(UProceduralMeshComponent* InProcMesh
 	Options.CapOption = CapOption;
 	Options.bReuseCapSection = false;
 	Kerf::FCutJob Job;
-	if (!Call.IsReady() || !Kerf::CheckComponent(InProcMesh) || !Job.Prepare(*InProcMesh, Options))
+	if (!Call.IsReady() || !Kerf::CheckComponent(InProcMesh) || !KerfCheckUnowned(*InProcMesh)
+		|| !Job.Prepare(*InProcMesh, Options))
 	{
 		return false;
 	}

@@ -115,7 +115,8 @@ TSharedPtr<Kerf::FHistory> UKerfSliceableComponent::GetHistory()
 	{
 		History = Kerf::FHistory::Create({this, &Log, &bReplicateMotion,
 			[this]() -> TSharedPtr<Kerf::FPieceSet> { return MakeShared<Kerf::FSliceableSet>(*this); },
-			[this](const FKerfSliceResult& Result) { OnCut.Broadcast(Result); }, [this] { OnRestored.Broadcast(); }});
+			[this](const FKerfSliceResult& Result) { OnCut.Broadcast(Result); }, [this] { OnRestored.Broadcast(); },
+			[this](const FKerfCutRecord& Part) { MulticastRecord(Part); }});
 	}
 	return History;
 }
@@ -148,6 +149,11 @@ bool UKerfSliceableComponent::RestoreState(const TArray<uint8>& State)
 {
 	const Kerf::FCall Call(TEXT("Restore State"), this);
 	return Call.IsReady() && GetHistory()->Restore(State);
+}
+
+void UKerfSliceableComponent::MulticastRecord_Implementation(const FKerfCutRecord& Part)
+{
+	GetHistory()->Receive(Part);
 }
 
 void UKerfSliceableComponent::OnRep_Log()

@@ -7,39 +7,32 @@ namespace Kerf
 {
 // A stress of one kilogram a centimetre and square second is 100 pascals.
 static constexpr double StressOfAMegapascal = 1.0e4;
-static constexpr double TouchingGap = 0.1;
+// An anchor holds what is within a millimetre of it.
+static constexpr double AnchorReach = 0.1;
 
-bool FDestructibleSet::AddAnchor(const FBox& Box)
+bool FDestructibleSet::AddAnchors(const FShape& Whole)
 {
 	KerfShapeDesc Desc = Defaults(Api().shape_desc_init);
+	Desc.kind = KERF_SHAPE_KIND_PLANE;
+	Desc.plane = {{Up.X, Up.Y, Up.Z}, BottomOf(Whole) + AnchorReach};
+	bool bAreAdded = !Own.bAnchorBottom || Ok(Api().structure_add_anchor(Structure, &Desc));
 	Desc.kind = KERF_SHAPE_KIND_BOX;
-	Store((Box.Min + Box.Max) * Scale / 2.0, Desc.center);
-	Store(((Box.Max - Box.Min) * Scale / 2.0).GetAbs(), Desc.half_extents);
-	return Ok(Api().structure_add_anchor(Structure, &Desc));
+	for (const FBox& Box : Own.Anchors)
+	{
+		Store((Box.Min + Box.Max) * Scale / 2.0, Desc.center);
+		Store(((Box.Max - Box.Min) * Scale / 2.0).GetAbs() + FVector(AnchorReach), Desc.half_extents);
+		bAreAdded = bAreAdded && Ok(Api().structure_add_anchor(Structure, &Desc));
+	}
+	return bAreAdded;
 }
 
 bool FDestructibleSet::BuildStructure(const FShapePtr& Whole, const FVector& Gravity)
 {
 	KerfStructureDesc Desc = Defaults(Api().structure_desc_init);
 	Store(Gravity, Desc.gravity);
-	Desc.gap = TouchingGap;
-	KerfCompoundInfo Info = Sized<KerfCompoundInfo>();
-	if (!Ok(Api().structure_create(Context(), &Desc, Structure.Out()))
-		|| !Ok(Api().compound_get_info(Whole->Body, &Info)))
-	{
-		return false;
-	}
-	TArray<FBox> Anchors = Own.Anchors;
-	if (Own.bAnchorBottom)
-	{
-		const FVector Min = ToVector(Info.bounds.min), Max = ToVector(Info.bounds.max);
-		Anchors.Add(FBox(Min - FVector(1.0, 1.0, 1.0), FVector(Max.X + 1.0, Max.Y + 1.0, Min.Z)));
-	}
-	bool bIsBuilt = true;
-	for (const FBox& Box : Anchors)
-	{
-		bIsBuilt = bIsBuilt && AddAnchor(Box);
-	}
+	// The members fit exactly. A gap would bond those that a slice leaves meeting along a sharp edge.
+	Desc.gap = 0.0;
+	bool bIsBuilt = Ok(Api().structure_create(Context(), &Desc, Structure.Out())) && AddAnchors(*Whole);
 
 	const KerfTransform Placement = ToKerfScale(Scale);
 	KerfMemberDesc Member = Defaults(Api().member_desc_init);
@@ -166,7 +159,7 @@ bool FDestructibleSet::CutMembers(const FKerfCutRecord& Record, FKerfSliceResult
 }
 
 /** Cells that were made beforehand are let go. One member is broken first. */
-bool FDestructibleSet::ShatterMembers(const FKerfCutRecord& Record, FKerfSliceResult& Result)
+bool FDestructibleSet::FractureMembers(const FKerfCutRecord& Record, FKerfSliceResult& Result)
 {
 	TArray<uint32> Members;
 	TArray<FPart> Parts;
@@ -203,7 +196,7 @@ bool FDestructibleSet::EditStructure(const FKerfCutRecord& Record, FKerfSliceRes
 	}
 	if (BreaksAll(Record))
 	{
-		return ShatterMembers(Record, Result);
+		return FractureMembers(Record, Result);
 	}
 	bool bHasChanged = false;
 	if (Record.Kind == EKerfCutKind::Removal)

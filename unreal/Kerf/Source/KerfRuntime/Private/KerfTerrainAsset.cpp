@@ -7,6 +7,15 @@
 #include "LandscapeInfo.h"
 #include "LandscapeProxy.h"
 
+/** The engine exports a cell as a hole if its first corner is painted two thirds of the way. */
+static bool KerfIsHole(const FLandscapeComponentDataInterface& Data, const TArray<uint8>& Paint, int32 X, int32 Y)
+{
+	int32 TexelX = 0, TexelY = 0;
+	Data.VertexXYToTexelXY(X, Y, TexelX, TexelY);
+	const int32 Texel = Data.TexelXYToIndex(TexelX, TexelY);
+	return Paint.IsValidIndex(Texel) && Paint[Texel] >= 170;
+}
+
 bool UKerfTerrainAsset::Bake(const ALandscapeProxy* Landscape)
 {
 	const Kerf::FCall Call(TEXT("Bake Landscape"), this);
@@ -33,6 +42,8 @@ bool UKerfTerrainAsset::Bake(const ALandscapeProxy* Landscape)
 		ULandscapeComponent* const Component = Entry.Value;
 		// The final heights, not those of the layer that is being edited.
 		FLandscapeComponentDataInterface Data(Component, 0, false);
+		TArray<uint8> Paint;
+		Data.GetWeightmapTextureData(ALandscapeProxy::VisibilityLayer, Paint);
 		const int32 Left = Component->GetSectionBase().X - MinX, Top = Component->GetSectionBase().Y - MinY;
 		const int32 Size = Component->ComponentSizeQuads;
 		for (int32 Y = 0; Y <= Size; ++Y)
@@ -42,7 +53,7 @@ bool UKerfTerrainAsset::Bake(const ALandscapeProxy* Landscape)
 				Samples[(Top + Y) * Columns + Left + X] = Data.GetHeight(X, Y);
 				if (X < Size && Y < Size)
 				{
-					Holes[(Top + Y) * (Columns - 1) + Left + X] = 0;
+					Holes[(Top + Y) * (Columns - 1) + Left + X] = KerfIsHole(Data, Paint, X, Y) ? 1 : 0;
 				}
 			}
 		}

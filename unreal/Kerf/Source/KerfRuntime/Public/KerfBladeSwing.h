@@ -5,8 +5,6 @@
 #include "UObject/Object.h"
 #include "KerfBladeSwing.generated.h"
 
-class UKerfBreakableComponent;
-
 namespace Kerf
 {
 struct FSwept;
@@ -25,14 +23,11 @@ public:
 	/**
 	 * Call it on each frame of a swing, for each component in reach. It cuts as Slice Into Pieces does, on the frame on
 	 * which the edge comes out. A Kerf cloth is cut when the swing ends.
+	 * @param Component A procedural mesh; or a destructible or a dismemberable, for all of it that is not debris.
 	 */
 	UFUNCTION(BlueprintCallable, Category = "Kerf|Slicing", meta = (AutoCreateRefTerm = "Options"))
-	bool Sweep(UProceduralMeshComponent* Component, FVector Hilt, FVector Tip, const FKerfSliceOptions& Options,
+	bool Sweep(UActorComponent* Component, FVector Hilt, FVector Tip, const FKerfSliceOptions& Options,
 		FKerfSliceResult& Result);
-
-	/** As Sweep, through all of a destructible or a character that is not debris. */
-	UFUNCTION(BlueprintCallable, Category = "Kerf|Slicing")
-	bool SweepBreakable(UKerfBreakableComponent* Component, FVector Hilt, FVector Tip, FKerfSliceResult& Result);
 
 	/** Cuts the cloth that was swept, and forgets every stroke. */
 	UFUNCTION(BlueprintCallable, Category = "Kerf|Slicing")

@@ -111,6 +111,10 @@ private:
 	UFUNCTION()
 	void OnRep_Log();
 
+	UFUNCTION(NetMulticast, Reliable)
+	void MulticastRecord(const FKerfCutRecord& Part);
+	void MulticastRecord_Implementation(const FKerfCutRecord& Part);
+
 	TSharedPtr<Kerf::FHistory> GetHistory();
 
 	UPROPERTY(Transient, ReplicatedUsing = OnRep_Log)

@@ -45,7 +45,7 @@ public:
 
 	/** The most particles that a garment is simulated with. It is drawn with all its vertices. */
 	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Kerf")
-	int32 GarmentParticles = 500;
+	int32 GarmentParticleCount = 500;
 
 	/** A sheet that runs along Y and hangs down from the origin. Its top row is white, and the rest black. */
 	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Kerf")

@@ -7,7 +7,7 @@
 #include "KerfDestructibleComponent.generated.h"
 
 /**
- * Makes its actor's static mesh one that can be sliced, shattered, chipped and carved. Each node takes a Piece, such as
+ * Makes its actor's static mesh one that can be sliced, fractured, chipped and carved. Each node takes a Piece, such as
  * the component that a trace hit. Without one, or with the real mesh, it acts on all that is not debris.
  */
 UCLASS(ClassGroup = (Kerf), meta = (BlueprintSpawnableComponent))
@@ -18,19 +18,19 @@ class KERFRUNTIME_API UKerfDestructibleComponent : public UKerfBreakableComponen
 public:
 	UKerfDestructibleComponent(const FObjectInitializer& ObjectInitializer);
 
-	/** Read in place of the mesh, which then needs no CPU access. A dedicated server needs this or Baked Pieces. */
+	/** Read in place of the mesh, which then needs no CPU access. A dedicated server needs this or the next. */
 	UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Kerf")
 	TObjectPtr<UKerfMeshAsset> SourceAsset = nullptr;
 
-	/** As Source Asset. Shatter lets its pieces go, and with anchors they are what holds the mesh up. */
+	/** As Source Asset. Fracture lets its pieces go, and with anchors they are what holds the mesh up. */
 	UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Kerf")
-	TObjectPtr<UKerfFractureAsset> BakedPieces = nullptr;
+	TObjectPtr<UKerfFractureAsset> FractureAsset = nullptr;
 
-	/** The pattern and the count for Shatter and Hit, which give the impact. Each adds to the seed. */
+	/** The pattern and the count for Fracture and Hit, which give the impact. Each adds to the seed. */
 	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Kerf")
 	FKerfFractureOptions Cells;
 
-	/** Holds what touches the bottom of the mesh's box. With any anchor, what has no path to one falls. */
+	/** Holds the side of the mesh's box that faces down. With any anchor, what has no path to one falls. */
 	UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Kerf")
 	bool bAnchorBottom = false;
 
@@ -48,7 +48,7 @@ public:
 
 	/** What stands collides by its triangles, so that a shot passes through a small hole. They are slow to cook. */
 	UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Kerf")
-	bool bCollideByTriangles = false;
+	bool bUseComplexAsSimpleCollision = false;
 
 	/** Cuts it by a world plane. */
 	UFUNCTION(BlueprintCallable, BlueprintAuthorityOnly, Category = "Kerf|Destruction")
@@ -57,12 +57,12 @@ public:
 
 	/** Breaks all of it into debris, which is finer within the radius. The velocity is added to the debris'. */
 	UFUNCTION(BlueprintCallable, BlueprintAuthorityOnly, Category = "Kerf|Destruction")
-	bool Shatter(FVector Location, float Radius, FVector Velocity, FKerfSliceResult& Result,
+	bool Fracture(FVector Impact, float ImpactRadius, FVector Velocity, FKerfSliceResult& Result,
 		UPrimitiveComponent* Piece = nullptr);
 
 	/** Breaks out only what is within the radius. */
 	UFUNCTION(BlueprintCallable, BlueprintAuthorityOnly, Category = "Kerf|Destruction")
-	bool Hit(FVector Location, float Radius, FVector Velocity, FKerfSliceResult& Result,
+	bool Hit(FVector Impact, float ImpactRadius, FVector Velocity, FKerfSliceResult& Result,
 		UPrimitiveComponent* Piece = nullptr);
 
 	/** Takes a tool's shape out of it. */
@@ -74,6 +74,6 @@ protected:
 	virtual TSharedPtr<Kerf::FPieceSet> NewSet() override;
 
 private:
-	bool Break(const TCHAR* Node, const FVector& Location, float Radius, const FVector& Velocity, bool bIsLocal,
+	bool Break(const TCHAR* Node, const FVector& Impact, float ImpactRadius, const FVector& Velocity, bool bIsLocal,
 		const UPrimitiveComponent* Piece, FKerfSliceResult& Result);
 };

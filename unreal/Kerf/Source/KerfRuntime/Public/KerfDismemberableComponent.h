@@ -27,11 +27,7 @@ public:
 
 	/** The collision profile of a limb's bodies. It should ignore pawns, as they start inside the capsule. */
 	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Kerf")
-	FName LimbProfile = TEXT("Ragdoll");
-
-	/** How far a limb's joints turn from the pose in which it was cut off, in degrees. */
-	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Kerf")
-	float JointLimit = 45.0f;
+	FName LimbCollisionProfile = TEXT("Ragdoll");
 
 	/**
 	 * Cuts the character in its pose. What holds its highest bone keeps animating. The rest falls as ragdolls, and the
@@ -39,7 +35,7 @@ public:
 	 * @param Radius If above zero, only a square that reaches this far from the position cuts, as a blade does.
 	 */
 	UFUNCTION(BlueprintCallable, BlueprintAuthorityOnly, Category = "Kerf|Characters")
-	bool Dismember(FVector PlanePosition, FVector PlaneNormal, FKerfSliceResult& Result, float Radius = 0.0f);
+	bool Slice(FVector PlanePosition, FVector PlaneNormal, FKerfSliceResult& Result, float Radius = 0.0f);
 
 	virtual void BeginPlay() override;
 

@@ -11,7 +11,9 @@ struct FKerfCutRecord;
 
 namespace Kerf
 {
+class FCharacterSet;
 struct FCuts;
+class FRider;
 struct FSkin;
 }
 
@@ -52,11 +54,13 @@ public:
 	UFUNCTION(BlueprintCallable, Category = "Kerf|Characters")
 	bool Freeze(int32 MaxHulls = 1);
 
+	virtual void EndPlay(const EEndPlayReason::Type EndPlayReason) override;
 	virtual void OnComponentDestroyed(bool bDestroyingHierarchy) override;
 	virtual void TickComponent(
 		float DeltaTime, ELevelTick TickType, FActorComponentTickFunction* ThisTickFunction) override;
 
 private:
+	friend class Kerf::FCharacterSet;
 	friend struct Kerf::FCuts;
 	friend struct Kerf::FSkin;
 
@@ -67,4 +71,6 @@ private:
 	bool CutInPose(const FKerfCutRecord& Record, const FKerfSliceOptions& Options, FKerfSliceResult& Result);
 
 	TSharedPtr<Kerf::FSkin> Skin;
+	/** The attachments that came off with it. It may outlive its character, so it keeps them itself. */
+	TArray<TSharedPtr<Kerf::FRider>> Riders;
 };

@@ -85,6 +85,10 @@ private:
 	UFUNCTION()
 	void OnRep_Log();
 
+	UFUNCTION(NetMulticast, Reliable)
+	void MulticastRecord(const FKerfCutRecord& Part);
+	void MulticastRecord_Implementation(const FKerfCutRecord& Part);
+
 	void LoadSource();
 	TSharedPtr<Kerf::FHistory> GetHistory();
 

@@ -16,7 +16,7 @@ private:
 	friend class UKerfTerrainComponent;
 
 #if WITH_EDITOR
-	/** Reads every loaded component of the Landscape. Where one is missing there is a hole. */
+	/** Reads every loaded component of the Landscape. It has holes where they are painted, or one is missing. */
 	bool Bake(const ALandscapeProxy* Landscape);
 #endif
 

@@ -68,7 +68,7 @@ bool FKerfSkeletalMeshTest::RunTest(const FString&)
 	UKerfDismemberableComponent* const Character = Test.Add<UKerfDismemberableComponent>();
 	Character->SourceAsset = Asset;
 	FKerfSliceResult Result;
-	Character->Dismember(Real->Bounds.Origin, FVector(0.0, 0.0, 1.0), Result);
+	Character->Slice(Real->Bounds.Origin, FVector(0.0, 0.0, 1.0), Result);
 	if (!TestTrue(TEXT("There are two pieces"), Result.Pieces.Num() == 2))
 	{
 		return false;
