@@ -57,9 +57,9 @@ foreach(version 7 999000000)
     add_dependencies(tests version_${version})
 endforeach()
 
-# As a phone's packaged game has it: without the editor, linked statically, and all in one file.
+# As a phone's shipped game has it: without the editor, the trace or debug drawing, linked statically, and all in one file.
 add_library(packaged OBJECT ${plugin})
-target_compile_definitions(packaged PRIVATE WITH_EDITOR=0 KERF_IS_LINKED=1)
+target_compile_definitions(packaged PRIVATE WITH_EDITOR=0 KERF_IS_LINKED=1 UE_BUILD_SHIPPING=1)
 set_target_properties(packaged PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0 CXX_STANDARD 20)
 
 foreach(target plugin tests packaged)

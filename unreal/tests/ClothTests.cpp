@@ -6,7 +6,7 @@
 #include "KerfTerrainComponent.h"
 #include "PhysicsEngine/PhysicsAsset.h"
 #include "PhysicsEngine/SkeletalBodySetup.h"
-#include "Shapes.h"
+#include "Props.h"
 
 static constexpr float Frame = 1.0f / 60;
 
@@ -352,16 +352,26 @@ TEST(AGarmentIsDressedStepsOnWorkersCullsAndFades)
 
 TEST(ClothFallsWhereItsColliderHasBeenCutAway)
 {
-	UProceduralMeshComponent* const Bar = AddBar(Stage);
-	UKerfClothComponent* const Cloth = NewSheet(Stage, LyingAt(AxisZ * 52), false);
-	Cloth->RegisterComponent();
-	REQUIRE(Cloth->AddCollider(Bar));
-	Stage.World->StandInTick(Frame, 20);
-	EXPECT_NEAR(ParticleAt(Cloth, 60).Z, 50, 1);
-	FKerfSliceResult Result;
-	REQUIRE(UKerfSliceLibrary::SliceIntoPieces(Bar, AxisZ * 30, -AxisZ, {}, Result) && Result.bWasCut);
-	Stage.World->StandInTick(Frame, 90);
-	EXPECT_NEAR(ParticleAt(Cloth, 60).Z, 30, 1);
+	for (const bool bIsDestructible : {false, true})
+	{
+		const FStage Own;
+		UProceduralMeshComponent* const Bar = AddBar(Own);
+		UKerfDestructibleComponent* const Table = AddDestructible(Own, FVector(300, 100, 50));
+		UPrimitiveComponent* const Real = Own.Actor->FindComponentByClass<UStaticMeshComponent>();
+		UKerfClothComponent* const Cloth = NewSheet(Own, LyingAt(AxisZ * 52), false);
+		Cloth->RegisterComponent();
+		REQUIRE(Cloth->AddCollider(bIsDestructible ? Real : Bar));
+		Own.World->StandInTick(Frame, 20);
+		EXPECT_NEAR(ParticleAt(Cloth, 60).Z, 50, 1);
+		for (const double Height : {35.0, 20.0})
+		{
+			FKerfSliceResult Result;
+			REQUIRE(bIsDestructible ? Table->Slice(AxisZ * Height, AxisZ, Result)
+									: UKerfSliceLibrary::SliceIntoPieces(Bar, AxisZ * Height, -AxisZ, {}, Result));
+			Own.World->StandInTick(Frame, 90);
+			EXPECT_NEAR(ParticleAt(Cloth, 60).Z, Height, 1);
+		}
+	}
 }
 
 TEST(ClothDoesNotRunOnADedicatedServer)

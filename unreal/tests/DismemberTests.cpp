@@ -2,6 +2,8 @@
 
 #include "CallCounter.h"
 #include "Engine/SkeletalMesh.h"
+#include "KerfClothComponent.h"
+#include "KerfClothState.h"
 #include "KerfDismemberableComponent.h"
 #include "KerfPickSubsystem.h"
 #include "KerfSkinnedComponent.h"
@@ -422,4 +424,22 @@ TEST(PickingSeesAnUnseenPieceInItsPoseAndNoBodyThatWasLost)
 	Stage.World->StandInTick(0.016f);
 	EXPECT(!Picking->Raycast(FVector(1, -90, 150), AxisY, {}, Hit));
 	EXPECT(Picking->Raycast(FVector(101, -90, 150), AxisY, {}, Hit) && Hit.Component == Stump);
+}
+
+TEST(ACapeStopsCollidingWithABodyThatWasLost)
+{
+	const FTotem Totem(Stage);
+	UKerfClothComponent* const Cape = Stage.New<UKerfClothComponent>();
+	Cape->SetupAttachment(Totem.Body);
+	Cape->RegisterComponent();
+	const auto CountColliders = [&]
+	{
+		Stage.World->StandInTick(0.016f);
+		return Cape->Running->Colliders[0]->Shapes.Num();
+	};
+	FKerfSliceResult Result;
+	TArray<uint8> Uncut;
+	EXPECT(Totem.Cuts->SaveState(Uncut) && CountColliders() == 3);
+	EXPECT(Totem.Cuts->Slice(AxisZ * 190, AxisZ, Result) && CountColliders() == 2);
+	EXPECT(Totem.Cuts->RestoreState(Uncut) && CountColliders() == 3);
 }

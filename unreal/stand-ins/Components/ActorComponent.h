@@ -50,7 +50,6 @@ public:
 	bool IsRegistered() const { return bRegistered; }
 	bool HasBegunPlay() const { return bHasBegunPlay; }
 	bool GetIsReplicated() const { return bReplicates; }
-	void SetIsReplicated(bool bInReplicates) { bReplicates = bInReplicates; }
 	ENetMode GetNetMode() const;
 	bool CanEverAffectNavigation() const { return bAffectsNavigation; }
 	void SetCanEverAffectNavigation(bool bAffects) { bAffectsNavigation = bAffects; }

@@ -13,7 +13,10 @@
 
 #if CPUPROFILERTRACE_ENABLED
 inline std::atomic<bool> CpuChannel{false};
-#define UE_TRACE_CHANNELEXPR_IS_ENABLED(Channel) ((Channel).load())
+/** Switches the channel each time that it has been asked. */
+inline bool bStandInChannelFlickers = false;
+#define UE_TRACE_CHANNELEXPR_IS_ENABLED(Channel) \
+	(bStandInChannelFlickers ? (Channel).exchange(!(Channel)) : (Channel).load())
 
 /** As in the engine, a type that is made while the channel is off has no name, and events do not ask the channel. */
 struct FCpuProfilerTrace
@@ -31,10 +34,6 @@ struct FCpuProfilerTrace
 		check(Type >= 1 && Type <= StandInTypes.size());
 		StandInEvents.push_back(StandInTypes[Type - 1]);
 		++StandInDepths[std::this_thread::get_id()];
-		if (StandInOnBegin)
-		{
-			StandInOnBegin();
-		}
 	}
 
 	static void OutputEndEvent()
@@ -46,6 +45,5 @@ struct FCpuProfilerTrace
 	static inline std::mutex StandInMutex;
 	static inline std::vector<std::string> StandInTypes, StandInEvents;
 	static inline std::map<std::thread::id, int32> StandInDepths;
-	static inline void (*StandInOnBegin)() = nullptr;
 };
 #endif

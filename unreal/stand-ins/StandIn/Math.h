@@ -25,7 +25,6 @@ struct FMath
 	{
 		return Value < 0 ? -Value : Value;
 	}
-	static bool IsFinite(double Value) { return std::isfinite(Value); }
 	static double RoundToDouble(double Value) { return std::round(Value); }
 };
 

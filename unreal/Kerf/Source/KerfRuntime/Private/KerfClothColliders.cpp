@@ -7,6 +7,25 @@
 
 namespace Kerf
 {
+FClothColliders::FClothColliders()
+{
+	OnBodiesReplaced().AddRaw(this, &FClothColliders::OnReplaced);
+}
+
+FClothColliders::~FClothColliders()
+{
+	OnBodiesReplaced().RemoveAll(this);
+}
+
+void FClothColliders::OnReplaced(UPrimitiveComponent* Component, const TArray<FName>& Bones)
+{
+	if (IsOf(Component))
+	{
+		Replaced = Bones;
+		bIsStale = true;
+	}
+}
+
 bool FClothColliders::Add(KerfColliderDesc& Desc, const FTransform& ToBone, FName Bone)
 {
 	FPlaced& Shape = Shapes.AddDefaulted_GetRef();
@@ -73,60 +92,67 @@ bool FClothColliders::AddBody(const FBodyShapes& Placed)
 	return bAreAdded;
 }
 
-bool FClothColliders::AddOwnHulls(const FHullPoints& Hulls)
+FHullPoints FClothColliders::CurrentHulls() const
 {
-	bHasOwnHulls = true;
+	TArray<USceneComponent*> Sources = {Owner.Get()};
+	if (Replaced.Contains(FName(NAME_None)))
+	{
+		Owner.Get()->GetChildrenComponents(false, Sources);
+	}
+	FHullPoints Hulls;
+	for (USceneComponent* const Source : Sources)
+	{
+		if (UProceduralMeshComponent* const Procedural = Cast<UProceduralMeshComponent>(Source))
+		{
+			Hulls.Append(HullsOf(*Procedural));
+		}
+	}
+	return Hulls;
+}
+
+bool FClothColliders::AddShapes(UPrimitiveComponent& Component)
+{
+	const FHullPoints Hulls = CurrentHulls();
 	Fingerprint = FingerprintOf(FGeometry{{}, Hulls});
-	bool bAreAdded = true;
-	for (const TArray<FVector>& Points : Hulls)
-	{
-		bAreAdded = bAreAdded && AddHull(Points, FTransform::Identity, NAME_None);
-	}
-	return bAreAdded;
-}
-
-bool FClothColliders::Refresh()
-{
-	if (!bHasOwnHulls || !Owner.IsValid())
-	{
-		return false;
-	}
-	const FHullPoints Hulls = HullsOf(*Cast<UProceduralMeshComponent>(Owner.Get()));
-	if (FingerprintOf(FGeometry{{}, Hulls}) == Fingerprint)
-	{
-		return false;
-	}
-	Shapes.Reset();
-	AddOwnHulls(Hulls);
-	return Follow(true);
-}
-
-bool FClothColliders::Create(UPrimitiveComponent& Component)
-{
-	Owner = &Component;
-	bool bAreAdded = true;
 	const UKerfTerrainComponent* const Terrain = Cast<UKerfTerrainComponent>(&Component);
 	if (Terrain && FTerrainState::HandleOf(*Terrain).id != 0)
 	{
 		KerfColliderDesc Desc = Defaults(Api().collider_desc_init);
 		Desc.kind = KERF_SHAPE_KIND_TERRAIN;
 		Desc.terrain = FTerrainState::HandleOf(*Terrain);
-		bAreAdded = Add(Desc, FTransform::Identity, NAME_None);
+		return Add(Desc, FTransform::Identity, NAME_None);
 	}
-	else if (UProceduralMeshComponent* const Procedural = Cast<UProceduralMeshComponent>(&Component))
+	bool bAreAdded = true;
+	for (const TArray<FVector>& Points : Hulls)
 	{
-		bAreAdded = AddOwnHulls(HullsOf(*Procedural));
+		bAreAdded = bAreAdded && AddHull(Points, FTransform::Identity, NAME_None);
 	}
-	else
+	for (const FBodyShapes& Body :
+		Cast<UProceduralMeshComponent>(&Component) ? TArray<FBodyShapes>() : BodiesOf(Component))
 	{
-		for (const FBodyShapes& Body : BodiesOf(Component))
-		{
-			bAreAdded = bAreAdded && AddBody(Body);
-		}
+		bAreAdded = bAreAdded && (Replaced.Contains(Body.Bone) || AddBody(Body));
 	}
-	return bAreAdded
+	return bAreAdded;
+}
+
+bool FClothColliders::Create(UPrimitiveComponent& Component)
+{
+	Owner = &Component;
+	return AddShapes(Component)
 		&& (Shapes.Num() > 0 ? Follow(true)
 							 : Fail(FString::Printf(TEXT("%s has no simple collision"), *Component.GetName())));
+}
+
+bool FClothColliders::Refresh()
+{
+	if (!Owner.IsValid() || (!bIsStale && FingerprintOf(FGeometry{{}, CurrentHulls()}) == Fingerprint))
+	{
+		return false;
+	}
+	bIsStale = false;
+	Shapes.Reset();
+	AddShapes(*Owner.Get());
+	return Follow(true);
 }
 
 bool FClothColliders::Follow(bool bTeleport)

@@ -11,12 +11,15 @@ namespace Kerf
 class FClothColliders
 {
 public:
+	FClothColliders();
+	~FClothColliders();
+
 	bool Create(UPrimitiveComponent& Component);
 
 	/** Moves the shapes to where their bones are now. False once the component is gone. */
 	bool Follow(bool bTeleport);
 
-	/** Reads a procedural mesh's hulls again if they have changed, as a cut changes them. True if so. */
+	/** Reads the shapes again if a cut has changed them. True if so. */
 	bool Refresh();
 
 	bool IsOf(const UPrimitiveComponent* Component) const { return Owner.Get() == Component; }
@@ -34,13 +37,18 @@ private:
 
 	bool Add(KerfColliderDesc& Desc, const FTransform& ToBone, FName Bone);
 	bool AddHull(const TArray<FVector>& Points, const FTransform& ToBone, FName Bone);
-	bool AddOwnHulls(const FHullPoints& Hulls);
 	bool AddBody(const FBodyShapes& Placed);
+	bool AddShapes(UPrimitiveComponent& Component);
+	/** A procedural mesh's, or those of the pieces that stand in a real mesh's place. */
+	FHullPoints CurrentHulls() const;
+	void OnReplaced(UPrimitiveComponent* Component, const TArray<FName>& Bones);
 
 	TWeakObjectPtr<UPrimitiveComponent> Owner;
 	TArray<FPlaced> Shapes;
-	/** Of the hulls, if they are a procedural mesh's. */
+	/** Of the current hulls, when the shapes were read. */
 	uint64 Fingerprint = 0;
-	bool bHasOwnHulls = false;
+	/** The bones whose bodies have given way to pieces. */
+	TArray<FName> Replaced;
+	bool bIsStale = false;
 };
 }

@@ -32,6 +32,17 @@ void UKerfClothComponent::OnComponentDestroyed(bool bDestroyingHierarchy)
 	Super::OnComponentDestroyed(bDestroyingHierarchy);
 }
 
+Kerf::FClothState* Kerf::FClothState::LandedOf(UProceduralMeshComponent& Component)
+{
+	const UKerfClothComponent* const Own = Cast<UKerfClothComponent>(&Component);
+	FClothState* const State = Own ? Own->Running.Get() : nullptr;
+	if (State)
+	{
+		State->Land(Component);
+	}
+	return State;
+}
+
 bool UKerfClothComponent::Use(const TCHAR* Node, TFunctionRef<bool(Kerf::FClothState&)> Action)
 {
 	const Kerf::FCall Call(Node, this);
@@ -39,8 +50,7 @@ bool UKerfClothComponent::Use(const TCHAR* Node, TFunctionRef<bool(Kerf::FClothS
 	{
 		return false;
 	}
-	Running->Land(*this);
-	return Action(*Running);
+	return Action(*Kerf::FClothState::LandedOf(*this));
 }
 
 bool UKerfClothComponent::Edit(const TCHAR* Node, TFunctionRef<bool(Kerf::FClothState&)> Action)
@@ -245,9 +255,9 @@ void UKerfClothComponent::TickComponent(
 	Kerf::FWorldState::AtFrameEnd(*this,
 		[Self = TWeakObjectPtr<UKerfClothComponent>(this)]
 		{
-			if (UKerfClothComponent* const Cloth = Self.Get(); Cloth && Cloth->Running.IsValid())
+			if (Self.IsValid())
 			{
-				Cloth->Running->Land(*Cloth);
+				Kerf::FClothState::LandedOf(*Self.Get());
 			}
 		});
 }

@@ -20,6 +20,9 @@ struct FClothAnchor
 
 struct FClothState
 {
+	/** With no step in progress. Null unless it is a cloth that runs. */
+	static FClothState* LandedOf(UProceduralMeshComponent& Component);
+
 	FOwnedCloth Cloth;
 	/** The component's at the start. Kerf's cloth has none, so it is baked into the rest shape. */
 	FVector Scale = FVector::OneVector;

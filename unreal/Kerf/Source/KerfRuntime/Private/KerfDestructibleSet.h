@@ -21,6 +21,7 @@ public:
 	virtual bool DescribeStart(FKerfCutRecord& Record) override;
 	virtual bool Perform(const FKerfCutRecord& Record, FKerfSliceResult& Result) override;
 	virtual bool Step(FKerfSliceResult& Result) override;
+	virtual KerfStructure GetStructure(FTransform& OutToWorld) const override;
 
 protected:
 	virtual FShapePtr LoadWhole(const FKerfCutRecord& Record) override;

@@ -36,6 +36,8 @@ public:
 	TArray<UProceduralMeshComponent*> AllPieces() const;
 	/** The main piece if it moves by itself, and else the real mesh. Null after a failure. */
 	UPrimitiveComponent* FindMainBody();
+	/** Null until the real mesh has been read. */
+	const FPieceSet* GetSet() const { return Set.Get(); }
 	/** The count of records so far. */
 	int32 Length() const { return Performed; }
 

@@ -6,8 +6,10 @@
 #include "Interfaces/IPluginManager.h"
 #include "KerfApi.h"
 #include "KerfBackground.h"
+#include "KerfDebugLines.h"
 #include "KerfShapes.h"
 #include "KerfWorldState.h"
+#include "KerfZones.h"
 #include "Misc/Paths.h"
 #include "Modules/ModuleManager.h"
 #include "UObject/UObjectGlobals.h"
@@ -87,6 +89,15 @@ static FString FindFunctions(FApi& Found)
 	return Missing.IsEmpty() ? FString() : FString::Printf(TEXT("%s has no function %s"), *Path, *Missing);
 }
 
+static void EndFrame(UWorld* World, ELevelTick, float Seconds)
+{
+	if (World)
+	{
+		FWorldState::EndFrameOf(*World, Seconds);
+		DrawDebugLinesOf(*World);
+	}
+}
+
 static void* AllocateBlock(void*, size_t Size, size_t Alignment)
 {
 	return FMemory::Malloc(Size, static_cast<uint32>(Alignment));
@@ -132,8 +143,9 @@ public:
 			Kerf::LoadFailure = Kerf::LastError();
 			return;
 		}
+		Kerf::StartTracingZones();
 		AfterCollection = FCoreUObjectDelegates::GetPostGarbageCollect().AddStatic(&Kerf::ForgetCollectedShapes);
-		AfterActors = FWorldDelegates::OnWorldPostActorTick.AddStatic(&Kerf::FWorldState::EndFrameOf);
+		AfterActors = FWorldDelegates::OnWorldPostActorTick.AddStatic(&Kerf::EndFrame);
 	}
 
 	virtual void ShutdownModule() override
@@ -146,6 +158,7 @@ public:
 			Kerf::ForgetAllShapes();
 			Kerf::Api().context_destroy(Kerf::ModuleContext);
 			Kerf::ModuleContext = {};
+			Kerf::StopTracingZones();
 		}
 	}
 

@@ -54,6 +54,12 @@ UPrimitiveComponent* FPieceSet::BodyOf(const FPiece* Piece)
 	return Piece && Piece->Component.IsValid() ? Piece->Component.Get() : FindRealMesh();
 }
 
+FTransform FPieceSet::FrameOf(const USceneComponent& Body) const
+{
+	const FTransform& ToWorld = Body.GetComponentTransform();
+	return FTransform(ToWorld.GetRotation(), ToWorld.GetTranslation(), ToWorld.GetScale3D() / Scale);
+}
+
 bool FPieceSet::Locate(const UPrimitiveComponent* Component, int32& OutId, FTransform& OutFrame)
 {
 	OutId = IdOf(Component);
@@ -66,9 +72,8 @@ bool FPieceSet::Locate(const UPrimitiveComponent* Component, int32& OutId, FTran
 	{
 		return Fail(FString::Printf(TEXT("%s is no piece of this component"), *Component->GetName()));
 	}
-	const FTransform& ToWorld = Body->GetComponentTransform();
-	OutFrame = FTransform(ToWorld.GetRotation(), ToWorld.GetTranslation(), ToWorld.GetScale3D() / Scale);
-	return VolumeScale(ToWorld) != 0.0 || Fail(TEXT("the piece's transform has a scale of zero"));
+	OutFrame = FrameOf(*Body);
+	return VolumeScale(OutFrame) != 0.0 || Fail(TEXT("the piece's transform has a scale of zero"));
 }
 
 bool FPieceSet::Perform(const FKerfCutRecord& Record, FKerfSliceResult& Result)

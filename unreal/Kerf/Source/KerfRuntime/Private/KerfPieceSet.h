@@ -49,6 +49,8 @@ public:
 	virtual bool Perform(const FKerfCutRecord& Record, FKerfSliceResult& Result);
 	/** On the server, advances its loads. False if they are at rest. */
 	virtual bool Step(FKerfSliceResult&) { return false; }
+	/** What it stands as, with the transform from that to the world; or a null handle. */
+	virtual KerfStructure GetStructure(FTransform&) const { return {}; }
 
 	bool Save(FStoredState& State);
 	/** Does all of a restoring that can fail, and shows nothing. */
@@ -92,6 +94,8 @@ protected:
 	virtual bool SaveStructure(TArray<uint8>&) { return true; }
 	virtual bool LoadStructure(const TArray<uint8>&) { return true; }
 
+	/** From the space of records, which is a body's own after the scale, to the world. */
+	FTransform FrameOf(const USceneComponent& Body) const;
 	/** The piece's component, or else the real mesh. */
 	UPrimitiveComponent* BodyOf(const FPiece* Piece);
 	/** Hides the real mesh if this is the first cut. */

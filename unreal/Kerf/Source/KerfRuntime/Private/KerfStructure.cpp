@@ -315,6 +315,16 @@ bool FDestructibleSet::ShowMembers(FKerfSliceResult& Result)
 	return true;
 }
 
+KerfStructure FDestructibleSet::GetStructure(FTransform& OutToWorld) const
+{
+	if (!RealMesh.IsValid())
+	{
+		return {};
+	}
+	OutToWorld = FrameOf(*RealMesh.Get());
+	return Structure;
+}
+
 bool FDestructibleSet::SaveStructure(TArray<uint8>& Bytes)
 {
 	return !Structure.IsSet() || SaveBytes(Api().structure_save, Structure, Bytes);

@@ -24,12 +24,12 @@ FWorldState* FWorldState::Of(const UObject& Object)
 	return Subsystem ? Subsystem->State.Get() : nullptr;
 }
 
-void FWorldState::EndFrameOf(UWorld* World, ELevelTick, float Seconds)
+void FWorldState::EndFrameOf(UWorld& World, float Seconds)
 {
-	const UKerfWorldSubsystem* const Subsystem = World ? World->GetSubsystem<UKerfWorldSubsystem>() : nullptr;
+	const UKerfWorldSubsystem* const Subsystem = World.GetSubsystem<UKerfWorldSubsystem>();
 	if (const TSharedPtr<FWorldState> State = Subsystem ? Subsystem->State : TSharedPtr<FWorldState>())
 	{
-		State->EndFrame(*World, *Subsystem, Seconds);
+		State->EndFrame(World, *Subsystem, Seconds);
 	}
 }
 

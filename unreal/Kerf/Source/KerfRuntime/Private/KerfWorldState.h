@@ -17,7 +17,7 @@ public:
 	/** Made on first use. Null where the world has no subsystems, as in a preview. */
 	static FWorldState* Of(const UObject& Object);
 
-	static void EndFrameOf(UWorld* World, ELevelTick TickType, float Seconds);
+	static void EndFrameOf(UWorld& World, float Seconds);
 
 	/** Runs it at the end of this frame, or at once where there is no such state. */
 	static void AtFrameEnd(const UObject& Object, TFunction<void()> Action);

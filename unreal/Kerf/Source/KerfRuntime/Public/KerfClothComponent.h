@@ -190,6 +190,7 @@ public:
 
 private:
 	friend class UKerfBladeSwing;
+	friend struct Kerf::FClothState;
 
 	/** The stroke is in the component's space without the scale. */
 	bool CutAlong(const FKerfCutRecord& Stroke);
