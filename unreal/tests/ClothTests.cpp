@@ -6,7 +6,7 @@
 #include "KerfTerrainComponent.h"
 #include "PhysicsEngine/PhysicsAsset.h"
 #include "PhysicsEngine/SkeletalBodySetup.h"
-#include "Shapes.h"
+#include "Props.h"
 
 static constexpr float Frame = 1.0f / 60;
 
@@ -290,7 +290,7 @@ static UKerfClothComponent* AddSkirt(const FStage& Stage, USkeletalMeshComponent
 	OutBody->StandInBind();
 	UKerfClothComponent* const Cloth = Stage.New<UKerfClothComponent>();
 	Cloth->SourceGarment = NewSkeletalMesh(Stage.Actor, Garment, BoneAt);
-	Cloth->GarmentParticles = 200;
+	Cloth->GarmentParticleCount = 200;
 	Cloth->SetupAttachment(OutBody);
 	Cloth->RegisterComponent();
 	return Cloth;
@@ -317,7 +317,7 @@ TEST(AGarmentIsDressedStepsOnWorkersCullsAndFades)
 	};
 	EXPECT_NEAR(HemRadius(), 35, 1);
 	{
-		const FCallCounter Steps("kerf_cloth_step");
+		const TCallCounter<&Kerf::FApi::cloth_step> Steps;
 		Stage.World->StandInTick(1.0f / 60, 60);
 		EXPECT(Steps.OnWorkers == 60 && Steps.OnGameThread == 0);
 	}
@@ -348,6 +348,30 @@ TEST(AGarmentIsDressedStepsOnWorkersCullsAndFades)
 	EXPECT_FAILURE(L"proxy", Skirt->DetachLooseParts(Parts));
 	Skirt->DetachFromComponent(FDetachmentTransformRules::KeepWorldTransform);
 	EXPECT_FAILURE(L"must be attached", Skirt->StartCloth());
+}
+
+TEST(ClothFallsWhereItsColliderHasBeenCutAway)
+{
+	for (const bool bIsDestructible : {false, true})
+	{
+		const FStage Own;
+		UProceduralMeshComponent* const Bar = AddBar(Own);
+		UKerfDestructibleComponent* const Table = AddDestructible(Own, FVector(300, 100, 50));
+		UPrimitiveComponent* const Real = Own.Actor->FindComponentByClass<UStaticMeshComponent>();
+		UKerfClothComponent* const Cloth = NewSheet(Own, LyingAt(AxisZ * 52), false);
+		Cloth->RegisterComponent();
+		REQUIRE(Cloth->AddCollider(bIsDestructible ? Real : Bar));
+		Own.World->StandInTick(Frame, 20);
+		EXPECT_NEAR(ParticleAt(Cloth, 60).Z, 50, 1);
+		for (const double Height : {35.0, 20.0})
+		{
+			FKerfSliceResult Result;
+			REQUIRE(bIsDestructible ? Table->Slice(AxisZ * Height, AxisZ, Result)
+									: UKerfSliceLibrary::SliceIntoPieces(Bar, AxisZ * Height, -AxisZ, {}, Result));
+			Own.World->StandInTick(Frame, 90);
+			EXPECT_NEAR(ParticleAt(Cloth, 60).Z, Height, 1);
+		}
+	}
 }
 
 TEST(ClothDoesNotRunOnADedicatedServer)

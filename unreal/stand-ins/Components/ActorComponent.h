@@ -22,6 +22,15 @@ enum ENetMode
 	NM_ListenServer,
 };
 
+namespace EEndPlayReason
+{
+enum Type
+{
+	Destroyed,
+	RemovedFromWorld,
+};
+}
+
 struct FActorComponentTickFunction
 {
 	bool bCanEverTick = false;
@@ -41,7 +50,6 @@ public:
 	bool IsRegistered() const { return bRegistered; }
 	bool HasBegunPlay() const { return bHasBegunPlay; }
 	bool GetIsReplicated() const { return bReplicates; }
-	void SetIsReplicated(bool bInReplicates) { bReplicates = bInReplicates; }
 	ENetMode GetNetMode() const;
 	bool CanEverAffectNavigation() const { return bAffectsNavigation; }
 	void SetCanEverAffectNavigation(bool bAffects) { bAffectsNavigation = bAffects; }
@@ -49,6 +57,7 @@ public:
 
 	virtual void StandInSimulate(float) {}
 	virtual void BeginPlay() { bHasBegunPlay = true; }
+	virtual void EndPlay(const EEndPlayReason::Type) { bHasBegunPlay = false; }
 	virtual void OnComponentDestroyed(bool) {}
 	virtual void TickComponent(float, ELevelTick, FActorComponentTickFunction*) { check(bRegistered); }
 

@@ -32,6 +32,17 @@ void UKerfClothComponent::OnComponentDestroyed(bool bDestroyingHierarchy)
 	Super::OnComponentDestroyed(bDestroyingHierarchy);
 }
 
+Kerf::FClothState* Kerf::FClothState::LandedOf(UProceduralMeshComponent& Component)
+{
+	const UKerfClothComponent* const Own = Cast<UKerfClothComponent>(&Component);
+	FClothState* const State = Own ? Own->Running.Get() : nullptr;
+	if (State)
+	{
+		State->Land(Component);
+	}
+	return State;
+}
+
 bool UKerfClothComponent::Use(const TCHAR* Node, TFunctionRef<bool(Kerf::FClothState&)> Action)
 {
 	const Kerf::FCall Call(Node, this);
@@ -39,8 +50,7 @@ bool UKerfClothComponent::Use(const TCHAR* Node, TFunctionRef<bool(Kerf::FClothS
 	{
 		return false;
 	}
-	Running->Land(*this);
-	return Action(*Running);
+	return Action(*Kerf::FClothState::LandedOf(*this));
 }
 
 bool UKerfClothComponent::Edit(const TCHAR* Node, TFunctionRef<bool(Kerf::FClothState&)> Action)
@@ -160,7 +170,7 @@ bool UKerfClothComponent::StartCloth()
 	State->Settings = KerfSettingsOf(Motion, GetWorld());
 	State->Drawing.Source = Source;
 	bool bIsReady = Source->Create(Model.Sections, State->Scale)
-		&& (bIsGarment ? State->Dress(*Body, GarmentParticles) : State->Create(PinChannel));
+		&& (bIsGarment ? State->Dress(*Body, GarmentParticleCount) : State->Create(PinChannel));
 	for (const FKerfSocketPin& Pin : SocketPins)
 	{
 		bIsReady = bIsReady && State->PinToSocket(ToWorld, GetAttachParent(), Pin.Socket, Pin.Radius);
@@ -245,9 +255,9 @@ void UKerfClothComponent::TickComponent(
 	Kerf::FWorldState::AtFrameEnd(*this,
 		[Self = TWeakObjectPtr<UKerfClothComponent>(this)]
 		{
-			if (UKerfClothComponent* const Cloth = Self.Get(); Cloth && Cloth->Running.IsValid())
+			if (Self.IsValid())
 			{
-				Cloth->Running->Land(*Cloth);
+				Kerf::FClothState::LandedOf(*Self.Get());
 			}
 		});
 }
@@ -260,8 +270,7 @@ bool UKerfClothComponent::SetBlend(float Weight)
 
 bool UKerfClothComponent::ResetCloth()
 {
-	return Edit(TEXT("Reset Cloth"),
-		[&](Kerf::FClothState& State)
+	return Edit(TEXT("Reset Cloth"), [&](Kerf::FClothState& State)
 		{ return State.SendPose(GetComponentTransform()) && Kerf::Ok(Kerf::Api().cloth_reset(State.Cloth)); });
 }
 

@@ -45,7 +45,7 @@ public:
 
 	/** The most particles that a garment is simulated with. It is drawn with all its vertices. */
 	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Kerf")
-	int32 GarmentParticles = 500;
+	int32 GarmentParticleCount = 500;
 
 	/** A sheet that runs along Y and hangs down from the origin. Its top row is white, and the rest black. */
 	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Kerf")
@@ -190,6 +190,7 @@ public:
 
 private:
 	friend class UKerfBladeSwing;
+	friend struct Kerf::FClothState;
 
 	/** The stroke is in the component's space without the scale. */
 	bool CutAlong(const FKerfCutRecord& Stroke);
