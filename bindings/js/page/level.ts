@@ -1,6 +1,6 @@
 import RAPIER from "@dimforge/rapier3d-compat";
 import type { KerfContext } from "kerf";
-import { createColliders, createRapierColliders, Cuttable, Picker, type CuttableOptions, type Pick } from "kerf/three";
+import { createColliders, createRapierColliders, Cuttable, Picker, type CuttableOptions, type Hit } from "kerf/three";
 import {
   CircleGeometry, Group, Mesh, MeshStandardMaterial, Raycaster,
   type BufferGeometry, type Camera, type MeshStandardMaterialParameters, type Object3D, type Ray, type Vector2, type Vector3Tuple,
@@ -98,7 +98,7 @@ export abstract class Level implements Gestures {
   }
 
   /** What is under each of some points. */
-  protected pick(points: Vector2[], radius = 0): Pick[] {
+  protected pick(points: Vector2[], radius = 0): Hit[] {
     timed("Picker.update", () => this.#picker.update());
     return points.flatMap((point) => timed("Picker.pick", () => this.#picker.pick(this.camera, point, { radius })) ?? []);
   }

@@ -14,8 +14,8 @@ export function warmUp(kerf: KerfContext): void {
   }
   const physics = new Physics();
   pieces.forEach((piece, at) => {
-    const { position, centerOfMass } = piece.getRigidBody();
-    const made = at % 2 ? piece.fracture() : piece.carve({ position: position.add(centerOfMass), size: 0.5 });
+    const { position, center } = piece.getRigidBody();
+    const made = at % 2 ? piece.fracture() : piece.carve({ position: position.add(center), size: 0.5 });
     for (const each of piece.isDisposed ? made : [piece]) physics.add(each);
   });
   for (let round = 0; round < ROUNDS; round++) physics.step(1 / 60);

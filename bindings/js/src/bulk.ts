@@ -1,5 +1,6 @@
 /** Typed arrays as Kerf's streams, buffers and grids. */
 
+import { checkFields } from "./check.js";
 import { KerfError, mismatch } from "./error.js";
 import type { KerfFormat } from "./generated/api.js";
 import { enums } from "./generated/tables.js";
@@ -39,6 +40,9 @@ export interface KerfGrid {
   format?: KerfFormat | undefined;
 }
 
+const ELEMENTS_FIELDS = ["data", "components", "stride", "format", "count"];
+const GRID_FIELDS = ["data", "columns", "format"];
+
 const FORMATS: Record<string, KerfFormat> = {
   Float16Array: "f16", Float32Array: "f32", Float64Array: "f64",
   Int8Array: "i8", Int16Array: "i16", Int32Array: "i32",
@@ -60,6 +64,7 @@ export function describeBulk(
   const { data } = given;
   const own = ArrayBuffer.isView(data) ? FORMATS[data[Symbol.toStringTag]] : undefined;
   if (own === undefined) throw mismatch(path, "a typed array, or have one as its data", value);
+  checkFields(given, type === "KerfGrid" ? GRID_FIELDS : ELEMENTS_FIELDS, path);
   const name = given.format ?? own;
   const known = BY_NAME.get(name);
   if (!known) throw mismatch(`${path}.format`, "a KerfFormat", name);

@@ -1,6 +1,7 @@
 /** Writes one call's arguments to the stack. */
 
 import { describeBulk, type CopyBack } from "./bulk.js";
+import { checkObject, unknownField } from "./check.js";
 import { sizeOf } from "./decode.js";
 import { KerfError, mismatch } from "./error.js";
 import type { KerfMeshDesc } from "./generated/api.js";
@@ -98,9 +99,14 @@ export class Encoder {
       }
     } else if (layout === undefined) {
       this.#store(type, at, this.raw(type, value, path));
-    } else if (typeof value !== "object" || value === null) {
-      throw mismatch(path, `a ${type}`, value);
-    } else if (type === "KerfStream" || type === "KerfBuffer" || type === "KerfGrid") {
+    } else {
+      this.#writeStruct(type, layout, at, value, path);
+    }
+  }
+
+  #writeStruct(type: string, layout: Layout, at: number, value: unknown, path: string): void {
+    checkObject(value, path, `a ${type}`);
+    if (type === "KerfStream" || type === "KerfBuffer" || type === "KerfGrid") {
       const words = describeBulk(this.#memory, type, value, path, this.copies);
       const { view } = this.#memory;
       for (const { name, offset } of layout.fields) view.setUint32(at + offset, words[name] ?? 0, true);
@@ -139,8 +145,7 @@ export class Encoder {
 
 function fieldOf({ fields }: Layout, name: string, path: string): Field {
   for (const field of fields) if (field.name === name) return field;
-  const known = fields.map((field) => field.name).join(", ");
-  throw new KerfError("invalidArgument", `${path} has no field ${JSON.stringify(name)}, only ${known}`);
+  throw unknownField(path, name, fields.map((field) => field.name));
 }
 
 /** The one array without a count of its own must not be read past its end. */

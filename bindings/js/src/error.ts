@@ -14,8 +14,17 @@ export class KerfError extends Error {
 
 /** The error for an argument that is not of its type. */
 export function mismatch(path: string, wanted: string, value: unknown): KerfError {
-  const isObject = (typeof value === "object" && value !== null) || typeof value === "function";
-  const plain = typeof value === "string" ? JSON.stringify(value) : undefined;
-  const found = isObject ? Object.prototype.toString.call(value) : (plain ?? String(value));
-  return new KerfError("invalidArgument", `${path} must be ${wanted}, and is ${found}`);
+  return new KerfError("invalidArgument", `${path} must be ${wanted}, and is ${nameOf(value)}`);
+}
+
+export function isPromise(value: unknown): boolean {
+  return typeof (value as Partial<PromiseLike<unknown>> | null | undefined)?.then === "function";
+}
+
+function nameOf(value: unknown): string {
+  if (isPromise(value)) return "a Promise: an `await` is missing";
+  if (typeof value === "string") return JSON.stringify(value);
+  if (typeof value === "function") return "a function";
+  if (typeof value !== "object" || value === null) return String(value);
+  return `an instance of ${(value as Partial<object>).constructor?.name ?? "Object"}`;
 }

@@ -1,4 +1,5 @@
-import { KerfError } from "./error.js";
+import { checkFields, fieldsOf } from "./check.js";
+import { KerfError, mismatch } from "./error.js";
 import { KERF_VERSION, owners, type KerfContext, type KerfContextDesc } from "./generated/api.js";
 import { Runtime } from "./runtime.js";
 
@@ -11,8 +12,14 @@ let bundled: Promise<WebAssembly.Module> | undefined;
 
 /** Makes an instance of Kerf with a memory of its own. The module is compiled only once. */
 export async function loadKerf(options: LoadOptions = {}): Promise<KerfContext> {
+  // It shows no fields, and would be taken for no options.
+  if (options instanceof URL) throw mismatch("options", "an object such as { wasm }", options);
+  checkFields(options, ["wasm", ...fieldsOf("KerfContextDesc")]);
   const { wasm, ...limits } = options;
   const module = await (wasm === undefined ? compileBundled() : compile(wasm));
+  if (!WebAssembly.Module.exports(module).some(({ name }) => name === "kerf_version")) {
+    throw new KerfError("badFile", "options.wasm is some other module than kerf.wasm");
+  }
   const runtime = new Runtime(await WebAssembly.instantiate(module), owners);
   const version = runtime.invoke("kerf_version");
   if (version < KERF_VERSION) {
@@ -33,6 +40,9 @@ function compileBundled(): Promise<WebAssembly.Module> {
 async function compile(source: NonNullable<LoadOptions["wasm"]>): Promise<WebAssembly.Module> {
   if (source instanceof WebAssembly.Module) return source;
   const isAddress = typeof source === "string" || source instanceof URL;
+  if (!isAddress && !ArrayBuffer.isView(source) && !(source instanceof ArrayBuffer)) {
+    throw mismatch("options.wasm", "a module, its bytes or its address", source);
+  }
   const name = isAddress ? String(source).slice(0, 200) : "the given module";
   let bytes: BufferSource;
   try {

@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { Cloth, Cuttable } from "kerf/three";
 import * as THREE from "three";
+import { mergeGeometries } from "three/addons/utils/BufferGeometryUtils.js";
 import { loadGltf, needsAssets } from "./assets.js";
 import { createLimb, skin } from "./figures.js";
 import { assertRefused, kerfTest } from "./instance.js";
@@ -14,7 +15,7 @@ const pointsOf = (cloth) => drawnTriangles(cloth.mesh).flat();
 function run(cloth, frames, each = () => {}) {
   for (let frame = 0; frame < frames; frame++) {
     each(frame);
-    cloth.update(1 / 60);
+    Cloth.step([cloth], 1 / 60);
   }
 }
 
@@ -39,7 +40,7 @@ kerfTest("a sheet hangs from its pins in the world, and a cut part falls with it
   assert.ok(new Box3().setFromPoints(pointsOf(cloth)).min.y < 1);
   cloth.dispose();
   assertNear(new Box3().setFromPoints(drawnTriangles(sheet).flat()).min.y, 5, 1e-6, "the mesh that is shown again");
-  assertRefused(() => cloth.update(1 / 60), "staleHandle", /disposed/);
+  assertRefused(() => Cloth.step([cloth], 1 / 60), "staleHandle", /disposed/);
 });
 
 kerfTest("a garment, plain or skinned, goes with its wearer and stays outside it", (kerf, keep) => {
@@ -61,6 +62,48 @@ kerfTest("a garment, plain or skinned, goes with its wearer and stays outside it
   }
   assertRefused(() => Cloth.dress(kerf, new Mesh(new CylinderGeometry()), new Mesh()), "invalidArgument", /no SkinnedMesh to dress/);
   assertRefused(() => Cloth.dress(kerf, createLimb().figure, new Mesh()), "invalidArgument", /no position attribute/);
+});
+
+kerfTest("cloth is only what its mesh's draw range draws, in the same materials", (kerf, keep) => {
+  const shape = new THREE.PlaneGeometry(1, 1, 4, 4);
+  for (const [geometry, mirror] of [[shape, 1], [shape.toNonIndexed(), 1], [shape.clone(), -1]]) {
+    // The middle two rows of four, of which the upper is the first material's.
+    geometry.setDrawRange(24, 48);
+    geometry.groups = [0, 1].map((materialIndex) => ({ start: 48 * materialIndex, count: 48, materialIndex }));
+    const flag = new Mesh(geometry, [new THREE.MeshBasicMaterial(), new THREE.MeshBasicMaterial()]);
+    flag.scale.x = mirror;
+    const cloth = keep(Cloth.from(kerf, flag, { pin: ({ y }) => y === 0.25, material: { density: 2 } }));
+    assertNear(cloth.cloth.getInfo().mass, 1, 1e-5, "the mass");
+    run(cloth, 60);
+    flag.material.forEach((material, at) => {
+      const { min, max } = new Box3().setFromPoints(drawnTriangles(cloth.mesh, (it) => it === material).flat());
+      assertNear(max.y, 0.25 - 0.25 * at, 0.01);
+      assertNear(min.y, -0.25 * at, 0.01);
+    });
+  }
+  shape.setDrawRange(0, 0);
+  assertRefused(() => Cloth.from(kerf, new Mesh(shape)), "invalidArgument", /triangle/);
+
+  // The second half of this one is a hoop, which is not drawn.
+  const skirt = new CylinderGeometry(0.22, 0.4, 0.7, 24, 8, true).translate(0, 0.55, 0);
+  const both = new Mesh(mergeGeometries([skirt, new THREE.TorusGeometry(2, 0.1)]));
+  both.geometry.setDrawRange(0, skirt.index.count);
+  const worn = keep(Cloth.dress(kerf, createLimb().figure, both));
+  run(worn, 30);
+  assert.equal(pointsOf(worn).length, skirt.index.count);
+  assert.ok(pointsOf(worn).every(({ x, z }) => Math.hypot(x, z) < 0.5));
+});
+
+kerfTest("the level of detail follows the metres from the camera to the cloth itself", (kerf, keep) => {
+  for (const unitsPerMeter of [1, 100]) {
+    const shape = new THREE.PlaneGeometry(1, 1, 4, 4).translate(50, 0, 0).scale(unitsPerMeter, unitsPerMeter, 1);
+    const cloth = keep(Cloth.from(kerf, new Mesh(shape), { unitsPerMeter, pin: () => true }));
+    const levelFrom = (meters) => {
+      Cloth.step([cloth], 1 / 60, new THREE.PerspectiveCamera().translateX(50 * unitsPerMeter).translateZ(meters * unitsPerMeter));
+      return cloth.cloth.getInfo().levelOfDetail;
+    };
+    assert.deepEqual([3, 15, 60].map(levelFrom), [0, 1, 3]);
+  }
 });
 
 kerfTest("mirrored cloth faces the way its mesh did", (kerf, keep) => {

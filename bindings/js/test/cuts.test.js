@@ -3,7 +3,10 @@
 import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import RAPIER from "@dimforge/rapier3d-compat";
-import { carveGeometry, createColliders, createRapierBody, createRapierColliders, Cuttable, fractureGeometry, sliceGeometry, Structure } from "kerf/three";
+import {
+  carveGeometry, createColliders, createRapierBody, createRapierColliders, Cuttable, fractureGeometry, sliceGeometry, Structure,
+  toGeometry, toKerfMesh,
+} from "kerf/three";
 import * as THREE from "three";
 import { assetPath, loadGltf, loadObj, needsAssets } from "./assets.js";
 import { createLimb, skin } from "./figures.js";
@@ -26,11 +29,11 @@ kerfTest("a geometry is sliced, carved and fractured into closed pieces", (kerf)
   assert.deepEqual(top.groups.map((group) => group.materialIndex), [0, 1, 2, 4, 5, 6]);
   const [again] = sliceGeometry(kerf, top, level(0.75));
   assert.deepEqual(again.groups.map((group) => group.materialIndex), [0, 1, 2, 4, 5, 6]);
-  assert.deepEqual(sliceGeometry(kerf, box, level(3)), []);
+  assert.deepEqual([3, -3].map((y) => sliceGeometry(kerf, box, level(y))), [null, null]);
 
   const corner = { tool: "box", position: new Vector3(1, 1, 1) };
   assertNear(volumeOf(trianglesOf(carveGeometry(kerf, box, corner)[0])), 8 - 1 / 8, 1e-5);
-  assert.deepEqual(carveGeometry(kerf, box, { position: new Vector3(9, 9, 9) }), [box]);
+  assert.deepEqual(carveGeometry(kerf, box, { position: new Vector3(9, 9, 9) }), null);
   assert.deepEqual(carveGeometry(kerf, box, { ...corner, size: 9 }), []);
   const shards = fractureGeometry(kerf, box).map(trianglesOf);
   assert.deepEqual([shards.length, shards.every(isClosed)], [16, true]);
@@ -49,6 +52,20 @@ kerfTest("interleaved, quantised and custom attributes reach the pieces", (kerf)
   assertNear(volumeOf(trianglesOf(top)), 2, 1e-5);
   top.attributes.heat.array.forEach((heat, at) => assertNear(heat, 3 * top.attributes.position.getY(at), 1e-5));
   assert.deepEqual(top.attributes.tag.array, new Int32Array(top.attributes.tag.count).fill(-5));
+});
+
+kerfTest("a geometry comes back from Kerf with all its attributes", (kerf, keep) => {
+  const box = new BoxGeometry();
+  box.setAttribute("heat", new THREE.Float32BufferAttribute(Array(24).fill(0.5), 1));
+  box.setAttribute("tag", Object.assign(new THREE.Uint16BufferAttribute(Array(24).fill(7), 1), { gpuType: THREE.IntType }));
+  box.morphAttributes.position = [box.attributes.normal];
+  box.morphTargetsRelative = true;
+  const mesh = keep(toKerfMesh(kerf, box));
+  const [named, bare] = [toGeometry(mesh, box), toGeometry(mesh)];
+  for (const name of ["heat", "tag"]) assert.deepEqual(named.attributes[name].array, box.attributes[name].array);
+  assert.equal(named.attributes.tag.gpuType, THREE.IntType);
+  assert.deepEqual([bare.attributes.custom0.getX(3), bare.attributes.label0.getX(3)], [0.5, 7]);
+  for (const { morphAttributes } of [named, bare]) assert.equal(morphAttributes.position[0].getX(0), 1);
 });
 
 kerfTest("pieces stand where the object stood, under stretch, shear and mirror", (kerf, keep) => {
@@ -74,7 +91,7 @@ kerfTest("pieces stand where the object stood, under stretch, shear and mirror",
     const bounds = boundsOf(triangles);
     assertNear(volumeOf(triangles), bounds.max.y > 1.5 ? 0.25 : 0.5, 1e-4);
     assertNear(body.mass, 10 * volumeOf(triangles), 1e-3);
-    const center = body.centerOfMass.applyQuaternion(body.quaternion).add(body.position);
+    const center = body.center.applyQuaternion(body.quaternion).add(body.position);
     assertNear(center.distanceTo(bounds.getCenter(new Vector3())), 0, 1e-4, "the centre's error");
   }
   const first = pieces.map((piece) => boundsOf(drawnTriangles(piece.object))).filter((it) => before.containsPoint(it.getCenter(new Vector3())));
@@ -115,22 +132,10 @@ kerfTest("a fracture's own points are in the world", (kerf, keep) => {
   assertRefused(() => fractureGeometry(kerf, box.geometry, { points: new Float32Array(6) }), "invalidArgument", /points must be an array of Vector3/);
 });
 
-kerfTest("pieces keep their instance's colour and their shadows' materials", (kerf, keep) => {
-  const [copies, colors] = [new THREE.InstancedMesh(new BoxGeometry(), undefined, 3), [0x0000ff, 0xff0000, 0x00ff00]];
-  colors.forEach((color, at) => {
-    copies.setColorAt(at, new THREE.Color(color));
-    // The first is hidden, by a scale of zero.
-    copies.setMatrixAt(at, new THREE.Matrix4().makeScale(at, at, at).setPosition(5 * at, 0, 0));
-  });
-  copies.customDepthMaterial = new THREE.MeshDepthMaterial();
-  const pieces = keep(Cuttable.from(kerf, copies).slice(level(0)));
-  assert.equal(pieces.length, 4);
-  for (const { object: { children: [mesh] } } of pieces) {
-    const [color, { x }] = [new THREE.Color(), new THREE.Box3().setFromObject(mesh).getCenter(new Vector3())];
-    mesh.getColorAt(0, color);
-    assert.equal(color.getHex(), colors[Math.round(x / 5)]);
-    assert.equal(mesh.customDepthMaterial, copies.customDepthMaterial);
-  }
+kerfTest("a mesh that is not drawn gets no caps", (kerf, keep) => {
+  const hitBox = new Mesh(new BoxGeometry(3, 3, 3), new THREE.MeshBasicMaterial({ visible: false }));
+  const pieces = keep(Cuttable.from(kerf, new Mesh(new BoxGeometry()).add(hitBox)).slice(level(0)));
+  assert.deepEqual(pieces.map(({ object }) => volumeOf(drawnTriangles(object)).toFixed(3)), ["0.500", "0.500"]);
 });
 
 kerfTest("a miss changes nothing, and a tool may take all", (kerf) => {
@@ -264,12 +269,19 @@ kerfTest("what a structure no longer holds falls", (kerf, keep) => {
   }));
   for (const block of blocks) tower.add(block);
   assert.deepEqual(tower.step(), []);
-  const { broken, pieces } = tower.hit(new Vector3(0, 1.5, 0), 0.4);
+  const { broken, pieces } = tower.hit({ impact: new Vector3(0, 1.5, 0), impactRadius: 0.4 });
   assert.deepEqual(broken, [blocks[1]]);
   assertNear(volumeOf(drawnTriangles(scene)), 0.27, 1e-5);
   assert.equal(scene.children.length, 2 + keep(pieces).length);
   assert.ok(tower.step().flat().includes(blocks[2]));
   assert.ok([...tower.members.values()].includes(blocks[0]));
+});
+
+kerfTest("a hit leaves to the program the members that it added itself", (kerf, keep) => {
+  const [wall, brick] = keep([new Structure(kerf), Cuttable.from(kerf, new Mesh(new BoxGeometry()))]);
+  wall.structure.add({ compound: brick.compound });
+  assert.deepEqual(wall.hit({ impact: new Vector3(0.5, 0, 0), impactRadius: 0.3 }), { broken: [], pieces: [] });
+  assert.ok(wall.structure.getInfo().memberCount > 1);
 });
 
 kerfTest("a member that is cut or disposed leaves its structure", (kerf, keep) => {
@@ -282,7 +294,7 @@ kerfTest("a member that is cut or disposed leaves its structure", (kerf, keep) =
       const numbers = blocks.map((block) => tower.add(block));
       assert.deepEqual(tower.step(), []);
       end(blocks[1], tower, numbers[1]);
-      if (isHit) assert.equal(tower.hit(new Vector3(0, 1.5, 0), 0.3).pieces.length, 0);
+      if (isHit) assert.equal(tower.hit({ impact: new Vector3(0, 1.5, 0), impactRadius: 0.3 }).pieces.length, 0);
       assert.deepEqual(tower.step().flat().map((it) => blocks.indexOf(it)), [2]);
       assert.deepEqual([...tower.members.values()].map((it) => blocks.indexOf(it)), [0]);
     }

@@ -1,6 +1,9 @@
-// Generated characters.
+// Generated characters and instances.
 
-import { Bone, CylinderGeometry, Float32BufferAttribute, Group, MathUtils, Skeleton, SkinnedMesh, Uint16BufferAttribute } from "three";
+import {
+  BatchedMesh, Bone, BoxGeometry, CylinderGeometry, Float32BufferAttribute, Group, InstancedMesh, MathUtils, Matrix4, Mesh,
+  Skeleton, SkinnedMesh, Uint16BufferAttribute,
+} from "three";
 
 /** Skins a shape to two bones, which meet at Y = 1. */
 export function skin(geometry, bones) {
@@ -21,4 +24,31 @@ export function createLimb() {
   figure.updateMatrixWorld(true);
   const mesh = skin(new CylinderGeometry(0.2, 0.2, 2, 16, 20).translate(0, 1, 0), [lower, upper]);
   return { figure: figure.add(mesh), mesh, lower, upper };
+}
+
+/** Instance 0 is a unit cube at X = -2; 1 is deleted; 2 is a hidden cube; and 3 is a post of 0.5 by 2 by 0.5, at X = 2. */
+export function createBatch(isIndexed = true) {
+  const batch = new BatchedMesh(9, 300, 300);
+  const shapes = [new BoxGeometry(), new BoxGeometry(0.5, 2, 0.5)].map((shape) => (isIndexed ? shape : shape.toNonIndexed()));
+  // Each has room to spare.
+  const [cube, post] = shapes.map((shape) => batch.addGeometry(shape, 60, 60));
+  for (const [shape, x] of [[cube, -2], [post, -1], [cube, 0], [post, 2]]) {
+    batch.setMatrixAt(batch.addInstance(shape), new Matrix4().makeTranslation(x, 0, 0));
+  }
+  batch.deleteInstance(1);
+  batch.setVisibleAt(2, false);
+  return batch;
+}
+
+/** Two instances of a unit cube, of which a morph target swells the second to 1.5. */
+export function createSwelling() {
+  const shape = new BoxGeometry();
+  shape.morphAttributes.position = [new BoxGeometry(2, 2, 2).attributes.position];
+  const [copies, weights] = [new InstancedMesh(shape, undefined, 2), new Mesh(shape)];
+  for (const at of [0, 1]) {
+    weights.morphTargetInfluences[0] = at / 2;
+    copies.setMorphAt(at, weights);
+    copies.setMatrixAt(at, new Matrix4().makeTranslation(3 * at - 1.5, 0, 0));
+  }
+  return copies;
 }

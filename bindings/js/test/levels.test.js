@@ -5,7 +5,7 @@ import RAPIER from "@dimforge/rapier3d-compat";
 import { createColliders, createRapierColliders, Picker } from "kerf/three";
 import * as THREE from "three";
 import { loadGltf, needsAssets } from "./assets.js";
-import { createLimb } from "./figures.js";
+import { createBatch, createLimb, createSwelling } from "./figures.js";
 import { assertRefused, kerfTest } from "./instance.js";
 import { assertNear, randomSource } from "./oracles.js";
 
@@ -36,7 +36,8 @@ function compare(picker, scene, camera, count = 300) {
     if (!theirs) return false;
     assertNear(ours.point.distanceTo(theirs.point), 0, 1e-4 * theirs.distance);
     assertNear(ours.distance, theirs.distance, 1e-4 * theirs.distance, "the distance");
-    assert.deepEqual([ours.faceIndex, ours.instanceId], [theirs.faceIndex, theirs.instanceId]);
+    assert.deepEqual([ours.faceIndex, ours.instanceId, ours.batchId], [theirs.faceIndex, theirs.instanceId, theirs.batchId]);
+    assert.ok(ours.normal.dot(caster.ray.direction) < 0, "the normal faces away");
     if (theirs.uv) assertNear(ours.uv.distanceTo(theirs.uv), 0, 1e-2);
     return true;
   }).length;
@@ -74,6 +75,60 @@ kerfTest("picks agree with three.js, as the scene changes", (kerf, keep) => {
   assert.deepEqual([0, 0.2].map((radius) => picker.raycast(beside, { radius }) !== null), [false, true]);
   picker.dispose();
   assertRefused(() => picker.update(), "staleHandle", /disposed/);
+});
+
+kerfTest("picks of a batch agree with three.js, as it is edited", (kerf, keep) => {
+  for (const isIndexed of [true, false]) {
+    const batch = createBatch(isIndexed).rotateX(0.4);
+    const [picker, camera] = [keep(new Picker(kerf, batch)), new THREE.PerspectiveCamera(40, 1.5).translateZ(6)];
+    const shape = (geometry) => (isIndexed ? geometry : geometry.toNonIndexed());
+    for (const change of [
+      () => {},
+      () => batch.setVisibleAt(2, true),
+      () => batch.setMatrixAt(0, new THREE.Matrix4().makeRotationY(1).setPosition(-1, 1, 0)),
+      () => batch.setGeometryIdAt(2, 1),
+      () => batch.setGeometryAt(1, shape(new BoxGeometry(1, 1.5, 1))),
+      () => batch.deleteGeometry(0).optimize(),
+      () => batch.addInstance(batch.addGeometry(shape(new BoxGeometry().translate(-2, 0, 0)))),
+    ]) {
+      change();
+      batch.computeBoundingSphere();
+      picker.update();
+      assert.ok(compare(picker, batch, camera) > 10);
+    }
+  }
+});
+
+kerfTest("each face is picked from the sides that its material draws", (kerf, keep) => {
+  const { FrontSide, BackSide, DoubleSide } = THREE;
+  const box = new Mesh(new BoxGeometry(3, 3, 3)).rotateX(0.5).rotateY(0.7);
+  const [picker, camera] = [keep(new Picker(kerf, box)), new THREE.PerspectiveCamera(50).translateZ(6)];
+  const material = (side) => new THREE.MeshBasicMaterial({ side });
+  for (const sides of [BackSide, DoubleSide, [FrontSide, BackSide, BackSide, DoubleSide, FrontSide, DoubleSide]]) {
+    box.material = sides.map?.(material) ?? material(sides);
+    for (const [mirror, first] of [[1, 0], [-1, 0], [1, 9]]) {
+      box.scale.x = mirror;
+      box.geometry.setDrawRange(first, 24 + first);
+      picker.update();
+      assert.ok(compare(picker, box, camera) > 30);
+    }
+  }
+
+  const room = new Mesh(new BoxGeometry(2, 2, 2), material(BackSide));
+  const [inside, ray] = [keep(new Picker(kerf, room)), new THREE.Ray(new Vector3(0.1, 0.2, 5))];
+  for (const radius of [0, 0.1]) {
+    const { point, normal } = inside.raycast(ray, { radius });
+    assertNear(point.z, -1, 1e-6);
+    assertNear(normal.z, 1, 1e-6);
+  }
+  room.material = Array.from({ length: 6 }, (_, face) => Object.assign(material(DoubleSide), { visible: face !== 4 }));
+  inside.update();
+  assertNear(inside.raycast(ray).point.z, -1, 1e-6, "what is behind a face that is not drawn");
+});
+
+kerfTest("each instance is picked in its own morph weights", (kerf, keep) => {
+  const picker = keep(new Picker(kerf, createSwelling()));
+  assert.deepEqual([-1.4, 1.4].map((x) => picker.raycast(new THREE.Ray(new Vector3(x, 0, 5))).distance), [4.5, 4.25]);
 });
 
 kerfTest("a pick passes through what its camera does not draw", (kerf, keep) => {

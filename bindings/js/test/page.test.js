@@ -111,7 +111,7 @@ test("the runner wears its garments, and the flag tears and is cut", async () =>
   await player.drag([1, 3.2, -1], [1, 2.3, -1]);
   await player.wait(0.3);
   assert.ok((await player.look(vertices)) > torn);
-  await player.photograph("cloth", "Cloth.dress", "Flag's update", "KerfCloth.cut");
+  await player.photograph("cloth", "Cloth.dress", "Flag's step", "KerfCloth.cut");
   await player.finish();
 });
 

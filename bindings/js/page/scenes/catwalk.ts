@@ -67,8 +67,8 @@ export class Catwalk extends Level {
 
   override update(seconds: number): void {
     this.runner?.update(seconds);
-    timed("Garments' update", () => Cloth.updateAll(this.garments, seconds, this.camera));
-    timed("Flag's update", () => this.flag.update(seconds));
+    timed("Garments' step", () => Cloth.step(this.garments, seconds, this.camera));
+    timed("Flag's step", () => Cloth.step([this.flag], seconds));
     super.update(seconds);
   }
 

@@ -1,6 +1,6 @@
 import type { RigidBody } from "@dimforge/rapier3d-compat";
 import type { KerfContext } from "kerf";
-import type { Cuttable, Pick } from "kerf/three";
+import type { Cuttable, Hit } from "kerf/three";
 import { CylinderGeometry, Plane, Quaternion, Vector3, type Camera, type Object3D, type Vector2 } from "three";
 import { createDoll } from "../doll.js";
 import { Level, matte } from "../level.js";
@@ -103,7 +103,7 @@ export class Cutting extends Level {
     timed("createRapierBody", () => this.physics.replace(target, pieces, (body) => kick(body).add(carried)));
   }
 
-  #cuttableOf({ object }: Pick): Cuttable | undefined {
+  #cuttableOf({ object }: Hit): Cuttable | undefined {
     const all = [...this.physics.bodies.keys(), this.character];
     for (let at: Object3D | null = object; at; at = at.parent) {
       const found = all.find((cuttable) => cuttable?.object === at);

@@ -60,8 +60,8 @@ export class Wall extends Level {
     if (!hit) return;
     const { direction } = this.rayThrough(point);
     const impact = hit.point.addScaledVector(direction, BRICK.depth / 2);
-    const options = { cellCount: 16, seed: this.#seed++, slice: { minVolume: 2e-5 } };
-    const { broken, pieces } = timed("Structure.hit", () => this.wall.hit(impact, SHOT.radius, options));
+    const options = { impact, impactRadius: SHOT.radius, seed: this.#seed++, slice: { minVolume: 2e-5 } };
+    const { broken, pieces } = timed("Structure.hit", () => this.wall.hit(options));
     for (const member of broken) this.physics.remove(member);
     for (const piece of pieces) this.#fix(piece);
     this.wall.structure.damage(impact.toArray(), 2 * SHOT.radius, 1.5);

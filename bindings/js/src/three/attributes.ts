@@ -1,9 +1,11 @@
 /** A geometry's attributes as Kerf's vertex streams. */
 
-import { Float16BufferAttribute, InterleavedBufferAttribute, type BufferAttribute, type BufferGeometry } from "three";
+import {
+  BufferAttribute, Float16BufferAttribute, FloatType, InterleavedBufferAttribute, type AttributeGPUType, type BufferGeometry,
+} from "three";
 import type { Elements, TypedArray } from "../bulk.js";
 import { KerfError } from "../error.js";
-import type { KerfAttribute, KerfFormat, KerfVertexStream } from "../generated/api.js";
+import type { KerfAttribute, KerfFormat, KerfMesh, KerfVertexStream } from "../generated/api.js";
 
 export type AnyAttribute = BufferAttribute | InterleavedBufferAttribute;
 
@@ -19,12 +21,20 @@ const NORMALIZED: Record<string, KerfFormat> = {
 };
 export const MORPHS = [["position", "morphPosition"], ["normal", "morphNormal"]] as const;
 
+/** How an attribute's numbers are kept, and how a shader reads them. */
+export interface Storage {
+  Array: new (length: number) => TypedArray;
+  gpuType: AttributeGPUType;
+}
+
+export const FLOATS: Storage = { Array: Float32Array, gpuType: FloatType };
+
 /** What Kerf's numbered attributes stand for in one geometry. */
 export interface Naming {
   /** The names of the `custom` sets, which hold floats. */
   custom: string[];
-  /** The names and the arrays of the `label` sets, which hold integers. */
-  labels: { name: string; Array: new (length: number) => TypedArray }[];
+  /** The `label` sets, which hold integers. */
+  labels: (Storage & { name: string })[];
   /** The set of its first morph target. */
   firstMorph: number;
   morphCount: number;
@@ -35,11 +45,43 @@ export function nameAttributes(geometry: BufferGeometry, firstMorph = 0): Naming
   const naming: Naming = { custom: [], labels: [], firstMorph, morphCount };
   for (const [name, attribute] of Object.entries(geometry.attributes)) {
     if (Object.hasOwn(STANDARD, name) || "isInstancedBufferAttribute" in attribute) continue;
-    const { data, format } = elementsOf(attribute);
-    if (format !== undefined || data[Symbol.toStringTag].startsWith("Float")) naming.custom.push(name);
-    else naming.labels.push({ name, Array: data.constructor as Naming["labels"][0]["Array"] });
+    const storage = storageOf(attribute);
+    if (storage === FLOATS) naming.custom.push(name);
+    else naming.labels.push({ name, ...storage });
   }
   return naming;
+}
+
+/** For a mesh that came from no geometry: `custom0`, `label0` and so on. */
+export function nameSets(mesh: KerfMesh): Naming {
+  const naming: Naming = { custom: [], labels: [], firstMorph: 0, morphCount: 0 };
+  const attributes = mesh.getAttributes();
+  const countOf = (...kinds: KerfAttribute[]) => Math.max(0, ...attributes.map((it) => (kinds.includes(it.attribute) ? it.set + 1 : 0)));
+  for (let set = 0; set < countOf("custom"); set++) naming.custom.push(`custom${set}`);
+  for (let set = 0; set < countOf("label"); set++) naming.labels.push({ name: `label${set}`, Array: Int32Array, gpuType: FloatType });
+  return { ...naming, morphCount: countOf("morphPosition", "morphNormal") };
+}
+
+/** Integers stay as they are, and all else becomes floats. */
+function storageOf(attribute: AnyAttribute): Storage {
+  const { data, format } = elementsOf(attribute);
+  if (format !== undefined || data[Symbol.toStringTag].startsWith("Float")) return FLOATS;
+  return { Array: data.constructor as Storage["Array"], gpuType: "gpuType" in attribute ? attribute.gpuType : FloatType };
+}
+
+export function createAttribute(count: number, width: number, { Array, gpuType } = FLOATS): BufferAttribute {
+  return Object.assign(new BufferAttribute(new Array(count * width), width), { gpuType });
+}
+
+/** `count` vertices, each a copy of the one that `origin` names. */
+export function gather(
+  from: AnyAttribute, count: number, origin: (vertex: number) => number, storage = storageOf(from),
+): BufferAttribute {
+  const values = createAttribute(count, from.itemSize, storage);
+  for (let vertex = 0; vertex < count; vertex++) {
+    for (let at = 0; at < from.itemSize; at++) values.setComponent(vertex, at, from.getComponent(origin(vertex), at));
+  }
+  return values;
 }
 
 /** The name in three.js of an attribute that is no morph target. */

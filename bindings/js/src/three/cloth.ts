@@ -1,25 +1,39 @@
 import {
-  BufferAttribute, BufferGeometry, DynamicDrawUsage, Float32BufferAttribute, Mesh, Vector3,
+  BufferAttribute, BufferGeometry, DynamicDrawUsage, Mesh, Vector3,
   type Camera, type Matrix4, type Object3D,
 } from "three";
-import { KerfError } from "../error.js";
+import { checkArray, checkFields, checkHas, fieldsOf } from "../check.js";
+import { KerfError, mismatch } from "../error.js";
 import type {
   KerfCloth, KerfClothDesc, KerfClothDetail, KerfContext, KerfDressDesc, KerfMesh, KerfVertexBuffer,
 } from "../generated/api.js";
 import { Resource } from "../owner.js";
-import { elementsOf, type AnyAttribute } from "./attributes.js";
-import { setBounds, toKerfMesh } from "./geometry.js";
-import { clothMeshes, describe, isMesh, isSkinned, meshesOf, rigidPart, updateMatrices } from "./graph.js";
+import { checkContext } from "./arguments.js";
+import { createAttribute, elementsOf, FLOATS, gather } from "./attributes.js";
+import { sectionsOf, setBounds, upload, type Section } from "./geometry.js";
+import {
+  clothMeshes, copyLooks, describe, isBatched, isInstanced, isMesh, isSkinned, meshesOf, rigidPart, updateMatrices,
+} from "./graph.js";
 import { Model } from "./model.js";
 import type { Rig } from "./rig.js";
 import { allOrNothing, scoped, type Keep } from "./scope.js";
 
-export interface SheetOptions extends Omit<KerfClothDesc, "mesh" | "grid"> {
+const CLOTH_FILLED = ["mesh", "grid"] as const;
+const DRESS_FILLED = ["garment", "body"] as const;
+
+export interface ClothOptions extends Omit<KerfClothDesc, (typeof CLOTH_FILLED)[number]> {
   /** Which vertices are held, by where they are in the geometry. Default: none. */
   pin?: ((position: Vector3, vertex: number) => boolean) | undefined;
 }
 
-export type DressOptions = Omit<KerfDressDesc, "garment" | "body">;
+export type DressOptions = Omit<KerfDressDesc, (typeof DRESS_FILLED)[number]>;
+
+/** What Kerf has made of a mesh. */
+interface Simulation {
+  cloth: KerfCloth;
+  detail?: KerfClothDetail;
+  unitsPerMeter: number | undefined;
+}
 
 /** The attributes that the simulation writes. */
 const MOVING = ["position", "normal", "tangent"] as const;
@@ -37,19 +51,19 @@ export class Cloth extends Resource {
   readonly #layers: number;
   readonly #carrier: Object3D;
   readonly #rig: Rig;
+  readonly #unitsPerMeter: number;
+  readonly #groups: BufferGeometry["groups"];
   #buffers: KerfVertexBuffer[] = [];
   #topology = -1n;
   #isNew = true;
 
-  private constructor(
-    kerf: KerfContext, made: { cloth: KerfCloth; detail?: KerfClothDetail }, source: Mesh, carrier: Object3D, rig: Rig,
-  ) {
+  private constructor(kerf: KerfContext, made: Simulation, source: Mesh, carrier: Object3D, rig: Rig) {
     super();
-    [this.#kerf, this.cloth, this.#detail] = [kerf, made.cloth, made.detail];
+    [this.#kerf, this.cloth, this.#detail, this.#unitsPerMeter] = [kerf, made.cloth, made.detail, made.unitsPerMeter ?? 1];
     [this.#source, this.#layers, this.#carrier, this.#rig] = [source, source.layers.mask, carrier, rig];
-    const { name, castShadow, receiveShadow } = source;
-    this.mesh = Object.assign(new Mesh(new BufferGeometry(), source.material), { name, castShadow, receiveShadow });
-    this.mesh.layers.mask = this.#layers;
+    this.#groups = drawnGroups(source.geometry);
+    this.mesh = new Mesh(new BufferGeometry(), source.material);
+    copyLooks(source, this.mesh, this.#layers);
     this.mesh.matrixAutoUpdate = false;
     clothMeshes.add(this.mesh);
     this.#read();
@@ -59,16 +73,20 @@ export class Cloth extends Resource {
   }
 
   /** Makes a flag, a curtain or a sail of a mesh. Its pins then follow that mesh's transform. */
-  static from(kerf: KerfContext, mesh: Mesh, { pin, ...options }: SheetOptions = {}): Cloth {
-    checkMesh(mesh);
+  static from(kerf: KerfContext, mesh: Mesh, options: ClothOptions = {}): Cloth {
+    checkContext(kerf);
+    checkMesh(mesh, "mesh");
+    checkFields(options, ["pin", ...fieldsOf("KerfClothDesc", CLOTH_FILLED)]);
+    const { pin = () => false, ...desc } = options;
+    if (typeof pin !== "function") throw mismatch("options.pin", "a function", pin);
     const model = new Model(mesh);
     return allOrNothing((own) => scoped((keep) => {
-      const cloth = own(kerf.createCloth({ ...options, mesh: copyWhole(kerf, model, mesh, keep) }));
+      const cloth = own(kerf.createCloth({ ...desc, mesh: copyWhole(kerf, model, mesh, keep) }));
       const particles = new Uint32Array(cloth.getInfo().vertexCount);
       cloth.readData("vertexParticles", particles);
       const [positions, point] = [mesh.geometry.getAttribute("position"), new Vector3()];
-      cloth.setPinned(particles.filter((_, vertex) => pin?.(point.fromBufferAttribute(positions, vertex), vertex)), true);
-      return new Cloth(kerf, { cloth }, mesh, mesh, model.rig);
+      cloth.setPinned(particles.filter((_, vertex) => pin(point.fromBufferAttribute(positions, vertex), vertex)), true);
+      return new Cloth(kerf, { cloth, unitsPerMeter: desc.unitsPerMeter }, mesh, mesh, model.rig);
     }));
   }
 
@@ -77,7 +95,10 @@ export class Cloth extends Resource {
    * where the character would wear it in its bind pose. It takes several frames' time.
    */
   static dress(kerf: KerfContext, character: Object3D, garment: Mesh, options: DressOptions = {}): Cloth {
-    checkMesh(garment);
+    checkContext(kerf);
+    updateMatrices(character, "character");
+    checkMesh(garment, "garment");
+    checkFields(options, fieldsOf("KerfDressDesc", DRESS_FILLED));
     const skin = meshesOf(character).filter((mesh) => isSkinned(mesh) && mesh !== garment);
     if (skin.length === 0) throw new KerfError("invalidArgument", `${describe(character)} has no SkinnedMesh to dress`);
     const model = new Model(character);
@@ -87,7 +108,7 @@ export class Cloth extends Resource {
       const body = keep(whole.createMesh(0, whole.getInfo().sectionCount));
       const made = kerf.dressCloth({ ...options, body, garment: copyWhole(kerf, model, garment, keep) });
       [made.cloth, made.detail].forEach(own);
-      return new Cloth(kerf, made, garment, character, model.rig);
+      return new Cloth(kerf, { ...made, unitsPerMeter: options.unitsPerMeter }, garment, character, model.rig);
     }));
   }
 
@@ -97,13 +118,14 @@ export class Cloth extends Resource {
     return rigidPart(this.#carrier.matrixWorld);
   }
 
-  /** Call it once a frame, after the animation. With a camera, distant cloth costs less. */
-  update(seconds: number, camera?: Camera): void {
-    Cloth.updateAll([this], seconds, camera);
-  }
-
-  /** As `update`, in one step: layers that `setClothGroup` has stacked need that. */
-  static updateAll(cloths: readonly Cloth[], seconds: number, camera?: Camera): void {
+  /**
+   * Call it once a frame, after the animation, with all cloth: layers that `setClothGroup` has
+   * stacked must step together. With a camera, distant cloth costs less.
+   */
+  static step(cloths: readonly Cloth[], seconds: number, camera?: Camera): void {
+    checkArray(cloths, "cloths", "an array of Cloth");
+    for (const [at, cloth] of cloths.entries()) if (!(cloth instanceof Cloth)) throw mismatch(`cloths[${at}]`, "a Cloth", cloth);
+    if (camera !== undefined) checkHas(camera, "isCamera", "camera", "a Camera");
     if (!cloths[0]) return;
     for (const cloth of cloths) cloth.#follow(camera);
     cloths[0].#kerf.stepCloth(cloths.map((it) => it.cloth), seconds);
@@ -132,8 +154,9 @@ export class Cloth extends Resource {
       if (this.#isNew) this.cloth.reset();
     }
     if (!camera) return;
-    const distance = camera.getWorldPosition(new Vector3()).distanceTo(new Vector3().setFromMatrixPosition(frame));
-    this.cloth.setView(distance, true);
+    // The cloth may lie far from its space's origin, as a level's meshes do.
+    const viewer = camera.getWorldPosition(new Vector3()).applyMatrix4(frame.invert());
+    this.cloth.setView((this.mesh.geometry.boundingBox?.distanceToPoint(viewer) ?? 0) / this.#unitsPerMeter, true);
   }
 
   #read(): void {
@@ -155,11 +178,10 @@ export class Cloth extends Resource {
     else this.cloth.readData("vertexOrigins", origins);
     (this.#detail ?? this.cloth).readIndices(indices);
 
-    const { attributes, groups } = this.#source.geometry;
     const geometry = new BufferGeometry().setIndex(new BufferAttribute(indices, 1));
-    geometry.groups = groups.map((group) => ({ ...group }));
-    for (const name of ["position", "normal"]) geometry.setAttribute(name, new Float32BufferAttribute(3 * vertexCount, 3));
-    for (const [name, from] of Object.entries(attributes)) {
+    geometry.groups = this.#groups.map((group) => ({ ...group }));
+    for (const name of ["position", "normal"]) geometry.setAttribute(name, createAttribute(vertexCount, 3));
+    for (const [name, from] of Object.entries(this.#source.geometry.attributes)) {
       if (name.startsWith("skin") || geometry.hasAttribute(name)) continue;
       geometry.setAttribute(name, gather(from, vertexCount, (vertex) => origins[vertex] ?? 0));
     }
@@ -172,39 +194,50 @@ export class Cloth extends Resource {
   }
 }
 
-function checkMesh(mesh: Mesh): void {
-  updateMatrices(mesh);
-  if (!isMesh(mesh)) throw new KerfError("invalidArgument", `${describe(mesh)} is no Mesh, and cloth is made of one`);
+function checkMesh(mesh: Mesh, path: string): void {
+  updateMatrices(mesh, path);
+  const refuse = (cause: string) => new KerfError("invalidArgument", `${describe(mesh)} ${cause}, and cloth is made of one mesh`);
+  if (!isMesh(mesh)) throw refuse("is no Mesh");
+  if (isInstanced(mesh) || isBatched(mesh)) throw refuse("has instances");
 }
 
-/** A copy in the model's bind space, whose vertices and triangles keep their numbers. */
+/** Only the draw range is simulated, and its triangles are numbered from zero. */
+function drawnRange(geometry: BufferGeometry): Section {
+  return sectionsOf(geometry, false)[0] as Section;
+}
+
+function drawnGroups(geometry: BufferGeometry): BufferGeometry["groups"] {
+  if (geometry.groups.length === 0) return [];
+  const { firstIndex: first } = drawnRange(geometry);
+  return sectionsOf(geometry, true).filter((it) => it.indexCount > 0)
+    .map(({ firstIndex, indexCount, material }) => ({ start: firstIndex - first, count: indexCount, materialIndex: material }));
+}
+
+/** A copy in the model's bind space, whose vertices keep their numbers. */
 function copyWhole(kerf: KerfContext, { rig }: Model, mesh: Mesh, keep: Keep): KerfMesh {
   const isWorn = isSkinned(mesh) && rig.joints.length > 0;
   const { transform, jointMap } = isWorn ? rig.placeSkinned(mesh) : { transform: rig.toBindSpace(mesh.matrixWorld) };
-  const geometry = new BufferGeometry().setIndex(mesh.geometry.index);
+  const isMirrored = transform.determinant() < 0;
+  const geometry = new BufferGeometry().setIndex(drawnCorners(mesh.geometry, isMirrored));
   for (const [name, from] of Object.entries(mesh.geometry.attributes)) {
     if (!isShading(name) && !(isWorn && name.startsWith("skin"))) continue;
-    const values = gather(from, from.count, (vertex) => vertex);
+    const values = gather(from, from.count, (vertex) => vertex, FLOATS);
     const joints = name === "skinIndex" && Uint16Array.from(values.array, (joint) => jointMap?.[joint] ?? 0);
     geometry.setAttribute(name, joints ? new BufferAttribute(joints, from.itemSize) : values);
   }
-  if (transform.determinant() < 0) reverseHandedness(geometry);
-  return keep(toKerfMesh(kerf, geometry.applyMatrix4(transform), { name: mesh.name }));
+  const { tangent } = geometry.attributes;
+  if (isMirrored && tangent?.itemSize === 4) {
+    for (let vertex = 0; vertex < tangent.count; vertex++) tangent.setW(vertex, -tangent.getW(vertex));
+  }
+  return keep(upload(kerf, geometry.applyMatrix4(transform), { name: mesh.name }));
 }
 
-/** three.js does this as it draws a mirrored mesh, and so must a copy that has the mirror baked in. */
-function reverseHandedness(geometry: BufferGeometry): void {
-  const { index, attributes: { position, tangent } } = geometry;
-  const count = (index ?? position)?.count ?? 0;
-  const corners = new Uint32Array(count - (count % 3)).map((_, at) => at + 2 - 2 * (at % 3));
-  geometry.setIndex(new BufferAttribute(index ? corners.map((at) => index.getX(at)) : corners, 1));
-  if (tangent?.itemSize !== 4) return;
-  for (let vertex = 0; vertex < tangent.count; vertex++) tangent.setW(vertex, -tangent.getW(vertex));
-}
-
-/** Floats for `count` vertices, each from the one that `origin` names. */
-function gather(from: AnyAttribute, count: number, origin: (vertex: number) => number): BufferAttribute {
-  const width = from.itemSize;
-  const value = (_: number, at: number) => from.getComponent(origin(Math.floor(at / width)), at % width);
-  return new BufferAttribute(new Float32Array(width * count).map(value), width);
+/** three.js turns a mirrored mesh's triangles round as it draws, and so must a copy that has the mirror baked in. */
+function drawnCorners(geometry: BufferGeometry, isMirrored: boolean): BufferAttribute {
+  const { firstIndex, indexCount } = drawnRange(geometry);
+  const corners = new Uint32Array(indexCount).map((_, at) => {
+    const corner = firstIndex + (isMirrored ? at + 2 - 2 * (at % 3) : at);
+    return geometry.index?.getX(corner) ?? corner;
+  });
+  return new BufferAttribute(corners, 1);
 }

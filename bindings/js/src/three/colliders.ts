@@ -1,7 +1,11 @@
-import { Quaternion, Vector3, type BufferGeometry, type Mesh, type Object3D } from "three";
+import { Quaternion, Vector3, type BufferGeometry, type Object3D } from "three";
+import { checkFields, fieldsOf } from "../check.js";
+import { mismatch } from "../error.js";
 import { KERF_NO_NODE, type KerfContext, type KerfLevelDesc, type KerfLevelNode, type KerfMesh } from "../generated/api.js";
-import { isInstanced, isMesh, isPart, updateMatrices } from "./graph.js";
-import { copyShape, deforms, poseOf } from "./posed.js";
+import { checkContext } from "./arguments.js";
+import { deforms, drawsOf, poseOf, type Draw } from "./draws.js";
+import { uploadShape } from "./geometry.js";
+import { isMesh, isPart, updateMatrices } from "./graph.js";
 import { scoped, type Keep } from "./scope.js";
 import { hullShape, meshShape, type Hull } from "./shapes.js";
 
@@ -17,17 +21,23 @@ export interface Collider extends Hull {
   isCollisionOnly: boolean;
 }
 
-/** Scale is always baked in, since physics engines have none. */
+/** Those that bake the scale in, since physics engines have none. */
+const FORMS = ["rigid", "world", "merged"] as const;
+
 export interface ColliderOptions extends Omit<KerfLevelDesc, "form"> {
-  form?: "rigid" | "world" | "merged" | undefined;
+  form?: (typeof FORMS)[number] | undefined;
 }
 
 /** Makes colliders for all the meshes at and below `root`, hidden ones too. They need no disposal. */
 export function createColliders(kerf: KerfContext, root: Object3D, options: ColliderOptions = {}): Collider[] {
+  checkContext(kerf);
   updateMatrices(root);
+  checkFields(options, fieldsOf("KerfLevelDesc"));
+  const { form = "rigid" } = options;
+  if (!FORMS.includes(form)) throw mismatch("options.form", `one of ${FORMS.join(", ")}`, form);
   return scoped((keep) => {
     const { nodes, objects } = listNodes(kerf, root, keep);
-    const level = keep(kerf.createLevel(nodes, { ...options, form: options.form ?? "rigid" }));
+    const level = keep(kerf.createLevel(nodes, { ...options, form }));
     const { colliderCount, shapeCount } = level.getInfo();
     const shapes = Array.from({ length: shapeCount }, (_, number) => {
       const { mesh, hull } = level.getShape(number);
@@ -50,22 +60,21 @@ export function createColliders(kerf: KerfContext, root: Object3D, options: Coll
 function listNodes(kerf: KerfContext, root: Object3D, keep: Keep) {
   const [nodes, objects] = [[] as KerfLevelNode[], [] as Object3D[]];
   const copies = new Map<BufferGeometry, KerfMesh>();
-  const copy = (mesh: Mesh) => {
-    if (deforms(mesh)) return keep(keep(copyShape(kerf, mesh)).createPosed(poseOf(mesh)));
-    if (!copies.has(mesh.geometry)) copies.set(mesh.geometry, keep(copyShape(kerf, mesh)));
-    return copies.get(mesh.geometry);
+  const copy = (draw: Draw) => {
+    if (deforms(draw)) return keep(keep(uploadShape(kerf, draw)).createPosed(poseOf(draw)));
+    if (!copies.has(draw.geometry)) copies.set(draw.geometry, keep(uploadShape(kerf, draw)));
+    return copies.get(draw.geometry);
   };
   const add = (object: Object3D, node: KerfLevelNode) => {
     objects.push(object);
     return nodes.push({ name: nameInFile(object), ...node }) - 1;
   };
   const visit = (object: Object3D, parent: number) => {
-    const mesh = isPart(object) ? copy(object) : undefined;
+    const draws = isPart(object) ? drawsOf(object) : [];
+    const single = draws.find((draw) => draw.instance === undefined);
     const transform = (object === root ? object.matrixWorld : object.matrix).elements;
-    const own = add(object, { parent, transform, mesh: isInstanced(object) ? undefined : mesh });
-    for (let at = 0; isInstanced(object) && at < object.count; at++) {
-      add(object, { parent: own, transform: object.instanceMatrix.array.subarray(16 * at, 16 * at + 16), mesh });
-    }
+    const own = add(object, { parent, transform, mesh: single && copy(single) });
+    if (!single) for (const draw of draws) add(object, { parent: own, transform: draw.matrix.elements, mesh: copy(draw) });
     for (const child of object.children) visit(child, own);
   };
   visit(root, KERF_NO_NODE);

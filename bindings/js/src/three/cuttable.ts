@@ -2,17 +2,19 @@ import {
   BufferAttribute, Group, Matrix4, MeshStandardMaterial, Quaternion, Vector3,
   type Material, type Mesh, type Object3D, type Plane, type QuaternionLike, type Skeleton, type Vector3Like,
 } from "three";
+import { checkFields, checkHas } from "../check.js";
 import { KerfError } from "../error.js";
 import {
   KERF_NO_JOINT,
   type KerfBlade, type KerfCompound, type KerfContext, type KerfCut, type KerfHull, type KerfPoseDesc, type KerfSliceDesc,
 } from "../generated/api.js";
 import { Owner, Resource } from "../owner.js";
+import { checkContext, toKerfPlane, toQuaternion, toVector } from "./arguments.js";
 import {
-  carveDesc, fractureDesc, toKerfPlane, type CarveOptions, type FractureOptions, type SliceOptions,
+  carveDesc, fractureDesc, isMiss, sliceDesc, type CarveOptions, type FractureOptions, type SliceOptions,
 } from "./cuts.js";
-import { describe, isInstanced, meshesOf, placeInWorld, rigidPart, updateMatrices } from "./graph.js";
-import { CAP_MATERIAL, Model } from "./model.js";
+import { describe, isInstanced, meshesOf, placeInWorld, rigidPart, setMatrix, updateMatrices } from "./graph.js";
+import { CAP_MATERIAL, Model, type Shown } from "./model.js";
 import { allOrNothing, scoped, type Keep } from "./scope.js";
 import { hullShape, type Hull } from "./shapes.js";
 
@@ -35,10 +37,11 @@ export interface RigidBody {
   quaternion: Quaternion;
   mass: number;
   volume: number;
-  centerOfMass: Vector3;
-  principalInertia: Vector3;
-  /** Turns X, Y and Z to the axes of `principalInertia`. */
-  inertiaFrame: Quaternion;
+  /** The centre of mass. */
+  center: Vector3;
+  principalMoments: Vector3;
+  /** Turns X, Y and Z to the axes of `principalMoments`. */
+  principalRotation: Quaternion;
   /** At least one. */
   hulls: Hull[];
 }
@@ -57,9 +60,8 @@ interface View {
   object: Object3D;
   /** From the compound's space to the object's. */
   toObject: Matrix4;
-  /** The meshes that show it. */
-  meshes: Mesh[];
-  /** Whether those are the program's, and so not ours to free. */
+  shown: Shown[];
+  /** Whether those meshes are the program's, and so not ours to free. */
   isOriginal?: boolean;
   /** `live` follows the object's bones and morph targets. A pose is one that it is frozen in. */
   pose?: KerfPoseDesc | "live" | undefined;
@@ -88,10 +90,15 @@ export class Cuttable extends Resource {
 
   /** Copies an object. That takes milliseconds, so do it when the level loads. */
   static from(kerf: KerfContext, object: Object3D, options: CuttableOptions = {}): Cuttable {
+    checkContext(kerf);
+    checkFields(options, ["capMaterial", "density", "mass", "maxHulls", "id"]);
     const { maxHulls = DEFAULT_HULLS, capMaterial, ...physical } = options;
+    if (capMaterial !== undefined) checkHas(capMaterial, "isMaterial", "options.capMaterial", "a Material");
     const [meshes, model] = [meshesOf(object), new Model(object)];
     const compound = scoped((keep) => {
-      const desc = { ...physical, parts: model.addParts(kerf, meshes, keep), parents: model.rig.parents() };
+      const parts = model.addParts(kerf, meshes, keep);
+      if (parts.length === 0) throw new KerfError("invalidArgument", `${describe(object)} has no visible instance or mesh`);
+      const desc = { ...physical, parts, parents: model.rig.parents() };
       const bare = kerf.createCompound(desc);
       // What deforms gets its hull when it is asked for one.
       if (!model.rig.isEmpty) return bare;
@@ -100,7 +107,7 @@ export class Cuttable extends Resource {
     });
     const caps = capMaterial ?? (greyCaps ??= new MeshStandardMaterial({ color: 0x999999 }));
     const pose = model.rig.isEmpty ? undefined : "live";
-    const view = { object, toObject: model.rig.toRoot, meshes, isOriginal: true, pose } as const;
+    const view = { object, toObject: model.rig.toRoot, shown: meshes.map((mesh) => ({ mesh })), isOriginal: true, pose } as const;
     return new Cuttable({ kerf, model, capMaterial: caps, hidden: new Map() }, compound, view);
   }
 
@@ -136,25 +143,25 @@ export class Cuttable extends Resource {
    */
   slice(by: Plane | KerfBlade, options: SliceOptions = {}): Cuttable[] {
     const tool = by instanceof Owner ? { blade: by } : { plane: toKerfPlane(by) };
-    const desc = { ...this.#sliceDesc(options), ...tool };
+    const desc = sliceDesc(options, { ...this.#ownDesc(), ...tool });
     return this.#replace(this.compound.slice(desc), { pose: desc.pose });
   }
 
   /** Breaks it, into 16 shards by default. `impact` and `points` are in the world. A character freezes in its pose. */
   fracture(options: FractureOptions = {}): Cuttable[] {
     const transform = this.getTransform();
-    const { impactRadius: radius, local } = options;
-    const impactRadius = local || radius === undefined ? radius : radius / transform.getMaxScaleOnAxis();
-    const desc = fractureDesc({ ...options, impactRadius }, this.#sliceDesc(options.slice), transform.invert());
+    const desc = fractureDesc(options, this.#ownDesc(), transform.clone().invert());
+    // Only a local hit's radius is a length of the world to Kerf.
+    if (!desc.local && typeof desc.impactRadius === "number") desc.impactRadius /= transform.getMaxScaleOnAxis();
     return this.#replace(this.compound.fracture(desc));
   }
 
   /** Takes out a tool that stands in the world: a ball by default. A character freezes in its pose. */
   carve(options: CarveOptions): Cuttable[] {
-    return this.#replace(this.compound.carve(carveDesc(options, this.#sliceDesc(options.slice))), { isCarving: true });
+    return this.#replace(this.compound.carve(carveDesc(options, this.#ownDesc())), { isCarving: true });
   }
 
-  /** Shows a rigid compound that came of this one, such as a structure's member, and takes it over. */
+  /** @internal Shows a rigid compound that a structure has made of this one, and takes it over. */
   adopt(compound: KerfCompound, transform: Matrix4): Cuttable {
     const piece = this.#createPiece(compound, transform, undefined);
     piece.#enter(this.object.parent, transform);
@@ -176,17 +183,17 @@ export class Cuttable extends Resource {
       quaternion: new Quaternion().setFromRotationMatrix(frame),
       mass: body.mass,
       volume: body.volume,
-      centerOfMass: new Vector3().fromArray(body.center),
-      principalInertia: new Vector3().fromArray(body.principalMoments),
-      inertiaFrame: new Quaternion().fromArray(body.principalRotation),
+      center: new Vector3().fromArray(body.center),
+      principalMoments: new Vector3().fromArray(body.principalMoments),
+      principalRotation: new Quaternion().fromArray(body.principalRotation),
       hulls,
     };
   }
 
   /** Moves the object to where a physics engine has the body of `getRigidBody`. */
   moveTo(position: Vector3Like, quaternion: QuaternionLike): void {
-    const body = new Matrix4().makeRotationFromQuaternion(new Quaternion().copy(quaternion));
-    body.setPosition(position.x, position.y, position.z);
+    const body = new Matrix4().makeRotationFromQuaternion(toQuaternion(quaternion, "quaternion"));
+    body.setPosition(toVector(position, "position"));
     const toBody = rigidPart(this.getTransform()).invert().multiply(this.object.matrixWorld);
     placeInWorld(this.object, body.multiply(toBody));
   }
@@ -205,9 +212,9 @@ export class Cuttable extends Resource {
 
   #free(): void {
     this.compound.dispose();
-    const { meshes, isOriginal, skeleton } = this.#view;
+    const { shown, isOriginal, skeleton } = this.#view;
     if (isOriginal) return;
-    for (const mesh of meshes) {
+    for (const { mesh } of shown) {
       mesh.removeFromParent().geometry.dispose();
       if (isInstanced(mesh)) mesh.dispose();
     }
@@ -216,7 +223,7 @@ export class Cuttable extends Resource {
 
   /** By layers, since `visible` would hide what is below the meshes too. */
   #hideOriginal(): void {
-    for (const mesh of this.#view.meshes) {
+    for (const { mesh } of this.#view.shown) {
       this.#family.hidden.set(mesh, mesh.layers.mask);
       mesh.layers.disableAll();
     }
@@ -227,10 +234,9 @@ export class Cuttable extends Resource {
     return pose === "live" ? this.#family.model.rig.pose(transform) : pose;
   }
 
-  #sliceDesc(options: SliceOptions = {}): KerfSliceDesc {
+  #ownDesc(): KerfSliceDesc {
     const transform = this.getTransform();
-    const own = { transform: transform.elements, pose: this.#poseAt(transform), capMaterial: CAP_MATERIAL };
-    return { islands: "touching", capFlipBitangent: true, ...options, ...own };
+    return { transform: transform.elements, pose: this.#poseAt(transform), capMaterial: CAP_MATERIAL, islands: "touching" };
   }
 
   #hulls(pose: KerfPoseDesc | undefined, keep: Keep): KerfHull[] {
@@ -242,13 +248,11 @@ export class Cuttable extends Resource {
   }
 
   /** `pose` is given if the pieces are in the bind pose, as those of a slice are. */
-  #replace(cut: KerfCut, { pose, isCarving }: { pose?: KerfPoseDesc | undefined; isCarving?: boolean } = {}): Cuttable[] {
+  #replace(cut: KerfCut, { pose, isCarving = false }: { pose?: KerfPoseDesc | undefined; isCarving?: boolean } = {}): Cuttable[] {
     const transform = this.getTransform();
     const pieces = scoped((temporary) => allOrNothing((keep) => {
-      const { pieceCount, droppedPieceCount, side } = temporary(cut).getInfo();
-      const isAllGone = isCarving && side === "back";
-      if (pieceCount + droppedPieceCount === 0 && !isAllGone) return undefined;
-      const compounds = Array.from({ length: pieceCount }, (_, at) => keep(cut.getPieceCompound(at)));
+      if (isMiss(temporary(cut), isCarving)) return undefined;
+      const compounds = Array.from({ length: cut.getInfo().pieceCount }, (_, at) => keep(cut.getPieceCompound(at)));
       const survivor = pose && this.isAnimated ? findSurvivor(compounds, this.#family.model.rig.parents()) : undefined;
       return compounds.map((it) => keep(it === survivor ? this.#createSurvivor(it) : this.#createPiece(it, transform, pose)));
     }));
@@ -271,24 +275,25 @@ export class Cuttable extends Resource {
     const { model, capMaterial } = this.#family;
     const { object, toObject } = this.#view;
     const skeleton = model.rig.joints.length > 0 ? model.rig.createSkeleton() : undefined;
-    const meshes = model.draw(compound, capMaterial, undefined, skeleton);
-    for (const mesh of meshes) setMatrix(mesh, toObject);
-    return new Cuttable(this.#family, compound, { object, toObject, meshes, pose: "live", skeleton });
+    const shown = model.show(compound, capMaterial, undefined, skeleton);
+    return new Cuttable(this.#family, compound, { object, toObject, shown, pose: "live", skeleton });
   }
 
   #createPiece(compound: KerfCompound, transform: Matrix4, pose: KerfPoseDesc | undefined): Cuttable {
     const { model, capMaterial } = this.#family;
-    const meshes = model.draw(compound, capMaterial, pose);
+    const shown = model.show(compound, capMaterial, pose);
     // The group is the rigid body's frame, and the meshes carry any scale.
     const toObject = rigidPart(transform).invert().multiply(transform);
-    for (const mesh of meshes) setMatrix(mesh, toObject);
     const object = Object.assign(new Group(), { name: this.object.name });
-    return new Cuttable(this.#family, compound, { object, toObject, meshes, pose });
+    return new Cuttable(this.#family, compound, { object, toObject, shown, pose });
   }
 
   #enter(parent: Object3D | null, transform: Matrix4): void {
-    const { object, meshes } = this.#view;
-    for (const mesh of meshes) object.add(mesh);
+    const { object, toObject, shown } = this.#view;
+    for (const { mesh, bone } of shown) {
+      if (!bone) setMatrix(mesh, toObject);
+      (bone ?? object).add(mesh);
+    }
     if (this.isAnimated) return updateMatrices(object);
     parent?.add(object);
     placeInWorld(object, rigidPart(transform));
@@ -297,12 +302,6 @@ export class Cuttable extends Resource {
 
 function wholeMesh(compound: KerfCompound, keep: Keep) {
   return keep(compound.createMesh(0, compound.getInfo().sectionCount));
-}
-
-function setMatrix(mesh: Mesh, matrix: Matrix4): void {
-  // Position, rotation and scale could not hold a shear.
-  mesh.matrixAutoUpdate = false;
-  mesh.matrix.copy(matrix);
 }
 
 /** The piece whose root is highest in the skeleton, and of those the largest. */

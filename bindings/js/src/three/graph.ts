@@ -1,7 +1,8 @@
 /** Walks and places objects in three.js's scene graph. */
 
-import { Matrix4, Vector3, type InstancedMesh, type Mesh, type Object3D, type SkinnedMesh } from "three";
-import { KerfError, mismatch } from "../error.js";
+import { Matrix4, Vector3, type BatchedMesh, type InstancedMesh, type Mesh, type Object3D, type Skeleton, type SkinnedMesh } from "three";
+import { checkHas } from "../check.js";
+import { KerfError } from "../error.js";
 
 /** A shear below this share of the scale is an exporter's rounding. */
 const LEAST_SHEAR = 1e-5;
@@ -10,13 +11,21 @@ const LEAST_SHEAR = 1e-5;
 export const clothMeshes = new WeakSet<Object3D>();
 
 export function isMesh(object: Object3D): object is Mesh {
-  // Its geometry is a heap of shapes that are drawn elsewhere, or a wide line's one quad.
-  const isIndirect = "isBatchedMesh" in object || "isLineSegments2" in object;
-  return "isMesh" in object && !isIndirect;
+  // A wide line is a mesh too, whose geometry is one quad that a shader lays along it.
+  return "isMesh" in object && !("isLineSegments2" in object);
+}
+
+export function isBatched(object: Object3D): object is BatchedMesh {
+  return "isBatchedMesh" in object;
 }
 
 export function isSkinned(object: Object3D): object is SkinnedMesh {
   return "isSkinnedMesh" in object;
+}
+
+export function skeletonOf(mesh: SkinnedMesh): Skeleton {
+  if ((mesh.skeleton as Skeleton | undefined)?.bones.length) return mesh.skeleton;
+  throw new KerfError("invalidArgument", `${describe(mesh)} is a SkinnedMesh without a skeleton`);
 }
 
 export function isInstanced(object: Object3D): object is InstancedMesh {
@@ -24,8 +33,8 @@ export function isInstanced(object: Object3D): object is InstancedMesh {
 }
 
 /** Brings the world matrices of an object, its ancestors and its descendants up to date. */
-export function updateMatrices(root: Object3D): void {
-  if (!(root as Partial<Object3D> | undefined)?.isObject3D) throw mismatch("object", "an Object3D", root);
+export function updateMatrices(root: Object3D, path = "object"): void {
+  checkHas(root, "isObject3D", path, "an Object3D");
   root.parent?.updateWorldMatrix(true, false);
   // Only this one of the two updates keeps a skinned mesh's `bindMatrixInverse`.
   root.updateMatrixWorld(true);
@@ -36,12 +45,17 @@ export function isPart(object: Object3D): object is Mesh {
   return isMesh(object) && object.layers.mask !== 0 && !clothMeshes.has(object);
 }
 
+/** Whether some camera would draw it, if it and its ancestors are visible. */
+export function isDrawn({ layers, material }: Mesh): boolean {
+  return layers.mask !== 0 && [material].flat().some((it) => it.visible);
+}
+
 /** The meshes at and below `root` that are drawn when it is. */
 export function meshesOf(root: Object3D): Mesh[] {
   updateMatrices(root);
   const meshes: Mesh[] = [];
   const visit = (object: Object3D) => {
-    if (isPart(object)) meshes.push(object);
+    if (isPart(object) && isDrawn(object)) meshes.push(object);
     for (const child of object.children) if (child.visible) visit(child);
   };
   visit(root);
@@ -49,12 +63,18 @@ export function meshesOf(root: Object3D): Mesh[] {
   throw new KerfError("invalidArgument", `${describe(root)} has no visible mesh`);
 }
 
-/** Where a mesh is drawn in the world: once, or once for each instance. */
-export function placementsOf(mesh: Mesh): Matrix4[] {
-  if (!isInstanced(mesh)) return [mesh.matrixWorld.clone()];
-  const instance = (_: unknown, index: number) =>
-    new Matrix4().fromArray(mesh.instanceMatrix.array, 16 * index).premultiply(mesh.matrixWorld);
-  return Array.from({ length: mesh.count }, instance);
+/** Makes a mesh that stands in for another look as that one did on its `layers`. */
+export function copyLooks(from: Mesh, to: Mesh, layers: number): void {
+  const { name, castShadow, receiveShadow, renderOrder, customDepthMaterial, customDistanceMaterial } = from;
+  Object.assign(to, { name, castShadow, receiveShadow, renderOrder, customDepthMaterial, customDistanceMaterial });
+  to.userData = { ...from.userData };
+  to.layers.mask = layers;
+}
+
+/** Position, rotation and scale could not hold a shear. */
+export function setMatrix(object: Object3D, matrix: Matrix4): void {
+  object.matrixAutoUpdate = false;
+  object.matrix.copy(matrix);
 }
 
 /** Games hide things by scaling them to nothing. */

@@ -1,21 +1,25 @@
 import {
-  FrontSide, Vector2, Vector3, WebGPUCoordinateSystem,
+  DoubleSide, Vector2, Vector3, WebGPUCoordinateSystem,
   type BufferGeometry, type Camera, type Matrix4, type Mesh, type Object3D, type Ray, type Vector2Like,
 } from "three";
-import type { KerfCameraDesc, KerfContext, KerfHit, KerfMesh, KerfMeshTree, KerfQueryDesc, KerfScene } from "../generated/api.js";
+import { checkFields, checkHas, checkObject } from "../check.js";
+import type { KerfCameraDesc, KerfContext, KerfHit, KerfQueryDesc, KerfScene } from "../generated/api.js";
 import { Resource } from "../owner.js";
-import type { AnyAttribute } from "./attributes.js";
-import { isFlat, isInstanced, isMesh, placementsOf, updateMatrices } from "./graph.js";
-import { copyShape, deforms, poseOf } from "./posed.js";
+import { checkComponents, checkContext, toVector } from "./arguments.js";
+import { deforms, drawsOf, worldOf, type Draw } from "./draws.js";
+import { isBatched, isDrawn, isFlat, isMesh, updateMatrices } from "./graph.js";
 import { allOrNothing } from "./scope.js";
+import { Trees, triangleOf, type Surface } from "./trees.js";
 
 /** As three.js's `Intersection`, but `normal` is in the world. */
-export interface Pick {
+export interface Hit {
   object: Mesh;
   /** For an `InstancedMesh`. */
   instanceId: number | undefined;
+  /** For a `BatchedMesh`. */
+  batchId: number | undefined;
   point: Vector3;
-  /** The face's. */
+  /** The face's, on the side that was hit. */
   normal: Vector3;
   /** From the camera, or along the ray. */
   distance: number;
@@ -28,24 +32,15 @@ export interface PickOptions {
   radius?: number | undefined;
 }
 
-interface Tree {
-  mesh: KerfMesh;
-  tree: KerfMeshTree;
-  /** Tells when the geometry has been edited. */
-  version: unknown[];
-  /** The last update in which it was drawn. */
-  seen: number;
-}
-
+/** One instance of Kerf's scene. */
 interface Entry {
-  object: Mesh;
-  instanceId: number | undefined;
-  tree: Tree;
+  draw: Draw;
+  surface: Surface;
   instance: bigint;
   world: Matrix4;
-  layer: number;
-  /** The object's layers in three.js. */
+  /** The mesh's layers in three.js. */
   mask: number;
+  /** The last update in which it was drawn. */
   seen: number;
 }
 
@@ -56,10 +51,8 @@ const [ONE_SIDED, TWO_SIDED] = [1, 2];
 export class Picker extends Resource {
   /** Kerf's scene, for batches of rays and for selection. `objectOf` names what a hit is on. */
   readonly scene: KerfScene;
-  readonly #kerf: KerfContext;
   readonly #root: Object3D;
-  /** Rigid meshes share their geometry's. */
-  readonly #trees = new Map<BufferGeometry | Mesh, Tree>();
+  readonly #trees: Trees;
   readonly #entries = new Map<string, Entry>();
   readonly #byInstance = new Map<bigint, Entry>();
   /** For a camera's layers, the instances that it does not draw. */
@@ -68,8 +61,9 @@ export class Picker extends Resource {
 
   constructor(kerf: KerfContext, root: Object3D) {
     super();
-    this.#kerf = kerf;
+    checkContext(kerf);
     this.#root = root;
+    this.#trees = new Trees(kerf);
     this.scene = kerf.createScene();
     allOrNothing((keep) => keep(this).update());
   }
@@ -82,19 +76,16 @@ export class Picker extends Resource {
     const now = ++this.#updates;
     this.#undrawn.clear();
     this.#root.traverseVisible((object) => {
-      if (!isMesh(object) || !isDrawn(object)) return;
-      const tree = this.#treeOf(object);
-      tree.seen = now;
-      placementsOf(object).forEach((world, at) => {
-        if (!isFlat(world)) Object.assign(this.#place(object, at, tree, world), { seen: now, mask: object.layers.mask });
-      });
+      if (isMesh(object) && isDrawn(object)) this.#placeAll(object);
     });
     for (const [key, entry] of this.#entries) if (entry.seen !== now) this.#remove(key, entry);
-    for (const [key, tree] of this.#trees) if (tree.seen !== now) this.#forget(key, tree);
+    this.#trees.sweep();
   }
 
   /** `pointer` runs from -1 to 1, rightwards and upwards, as for `Raycaster.setFromCamera`. */
-  pick(camera: Camera, pointer: Vector2Like, { radius = 0 }: PickOptions = {}): Pick | null {
+  pick(camera: Camera, pointer: Vector2Like, options: PickOptions = {}): Hit | null {
+    checkHas(camera, "isCamera", "camera", "a Camera");
+    checkComponents(pointer, "xy", "pointer", "a Vector2");
     camera.updateWorldMatrix(true, false);
     const isZeroToOne = camera.coordinateSystem === WebGPUCoordinateSystem;
     const depth = camera.reversedDepth ? "oneToZero" : isZeroToOne ? "zeroToOne" : "minusOneToOne";
@@ -103,23 +94,25 @@ export class Picker extends Resource {
       view: camera.matrixWorldInverse.elements, projection: camera.projectionMatrix.elements,
     };
     const ignore = this.#undrawnBy(camera);
-    const hit = this.#nearest((query) => this.scene.pick(desc, pointer.x, pointer.y, radius, { ...query, ignore }));
+    const hit = this.#nearest(options, (radius, query) => this.scene.pick(desc, pointer.x, pointer.y, radius, { ...query, ignore }));
     // Kerf measures from the near plane, and three.js from the camera.
     return hit && { ...hit, distance: distanceFrom(camera, hit.point) };
   }
 
-  raycast({ origin, direction }: Ray, { radius = 0 }: PickOptions = {}): Pick | null {
-    const ray = { origin: origin.toArray(), direction: direction.toArray(), radius };
-    return this.#nearest((query) => this.scene.raycast(ray, query));
+  raycast(ray: Ray, options: PickOptions = {}): Hit | null {
+    checkHas(ray, "origin", "ray", "a Ray");
+    const [origin, direction] = [toVector(ray.origin, "ray.origin").toArray(), toVector(ray.direction, "ray.direction").toArray()];
+    return this.#nearest(options, (radius, query) => this.scene.raycast({ origin, direction, radius }, query));
   }
 
   objectOf(hit: { instance: bigint }): Mesh | undefined {
-    return this.#byInstance.get(hit.instance)?.object;
+    checkObject(hit, "hit", "a KerfHit or a KerfSelected");
+    return this.#byInstance.get(hit.instance)?.draw.mesh;
   }
 
   dispose(): void {
     this.scene.dispose();
-    for (const [key, tree] of this.#trees) this.#forget(key, tree);
+    this.#trees.dispose();
     this.#entries.clear();
     this.#byInstance.clear();
   }
@@ -131,55 +124,54 @@ export class Picker extends Resource {
     return undrawn;
   }
 
-  #nearest(cast: (query: KerfQueryDesc) => KerfHit): Pick | null {
-    const hits = [cast({ layers: ONE_SIDED, backFaces: false }), cast({ layers: TWO_SIDED })];
+  #nearest(options: PickOptions, cast: (radius: number, query: KerfQueryDesc) => KerfHit): Hit | null {
+    checkFields(options, ["radius"]);
+    const { radius = 0 } = options;
+    const hits = [cast(radius, { layers: ONE_SIDED, backFaces: false }), cast(radius, { layers: TWO_SIDED })];
     const [hit] = hits.filter((it) => it.result === "hit").sort((a, b) => a.distance - b.distance);
     const entry = hit && this.#byInstance.get(hit.instance);
     if (!entry) return null;
-    const { object, instanceId } = entry;
+    const { mesh, instance, firstTriangle } = entry.draw;
+    const normal = new Vector3().fromArray(hit.normal);
     return {
-      object, instanceId, distance: hit.distance,
+      object: mesh,
+      instanceId: isBatched(mesh) ? undefined : instance,
+      batchId: isBatched(mesh) ? instance : undefined,
       point: new Vector3().fromArray(hit.point),
-      normal: new Vector3().fromArray(hit.normal),
+      // A ball's already points to its centre.
+      normal: hit.isBackFace && radius === 0 ? normal.negate() : normal,
+      distance: hit.distance,
+      faceIndex: firstTriangle + triangleOf(entry.surface, hit.triangle),
       uv: new Vector2().fromArray(hit.uv),
-      faceIndex: hit.triangle + Math.floor(object.geometry.drawRange.start / 3),
     };
   }
 
-  #treeOf(object: Mesh): Tree {
-    const key = deforms(object) ? object : object.geometry;
-    const version = versionOf(object.geometry);
-    let tree = this.#trees.get(key);
-    if (tree?.version.length !== version.length || tree.version.some((it, at) => it !== version[at])) {
-      if (tree) this.#forget(key, tree);
-      tree = allOrNothing((keep) => {
-        const mesh = keep(copyShape(this.#kerf, object, ["uv"]));
-        return { mesh, tree: mesh.createMeshTree(), version, seen: 0 };
-      });
-      this.#trees.set(key, tree);
+  #placeAll(mesh: Mesh): void {
+    const rigid = new Map<BufferGeometry, Surface[]>();
+    for (const draw of drawsOf(mesh)) {
+      const world = worldOf(draw);
+      if (!draw.isVisible || isFlat(world)) continue;
+      const surfaces = rigid.get(draw.geometry) ?? this.#trees.surfacesOf(draw);
+      if (!deforms(draw)) rigid.set(draw.geometry, surfaces);
+      for (const surface of surfaces) this.#place(draw, surface, world);
     }
-    if (deforms(object)) {
-      const positions = { data: new Float32Array(3 * tree.mesh.getInfo().vertexCount), components: 3 };
-      tree.mesh.readPosedVertices(poseOf(object), [{ attribute: "position", buffer: positions }]);
-      tree.tree.refit(positions);
-    }
-    return tree;
   }
 
-  #place(object: Mesh, at: number, tree: Tree, world: Matrix4): Entry {
-    const key = `${object.id} ${at}`;
-    const layer = [object.material].flat().every((it) => it.side === FrontSide) ? ONE_SIDED : TWO_SIDED;
+  #place(draw: Draw, surface: Surface, world: Matrix4): void {
+    const key = `${draw.mesh.id} ${draw.instance} ${surface.side}`;
     const known = this.#entries.get(key);
-    if (known?.tree === tree && known.layer === layer) {
-      if (!known.world.equals(world)) this.scene.setTransform(known.instance, known.world.copy(world).elements);
-      return known;
+    let instance: bigint;
+    if (known?.surface.tree === surface.tree) {
+      instance = known.instance;
+      if (!known.world.equals(world)) this.scene.setTransform(instance, world.elements);
+    } else {
+      if (known) this.#remove(key, known);
+      const layer = surface.side === DoubleSide ? TWO_SIDED : ONE_SIDED;
+      instance = this.scene.add({ kind: "mesh", meshTree: surface.tree, transform: world.elements }, layer, 0);
     }
-    if (known) this.#remove(key, known);
-    const instance = this.scene.add({ kind: "mesh", meshTree: tree.tree, transform: world.elements }, layer, 0);
-    const entry = { object, instanceId: isInstanced(object) ? at : undefined, tree, instance, world, layer, mask: 0, seen: 0 };
+    const entry = { draw, surface, instance, world, mask: draw.mesh.layers.mask, seen: this.#updates };
     this.#entries.set(key, entry);
     this.#byInstance.set(instance, entry);
-    return entry;
   }
 
   #remove(key: string, { instance }: Entry): void {
@@ -187,27 +179,9 @@ export class Picker extends Resource {
     this.#entries.delete(key);
     this.#byInstance.delete(instance);
   }
-
-  #forget(key: BufferGeometry | Mesh, { mesh, tree }: Tree): void {
-    tree.dispose();
-    mesh.dispose();
-    this.#trees.delete(key);
-  }
-}
-
-function isDrawn({ layers, geometry, material }: Mesh): boolean {
-  return layers.mask !== 0 && geometry.hasAttribute("position") && [material].flat().some((it) => it.visible);
 }
 
 function distanceFrom(camera: Camera, point: Vector3): number {
   const offset = camera.getWorldPosition(new Vector3()).sub(point).negate();
   return "isOrthographicCamera" in camera ? offset.dot(camera.getWorldDirection(new Vector3())) : offset.length();
-}
-
-/** It holds the attributes themselves, since one that replaces another may have the same version. */
-function versionOf({ id, attributes, morphAttributes, index, drawRange }: BufferGeometry): unknown[] {
-  const stamp = (attribute?: AnyAttribute | null) =>
-    attribute ? [attribute, attribute.count, ("data" in attribute ? attribute.data : attribute).version] : [];
-  const copied = ["position", "uv", "skinIndex", "skinWeight"].map((name) => attributes[name]);
-  return [id, drawRange.start, drawRange.count, ...[index, ...copied, ...(morphAttributes.position ?? [])].flatMap(stamp)];
 }

@@ -1,6 +1,8 @@
 /** Bodies and colliders for Rapier, which the program passes in: this package does not import it. */
 
 import { Vector3, type QuaternionLike, type Vector3Like } from "three";
+import { checkArray, checkHas } from "../check.js";
+import { KerfError } from "../error.js";
 import type { Collider } from "./colliders.js";
 import type { Cuttable } from "./cuttable.js";
 import { feetOf, isRound } from "./feet.js";
@@ -39,6 +41,7 @@ export interface RapierWorld<B, C, Body, Made> {
 export interface Motion {
   velocityAtPoint(point: Vector3Like): Vector3Like;
   angvel(): Vector3Like;
+  isValid?(): boolean;
 }
 
 /**
@@ -48,13 +51,18 @@ export interface Motion {
 export function createRapierBody<B extends BodyDesc<B>, C extends ColliderDesc<C>, Body>(
   rapier: Rapier<B, C>, world: RapierWorld<B, C, Body, unknown>, piece: Cuttable, parent?: Motion,
 ): Body {
-  const { position, quaternion, mass, centerOfMass, principalInertia, inertiaFrame, hulls } = piece.getRigidBody();
+  checkRapier(rapier, world);
+  checkHas(piece, "getRigidBody", "piece", "a Cuttable");
+  if (parent !== undefined) checkHas(parent, "velocityAtPoint", "parent", "a RigidBody of Rapier's");
+  // Rapier would trap.
+  if (parent?.isValid?.() === false) throw new KerfError("staleHandle", "parent was removed: make its pieces' bodies first");
+  const { position, quaternion, mass, center, principalMoments, principalRotation, hulls } = piece.getRigidBody();
   const desc = rapier.RigidBodyDesc.dynamic()
     .setTranslation(...position.toArray())
     .setRotation(quaternion)
-    .setAdditionalMassProperties(mass, centerOfMass, principalInertia, inertiaFrame);
+    .setAdditionalMassProperties(mass, center, principalMoments, principalRotation);
   if (parent) {
-    const { x, y, z } = parent.velocityAtPoint(centerOfMass.clone().applyQuaternion(quaternion).add(position));
+    const { x, y, z } = parent.velocityAtPoint(center.clone().applyQuaternion(quaternion).add(position));
     desc.setLinvel(x, y, z).setAngvel(new Vector3().copy(parent.angvel()));
   }
   const body = world.createRigidBody(desc);
@@ -70,10 +78,18 @@ export function createRapierBody<B extends BodyDesc<B>, C extends ColliderDesc<C
 export function createRapierColliders<B, C extends ColliderDesc<C>, Body, Made>(
   rapier: Rapier<B, C>, world: RapierWorld<B, C, Body, Made>, colliders: readonly Collider[],
 ): Made[] {
+  checkRapier(rapier, world);
+  checkArray(colliders, "colliders", "the result of createColliders");
+  colliders.forEach((collider, at) => checkHas(collider, "quaternion", `colliders[${at}]`, "a Collider of createColliders"));
   return colliders.map(({ vertices, indices, faces, isConvex, position, quaternion }) => {
     // Debris may lie anywhere on a round face, where only triangles give it steady contacts.
     const isHull = isConvex && !faces.some(isRound);
     const desc = (isHull && rapier.ColliderDesc.convexHull(vertices)) || rapier.ColliderDesc.trimesh(vertices, indices);
     return world.createCollider(desc.setTranslation(...position.toArray()).setRotation(quaternion));
   });
+}
+
+function checkRapier(rapier: unknown, world: unknown): void {
+  checkHas(rapier, "RigidBodyDesc", "rapier", "the module of Rapier");
+  checkHas(world, "createRigidBody", "world", "a World of Rapier's");
 }

@@ -3,7 +3,7 @@
 import { Euler, Matrix4, Skeleton, Vector3, type Bone, type Mesh, type Object3D, type SkinnedMesh } from "three";
 import { KerfError } from "../error.js";
 import { KERF_NO_JOINT, type KerfPart, type KerfPoseDesc } from "../generated/api.js";
-import { describe, isSkinned, rigidPart } from "./graph.js";
+import { describe, isSkinned, rigidPart, skeletonOf } from "./graph.js";
 
 interface Joint {
   bone: Object3D;
@@ -44,7 +44,7 @@ export class Rig {
 
   /** Numbers a mesh's morph targets after all that came before. */
   addMorphs(mesh: Mesh): void {
-    if (morphCountOf(mesh) > 0) this.#morphed.push(mesh);
+    this.#morphed.push(mesh);
   }
 
   /** How a mesh that is drawn at `world` joins the compound. Add the skinned ones first. */
@@ -91,11 +91,9 @@ export class Rig {
 
   /** From a skinned mesh's space to the bind space, and the joint for each of its bones. */
   placeSkinned(mesh: SkinnedMesh): { transform: Matrix4; jointMap?: number[] } {
-    const { bones = [], boneInverses = [] } = (mesh.skeleton as Skeleton | undefined) ?? {};
-    const refuse = (cause: string) => new KerfError("invalidArgument", `${describe(mesh)} ${cause}`);
-    if (bones.length === 0) throw refuse("is a SkinnedMesh without a skeleton");
+    const { bones, boneInverses } = skeletonOf(mesh);
     if (!isNear(mesh.matrixWorld.clone().multiply(mesh.bindMatrixInverse), IDENTITY)) {
-      throw refuse("has moved away from its skeleton in the detached bind mode");
+      throw new KerfError("invalidArgument", `${describe(mesh)} has moved away from its skeleton in the detached bind mode`);
     }
     const bound = bones.map((bone, at) => {
       // The bones need not be below the object.
