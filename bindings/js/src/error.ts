@@ -26,5 +26,5 @@ function nameOf(value: unknown): string {
   if (typeof value === "string") return JSON.stringify(value);
   if (typeof value === "function") return "a function";
   if (typeof value !== "object" || value === null) return String(value);
-  return `an instance of ${(value as Partial<object>).constructor?.name ?? "Object"}`;
+  return `an instance of ${value.constructor?.name ?? "Object"}`;
 }

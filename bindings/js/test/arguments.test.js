@@ -106,7 +106,7 @@ kerfTest("a missing, misspelt or overruled option is named", (kerf, keep) => {
   refused(() => wall.hit({ impact: new Vector3() }), /an impact with a radius/);
   refused(() => Cloth.from(kerf, new THREE.InstancedMesh(box.geometry, undefined, 2)), /has instances/);
   refused(() => new Picker(kerf, new THREE.SkinnedMesh(box.geometry)), /without a skeleton/);
-  refused(() => kerf.createBlade(PENDING), /an `await` is missing/);
+  refused(() => kerf.createCloth(PENDING), /an `await` is missing/);
   refused(() => kerf.createHull({ points: { data: new Float32Array(12), component: 3 } }), /desc\.points has no field "component"/);
   assert.deepEqual([crate.isDisposed, box.position], [false, new Vector3()]);
 

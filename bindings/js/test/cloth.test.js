@@ -56,9 +56,9 @@ kerfTest("a garment, plain or skinned, goes with its wearer and stays outside it
     assertNear(Math.max(...points.map(({ y }) => y)), 0.9, 0.02, "the waist's height");
     for (const { x, z } of points) assertNear(Math.hypot(x, z), 0.45, 0.26, "the distance from the limb's axis");
 
-    // A cut of the wearer leaves the garment alone.
-    const [top] = keep(Cuttable.from(kerf, figure).slice(new THREE.Plane(new Vector3(0, 1, 0), -0.4)));
-    assert.deepEqual([top.object.children.length, pointsOf(cloth).length], [1, points.length]);
+    // A cut of the wearer leaves the garment whole.
+    keep(Cuttable.from(kerf, figure).slice(new THREE.Plane(new Vector3(0, 1, 0), -0.4)));
+    assert.equal(pointsOf(cloth).length, points.length);
   }
   assertRefused(() => Cloth.dress(kerf, new Mesh(new CylinderGeometry()), new Mesh()), "invalidArgument", /no SkinnedMesh to dress/);
   assertRefused(() => Cloth.dress(kerf, createLimb().figure, new Mesh()), "invalidArgument", /no position attribute/);

@@ -11,7 +11,7 @@ export interface BatchedInstance {
   firstTriangle: number;
 }
 
-type Range = NonNullable<ReturnType<BatchedMesh["getGeometryRangeAt"]>>;
+type Range = ReturnType<BatchedMesh["getGeometryRangeAt"]>;
 
 const extracted = new WeakMap<BatchedMesh, { version: unknown[]; shapes: Map<number, Omit<BatchedInstance, "id">> }>();
 
@@ -27,7 +27,7 @@ export function instancesOf(batch: BatchedMesh): BatchedInstance[] {
     if (geometryId < 0) continue;
     let shape = known.shapes.get(geometryId);
     if (!shape) {
-      const range = batch.getGeometryRangeAt(geometryId) as Range;
+      const range = batch.getGeometryRangeAt(geometryId);
       shape = { geometry: extract(batch.geometry, range), firstTriangle: Math.floor(range.start / 3) };
       known.shapes.set(geometryId, shape);
     }

@@ -1,6 +1,6 @@
 import {
-  BufferAttribute, BufferGeometry, DynamicDrawUsage, Mesh, Vector3,
-  type Camera, type Matrix4, type Object3D,
+  BufferAttribute, BufferGeometry, DynamicDrawUsage, Mesh, Object3D, Vector3,
+  type Camera, type Matrix4,
 } from "three";
 import { checkArray, checkFields, checkHas, fieldsOf } from "../check.js";
 import { KerfError, mismatch } from "../error.js";
@@ -12,7 +12,7 @@ import { checkContext } from "./arguments.js";
 import { createAttribute, elementsOf, FLOATS, gather } from "./attributes.js";
 import { sectionsOf, setBounds, upload, type Section } from "./geometry.js";
 import {
-  clothMeshes, copyLooks, describe, isBatched, isInstanced, isMesh, isSkinned, meshesOf, rigidPart, updateMatrices,
+  clothAnchors, copyLooks, describe, isBatched, isInstanced, isMesh, isSkinned, meshesOf, rigidPart, updateMatrices,
 } from "./graph.js";
 import { Model } from "./model.js";
 import type { Rig } from "./rig.js";
@@ -50,12 +50,15 @@ export class Cloth extends Resource {
   readonly #source: Mesh;
   readonly #layers: number;
   readonly #carrier: Object3D;
+  /** It is on the carrier, unless a cut has put it on a piece. */
+  readonly #anchor = new Object3D();
   readonly #rig: Rig;
   readonly #unitsPerMeter: number;
   readonly #groups: BufferGeometry["groups"];
   #buffers: KerfVertexBuffer[] = [];
   #topology = -1n;
-  #isNew = true;
+  /** Whether its last step followed the bones. */
+  #isPosed = false;
 
   private constructor(kerf: KerfContext, made: Simulation, source: Mesh, carrier: Object3D, rig: Rig) {
     super();
@@ -65,10 +68,10 @@ export class Cloth extends Resource {
     this.mesh = new Mesh(new BufferGeometry(), source.material);
     copyLooks(source, this.mesh, this.#layers);
     this.mesh.matrixAutoUpdate = false;
-    clothMeshes.add(this.mesh);
+    clothAnchors.set(this.#anchor, () => this.#findHold());
     this.#read();
     source.layers.disableAll();
-    carrier.add(this.mesh);
+    carrier.add(this.#anchor.add(this.mesh));
     this.#follow();
   }
 
@@ -114,8 +117,9 @@ export class Cloth extends Resource {
 
   /** From the cloth's space to the world, as it now stands: a blade's target. */
   getTransform(): Matrix4 {
-    updateMatrices(this.#carrier);
-    return rigidPart(this.#carrier.matrixWorld);
+    // The carrier's bones too.
+    updateMatrices(this.#anchor.parent ?? this.#anchor);
+    return rigidPart(this.#anchor.matrixWorld);
   }
 
   /**
@@ -130,7 +134,7 @@ export class Cloth extends Resource {
     for (const cloth of cloths) cloth.#follow(camera);
     cloths[0].#kerf.stepCloth(cloths.map((it) => it.cloth), seconds);
     for (const cloth of cloths) {
-      cloth.#isNew = false;
+      cloth.#isPosed = cloth.#anchor.parent === cloth.#carrier;
       cloth.#read();
     }
   }
@@ -139,6 +143,7 @@ export class Cloth extends Resource {
     if (this.cloth.isDisposed) return;
     this.cloth.dispose();
     this.#detail?.dispose();
+    this.#anchor.removeFromParent();
     this.mesh.removeFromParent().geometry.dispose();
     this.#source.layers.mask = this.#layers;
   }
@@ -146,17 +151,29 @@ export class Cloth extends Resource {
   #follow(camera?: Camera): void {
     const frame = this.getTransform();
     this.cloth.setTransform(frame.elements);
-    this.mesh.matrix.copy(this.#carrier.matrixWorld).invert().multiply(frame);
+    this.mesh.matrix.copy(this.#anchor.matrixWorld).invert().multiply(frame);
     this.mesh.updateMatrixWorld(true);
-    if (this.#detail) {
+    // On a frozen piece it keeps the pose of the cut.
+    if (this.#detail && this.#anchor.parent === this.#carrier) {
       this.cloth.setPose(this.#rig.pose(frame).matrices ?? []);
       // It starts in the character's pose, and is not flung there from the bind pose.
-      if (this.#isNew) this.cloth.reset();
+      if (!this.#isPosed) this.cloth.reset();
     }
     if (!camera) return;
     // The cloth may lie far from its space's origin, as a level's meshes do.
     const viewer = camera.getWorldPosition(new Vector3()).applyMatrix4(frame.invert());
     this.cloth.setView((this.mesh.geometry.boundingBox?.distanceToPoint(viewer) ?? 0) / this.#unitsPerMeter, true);
+  }
+
+  /** Its highest pin in the world; or, without pins, its highest particle. */
+  #findHold(): Vector3 {
+    const [{ particleCount }, frame] = [this.cloth.getInfo(), this.getTransform()];
+    const [positions, pinned] = [new Float32Array(3 * particleCount), new Uint32Array(particleCount)];
+    this.cloth.readData("positions", { data: positions, components: 3 });
+    this.cloth.readData("pinned", pinned);
+    const all = Array.from(pinned, (_, particle) => new Vector3().fromArray(positions, 3 * particle).applyMatrix4(frame));
+    const pins = all.filter((_, particle) => pinned[particle]);
+    return (pins.length > 0 ? pins : all).reduce((a, b) => (b.y > a.y ? b : a));
   }
 
   #read(): void {

@@ -15,6 +15,7 @@ import {
 } from "./cuts.js";
 import { describe, isInstanced, meshesOf, placeInWorld, rigidPart, setMatrix, updateMatrices } from "./graph.js";
 import { CAP_MATERIAL, Model, type Shown } from "./model.js";
+import { Riders } from "./riders.js";
 import { allOrNothing, scoped, type Keep } from "./scope.js";
 import { hullShape, type Hull } from "./shapes.js";
 
@@ -53,6 +54,7 @@ interface Family {
   capMaterial: Material;
   /** A cut character's own meshes, and the layers that they were on. */
   hidden: Map<Mesh, number>;
+  riders: Riders;
 }
 
 /** How a compound is shown. */
@@ -108,7 +110,7 @@ export class Cuttable extends Resource {
     const caps = capMaterial ?? (greyCaps ??= new MeshStandardMaterial({ color: 0x999999 }));
     const pose = model.rig.isEmpty ? undefined : "live";
     const view = { object, toObject: model.rig.toRoot, shown: meshes.map((mesh) => ({ mesh })), isOriginal: true, pose } as const;
-    return new Cuttable({ kerf, model, capMaterial: caps, hidden: new Map() }, compound, view);
+    return new Cuttable({ kerf, model, capMaterial: caps, hidden: new Map(), riders: new Riders() }, compound, view);
   }
 
   /** What is in the scene. For the piece that goes on animating it is the character itself. */
@@ -161,11 +163,9 @@ export class Cuttable extends Resource {
     return this.#replace(this.compound.carve(carveDesc(options, this.#ownDesc())), { isCarving: true });
   }
 
-  /** @internal Shows a rigid compound that a structure has made of this one, and takes it over. */
-  adopt(compound: KerfCompound, transform: Matrix4): Cuttable {
-    const piece = this.#createPiece(compound, transform, undefined);
-    piece.#enter(this.object.parent, transform);
-    return piece;
+  /** @internal Gives way to the rigid compounds that a structure has made of it, and takes them over. */
+  replaceBy(compounds: KerfCompound[], transform: Matrix4): Cuttable[] {
+    return this.#giveWay(compounds.map((compound) => this.#createPiece(compound, transform, undefined)), transform);
   }
 
   getRigidBody(): RigidBody {
@@ -207,7 +207,13 @@ export class Cuttable extends Resource {
     this.#free();
     if (this.#view.isOriginal) return;
     this.object.removeFromParent();
-    if (this.isAnimated) for (const [mesh, layers] of this.#family.hidden) mesh.layers.mask = layers;
+    const { hidden, riders } = this.#family;
+    if (this.isAnimated) {
+      for (const [mesh, layers] of hidden) mesh.layers.mask = layers;
+      hidden.clear();
+    }
+    // While a part of the character lives on, what rode the rest would hang in the air there.
+    if (hidden.size === 0) riders.giveBack();
   }
 
   #free(): void {
@@ -256,10 +262,13 @@ export class Cuttable extends Resource {
       const survivor = pose && this.isAnimated ? findSurvivor(compounds, this.#family.model.rig.parents()) : undefined;
       return compounds.map((it) => keep(it === survivor ? this.#createSurvivor(it) : this.#createPiece(it, transform, pose)));
     }));
-    if (!pieces) return [];
+    return pieces ? this.#giveWay(pieces, transform) : [];
+  }
 
+  #giveWay(pieces: Cuttable[], transform: Matrix4): Cuttable[] {
     const { object, isOriginal } = this.#view;
-    const { parent } = object;
+    for (const piece of pieces) piece.#enter(object.parent, transform);
+    this.#family.riders.handOver(object, new Map(pieces.map((piece) => [piece, piece.#view.shown.map((it) => it.mesh)])));
     if (pieces.some((piece) => piece.isAnimated)) {
       this.#free();
       if (isOriginal) this.#hideOriginal();
@@ -267,7 +276,6 @@ export class Cuttable extends Resource {
       this.dispose();
       object.removeFromParent();
     }
-    for (const piece of pieces) piece.#enter(parent, transform);
     return pieces;
   }
 

@@ -7,8 +7,15 @@ import { KerfError } from "../error.js";
 /** A shear below this share of the scale is an exporter's rounding. */
 const LEAST_SHEAR = 1e-5;
 
-/** The meshes that draw cloth. They are no part of the object that carries them. */
-export const clothMeshes = new WeakSet<Object3D>();
+/** The parents of the meshes that draw cloth. Each tells where in the world its cloth is held. */
+export const clothAnchors = new WeakMap<Object3D, () => Vector3>();
+
+const RIDERS = ["isLight", "isSprite", "isLine", "isLineSegments2", "isPoints"];
+
+/** Whether a cut leaves it whole, with all that is below it. */
+export function isRider(object: Object3D): boolean {
+  return clothAnchors.has(object) || RIDERS.some((flag) => flag in object);
+}
 
 export function isMesh(object: Object3D): object is Mesh {
   // A wide line is a mesh too, whose geometry is one quad that a shader lays along it.
@@ -42,7 +49,7 @@ export function updateMatrices(root: Object3D, path = "object"): void {
 
 /** Whether it is a mesh that is on some layer, and no cloth. */
 export function isPart(object: Object3D): object is Mesh {
-  return isMesh(object) && object.layers.mask !== 0 && !clothMeshes.has(object);
+  return isMesh(object) && object.layers.mask !== 0 && !(object.parent && clothAnchors.has(object.parent));
 }
 
 /** Whether some camera would draw it, if it and its ancestors are visible. */
@@ -50,13 +57,13 @@ export function isDrawn({ layers, material }: Mesh): boolean {
   return layers.mask !== 0 && [material].flat().some((it) => it.visible);
 }
 
-/** The meshes at and below `root` that are drawn when it is. */
+/** The meshes at and below `root` that are drawn when it is, but for those of riders. */
 export function meshesOf(root: Object3D): Mesh[] {
   updateMatrices(root);
   const meshes: Mesh[] = [];
   const visit = (object: Object3D) => {
     if (isPart(object) && isDrawn(object)) meshes.push(object);
-    for (const child of object.children) if (child.visible) visit(child);
+    for (const child of object.children) if (child.visible && !isRider(child)) visit(child);
   };
   visit(root);
   if (meshes.length > 0) return meshes;

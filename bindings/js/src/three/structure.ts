@@ -1,7 +1,7 @@
 import { Matrix4, type Vector3Like } from "three";
 import { checkFields, checkHas, fieldsOf } from "../check.js";
 import { KerfError } from "../error.js";
-import type { KerfContext, KerfMemberDesc, KerfStructure, KerfStructureDesc } from "../generated/api.js";
+import type { KerfCompound, KerfContext, KerfMemberDesc, KerfStructure, KerfStructureDesc, KerfTransform } from "../generated/api.js";
 import { KERF_STANDING, KERF_STRUCTURE_ITERATIONS } from "../generated/api.js";
 import { Resource } from "../owner.js";
 import { checkContext, toVector } from "./arguments.js";
@@ -18,6 +18,12 @@ export type MemberOptions = Omit<KerfMemberDesc, (typeof FILLED)[number]>;
 export interface HitOptions extends Omit<FractureOptions, (typeof UNUSED)[number]> {
   impact: Vector3Like;
   impactRadius: number;
+}
+
+/** The pieces of one member, by their numbers. They all stand where it did. */
+interface Family {
+  transform: Matrix4;
+  compounds: Map<number, KerfCompound>;
 }
 
 /** Rigid `Cuttable`s that are bonded where they touch. It does not own them, and one that is cut or disposed leaves it. */
@@ -54,28 +60,15 @@ export class Structure extends Resource {
     const desc = fractureDesc({ ...options, impact }, { capMaterial: CAP_MATERIAL });
     this.#removeDisposed();
     const { first, pieceCount } = this.structure.hit(desc);
-    const parents = new Map<number, Cuttable>();
-    const pieces = Array.from({ length: pieceCount }, (_, at) => first + at).flatMap((number) => {
+    const families = new Map<number, Family>();
+    for (let number = first; number < first + pieceCount; number++) {
       const { info, compound } = this.structure.getMember(number);
-      const parent = this.members.get(info.parent);
-      if (!parent) {
-        // The program added that member to `structure` itself, and so it draws the pieces.
-        compound.dispose();
-        return [];
-      }
-      const { xAxis, yAxis, zAxis, translation } = info.transform;
-      const transform = new Matrix4().fromArray([...xAxis, 0, ...yAxis, 0, ...zAxis, 0, ...translation, 1]);
-      const piece = parent.adopt(compound, transform);
-      parents.set(info.parent, parent);
-      this.members.set(number, piece);
-      return piece;
-    });
-    for (const [number, parent] of parents) {
-      this.members.delete(number);
-      parent.object.removeFromParent();
-      parent.dispose();
+      const family = families.get(info.parent) ?? { transform: toMatrix(info.transform), compounds: new Map() };
+      families.set(info.parent, family);
+      family.compounds.set(number, compound);
     }
-    return { broken: [...parents.values()], pieces };
+    const broken = [...families.keys()].flatMap((number) => this.members.get(number) ?? []);
+    return { broken, pieces: [...families].flatMap(([number, family]) => this.#replace(number, family)) };
   }
 
   /** Call it once a frame. Gives the groups of members that have lost their hold, for physics to move. */
@@ -94,6 +87,19 @@ export class Structure extends Resource {
     this.members.clear();
   }
 
+  #replace(number: number, { transform, compounds }: Family): Cuttable[] {
+    const member = this.members.get(number);
+    if (!member) {
+      // The program added that one to `structure` itself, and so it draws the pieces.
+      for (const compound of compounds.values()) compound.dispose();
+      return [];
+    }
+    const pieces = member.replaceBy([...compounds.values()], transform);
+    this.members.delete(number);
+    [...compounds.keys()].forEach((born, at) => this.members.set(born, pieces[at] as Cuttable));
+    return pieces;
+  }
+
   #removeDisposed(): void {
     let standing: Set<number> | undefined;
     for (const [number, member] of this.members) {
@@ -104,4 +110,8 @@ export class Structure extends Resource {
       this.members.delete(number);
     }
   }
+}
+
+function toMatrix({ xAxis, yAxis, zAxis, translation }: KerfTransform): Matrix4 {
+  return new Matrix4().fromArray([...xAxis, 0, ...yAxis, 0, ...zAxis, 0, ...translation, 1]);
 }
