@@ -27,6 +27,7 @@ export function readerOf(slot: Slot): Reader {
 function createReader({ type, length }: Slot): Reader {
   const layout = layouts[type];
   if (length !== undefined) {
+    if (type === "u8") return (view, at) => new Uint8Array(view.buffer, view.byteOffset + at, length).slice();
     const [read, size] = [loaderOf(type), sizeOf(type)];
     return (view, at) => {
       const numbers: unknown[] = [];

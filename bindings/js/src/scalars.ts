@@ -5,6 +5,9 @@ import { enums } from "./generated/tables.js";
 
 export type Raw = number | bigint;
 
+/** The enums whose constants add up, and so may come in an array. */
+const BITS = ["KerfCavePart", "KerfDebugKinds"];
+
 /** A program's value as the number that Kerf takes. */
 export function toRaw(type: string, value: unknown, path: string): Raw {
   switch (type) {
@@ -29,7 +32,7 @@ export function toRaw(type: string, value: unknown, path: string): Raw {
   const constants = enums[type] ?? {};
   const constant = typeof value === "string" ? constants[value] : undefined;
   if (typeof constant === "number") return constant;
-  if (type === "KerfCavePart" && Array.isArray(value)) {
+  if (BITS.includes(type) && Array.isArray(value)) {
     return value.reduce<number>((bits, part) => bits | Number(toRaw(type, part, path)), 0);
   }
   throw mismatch(path, `one of ${Object.keys(constants).join(", ")}`, value);

@@ -5,6 +5,7 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { Worker } from "node:worker_threads";
 import { KERF_NO_JOINT, loadKerf } from "kerf";
+import { readerOf } from "../dist/decode.js";
 import { assertRefused, CORNERS, kerfTest, tetrahedron } from "./instance.js";
 import { assertNear } from "./oracles.js";
 
@@ -47,6 +48,13 @@ kerfTest("lists, batches, presets and saved bytes come back whole", (kerf, keep)
 
   const terrain = keep(kerf.createTerrain({ cellsX: 1, cellsZ: 1, heights: { data: Int16Array.of(0, 4, 0, 4), columns: 2 } }));
   assert.deepEqual(terrain.sampleHeights([0.25, 0, 0.5, 9, 0, 9], -1), Float64Array.of(1, -1));
+});
+
+test("bytes within a struct, such as a colour, come back as a copy", () => {
+  const memory = Uint8Array.of(1, 2, 3, 4, 5, 6, 7);
+  const color = readerOf({ name: "color", type: "u8", length: 4 })(new DataView(memory.buffer), 2);
+  memory.fill(0);
+  assert.deepEqual(color, Uint8Array.of(3, 4, 5, 6));
 });
 
 kerfTest("interleaved buffers of one call keep each other's numbers, and the gaps", (kerf, keep) => {

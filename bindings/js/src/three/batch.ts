@@ -13,7 +13,7 @@ export interface BatchedInstance {
 
 type Range = ReturnType<BatchedMesh["getGeometryRangeAt"]>;
 
-const extracted = new WeakMap<BatchedMesh, { version: unknown[]; shapes: Map<number, Omit<BatchedInstance, "id">> }>();
+const extracted = new WeakMap<BatchedMesh, { version: unknown[]; shapes: Map<string, BufferGeometry> }>();
 
 /** Those that were not deleted, hidden ones too. */
 export function instancesOf(batch: BatchedMesh): BatchedInstance[] {
@@ -25,13 +25,12 @@ export function instancesOf(batch: BatchedMesh): BatchedInstance[] {
   for (let id = 0; id < batch.maxInstanceCount && instances.length < batch.instanceCount; id++) {
     const geometryId = geometryIdAt(batch, id);
     if (geometryId < 0) continue;
-    let shape = known.shapes.get(geometryId);
-    if (!shape) {
-      const range = batch.getGeometryRangeAt(geometryId);
-      shape = { geometry: extract(batch.geometry, range), firstTriangle: Math.floor(range.start / 3) };
-      known.shapes.set(geometryId, shape);
-    }
-    instances.push({ id, ...shape });
+    const range = batch.getGeometryRangeAt(geometryId);
+    // By its place, since older releases of three.js move a geometry without a new version.
+    const key = `${geometryId} ${range.start} ${range.vertexStart}`;
+    const geometry = known.shapes.get(key) ?? extract(batch.geometry, range);
+    known.shapes.set(key, geometry);
+    instances.push({ id, geometry, firstTriangle: Math.floor(range.start / 3) });
   }
   return instances;
 }
