@@ -16,8 +16,13 @@ pub fn run(skips: &mut Skips) -> Outcome {
     let has_abidiff = has_compiler && has_abidiff(skips);
     for release in releases.iter().filter(|path| is_release(path)) {
         let name = release.file_name().unwrap_or_default().display();
+        files::copy(&release.join("files"), &folder)?;
+        tally.record(&format!("the commands of {name}"), run_commands(release, &kerf, &folder));
         if has_compiler {
-            tally.record(&format!("the program of {name}"), run_program(release, &kerf, &folder));
+            let host = run_program(release, "host.c", &kerf, &folder);
+            tally.record(&format!("the program of {name}"), host);
+            let manual = run_program(release, "manual.c", &kerf, &folder);
+            tally.record(&format!("the C in the manual of {name}"), manual);
         }
         if has_abidiff {
             let released = files::read(&release.join("kerf.h"))?;
@@ -45,11 +50,23 @@ fn has_abidiff(skips: &mut Skips) -> bool {
     is_there
 }
 
-/// Builds a release's program against that release's header, and runs it on today's library.
-fn run_program(release: &Path, kerf: &Built, folder: &Path) -> Outcome {
+/// Runs each line on today's tool.
+fn run_commands(release: &Path, kerf: &Built, folder: &Path) -> Outcome {
+    let tool = kerf.tool().ok_or("no tool was built")?;
+    for line in files::read(&release.join("commands.txt"))?.lines() {
+        let arguments = line.split(' ').skip(1).map(|word| word.trim_matches('\''));
+        output(command(&tool).args(arguments).current_dir(folder))?;
+    }
+    Ok(())
+}
+
+/// Builds a release's program and runs it on today's library. `host.c` finds its own release's
+/// header beside it, and `manual.c` takes today's.
+fn run_program(release: &Path, source: &str, kerf: &Built, folder: &Path) -> Outcome {
     let program = folder.join("host").with_extension(std::env::consts::EXE_EXTENSION);
     let mut compile = command("cc");
-    compile.arg("-std=c99").args(c::WARNINGS).arg(release.join("host.c")).arg("-o").arg(&program);
+    compile.args(["-std=c99", "-Iinclude"]).args(c::WARNINGS);
+    compile.arg(release.join(source)).arg("-o").arg(&program);
     c::link_shared(&mut compile, kerf, folder)?;
     shell::run(compile.arg("-lm"))?;
     output(emulators::launch(kerf.platform, &program)?.arg(release.join("cloth.state"))).map(drop)

@@ -12,17 +12,23 @@ pub struct Block {
 }
 
 impl Block {
+    /// Whether its page's name starts so, in any release.
+    pub fn is_on(&self, name: &str) -> bool {
+        self.page.contains(&format!("docs/{name}"))
+    }
+
     /// The code, after a directive that makes a compiler name the page in its errors.
     pub fn located(&self) -> String {
         format!("#line {} \"{}\"\n{}", self.line, self.page, self.code)
     }
 }
 
-/// Those in `README.md` and `docs` whose fence names `language`. There must be some.
+/// Those whose fence names `language`: in today's manual, and in what `abi` keeps of 1.0's. There
+/// must be some.
 pub fn of(language: &str) -> Outcome<Vec<Block>> {
     let mut blocks = Vec::new();
-    let pages = files::with_extension(&root().join("docs"), "md");
-    for path in pages.into_iter().chain([root().join("README.md")]) {
+    let pages = ["docs", "abi/1.0/docs"].map(|it| files::with_extension(&root().join(it), "md"));
+    for path in pages.concat().into_iter().chain([root().join("README.md")]) {
         let page = path.strip_prefix(root()).unwrap_or(&path).display().to_string();
         let text = files::read(&path)?;
         let mut lines = text.lines().enumerate();

@@ -71,8 +71,7 @@ fn build(compiler: &str, options: &[&str], kerf: &Built) -> Outcome<PathBuf> {
 /// Compiles each whole program by itself, and each fragment as a function after `docs.hpp`.
 fn check_docs() -> Outcome {
     let (mut units, mut fragments) = (Vec::new(), "#include \"tests/cpp/docs.hpp\"\n".to_owned());
-    let blocks =
-        blocks::of("cpp")?.into_iter().filter(|block| !block.page.starts_with("docs/unreal"));
+    let blocks = blocks::of("cpp")?.into_iter().filter(|block| !block.is_on("unreal"));
     for (number, block) in blocks.enumerate() {
         if block.code.contains("int main(") {
             units.push(block.located());

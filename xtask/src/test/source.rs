@@ -123,6 +123,10 @@ impl Source {
         );
         files::write(&self.outside.0.join("Cargo.toml"), manifest)?;
         files::copy(&root().join("Cargo.lock"), &self.outside.0.join("Cargo.lock"))?;
+        shell::run(&mut self.cargo("run")?)?;
+        // Today's manual is among the crate's own tests.
+        let released = blocks::of("rust")?.into_iter().find(|it| it.page.starts_with("abi/"));
+        files::write(&self.outside.0.join("dependent.rs"), released.ok_or("no Rust in abi")?.code)?;
         shell::run(&mut self.cargo("run")?)
     }
 }

@@ -14,11 +14,10 @@ pub fn write(folder: &Path) -> Outcome {
 
 /// The block's statements become a method, of a class in `tests/csharp/Docs`.
 fn wrap(block: &Block, number: usize) -> String {
-    let (usings, prelude) =
-        match block.page.starts_with("docs/unity") || block.code.contains("Kerf.Unity") {
-            true => ("using Kerf.Unity; using UnityEngine;", "InUnity"),
-            false => ("using Kerf; using System.Numerics;", "Plain"),
-        };
+    let (usings, prelude) = match block.is_on("unity") || block.code.contains("Kerf.Unity") {
+        true => ("using Kerf.Unity; using UnityEngine;", "InUnity"),
+        false => ("using Kerf; using System.Numerics;", "Plain"),
+    };
     let (mut imports, mut types, mut body) = (String::new(), String::new(), String::new());
     for line in block.located().lines() {
         let is_import = line.starts_with("using ") && !line.contains(['=', '(']);

@@ -62,7 +62,7 @@ fn check_serialised(headers: &[(String, String)]) -> Outcome {
 /// Makes a file of each block of C++ on the plugin's pages: its includes, then the rest as a function.
 fn write_examples(folder: &Path) -> Outcome {
     let mut examples = blocks::of("cpp")?;
-    examples.retain(|block| block.page.starts_with("docs/unreal"));
+    examples.retain(|block| block.is_on("unreal"));
     for (index, block) in examples.iter().enumerate() {
         let includes: Vec<_> =
             block.code.lines().filter(|line| line.starts_with("#include")).collect();
