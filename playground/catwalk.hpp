@@ -52,7 +52,7 @@ public:
         }
         timed("cloth step", [&] { return kerf::step({skirt.garment.cloth.handle(), cape.garment.cloth.handle()}, FRAME_SECONDS); });
         for (Worn *worn : {&skirt, &cape}) {
-            timed("cloth read", [&] { return worn->garment.drawn.read_vertices(vertex_layout(), worn->surface.vertices); });
+            timed("cloth read", [&] { return worn->garment.detail.read_vertices(vertex_layout(), worn->surface.vertices); });
         }
     }
 
@@ -60,6 +60,10 @@ public:
         draw(skin_, {0.85f, 0.78f, 0.65f});
         draw(skirt.surface, {0.25f, 0.45f, 0.85f});
         draw(cape.surface, {0.85f, 0.25f, 0.2f});
+    }
+
+    void add_lines(Lines &lines) const override {
+        for (const Worn *worn : {&skirt, &cape}) lines.add(worn->garment.cloth);
     }
 
     Worn skirt, cape;

@@ -66,6 +66,10 @@ public:
         }
     }
 
+    void add_lines(Lines &lines) const override {
+        for (const Fabric &panel : panels) lines.add(panel.cloth, moved_to(panel.offset));
+    }
+
     void render_overlay() const override {
         if (tool_ == MOVE) Gizmo::render(camera, gizmo_place());
     }

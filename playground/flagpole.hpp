@@ -35,6 +35,8 @@ public:
         draw(flag.surface, {0.85f, 0.25f, 0.2f});
     }
 
+    void add_lines(Lines &lines) const override { lines.add(flag.cloth); }
+
     Fabric flag;
 
 private:

@@ -78,6 +78,13 @@ public:
         }
     }
 
+    void add_lines(Lines &lines) const override {
+        lines.add(structure);
+        for (const auto &[id, prop] : props) {
+            if (!prop->body->isStaticObject()) lines.add(prop->compound, prop->place());
+        }
+    }
+
     double standing_mass(Material material) const {
         double mass = 0;
         for (const auto &[number, id] : standing_) {

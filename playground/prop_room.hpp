@@ -21,6 +21,10 @@ public:
         for (const auto &[id, prop] : props) draw(prop->surface, prop->color, prop->place());
     }
 
+    void add_lines(Lines &lines) const override {
+        for (const auto &[id, prop] : props) lines.add(prop->compound, prop->place());
+    }
+
     bool is_at_rest() const {
         return std::none_of(props.begin(), props.end(), [](const auto &entry) { return entry.second->body->isActive(); });
     }

@@ -1,7 +1,7 @@
 // One of the playground's scenes.
 #pragma once
 
-#include "graphics.hpp"
+#include "lines.hpp"
 
 #include <SDL.h>
 
@@ -15,6 +15,7 @@ public:
     virtual std::string help() const = 0;
     virtual void render() const = 0;
     virtual void render_overlay() const {}
+    virtual void add_lines(Lines &) const {}
     /// Advances by `FRAME_SECONDS`.
     virtual void step() {}
 

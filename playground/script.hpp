@@ -61,6 +61,7 @@ private:
             expect(height > 0 && height < 1.2, "each piece lies on the terrain");
         }
         shoot("yard-at-rest");
+        shoot_lines("yard", {"all", "hulls"});
     }
 
     void play_the_cave() {
@@ -118,6 +119,7 @@ private:
         expect(garment.stitch_count > 40 && garment.bounds.max[1] > 1.44f, "the sewn garment hangs on the shoulders");
         expect(checked(room.panels[0].cloth.overlap()).inside_particle_count == 0, "the garment is outside the mannequin");
         shoot("fitting-room");
+        shoot_lines("fitting-room", {"all", "colliders", "contacts"});
     }
 
     void play_the_catwalk() {
@@ -126,6 +128,7 @@ private:
         wait(135);
         const Vector flying = hem();
         shoot("catwalk");
+        shoot_lines("catwalk", {"all", "colliders", "contacts", "tethers"});
         key(SDLK_SPACE);
         wait(180);
         expect(hem().y() < flying.y() && hem().y() < 0.85f, "the cape flies, and comes down again");
@@ -149,6 +152,7 @@ private:
         click({-2.8f, 0.4f, 0.1f});
         SDL_SetModState(KMOD_NONE);
         expect(left - porch.standing_mass(Porch::BRICK) > 0.046 * 0.2 * 1900, "a drill takes its own section out of it");
+        shoot_lines("porch", {"all", "hulls", "bonds"});
         click({3.8f, 1.3f, 0.1f});
         wait(20);
         shoot("porch");
@@ -214,6 +218,17 @@ private:
         const Camera &camera = game_.room->camera;
         expect(glGetError() == GL_NO_ERROR, "OpenGL draws the frame");
         expect(save_screenshot(folder_ + "/" + name + ".png", camera.width, camera.height), "the picture is saved");
+    }
+
+    /// Takes a picture of each view that the key offers, until the lines are off again.
+    void shoot_lines(const std::string &room, std::initializer_list<const char *> views) {
+        for (const char *view : views) {
+            key(SDLK_l);
+            expect(game_.lines_name() == view, "the key shows each kind of line that the room has");
+            shoot(room + "-lines-" + view);
+        }
+        key(SDLK_l);
+        expect(game_.lines_name() == "off", "and then none");
     }
 
     Game &game_;

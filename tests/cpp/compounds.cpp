@@ -58,10 +58,10 @@ TEST(a_stroke_gives_its_wounds_and_its_planes) {
 
 TEST(masses_move_and_add) {
     const KerfMassInfo one = MUST(box(context).mass());
-    const KerfMassInfo next = MUST(kerf::transformed(one, kerf::translation({1, 0, 0})));
+    const KerfMassInfo next = MUST(kerf::transform(one, kerf::translation({1, 0, 0})));
     // A box of 2 by 2 by 3.
-    CHECK(is_near(MUST(kerf::principal_axes(MUST(kerf::sum(one, next)))).moments[2], 8));
-    CHECK(MUST(kerf::points_of({KERF_PRIMITIVE_KIND_SPHERE, {}, {}, 2, {}, {}})).back()[1] == 2);
+    CHECK(is_near(MUST(kerf::principal_axes(MUST(kerf::add(one, next)))).moments[2], 8));
+    CHECK(MUST(kerf::points({KERF_PRIMITIVE_KIND_SPHERE, {}, {}, 2, {}, {}})).back()[1] == 2);
 }
 
 TEST(a_cloth_is_read_by_section) {

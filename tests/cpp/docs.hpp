@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kerf.hpp"
+#include "kerf/tracy.hpp"
 
 struct Vertex {
     float position[3];
@@ -17,3 +18,6 @@ struct Pool {
 };
 
 extern Pool pool;
+extern kerf::Cloth cape;
+
+void draw_line(const double *start, const double *end, const uint8_t *color);

@@ -39,8 +39,8 @@ kerf::Mesh cape(const kerf::Context &context) {
 }
 
 Vec3 drawn(const kerf::Garment &garment, size_t vertex) {
-    std::vector<Vec3> vertices(MUST(garment.drawn.follow_cuts()).vertex_count);
-    MUST(garment.drawn.read_vertices(position_layout(), vertices));
+    std::vector<Vec3> vertices(400);
+    MUST(garment.detail.read_vertices(position_layout(), vertices));
     return vertices.at(vertex);
 }
 
@@ -62,9 +62,10 @@ TEST(a_dressed_cape_follows_its_body_and_is_loaded_again) {
     CHECK(MUST(garment.cloth.info()).level_of_detail == 2);
     CHECK(is_near(drawn(garment, 380).x, 3, 1e-3) && is_near(drawn(garment, 380).y, 0.65, 1e-3));
 
+    CHECK(MUST(garment.detail.follow_cuts()).vertex_count == 400);
     std::vector<uint32_t> indices(6 * 19 * 19), origins(400);
-    MUST(garment.drawn.read_indices(indices));
-    MUST(garment.drawn.read_origins(origins));
+    MUST(garment.detail.read_indices(indices));
+    MUST(garment.detail.read_origins(origins));
     CHECK(indices[2] == 21 && origins[399] == 399);
     desc.body = worn;
     CHECK(fails(kerf::Garment::dress(context, desc), KERF_STATUS_INVALID_ARGUMENT, "no skin"));
@@ -72,12 +73,12 @@ TEST(a_dressed_cape_follows_its_body_and_is_loaded_again) {
 
 TEST(each_step_of_dressing_is_a_call) {
     const kerf::Mesh body = post(context), worn = cape(context);
-    CHECK(MUST(MUST(kerf::create_proxy(worn, 50)).info()).vertex_count == 50);
-    const kerf::Mesh skinned = MUST(kerf::transfer_weights(worn, body));
+    CHECK(MUST(MUST(worn.create_proxy(50)).info()).vertex_count == 50);
+    const kerf::Mesh skinned = MUST(worn.transfer_weights(body));
     std::vector<std::array<float, 2>> limits(400);
-    MUST(kerf::find_holds(worn, body, limits));
+    MUST(worn.find_holds(body, limits));
     CHECK(limits[10][0] == 0 && limits[390][0] > 0.5f);
-    const std::vector<KerfBoneCapsule> capsules = MUST(kerf::fit_capsules(body));
+    const std::vector<KerfBoneCapsule> capsules = MUST(body.fit_capsules());
     CHECK(!capsules.empty() && capsules[0].start_radius > 0.1f);
     kerf::DressDesc desc(skinned, body);
     desc.set_capsules(capsules);

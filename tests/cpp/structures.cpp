@@ -37,7 +37,7 @@ TEST(a_saved_structure_is_damaged_and_pushed_over) {
     CHECK(is_near(MUST(structure.bonds()).at(0).health, 0.5));
     MUST(structure.apply_impulse(top, {0.5, 2, 1.5}, {1e5, 0, 0}));
     MUST(structure.step());
-    CHECK(is_near(MUST(structure.broken_bonds()).at(0).area, 3));
+    CHECK(is_near(MUST(structure.bonds(true)).at(0).area, 3));
     CHECK(MUST(structure.info()).member_count == 1);
 }
 

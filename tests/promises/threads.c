@@ -2,6 +2,7 @@
 // during one another's calls. With --race it breaks the rules, to show that a race is seen.
 
 #include "check.h"
+#include "zones.h"
 
 #include <pthread.h>
 #include <sched.h>
@@ -25,10 +26,12 @@ enum {
     DETAIL,
     CAVE,
     LEVEL,
+    COMPOUND,
+    STRUCTURE,
     KINDS
 };
 // More rays than a batch casts on one thread.
-enum { ACTIONS = 22, RAYS = 130 };
+enum { ACTIONS = 27, RAYS = 130 };
 
 // Relaxed, so that sharing a handle orders nothing that the library should order itself.
 static _Atomic uint64_t shared[KINDS];
@@ -107,6 +110,9 @@ static void renew(uint32_t kind, uint32_t choice) {
     solid.terrain = GET(KerfTerrain, TERRAIN);
     solid.mesh = mesh;
     KerfLevelNode node = {solid.transform, mesh, KERF_NO_NODE, 0, NULL};
+    DESC(KerfCompoundDesc, body, kerf_compound_desc_init);
+    body.parts = &(KerfPart){.mesh = mesh};
+    body.part_count = 1;
     switch (kind) {
     case MESH: REPLACE(KerfMesh, kind, kerf_mesh_destroy, create_cube(context, &made)); break;
     case HULL:
@@ -143,6 +149,14 @@ static void renew(uint32_t kind, uint32_t choice) {
     case LEVEL:
         REPLACE(KerfLevel, kind, kerf_level_destroy,
                 kerf_level_create(context, &node, 1, 0, NULL, &made));
+        break;
+    case COMPOUND:
+        REPLACE(KerfCompound, kind, kerf_compound_destroy,
+                kerf_compound_create(context, &body, &made));
+        break;
+    case STRUCTURE:
+        REPLACE(KerfStructure, kind, kerf_structure_destroy,
+                kerf_structure_create(context, NULL, &made));
         break;
     }
 }
@@ -186,7 +200,11 @@ static KerfStatus act(uint32_t action, uint32_t choice) {
     float points[64][3];
     KerfVertexBuffer field = {KERF_ATTRIBUTE_POSITION, 0, {points, 64, 0, KERF_FORMAT_F32, 3}};
     KerfCaveParts parts = {.struct_size = sizeof parts};
-    uint32_t particle = choice % 9;
+    KerfStructure structure = GET(KerfStructure, STRUCTURE);
+    KerfStructureInfo frame = {.struct_size = sizeof frame};
+    DESC(KerfMemberDesc, member, kerf_member_desc_init);
+    member.compound = GET(KerfCompound, COMPOUND);
+    uint32_t particle = choice % 9, number;
     switch (action) {
     case 0: return slice_twice(mesh, &hull);
     case 1:
@@ -215,6 +233,14 @@ static KerfStatus act(uint32_t action, uint32_t choice) {
     case 18: return kerf_cloth_read_vertices(cloth, &field, 1);
     case 19: return kerf_cloth_detail_read_vertices(GET(KerfClothDetail, DETAIL), &field, 1);
     case 20: return kerf_cave_set_samples(GET(KerfCave, CAVE), 1, 1, &patch);
+    case 21: return kerf_structure_add(structure, &member, &number);
+    case 22: return kerf_structure_step(structure, 1, &frame);
+    case 23:
+        return kerf_structure_get_debug_lines(structure, KERF_DEBUG_KINDS_ALL, NULL, 0, 0, &number);
+    case 24: return kerf_cloth_get_debug_lines(cloth, KERF_DEBUG_KINDS_ALL, NULL, 0, 0, &number);
+    case 25:
+        return choice % 2 ? kerf_profiler_set(begin_zone, end_zone, NULL)
+                          : kerf_profiler_set(NULL, NULL, NULL);
     default: return kerf_cave_build(GET(KerfCave, CAVE), 0, KERF_CAVE_PART_SOLID, &parts);
     }
 }
@@ -235,6 +261,7 @@ static void *work(void *seed) {
             renew(choice / 2 % KINDS, choice);
         else if (allowed(act(action, choice)))
             atomic_fetch_add_explicit(&successes[action], 1, memory_order_relaxed);
+        CHECK(zone_depth == 0);
         if (choice % 4 == 0) sched_yield();
     }
     return NULL;

@@ -129,6 +129,10 @@ public:
     Result<> read_data(KerfClothData table, const Buffer &out) const {
         return Result<>(kerf_cloth_read_data(handle(), table, &out));
     }
+    Result<std::vector<KerfDebugLine>> debug_lines(
+        KerfDebugKinds kinds = KERF_DEBUG_KINDS_ALL) const {
+        return detail::list_strided<KerfDebugLine>(kerf_cloth_get_debug_lines, handle(), kinds);
+    }
     /// Gives how many joints its chains have.
     Result<uint32_t> read_chains(Strided<KerfChainPose> out) const {
         return detail::get<uint32_t>(kerf_cloth_read_chains, handle(), out.data(), out.size(),
@@ -161,15 +165,7 @@ public:
 
     /// Resizes `state` to fit, so one that is used again seldom allocates.
     Result<> save(std::vector<uint8_t> &state) const {
-        uint64_t size = 0;
-        KerfStatus status = kerf_cloth_save(handle(), nullptr, 0, &size);
-        if (status != KERF_STATUS_OK) return Result<>(status);
-        do {
-            state.resize(static_cast<size_t>(size));
-            status = kerf_cloth_save(handle(), state.data(), state.size(), &size);
-        } while (status == KERF_STATUS_BUFFER_TOO_SMALL);
-        state.resize(status == KERF_STATUS_OK ? static_cast<size_t>(size) : 0);
-        return Result<>(status);
+        return Result<>(detail::fill_bytes(kerf_cloth_save, handle(), state));
     }
     Result<> restore(Span<const uint8_t> state) {
         return Result<>(kerf_cloth_restore(handle(), state.data(), state.size()));
@@ -190,7 +186,7 @@ public:
         return Result<>(kerf_cloth_detail_read_vertices(handle(), buffers.data(), buffers.size()));
     }
     /// Parts it where its cloth was cut, and gives its counts.
-    Result<KerfClothDetailInfo> follow_cuts() const {
+    Result<KerfClothDetailInfo> follow_cuts() {
         return detail::get_sized<KerfClothDetailInfo>(kerf_cloth_detail_follow_cuts, handle());
     }
     Result<> read_indices(const Buffer &out) const {

@@ -96,6 +96,10 @@ public:
     Result<std::vector<Hull>> hulls() const {
         return detail::list_owners<Hull>(kerf_compound_get_hulls, handle());
     }
+    Result<std::vector<KerfDebugLine>> debug_lines(
+        KerfDebugKinds kinds = KERF_DEBUG_KINDS_ALL) const {
+        return detail::list_strided<KerfDebugLine>(kerf_compound_get_debug_lines, handle(), kinds);
+    }
     Result<std::string> name(KerfNameOf of, uint32_t index) const {
         return detail::text(kerf_compound_get_name, handle(), of, index);
     }

@@ -23,6 +23,12 @@ inline Result<> set_allocator(KerfAllocate allocate, KerfFree deallocate, void *
 inline KerfSimd simd() noexcept { return kerf_simd_get(); }
 inline Result<> set_simd(KerfSimd instructions) { return Result<>(kerf_simd_set(instructions)); }
 
+/// Null past the last zone.
+inline const char *zone_name(uint32_t zone) noexcept { return kerf_zone_name(zone); }
+inline Result<> set_profiler(KerfZoneBegin begin, KerfZoneEnd end, void *user = nullptr) {
+    return Result<>(kerf_profiler_set(begin, end, user));
+}
+
 struct ContextDesc : KerfContextDesc {
     ContextDesc() noexcept : KerfContextDesc{} { kerf_context_desc_init(this, sizeof *this); }
 

@@ -23,7 +23,7 @@ struct DressDesc : KerfDressDesc {
 /// The proxy that is posed and stepped, and the garment that is drawn.
 struct Garment {
     Cloth cloth;
-    ClothDetail drawn;
+    ClothDetail detail;
 
     static Result<Garment> dress(KerfContext context, const KerfDressDesc &desc) {
         return make(kerf_cloth_dress, context, &desc);
@@ -32,7 +32,7 @@ struct Garment {
         return make(kerf_cloth_load_dressed, context, bytes.data(), uint64_t{bytes.size()});
     }
     Result<std::vector<uint8_t>> save() const {
-        return detail::get_bytes(kerf_cloth_save_dressed, drawn.handle());
+        return detail::get_bytes(kerf_cloth_save_dressed, detail.handle());
     }
 
 private:
@@ -45,27 +45,24 @@ private:
     }
 };
 
-inline Result<Mesh> create_proxy(KerfMesh garment, uint32_t particle_count) {
-    return detail::create<Mesh>(kerf_mesh_create_proxy, garment, particle_count);
+inline Result<Mesh> Mesh::create_proxy(uint32_t particle_count) const {
+    return detail::create<Mesh>(kerf_mesh_create_proxy, handle(), particle_count);
 }
 
-inline Result<Mesh> transfer_weights(KerfMesh garment, KerfMesh body,
-                                     const Float3 &up = {0, 1, 0}) {
-    return detail::create<Mesh>(kerf_mesh_transfer_weights, garment, body, up.data());
+inline Result<Mesh> Mesh::transfer_weights(KerfMesh body, const Float3 &up) const {
+    return detail::create<Mesh>(kerf_mesh_transfer_weights, handle(), body, up.data());
 }
 
-/// Writes a max distance and a backstop for each vertex of the garment.
-inline Result<> find_holds(KerfMesh garment, KerfMesh body, const Buffer &out,
-                           const Float3 &up = {0, 1, 0}) {
-    return Result<>(kerf_mesh_find_holds(garment, body, up.data(), &out));
+inline Result<> Mesh::find_holds(KerfMesh body, const Buffer &out, const Float3 &up) const {
+    return Result<>(kerf_mesh_find_holds(handle(), body, up.data(), &out));
 }
 
-inline Result<std::vector<KerfBoneCapsule>> fit_capsules(KerfMesh body) {
+inline Result<std::vector<KerfBoneCapsule>> Mesh::fit_capsules() const {
     // Counting first would fit them twice.
     std::vector<KerfBoneCapsule> all(KERF_MAX_FITTED_CAPSULES);
     uint32_t count = 0;
     const KerfStatus status =
-        kerf_mesh_fit_capsules(body, all.data(), KERF_MAX_FITTED_CAPSULES, 0, &count);
+        kerf_mesh_fit_capsules(handle(), all.data(), KERF_MAX_FITTED_CAPSULES, 0, &count);
     all.resize(count);
     return {status, std::move(all)};
 }

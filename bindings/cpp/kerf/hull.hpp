@@ -26,7 +26,7 @@ struct HullSplitDesc : KerfHullSplitDesc {
 };
 
 /// Points on a simple shape, to build its hull from.
-inline Result<std::vector<Float3>> points_of(const KerfPrimitive &shape) {
+inline Result<std::vector<Float3>> points(const KerfPrimitive &shape) {
     return detail::list<Float3>([&](Float3 *out, uint32_t capacity, uint32_t *count) {
         return kerf_primitive_get_points(&shape, out ? out->data() : nullptr, capacity, 0, count);
     });
@@ -56,6 +56,10 @@ public:
     }
     Result<double> estimate_distance(const Double3 &point) const {
         return detail::get<double>(kerf_hull_estimate_distance, handle(), point.data());
+    }
+    Result<std::vector<KerfDebugLine>> debug_lines(
+        KerfDebugKinds kinds = KERF_DEBUG_KINDS_ALL) const {
+        return detail::list_strided<KerfDebugLine>(kerf_hull_get_debug_lines, handle(), kinds);
     }
     Result<std::vector<KerfHullFace>> faces() const {
         return detail::list_strided<KerfHullFace>(kerf_hull_get_faces, handle());

@@ -7,11 +7,11 @@
 
 namespace kerf {
 
-inline Result<KerfMassInfo> transformed(const KerfMassInfo &mass, const KerfTransform &transform) {
-    return detail::get_sized<KerfMassInfo>(kerf_mass_transform, &mass, &transform);
+inline Result<KerfMassInfo> transform(const KerfMassInfo &mass, const KerfTransform &by) {
+    return detail::get_sized<KerfMassInfo>(kerf_mass_transform, &mass, &by);
 }
 
-inline Result<KerfMassInfo> sum(const KerfMassInfo &first, const KerfMassInfo &second) {
+inline Result<KerfMassInfo> add(const KerfMassInfo &first, const KerfMassInfo &second) {
     return detail::get_sized<KerfMassInfo>(kerf_mass_add, &first, &second);
 }
 

@@ -2,6 +2,7 @@
 #ifndef KERF_MESH_HPP
 #define KERF_MESH_HPP
 
+#include "geometry.hpp"
 #include "owner.hpp"
 #include "pose.hpp"
 #include "vertex_layout.hpp"
@@ -119,6 +120,11 @@ public:
     inline Result<Cut> carve(const KerfCarveDesc &desc) const;
     inline Result<Cut> split_islands(const KerfSliceDesc &desc) const;
     inline Result<Cut> split_islands() const;
+    // Defined in dress.hpp.
+    inline Result<Mesh> create_proxy(uint32_t particle_count) const;
+    inline Result<Mesh> transfer_weights(KerfMesh body, const Float3 &up = {0, 1, 0}) const;
+    inline Result<> find_holds(KerfMesh body, const Buffer &out, const Float3 &up = {0, 1, 0}) const;
+    inline Result<std::vector<KerfBoneCapsule>> fit_capsules() const;
     // Defined in decompose.hpp.
     inline Result<Decomposition> decompose(const KerfDecomposeDesc &desc) const;
 };

@@ -88,12 +88,23 @@ Result<T> create(Function function, Arguments... arguments) {
 
 /// Counts, then fills, for a function that ends in bytes, their capacity and their size.
 template <class Function, class Handle>
-Result<std::vector<uint8_t>> get_bytes(Function function, Handle handle) {
+KerfStatus fill_bytes(Function function, Handle handle, std::vector<uint8_t> &bytes) {
     uint64_t size = 0;
     KerfStatus status = function(handle, nullptr, 0, &size);
-    std::vector<uint8_t> bytes(static_cast<size_t>(size));
-    if (status == KERF_STATUS_OK) status = function(handle, bytes.data(), bytes.size(), &size);
-    bytes.resize(static_cast<size_t>(size));
+    if (status != KERF_STATUS_OK) return status;
+    // Another thread's edit may add to them between the calls.
+    do {
+        bytes.resize(static_cast<size_t>(size));
+        status = function(handle, bytes.data(), bytes.size(), &size);
+    } while (status == KERF_STATUS_BUFFER_TOO_SMALL);
+    bytes.resize(status == KERF_STATUS_OK ? static_cast<size_t>(size) : 0);
+    return status;
+}
+
+template <class Function, class Handle>
+Result<std::vector<uint8_t>> get_bytes(Function function, Handle handle) {
+    std::vector<uint8_t> bytes;
+    const KerfStatus status = fill_bytes(function, handle, bytes);
     return {status, std::move(bytes)};
 }
 

@@ -24,7 +24,6 @@ struct MemberRange {
 class Structure : public Owner<KerfStructure, kerf_structure_destroy> {
 public:
     using Owner::Owner;
-    using Vector = std::array<double, 3>;
 
     static Result<Structure> create(KerfContext context,
                                     const KerfStructureDesc &desc = StructureDesc()) {
@@ -58,11 +57,12 @@ public:
     }
 
     /// Gives how many bonds broke.
-    Result<uint32_t> damage(const Vector &point, double radius, double amount = 1) {
+    Result<uint32_t> damage(const Double3 &point, double radius, double amount = 1) {
         return detail::get<uint32_t>(kerf_structure_damage, handle(), point.data(), radius, amount);
     }
-    Result<> apply_impulse(uint32_t which, const Vector &point, const Vector &impulse) {
-        return Result<>(kerf_structure_apply_impulse(handle(), which, point.data(), impulse.data()));
+    Result<> apply_impulse(uint32_t which, const Double3 &point, const Double3 &impulse) {
+        return Result<>(
+            kerf_structure_apply_impulse(handle(), which, point.data(), impulse.data()));
     }
     Result<KerfStructureInfo> step(uint32_t iterations = KERF_STRUCTURE_ITERATIONS) {
         return detail::get_sized<KerfStructureInfo>(kerf_structure_step, handle(), iterations);
@@ -88,11 +88,12 @@ public:
     Result<Compound> group_compound(uint32_t which) const {
         return compound_of(kerf_structure_get_group, which);
     }
-    Result<std::vector<KerfBond>> bonds() const {
-        return detail::list_strided<KerfBond>(kerf_structure_get_bonds, handle(), 0u);
+    Result<std::vector<KerfBond>> bonds(bool broken = false) const {
+        return detail::list_strided<KerfBond>(kerf_structure_get_bonds, handle(), broken);
     }
-    Result<std::vector<KerfBond>> broken_bonds() const {
-        return detail::list_strided<KerfBond>(kerf_structure_get_bonds, handle(), 1u);
+    Result<std::vector<KerfDebugLine>> debug_lines(
+        KerfDebugKinds kinds = KERF_DEBUG_KINDS_ALL) const {
+        return detail::list_strided<KerfDebugLine>(kerf_structure_get_debug_lines, handle(), kinds);
     }
 
 private:

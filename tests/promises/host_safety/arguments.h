@@ -1,7 +1,7 @@
 // Valid arguments for any export, chosen by the types and names of its parameters. An export that
 // these do not serve fails the test until they do.
 
-enum { CAPACITY = 64, STATE_BYTES = 1 << 14 };
+enum { CAPACITY = 64, LINE_CAPACITY = 256, STATE_BYTES = 1 << 14 };
 
 static const Type *export_under_test;
 
@@ -62,7 +62,9 @@ static void fill(const char *type_name, const char *name, uint32_t index, void *
     GIVE(KerfMeshTree, new_tree())
     GIVE(KerfScene, new_scene())
     GIVE(KerfInstance, latest_instance)
-    GIVE(KerfCloth, is_calling("kerf_cloth_read_chains") ? new_chains() : new_cloth())
+    GIVE(KerfCloth, is_calling("kerf_cloth_read_chains") ? new_chains()
+                    : has_parameter("lines")             ? new_stepped_cloth()
+                                                         : new_cloth())
     GIVE(KerfClothDetail, new_detail())
     GIVE(KerfCollider, new_collider())
     GIVE(KerfOutlines, new_outlines())
@@ -116,6 +118,9 @@ static void fill(const char *type_name, const char *name, uint32_t index, void *
     GIVE(KerfClothMove, {index, {0, 1, 0}})
     GIVE(KerfLevelNode, {IN_PLACE, new_mesh(true), index ? 0 : KERF_NO_NODE, 0, "Crate"})
     GIVE(KerfCavePart, 31)
+    GIVE(KerfDebugKinds, KERF_DEBUG_KINDS_ALL)
+    GIVE(KerfZoneBegin, begin_zone)
+    GIVE(KerfZoneEnd, end_zone)
     GIVE(KerfAllocate, allocate)
     GIVE(KerfFree, release)
     GIVE(float, is(name, "matrices") ? (float)(index % 16 % 5 == 0) : 0.02f)
@@ -166,6 +171,7 @@ static void *new_output(const Member *parameter, const Member *next) {
     const Type *type = type_named(parameter->type);
     uint32_t count = next && is(next->name, "capacity") ? CAPACITY : 1;
     if (is(parameter->name, "state") || is(parameter->name, "data")) count = STATE_BYTES;
+    if (is(parameter->name, "lines")) count = LINE_CAPACITY;
     if (is(parameter->name, "moments") || is(parameter->name, "rotation")) count = 4;
     // Its capacity is in points, and its room in floats.
     if (is_calling("kerf_primitive_get_points") && count == CAPACITY) count = 3 * 2 * CAPACITY;

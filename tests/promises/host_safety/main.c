@@ -1,6 +1,6 @@
 // Calls every export of kerf.h with valid arguments, and then with each value spoiled in turn.
 // No call may crash, hang, report a fault or write a NaN. One that fails gives a message, and
-// changes neither its outputs nor its context.
+// changes neither its outputs nor its context. A profiler is set throughout.
 
 #include "types.h"
 
@@ -68,6 +68,7 @@ static KerfStatus call_and_check(const Type *export, void *arguments) {
     alarm(20);
     KerfStatus status = export->call(arguments);
     call_count++;
+    if (zone_depth != 0) complain("it leaves a zone open");
     if (status == KERF_STATUS_OK) {
         check_outputs_are_numbers();
     } else {
@@ -86,6 +87,7 @@ static KerfStatus call_and_check(const Type *export, void *arguments) {
 }
 
 static void *begin_trial(const Type *export) {
+    MUST(kerf_profiler_set(begin_zone, end_zone, NULL));
     MUST(kerf_context_create(NULL, &context));
     return new_arguments(export);
 }
@@ -137,12 +139,21 @@ static void test_export(const Type *export) {
     }
 }
 
+static void check_zones(void) {
+    strcpy(trial, "the zones");
+    uint32_t count = 0;
+    while (count < 1000 && kerf_zone_name(count)) count++;
+    if (count == 0 || count == 1000 || kerf_zone_name(UINT32_MAX)) complain("their list has no end");
+    if (zone_count == 0) complain("none began");
+}
+
 int main(void) {
     const int signals[] = {SIGSEGV, SIGBUS, SIGABRT, SIGILL, SIGALRM};
     for (size_t at = 0; at < COUNT(signals); at++) signal(signals[at], report_signal);
     uint32_t export_count = 0, required_count = 0;
     for (const Type *type = HEADER_TYPES; type < HEADER_TYPES + COUNT(HEADER_TYPES); type++)
         if (type->call) test_export(type), export_count++;
+    check_zones();
 
     for (const struct Duty *duty = duties; duty < duties + duty_count; duty++) {
         for (Spoil spoil = 0; spoil < SPOIL_COUNT; spoil++) {

@@ -309,6 +309,30 @@ static KerfCloth new_cloth(void) {
          MUST(kerf_cloth_create(context, &desc, &made)); MUST(kerf_cloth_bind_skin(made, &skin)));
 }
 
+// It lies on a moving mesh, collides with itself, and tears in its first step.
+static KerfCloth new_busy_cloth(void) {
+    KerfClothDesc desc;
+    KerfClothSettings settings;
+    KerfCloth cloth;
+    MUST(kerf_cloth_desc_init(&desc, sizeof desc));
+    MUST(kerf_cloth_settings_init(&settings, sizeof settings));
+    settings.self_collision = 1, settings.tear_strain = 0;
+    desc.settings = &settings;
+    desc.grid = (KerfClothGrid){{0, 0.51f, 0}, {1, 0, 0}, {0, 0, 1}, 5, 5, 0};
+    MUST(kerf_cloth_create(context, &desc, &cloth));
+    KerfCollider collider = new_collider();
+    MUST(kerf_collider_set_pose(collider, (float[]){IDENTITY, IDENTITY}, 2, 0));
+    MUST(kerf_cloth_set_colliders(cloth, &collider, 1));
+    MUST(kerf_cloth_set_pinned(cloth, (uint32_t[]){0, 4}, 2, 1));
+    return cloth;
+}
+
+static KerfCloth new_stepped_cloth(void) {
+    KerfCloth cloth = new_busy_cloth();
+    MUST(kerf_cloth_step(&cloth, 1, 0.02f));
+    return cloth;
+}
+
 static KerfClothDetail new_detail(void) {
     MADE(KerfClothDetail, MUST(kerf_cloth_detail_create(new_cloth(), new_mesh(false), &made)));
 }

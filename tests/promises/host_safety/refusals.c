@@ -84,6 +84,7 @@ static void *begin(const Workload *work) {
     KerfContextDesc desc;
     MUST(kerf_context_desc_init(&desc, sizeof desc));
     desc.parallel_for = parallel_for;
+    MUST(kerf_profiler_set(begin_zone, end_zone, NULL));
     MUST(kerf_context_create(&desc, &context));
     void *arguments = new_arguments(type_named(work->export));
     if (work->change) work->change(arguments);
@@ -105,6 +106,7 @@ static KerfStatus call_refusing(void *arguments, uint32_t first, uint32_t last) 
     host.requests = 0, host.first_refused = first, host.last_refused = last;
     KerfStatus status = export_under_test->call(arguments);
     host.last_refused = 0;
+    require(zone_depth == 0, "it leaves a zone open");
     return status;
 }
 

@@ -1,5 +1,6 @@
 // The header as data. `cargo xtask test promises` writes header_types.h from kerf.h.
 
+#include "../zones.h"
 #include "kerf.h"
 
 #include <stdbool.h>
@@ -37,7 +38,7 @@ static const Type PLAIN_TYPES[] = {
     {"void", BYTES, 1, NULL, 0, NULL},       {"char", BYTES, 1, NULL, 0, NULL},
     {"int32_t", BYTES, 4, NULL, 0, NULL},    {"uint32_t", INTEGER, 4, NULL, 0, NULL},
     {"uint64_t", INTEGER, 8, NULL, 0, NULL}, {"float", REAL, 4, NULL, 0, NULL},
-    {"double", REAL, 8, NULL, 0, NULL},
+    {"double", REAL, 8, NULL, 0, NULL},      {"uint8_t", BYTES, 1, NULL, 0, NULL},
 };
 
 static bool is(const char *a, const char *b) { return strcmp(a, b) == 0; }

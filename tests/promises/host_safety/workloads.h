@@ -30,24 +30,6 @@ static KerfMesh new_ring(uint32_t around, uint32_t across) {
 
 static KerfMesh new_small_ring(void) { return new_ring(6, 4); }
 
-// It lies on a moving mesh, collides with itself, and tears in its first step.
-static KerfCloth new_busy_cloth(void) {
-    KerfClothDesc desc;
-    KerfClothSettings settings;
-    KerfCloth cloth;
-    MUST(kerf_cloth_desc_init(&desc, sizeof desc));
-    MUST(kerf_cloth_settings_init(&settings, sizeof settings));
-    settings.self_collision = 1, settings.tear_strain = 0;
-    desc.settings = &settings;
-    desc.grid = (KerfClothGrid){{0, 0.51f, 0}, {1, 0, 0}, {0, 0, 1}, 5, 5, 0};
-    MUST(kerf_cloth_create(context, &desc, &cloth));
-    KerfCollider collider = new_collider();
-    MUST(kerf_collider_set_pose(collider, (float[]){IDENTITY, IDENTITY}, 2, 0));
-    MUST(kerf_cloth_set_colliders(cloth, &collider, 1));
-    MUST(kerf_cloth_set_pinned(cloth, (uint32_t[]){0, 4}, 2, 1));
-    return cloth;
-}
-
 static void slice_to_islands(kerf_mesh_slice_arguments *call) {
     KerfSliceDesc *desc = (KerfSliceDesc *)call->desc;
     call->mesh = new_small_ring();
@@ -94,8 +76,7 @@ static void step_busy_cloths(kerf_cloth_step_arguments *call) {
 }
 
 static void restore_a_torn_cloth(kerf_cloth_restore_arguments *call) {
-    call->cloth = new_busy_cloth();
-    MUST(kerf_cloth_step(&call->cloth, 1, 0.02f));
+    call->cloth = new_stepped_cloth();
     MUST(kerf_cloth_save(call->cloth, seen, sizeof seen, &call->size));
     call->state = new_block("state", "void", (uint32_t)call->size, seen);
     MUST(kerf_cloth_remove(call->cloth, KERF_CLOTH_ELEMENT_TRIANGLE, (uint32_t[]){0}, 1));
@@ -108,8 +89,7 @@ static void weld_a_seam(kerf_cloth_sew_arguments *call) {
 }
 
 static void measure_overlap(kerf_cloth_get_overlap_arguments *call) {
-    call->cloth = new_busy_cloth();
-    MUST(kerf_cloth_step(&call->cloth, 1, 0.02f));
+    call->cloth = new_stepped_cloth();
 }
 
 // The next instance makes the scene's lists grow, and its tree is then rebuilt.

@@ -8,6 +8,8 @@ use crate::toolchain::MINGW;
 use crate::{files, library};
 use std::path::{Path, PathBuf};
 
+const INCLUDES: [&str; 3] = ["-Iinclude", "-Ibindings/cpp", "-Itests/cpp/stand-ins"];
+
 /// As strict as the engines are.
 const OPTIONS: [&str; 8] = [
     "-fno-exceptions",
@@ -62,7 +64,7 @@ fn build(compiler: &str, options: &[&str], kerf: &Built) -> Outcome<PathBuf> {
 
     let program = folder.join("tests.exe");
     let mut compile = command(compiler);
-    compile.args(c::WARNINGS).args(OPTIONS).args(options).args(["-Iinclude", "-Ibindings/cpp"]);
+    compile.args(c::WARNINGS).args(OPTIONS).args(options).args(INCLUDES);
     compile.arg(folder.join("tests.cpp")).arg("-o").arg(&program);
     c::link_shared(&mut compile, kerf, &folder)?;
     shell::run(&mut compile).map(|()| program)
@@ -81,7 +83,7 @@ fn check_docs() -> Outcome {
     }
     let (folder, mut compile) = (scratch_folder("cpp-docs")?, command("g++"));
     compile.args(c::WARNINGS).args(["-std=c++17", "-fsyntax-only", "-Wno-unused"]);
-    compile.args(["-I.", "-Iinclude", "-Ibindings/cpp"]);
+    compile.arg("-I.").args(INCLUDES);
     for (number, unit) in units.iter().chain([&fragments]).enumerate() {
         let source = folder.join(format!("{number}.cpp"));
         files::write(&source, unit)?;
@@ -93,7 +95,7 @@ fn check_docs() -> Outcome {
 /// The tests call no C function themselves, so each that they import is reached through a wrapper.
 fn check_coverage(program: &Path) -> Outcome {
     for source in files::entries(&root().join("tests/cpp")) {
-        if files::read(&source)?.contains("kerf_") {
+        if source.is_file() && files::read(&source)?.contains("kerf_") {
             return Err(format!("{} calls the C interface", source.display()));
         }
     }

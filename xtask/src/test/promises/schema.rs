@@ -17,7 +17,8 @@ pub fn write(header: &Header) -> String {
         code += &members(header, name, &item.members);
         types += &format!("{{\"{name}\", {kind}, sizeof({name}), of_{name}, {count}, NULL}},\n");
     }
-    for function in header.functions.iter().filter(|it| !it.members.is_empty()) {
+    // The others take nothing that could be refused.
+    for function in header.functions.iter().filter(|it| it.returns == "KerfStatus") {
         let (name, count) = (format!("{}_arguments", function.name), function.members.len());
         let fields: String = function.members.iter().map(|it| it.declaration() + "; ").collect();
         let list: Vec<_> = function.members.iter().map(|it| format!("a->{}", it.name)).collect();
