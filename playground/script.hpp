@@ -152,7 +152,6 @@ private:
         click({-2.8f, 0.4f, 0.1f});
         SDL_SetModState(KMOD_NONE);
         expect(left - porch.standing_mass(Porch::BRICK) > 0.046 * 0.2 * 1900, "a drill takes its own section out of it");
-        shoot_lines("porch", {"all", "hulls", "bonds"});
         click({3.8f, 1.3f, 0.1f});
         wait(20);
         shoot("porch");
@@ -161,6 +160,7 @@ private:
         wait_for_rest(porch);
         for (const auto &[id, prop] : porch.props) expect(prop->center().y() > 0, "no rubble sinks through the floor");
         shoot("porch-at-rest");
+        shoot_lines("porch", {"all", "hulls", "bonds"});
     }
 
     void wait_for_rest(const PropRoom &room) {
