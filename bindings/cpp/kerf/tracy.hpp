@@ -29,7 +29,7 @@ inline ::tracy::SourceLocationData *tracy_locations() {
     static auto *const all = [] {
         auto *list = new std::vector<::tracy::SourceLocationData>;
         for (uint32_t zone = 0; const char *name = zone_name(zone); ++zone) {
-            list->push_back({name, name, "kerf.h", 0, 0});
+            list->push_back({name, name, __FILE__, __LINE__, 0});
         }
         return list;
     }();
