@@ -17,7 +17,8 @@ TEST(tracy_gets_the_zones_of_a_slice_until_it_is_turned_off) {
     MUST(kerf::set_profiler(nullptr, nullptr));
     const std::string trace = std::exchange(tracy::trace, {});
     CHECK(trace.rfind("(Kerf slice", 0) == 0 && trace.substr(trace.size() - 11) == "Kerf slice)");
-    CHECK(std::count(trace.begin(), trace.end(), '(') == std::count(trace.begin(), trace.end(), ')'));
+    const auto count = [&](char letter) { return std::count(trace.begin(), trace.end(), letter); };
+    CHECK(count('(') > 1 && count('(') == count(')'));
     MUST(mesh.slice({{0, 1, 0}, 1}));
     CHECK(tracy::trace.empty());
 }

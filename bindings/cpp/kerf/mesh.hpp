@@ -123,7 +123,8 @@ public:
     // Defined in dress.hpp.
     inline Result<Mesh> create_proxy(uint32_t particle_count) const;
     inline Result<Mesh> transfer_weights(KerfMesh body, const Float3 &up = {0, 1, 0}) const;
-    inline Result<> find_holds(KerfMesh body, const Buffer &out, const Float3 &up = {0, 1, 0}) const;
+    inline Result<> find_holds(KerfMesh body, const Buffer &out,
+                               const Float3 &up = {0, 1, 0}) const;
     inline Result<std::vector<KerfBoneCapsule>> fit_capsules() const;
     // Defined in decompose.hpp.
     inline Result<Decomposition> decompose(const KerfDecomposeDesc &desc) const;

@@ -143,7 +143,7 @@ static void check_zones(void) {
     strcpy(trial, "the zones");
     uint32_t count = 0;
     while (count < 1000 && kerf_zone_name(count)) count++;
-    if (count == 0 || count == 1000 || kerf_zone_name(UINT32_MAX)) complain("their list has no end");
+    if (count == 0 || count == 1000 || kerf_zone_name(UINT32_MAX)) complain("the list is wrong");
     if (zone_count == 0) complain("none began");
 }
 
