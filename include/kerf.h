@@ -33,7 +33,7 @@
 #include <stdint.h>
 
 // This header's version: major * 1000000 + minor * 1000 + patch.
-#define KERF_VERSION 1000000
+#define KERF_VERSION 1001000
 
 // Stands for a thousandth of the mesh's diagonal.
 #define KERF_SHEET_THICKNESS_AUTO -1.0
@@ -110,7 +110,8 @@ typedef struct KerfContextDesc {
   uint32_t max_cells;
   // Particles in one cloth. Default 2^22.
   uint32_t max_particles;
-  // Nodes or instances in one scene, and sections or hulls in one call. Default 2^20.
+  // Nodes or instances in one scene, members or anchors in one structure, and parts, sections or
+  // hulls in one call. Default 2^20.
   uint32_t max_nodes;
   // Pieces from one cut. Default 2^16.
   uint32_t max_pieces;
@@ -118,7 +119,7 @@ typedef struct KerfContextDesc {
   uint64_t max_file_bytes;
   // Bytes held by all the context's objects. Default 4 GiB.
   uint64_t max_bytes;
-  // Runs batch calls. Default null: they run on the calling thread.
+  // Runs batch calls, cloth steps and fractures. Default null: they run on the calling thread.
   KerfParallelFor parallel_for;
   // Passed to `parallel_for`.
   void *user;
@@ -472,8 +473,8 @@ typedef struct KerfDecomposeDesc {
   uint32_t struct_size;
   // From 1 to 1024. Default 16.
   uint32_t max_hulls;
-  // The share of the hulls' volume that may lie outside the mesh, from 0 to 1. No more hulls
-  // are used than that takes. Default 0.02.
+  // The share of the hulls' volume that may lie outside the mesh, from 0 to 1. It also
+  // bounds how far they reach into the air. No more hulls are used than that takes. Default 0.02.
   float max_error;
   // Caps on each hull. Default none.
   struct KerfHullCaps caps;
@@ -487,13 +488,13 @@ typedef struct KerfDecomposeDesc {
   uint32_t reserved;
 } KerfDecomposeDesc;
 
-// Which simple shape it is.
-typedef uint32_t KerfPrimitiveKind;
+// What a `KerfShapeDesc` or a `KerfColliderDesc` describes, and so which of its fields are read.
+typedef uint32_t KerfShapeKind;
 
 // A physics engine's simple shape.
 typedef struct KerfPrimitive {
-  // Says which of the other fields count.
-  KerfPrimitiveKind kind;
+  // A sphere, a box or a capsule.
+  KerfShapeKind kind;
   // The middle of a box or a sphere, or of one of a capsule's caps.
   float center[3];
   // The middle of a capsule's other cap.
@@ -668,7 +669,7 @@ typedef struct KerfCarveDesc {
   // 1 to get what the tool took as pieces too. Default 0.
   uint32_t keep_removed;
   // The most colliders that what is left has in all, if there were any. Default 32.
-  uint32_t max_hulls;
+  uint32_t max_remaining_hulls;
   // Must be zero.
   uint32_t reserved;
   // Gives the new faces their section and attributes, and sets `transform`, `hulls`, `islands`,
@@ -689,7 +690,7 @@ typedef struct KerfFractureDesc {
   uint32_t cell_count;
   // Picks those points. In a closed mesh they stay the same in later releases. Default 0.
   uint64_t seed;
-  // The host's own points, of three components. Repeated ones count once.
+  // The host's own points, of three components and in the mesh's space. Repeated ones count once.
   struct KerfStream points;
   // Where the scattered points crowd, if there is a radius.
   float impact[3];
@@ -1009,9 +1010,6 @@ typedef struct KerfMemberDesc {
   // Any number of the host's. Default 0.
   uint64_t user;
 } KerfMemberDesc;
-
-// What a `KerfShapeDesc` or a `KerfColliderDesc` describes, and so which of its fields are read.
-typedef uint32_t KerfShapeKind;
 
 // A tree over a mesh's triangles. It can be refitted.
 typedef struct KerfMeshTree {
@@ -1404,7 +1402,8 @@ typedef struct KerfClothSettings {
   float angular_inertia;
   // Substeps a second. Default 600.
   float substep_rate;
-  // A longer step is cut to this many seconds. Default 0.1.
+  // The most seconds of a step that are simulated. For the rest the cloth is carried along. Default
+  // 0.1.
   float max_step;
   // Cloth that stays slower than this for half a second sleeps, in m/s. Default 0.002; zero
   // keeps it awake.
@@ -1918,8 +1917,8 @@ typedef struct KerfSpace {
   KerfWinding winding;
 } KerfSpace;
 
-// What the marks in nodes' names mean: the prefixes `UCX_`, `UBX_`, `USP_` and `UCP_`, and the
-// suffixes `-col`, `-colonly`, `-convcol` and `-convcolonly`.
+// What the marks in nodes' names mean: Unreal's, such as `UCX_` and `_LOD1`, and Godot's, such as
+// `-col`, `-convcolonly` and `-noimp`.
 typedef uint32_t KerfMarks;
 
 // How nodes become colliders. Lengths are in the host's world.
@@ -2016,7 +2015,7 @@ typedef struct KerfLevelColliderInfo {
   double scale[3];
 } KerfLevelColliderInfo;
 
-// What to draw: any sum of these bits. An object gives no lines of a kind that it lacks.
+// What to draw, as bits. An object gives no lines of a kind that it lacks.
 typedef uint32_t KerfDebugKinds;
 
 // A line to draw.
@@ -2214,15 +2213,6 @@ typedef uint32_t KerfRole;
 // It lies on another triangle, which counts for both.
 #define KERF_ROLE_DOUBLED 3
 
-// Of `center`, `half_extents` and `rotation`.
-#define KERF_PRIMITIVE_KIND_BOX 0
-
-// Of `center` and `radius`.
-#define KERF_PRIMITIVE_KIND_SPHERE 1
-
-// Of `center`, `end` and `radius`.
-#define KERF_PRIMITIVE_KIND_CAPSULE 2
-
 // The descriptor's `hull`.
 #define KERF_TOOL_HULL 0
 
@@ -2235,8 +2225,8 @@ typedef uint32_t KerfRole;
 // A cone with its tip at the top.
 #define KERF_TOOL_CONE 3
 
-// A ball.
-#define KERF_TOOL_BALL 4
+// A sphere.
+#define KERF_TOOL_SPHERE 4
 
 // Nowhere: the cut stays open.
 #define KERF_CAP_MODE_NONE 0
@@ -3072,7 +3062,7 @@ KerfStatus kerf_structure_add(struct KerfStructure structure,
 // keeps those of the member's bonds and anchors that it touches. With `bond_pieces` 0 the cut's
 // faces are open, so a cut tree keeps its stump and its top falls. With 1 the pieces are bonded to
 // each other too, as for a fracture made beforehand. What a tool has carved out is loose. A cut that
-// has no pieces, and dropped none, changes nothing; so remove a member that a tool took all of.
+// missed changes nothing, and one that left nothing removes the member.
 KerfStatus kerf_structure_replace(struct KerfStructure structure,
                                   uint32_t member,
                                   struct KerfCut cut,
@@ -3099,9 +3089,9 @@ KerfStatus kerf_structure_remove(struct KerfStructure structure, uint32_t member
 KerfStatus kerf_structure_add_anchor(struct KerfStructure structure,
                                      const struct KerfShapeDesc *volume);
 
-// Weakens the bonds whose centres lie within `radius` of the three numbers at `point`. Within half
-// of that each loses `amount` of its health, which starts at 1, and from there the loss falls evenly
-// to nothing. `broken` gets how many have none left.
+// Weakens the bonds within `radius` of the three numbers at `point`. Within half of that each loses
+// `amount` of its health, which starts at 1, and from there the loss falls evenly to nothing. A bond
+// that is longer than the radius loses the mean over its area. `broken` gets how many have none left.
 KerfStatus kerf_structure_damage(struct KerfStructure structure,
                                  const double *point,
                                  double radius,
@@ -3706,7 +3696,7 @@ KerfStatus kerf_dress_desc_init(struct KerfDressDesc *desc, uint32_t size);
 
 // Makes a garment a cloth that holds on a skinned body and stays outside it. `cloth` is the proxy,
 // and `detail` the garment as it is drawn. A frame needs only `kerf_cloth_set_transform`,
-// `kerf_cloth_set_pose` and a step. It keeps none of the meshes, and takes tens of milliseconds.
+// `kerf_cloth_set_pose` and a step. It keeps none of the meshes, and takes about 0.1 s.
 KerfStatus kerf_cloth_dress(struct KerfContext context,
                             const struct KerfDressDesc *desc,
                             struct KerfCloth *cloth,
@@ -3722,11 +3712,11 @@ KerfStatus kerf_cloth_save_dressed(struct KerfClothDetail detail,
 
 // Creates the cloth and the detailed mesh that were saved. Bytes that are cut short or damaged give
 // `KERF_STATUS_BAD_FILE`, and those of a later format `KERF_STATUS_UNSUPPORTED`.
-KerfStatus kerf_cloth_load_dressed(struct KerfContext context,
-                                   const void *data,
-                                   uint64_t size,
-                                   struct KerfCloth *cloth,
-                                   struct KerfClothDetail *detail);
+KerfStatus kerf_cloth_restore_dressed(struct KerfContext context,
+                                      const void *data,
+                                      uint64_t size,
+                                      struct KerfCloth *cloth,
+                                      struct KerfClothDetail *detail);
 
 // From the next step on, shows a skinned cloth between its skin, at a `weight` of 0, and its
 // simulation, at 1; and multiplies its painted max distances by 0 to 1000. Both start at 1. It
@@ -3749,11 +3739,11 @@ KerfStatus kerf_cloth_create_chains(struct KerfContext context,
                                     struct KerfCloth *cloth);
 
 // Lists where the simulation has each joint of the chains, in their order. It allocates nothing.
-KerfStatus kerf_cloth_read_chains(struct KerfCloth cloth,
-                                  struct KerfChainPose *poses,
-                                  uint32_t capacity,
-                                  uint32_t stride,
-                                  uint32_t *count);
+KerfStatus kerf_cloth_get_chain_poses(struct KerfCloth cloth,
+                                      struct KerfChainPose *poses,
+                                      uint32_t capacity,
+                                      uint32_t stride,
+                                      uint32_t *count);
 
 // Destroys a collider's handle. Cloths that list it keep colliding with it, where it last stood,
 // until they are given another list.

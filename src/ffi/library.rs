@@ -16,7 +16,7 @@ pub extern "C" fn kerf_last_error() -> *const c_char {
 }
 
 /// This header's version: major * 1000000 + minor * 1000 + patch.
-pub const KERF_VERSION: u32 = 1000000;
+pub const KERF_VERSION: u32 = 1001000;
 
 /// The library's version. It serves this header if it is at least `KERF_VERSION`.
 #[unsafe(no_mangle)]

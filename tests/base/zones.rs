@@ -4,9 +4,11 @@
 use kerf::ffi::*;
 use kerf::glam::{DVec3, Vec3};
 use kerf_testkit::allocations::measure;
+use kerf_testkit::calls;
 use kerf_testkit::cloth::Recipe;
 use kerf_testkit::fracture::cells;
 use kerf_testkit::host::{Host, ok, refused};
+use kerf_testkit::random::Random;
 use kerf_testkit::shapes::icosphere;
 use kerf_testkit::slice::{Cut, through};
 use kerf_testkit::structure::{Structure, block};
@@ -107,6 +109,11 @@ fn zones_nest_balance_and_stop() {
         assert_ne!(unsafe { kerf_mesh_fracture(ball, &cells(0, 1), &mut KerfCut::default()) }, 0)
     };
     paths_of(refusal);
+
+    for seed in 0..20 {
+        let mut random = Random(seed);
+        paths_of(|| calls::play(&Vec::from_iter((0..1024).map(|_| random.bits() as u8))));
+    }
 
     // Zones that are open when the hooks go still end.
     let other = icosphere(3).upload(&last);

@@ -38,7 +38,7 @@ fn line(from: Vec3, way: Vec3, bones: u8) -> Vec<Vec3> {
 
 fn poses(chains: Cloth) -> Vec<(Vec3, Quat)> {
     let all =
-        list(|to, room, count| unsafe { kerf_cloth_read_chains(chains.0, to, room, 0, count) });
+        list(|to, room, count| unsafe { kerf_cloth_get_chain_poses(chains.0, to, room, 0, count) });
     all.iter().map(|it| (it.position.into(), Quat::from_array(it.rotation))).collect()
 }
 

@@ -6,7 +6,7 @@ static kerf::Compound figure(const kerf::Context &context) {
     const KerfTransform above = kerf::translation({0, 3, 0});
     std::vector<kerf::Part> parts = {kerf::Part(mesh, 0), kerf::Part(mesh, 1)};
     parts[1].transform = &above;
-    const KerfPrimitive shape{KERF_PRIMITIVE_KIND_BOX, {0.5f, 4, 1.5f}, {}, 0, {0.5f, 1, 1.5f}, {}};
+    const KerfPrimitive shape{KERF_SHAPE_KIND_BOX, {0.5f, 4, 1.5f}, {}, 0, {0.5f, 1, 1.5f}, {}};
     const kerf::Hull hull = MUST(kerf::Hull::around(context, mesh.handle()));
     const std::vector<kerf::PartCollider> colliders = {kerf::PartCollider(hull, 0),
                                                        kerf::PartCollider(shape, 1)};
@@ -61,7 +61,7 @@ TEST(masses_move_and_add) {
     const KerfMassInfo next = MUST(kerf::transform(one, kerf::translation({1, 0, 0})));
     // A box of 2 by 2 by 3.
     CHECK(is_near(MUST(kerf::principal_axes(MUST(kerf::add(one, next)))).moments[2], 8));
-    CHECK(MUST(kerf::points({KERF_PRIMITIVE_KIND_SPHERE, {}, {}, 2, {}, {}})).back()[1] == 2);
+    CHECK(MUST(kerf::points({KERF_SHAPE_KIND_SPHERE, {}, {}, 2, {}, {}})).back()[1] == 2);
 }
 
 TEST(a_cloth_is_read_by_section) {

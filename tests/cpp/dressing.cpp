@@ -93,7 +93,7 @@ TEST(a_chain_swings_down_and_its_tip_is_attached) {
     MUST(chain.set_pose(moved(0, 2)));
     for (int frame = 0; frame < 120; ++frame) MUST(chain.step(0.1f));
     KerfChainPose poses[2];
-    CHECK(MUST(chain.read_chains(poses)) == 2);
+    CHECK(MUST(chain.chain_poses(poses)) == 2);
     CHECK(is_near(poses[1].position[1], -1, 0.01) && is_near(poses[0].rotation[2], -0.707, 0.02));
 
     kerf::ColliderDesc ball;

@@ -74,7 +74,7 @@ fn each_shape_takes_its_own_volume_from_within_a_block() {
     }
     let ball = KerfCarveDesc {
         sides: 96,
-        ..shaped(KERF_TOOL_BALL, Vec3::splat(2.0), turn, Vec3::X * 2.0)
+        ..shaped(KERF_TOOL_SPHERE, Vec3::splat(2.0), turn, Vec3::X * 2.0)
     };
     assert_near(64.0 - carved(&block, &ball)[0].volume(), TAU / 3.0, 0.01);
 }
@@ -372,7 +372,11 @@ fn bad_tools_are_refused_by_name() {
             KERF_STATUS_INVALID_ARGUMENT,
             "2 sides",
         ),
-        (KerfCarveDesc { max_hulls: 0, ..good }, KERF_STATUS_INVALID_ARGUMENT, "max_hulls"),
+        (
+            KerfCarveDesc { max_remaining_hulls: 0, ..good },
+            KERF_STATUS_INVALID_ARGUMENT,
+            "max_remaining_hulls",
+        ),
     ] {
         refused(unsafe { kerf_mesh_carve(mesh, &desc, &mut KerfCut::default()) }, status, words);
     }

@@ -113,6 +113,7 @@ fn colliders_without_joints_are_split_and_name_their_sources() {
     let (top, leg) =
         (cuboid(vec3(-1.0, 1.0, -1.0), vec3(1.0, 1.2, 1.0)), block([0.0; 2], 0.1, [0.0, 1.1]));
     let primitive = KerfPrimitive {
+        kind: KERF_SHAPE_KIND_BOX,
         center: [0.0, 0.55, 0.0],
         half_extents: [0.55, 0.1, 0.1],
         rotation: [0.0, 0.0, 1.0, 1.0],

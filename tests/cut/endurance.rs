@@ -35,7 +35,7 @@ fn strike(
     model: &Model,
     (chain, kind): (u64, usize),
     random: &mut Random,
-) -> (Cut, Duration) {
+) -> (Cut, Vec<Model>, Duration) {
     let size = model.diagonal() as f32;
     let points = lump(model, random.between(0.03, 0.2), random);
     let plane = through(points[0], random.direction());
@@ -53,7 +53,8 @@ fn strike(
         _ => Cut::fractured(mesh, &blow),
     };
     let time = start.elapsed();
-    for (shard, number) in cut.models().iter().zip(0..).filter(|_| kind == 2) {
+    let pieces = cut.models();
+    for (shard, number) in pieces.iter().zip(0..).filter(|_| kind == 2) {
         let reach = shard.positions().iter().map(|at| at.distance(points[0])).fold(0.0, f32::max);
         let is_within = reach <= 1.01 * blow.impact_radius + 32.0 * model.rounding() as f32;
         assert!(
@@ -61,12 +62,12 @@ fn strike(
             "chain {chain}: {reach} in {blow:?}"
         );
     }
-    (cut, time)
+    (cut, pieces, time)
 }
 
 /// What is wrong with the pieces of a mesh, if anything.
-fn fault_of(cut: &Cut, mesh: KerfMesh, whole: &Model) -> Option<String> {
-    let (pieces, before) = (cut.models(), mesh_mass(mesh));
+fn fault_of(cut: &Cut, pieces: &[Model], mesh: KerfMesh, whole: &Model) -> Option<String> {
+    let before = mesh_mass(mesh);
     let volume: f64 = cut.map_meshes(|piece| mesh_mass(piece).volume).iter().sum();
     let caps = pieces.iter().map(signed_cap_area).sum::<DVec3>() - signed_cap_area(whole);
     if whole.is_closed()
@@ -95,15 +96,16 @@ fn chains_of_cuts_carvings_and_hits_keep_closure_caps_and_mass() {
         let (host, mut random) = (Host::default(), Random(chain));
         let (name, model) = &art[chain as usize % art.len()];
         let mut mesh = model.upload(&host);
+        let mut whole = Model::read(mesh);
         for step in 0..CHAIN {
-            let (whole, kind) = (Model::read(mesh), random.below(3));
-            let (cut, time) = strike(&host, mesh, &whole, (chain, kind), &mut random);
+            let kind = random.below(3);
+            let (cut, mut pieces, time) = strike(&host, mesh, &whole, (chain, kind), &mut random);
             (slowest[kind], calls) = (slowest[kind].max((time, chain)), calls + 1);
-            let drawn = cut.models().into_iter().map(|it| it.area().to_bits()).zip(0..);
+            let drawn = pieces.iter().map(|it| it.area().to_bits()).zip(0..);
             let Some((_, largest)) = drawn.max() else { continue };
             let place = format!("chain {chain}, {} {step} of {name}", KINDS[kind]);
-            faults.extend(fault_of(&cut, mesh, &whole).map(|it| format!("{place}: {it}")));
-            mesh = cut.mesh(largest);
+            faults.extend(fault_of(&cut, &pieces, mesh, &whole).map(|it| format!("{place}: {it}")));
+            (mesh, whole) = (cut.mesh(largest), pieces.swap_remove(largest as usize));
         }
     }
     for (kind, (time, chain)) in KINDS.into_iter().zip(slowest) {

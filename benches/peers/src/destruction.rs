@@ -1,5 +1,6 @@
 //! Carving against manifold-rust, and local and rough fracture against Kerf's own first and flat.
 
+use crate::latency::frames;
 use crate::race::race;
 use crate::report::Figure::Seconds;
 use crate::report::Report;
@@ -28,6 +29,7 @@ pub fn run(report: &mut Report) {
             Some(model) if report.wants(&name) => {
                 let tools: Vec<_> = (0..TOOLS).map(|_| lump(&model, 0.06, &mut random)).collect();
                 carving(report, &name, (&host, model.upload(&host), &manifold_of(&model)), &tools);
+                carving_frames(report, &name, &host, &model);
             }
             Some(_) => {}
             None => report.skip(&name, "KERF_ASSETS is not set"),
@@ -61,6 +63,14 @@ fn carving(
     let [kerf, manifold] =
         race([&mut kerf, &mut manifold]).map(|it| Seconds(it / tools.len() as f64));
     report.row(name, kerf, ("manifold-rust", manifold), AtLeast(20.0));
+}
+
+fn carving_frames(report: &Report, name: &str, host: &Host, model: &Model) {
+    let (mesh, solid, mut random) = (model.upload(host), manifold_of(model), Random(3));
+    let tools: Vec<_> = (0..100).map(|_| tool_of(host, &lump(model, 0.06, &mut random))).collect();
+    let kerf = &mut |at: usize| assert!(Cut::carved(mesh, &tools[at].0).info.piece_count > 0);
+    let manifold = &mut |at: usize| assert!(solid.difference(&tools[at].1).num_tri() > 0);
+    frames(report, name, tools.len(), kerf, ("manifold-rust", manifold));
 }
 
 fn holes(report: &mut Report, host: &Host) {

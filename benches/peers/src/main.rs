@@ -16,7 +16,13 @@ mod cut;
 mod destruction;
 #[cfg(feature = "slice")]
 mod hull;
-#[cfg(any(feature = "slice", feature = "cloth", feature = "props"))]
+#[cfg(any(
+    feature = "slice",
+    feature = "cloth",
+    feature = "props",
+    feature = "cut",
+    feature = "pick"
+))]
 mod latency;
 #[cfg(feature = "level")]
 mod level_cave;

@@ -100,7 +100,10 @@ impl Report {
     }
 
     /// Prints a comparison that has no target.
-    #[cfg_attr(not(any(feature = "slice", feature = "cloth", feature = "pick")), allow(dead_code))]
+    #[cfg_attr(
+        not(any(feature = "slice", feature = "cloth", feature = "pick", feature = "cut")),
+        allow(dead_code)
+    )]
     pub fn note(&self, workload: &str, kerf: Figure, other: (&str, Figure)) {
         println!("{}", columns(workload, kerf, other, kerf.value() / other.1.value()));
     }

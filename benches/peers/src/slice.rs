@@ -1,6 +1,6 @@
 //! Slicing against VTK, parry3d and a plain copy. Times are for one cut.
 
-use crate::latency::{percentiles, seconds};
+use crate::latency::{frames, percentiles, seconds};
 use crate::race::{median, race};
 use crate::report::Figure::{Bytes, Seconds};
 use crate::report::Report;
@@ -13,6 +13,7 @@ use kerf::ffi::{
 use kerf_testkit::allocations::measure;
 use kerf_testkit::host::{Host, ok};
 use kerf_testkit::model::Model;
+use kerf_testkit::random::Random;
 use kerf_testkit::slice::{Cut, Workload, through};
 use parry3d::query::SplitResult;
 use parry3d::shape::{TriMesh, TriMeshFlags};
@@ -40,6 +41,9 @@ pub fn run(report: &mut Report) {
     let workloads: Vec<_> =
         Workload::built_in().into_iter().chain(Workload::from_assets()).collect();
     against_vtk(report, &Workload::sphere(5));
+    if let Some(spot) = workloads.iter().find(|workload| workload.name == "spot.obj") {
+        frames_against_vtk(report, spot);
+    }
     for (name, over_parry, copies) in TARGETS {
         match workloads.iter().find(|workload| workload.name == name) {
             Some(workload) => plain_cut(report, workload, over_parry, copies),
@@ -94,6 +98,32 @@ fn against_vtk(report: &mut Report, workload: &Workload) {
     let times = race([&mut workload.slicing(KERF_ISLANDS_NONE), &mut vtk]);
     let [kerf, vtk] = for_one_cut(workload, times);
     report.row(&name, kerf, ("VTK's plane clipper", vtk), AtLeast(28.0));
+}
+
+/// Kerf also finds the islands, as a game needs them.
+fn frames_against_vtk(report: &mut Report, Workload { name, model, planes }: &Workload) {
+    let (name, mut random) = (format!("cut {name} with islands"), Random(1));
+    if !report.wants(&name) {
+        return;
+    }
+    let by = |normal| Workload {
+        name: name.clone(),
+        model: model.clone(),
+        planes: vec![(planes[0].0, normal)],
+    };
+    let workloads: Vec<_> = (0..100).map(|_| by(random.direction())).collect();
+    let mut vtk = match workloads.iter().map(crate::vtk::slicing).collect::<Result<Vec<_>, _>>() {
+        Ok(vtk) => vtk,
+        Err(reason) => return report.skip(&format!("{name} against VTK"), &reason),
+    };
+    let mut kerf: Vec<_> = workloads.iter().map(|it| it.slicing(KERF_ISLANDS_TOUCHING)).collect();
+    frames(
+        report,
+        &name,
+        kerf.len(),
+        &mut |at| kerf[at](),
+        ("VTK's plane clipper", &mut |at| vtk[at]()),
+    );
 }
 
 fn plain_cut(report: &mut Report, workload: &Workload, over_parry: f64, copies: Option<f64>) {

@@ -134,8 +134,8 @@ public:
         return detail::list_strided<KerfDebugLine>(kerf_cloth_get_debug_lines, handle(), kinds);
     }
     /// Gives how many joints its chains have.
-    Result<uint32_t> read_chains(Strided<KerfChainPose> out) const {
-        return detail::get<uint32_t>(kerf_cloth_read_chains, handle(), out.data(), out.size(),
+    Result<uint32_t> chain_poses(Strided<KerfChainPose> out) const {
+        return detail::get<uint32_t>(kerf_cloth_get_chain_poses, handle(), out.data(), out.size(),
                                      out.stride());
     }
 

@@ -29,7 +29,7 @@ struct Garment {
         return make(kerf_cloth_dress, context, &desc);
     }
     static Result<Garment> load(KerfContext context, Span<const uint8_t> bytes) {
-        return make(kerf_cloth_load_dressed, context, bytes.data(), uint64_t{bytes.size()});
+        return make(kerf_cloth_restore_dressed, context, bytes.data(), uint64_t{bytes.size()});
     }
     Result<std::vector<uint8_t>> save() const {
         return detail::get_bytes(kerf_cloth_save_dressed, detail.handle());

@@ -7,8 +7,7 @@ use super::collider::{Collider, Shape};
 use super::contact_cache::ContactCache;
 use super::edge_contacts::EdgeContacts;
 use super::faces::Faces;
-use super::overlap::{self, Overlap};
-use super::response::{Pushes, Response, TOUCHING};
+use super::response::{Pushes, Response};
 use super::self_collision::SelfCollision;
 use super::solid_contacts::{self, Substep};
 use super::swept::{Change, SweptCollider};
@@ -19,9 +18,8 @@ use crate::cloth::particles::Particles;
 use crate::cloth::room::Room;
 use crate::cloth::surface::Surface;
 use crate::geometry::wide::LANES;
-use crate::geometry::{Aabb, Pen, Random, Transform};
+use crate::geometry::{Aabb, Transform};
 use crate::memory::heap_bytes;
-use crate::record::{Reader, Writer, require};
 use crate::zone::Zone;
 use glam::Vec3;
 
@@ -37,23 +35,23 @@ const BLOW_ROUNDS: u32 = 3;
 
 #[derive(Clone, Default)]
 pub(crate) struct Collision {
-    colliders: Vec<SweptCollider>,
+    pub(super) colliders: Vec<SweptCollider>,
     /// As in [`Substep`].
     solids: [BroadPhase; 2],
     meshes: BroadPhase,
-    faces: Faces,
-    response: Response,
-    cache: ContactCache,
-    edges: EdgeContacts,
-    self_collision: Option<SelfCollision>,
+    pub(super) faces: Faces,
+    pub(super) response: Response,
+    pub(super) cache: ContactCache,
+    pub(super) edges: EdgeContacts,
+    pub(super) self_collision: Option<SelfCollision>,
     blows: Blows,
-    pushes: Pushes,
+    pub(super) pushes: Pushes,
     /// How many pushes each collider gave in the latest step that was simulated.
-    supports: Vec<u32>,
+    pub(super) supports: Vec<u32>,
     /// Whether a collider was taken away since the last step.
-    has_lost_one: bool,
+    pub(super) has_lost_one: bool,
     substeps: u32,
-    origin: Vec3,
+    pub(super) origin: Vec3,
     /// By [`RATES`].
     budgets: [Budget; 2],
     pub(crate) work: Work,
@@ -162,7 +160,7 @@ impl Collision {
     }
 
     /// Catches up with edits, and with which lists are needed.
-    fn fit(&mut self, surface: &Surface, has_self_collision: bool) {
+    pub(super) fn fit(&mut self, surface: &Surface, has_self_collision: bool) {
         let count = surface.particle_count().next_multiple_of(LANES);
         let is_edited = self.faces.version != Some(surface.version());
         if is_edited {
@@ -406,97 +404,6 @@ impl Collision {
     /// host.
     pub(crate) fn is_hurried(&self) -> bool {
         self.colliders.iter().zip(&self.supports).any(|(it, &pushes)| it.is_hurried() && pushes > 0)
-    }
-
-    pub(crate) fn overlap(&self, surface: &Surface, particles: &Particles) -> Result<Overlap> {
-        let shift = particles.origin - self.origin;
-        overlap::measure(
-            &self.colliders,
-            self.response.thickness,
-            surface,
-            &particles.current,
-            shift,
-        )
-    }
-
-    /// Leaves out what meshes, terrains and planes have outside `region` of the cloth's space.
-    pub(crate) fn draw_colliders(&self, region: &Aabb, pen: &mut Pen) {
-        self.colliders.iter().filter(|it| it.is_placed()).for_each(|it| it.draw(region, pen));
-    }
-
-    /// Visits a particle of each contact, with a short way out of what it touches.
-    pub(crate) fn visit_contacts(&self, particles: &Particles, visit: &mut dyn FnMut(u32, Vec3)) {
-        let (points, Response { thickness, spacing, .. }) = (&particles.current, self.response);
-        let (reach, shift) = (TOUCHING * thickness, particles.origin - self.origin);
-        let visit = &mut |particle, normal: Vec3| visit(particle, normal * spacing.max(reach));
-        for solid in self.colliders.iter().filter_map(|it| it.solid.as_ref()) {
-            for (particle, point) in (0..).zip(points) {
-                let (distance, normal) = solid.distance(point.position + shift);
-                if distance <= reach {
-                    visit(particle, normal);
-                }
-            }
-        }
-        self.cache.visit_contacts(points, reach, visit);
-        self.edges.visit_contacts(visit);
-        self.self_collision.iter().for_each(|it| it.visit_contacts(points, visit));
-    }
-
-    /// Equal for one list of shapes.
-    fn fingerprint(&self) -> u64 {
-        self.colliders.iter().fold(0, |all, collider| Random(all ^ collider.fingerprint).bits())
-    }
-
-    /// Writes what later steps depend on.
-    pub(crate) fn save(&self, surface: &Surface, writer: &mut Writer) {
-        let is_fitted = self.faces.version == Some(surface.version());
-        let self_collision = self.self_collision.as_ref().filter(|_| is_fitted);
-        writer
-            .value((self.fingerprint(), [self.has_lost_one, is_fitted, self_collision.is_some()]));
-        writer.value((self.work, self.response.thickness));
-        self.colliders.iter().for_each(|collider| collider.save(writer));
-        writer.slice(&self.supports);
-        self.cache.save(writer);
-        self.edges.save(writer);
-        if let Some(self_collision) = self_collision {
-            self_collision.save(writer);
-            writer.slice(&self.pushes.blocks);
-        }
-    }
-
-    /// Takes back what `save` wrote. After a failure, the motion must be forgotten.
-    pub(crate) fn restore(
-        &mut self,
-        reader: &mut Reader,
-        room: &Room,
-        surface: &Surface,
-    ) -> Result<()> {
-        let (fingerprint, [has_lost_one, is_fitted, has_self_collision]) =
-            reader.value::<(u64, _)>()?;
-        self.has_lost_one = true;
-        require(fingerprint == self.fingerprint() && (is_fitted || !has_self_collision))?;
-        if is_fitted {
-            self.admit(room, surface, has_self_collision)?;
-            self.edges.forget();
-            self.fit(surface, has_self_collision);
-        } else {
-            self.faces.version = None;
-        }
-        (self.work, self.response.thickness) = reader.value()?;
-        self.colliders.iter_mut().try_for_each(|collider| collider.restore(reader))?;
-        reader.list(|_| true)?.refill(&mut self.supports);
-        let count = surface.particle_count().next_multiple_of(LANES);
-        self.cache.restore(reader, count, self.colliders.len())?;
-        self.edges.restore(reader, count, is_fitted)?;
-        match &mut self.self_collision {
-            Some(self_collision) if has_self_collision => {
-                self_collision.restore(reader)?;
-                reader.overwrite(&mut self.pushes.blocks, |_| true)?;
-            }
-            _ => {}
-        }
-        self.has_lost_one = has_lost_one;
-        Ok(())
     }
 
     pub(crate) fn bytes(&self) -> usize {

@@ -65,7 +65,7 @@ impl Cloth {
     }
 
     /// What [`Self::save_dressed`] saved.
-    pub fn load_dressed(bytes: &[u8], limits: &Limits) -> Result<(Self, Detail)> {
+    pub fn restore_dressed(bytes: &[u8], limits: &Limits) -> Result<(Self, Detail)> {
         let room = Room {
             max_particles: limits.max_particles,
             max_bytes: limits.max_bytes,

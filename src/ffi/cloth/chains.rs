@@ -137,7 +137,7 @@ pub unsafe extern "C" fn kerf_cloth_create_chains(
 
 /// Lists where the simulation has each joint of the chains, in their order. It allocates nothing.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn kerf_cloth_read_chains(
+pub unsafe extern "C" fn kerf_cloth_get_chain_poses(
     cloth: KerfCloth,
     poses: *mut KerfChainPose,
     capacity: u32,

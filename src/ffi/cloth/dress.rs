@@ -179,7 +179,7 @@ pub unsafe extern "C" fn kerf_cloth_save_dressed(
 /// Creates the cloth and the detailed mesh that were saved. Bytes that are cut short or damaged give
 /// `KERF_STATUS_BAD_FILE`, and those of a later format `KERF_STATUS_UNSUPPORTED`.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn kerf_cloth_load_dressed(
+pub unsafe extern "C" fn kerf_cloth_restore_dressed(
     context: KerfContext,
     data: *const c_void,
     size: u64,
@@ -194,7 +194,7 @@ pub unsafe extern "C" fn kerf_cloth_load_dressed(
             (bytes, (Out::new(cloth, "cloth")?, Out::new(detail, "detail")?))
         };
         let max_bytes = context.limits.max_bytes.saturating_sub(context.live_bytes());
-        let loaded = Cloth::load_dressed(bytes, &Limits { max_bytes, ..context.limits });
+        let loaded = Cloth::restore_dressed(bytes, &Limits { max_bytes, ..context.limits });
         hand_over(&context, loaded.map_err(|error| error.within("data"))?, outs)
     })
 }

@@ -2,26 +2,19 @@
 
 use crate::Result;
 use crate::convex::Primitive;
-use crate::ffi::KerfStatus;
-use crate::ffi::runtime::pointers::choice;
+use crate::error::error;
 use crate::ffi::runtime::{Out, OutArray, guard, read_value};
+use crate::ffi::{
+    KERF_SHAPE_KIND_BOX, KERF_SHAPE_KIND_CAPSULE, KERF_SHAPE_KIND_SPHERE, KerfShapeKind, KerfStatus,
+};
 use glam::Quat;
-
-/// Which simple shape it is.
-pub type KerfPrimitiveKind = u32;
-/// Of `center`, `half_extents` and `rotation`.
-pub const KERF_PRIMITIVE_KIND_BOX: KerfPrimitiveKind = 0;
-/// Of `center` and `radius`.
-pub const KERF_PRIMITIVE_KIND_SPHERE: KerfPrimitiveKind = 1;
-/// Of `center`, `end` and `radius`.
-pub const KERF_PRIMITIVE_KIND_CAPSULE: KerfPrimitiveKind = 2;
 
 /// A physics engine's simple shape.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct KerfPrimitive {
-    /// Says which of the other fields count.
-    pub kind: KerfPrimitiveKind,
+    /// A sphere, a box or a capsule.
+    pub kind: KerfShapeKind,
     /// The middle of a box or a sphere, or of one of a capsule's caps.
     pub center: [f32; 3],
     /// The middle of a capsule's other cap.
@@ -37,16 +30,21 @@ pub struct KerfPrimitive {
 impl KerfPrimitive {
     pub(crate) fn checked(&self) -> Result<Primitive> {
         let Self { center, end, radius, half_extents, rotation, .. } = *self;
-        let shapes = [
-            Primitive::Box {
+        match self.kind {
+            KERF_SHAPE_KIND_SPHERE => Ok(Primitive::Capsule { ends: [center.into(); 2], radius }),
+            KERF_SHAPE_KIND_BOX => Ok(Primitive::Box {
                 center: center.into(),
                 half_extents: half_extents.into(),
                 rotation: Quat::from_array(rotation),
-            },
-            Primitive::Capsule { ends: [center.into(); 2], radius },
-            Primitive::Capsule { ends: [center.into(), end.into()], radius },
-        ];
-        choice(self.kind, &shapes, "kind", "KERF_PRIMITIVE_KIND_")
+            }),
+            KERF_SHAPE_KIND_CAPSULE => {
+                Ok(Primitive::Capsule { ends: [center.into(), end.into()], radius })
+            }
+            kind => Err(error!(
+                InvalidArgument,
+                "kind is {kind}; it must be a sphere, a box or a capsule"
+            )),
+        }
     }
 }
 

@@ -19,8 +19,8 @@ pub const KERF_TOOL_BOX: KerfTool = 1;
 pub const KERF_TOOL_CYLINDER: KerfTool = 2;
 /// A cone with its tip at the top.
 pub const KERF_TOOL_CONE: KerfTool = 3;
-/// A ball.
-pub const KERF_TOOL_BALL: KerfTool = 4;
+/// A sphere.
+pub const KERF_TOOL_SPHERE: KerfTool = 4;
 
 /// How to carve.
 #[repr(C)]
@@ -40,7 +40,7 @@ pub struct KerfCarveDesc {
     /// 1 to get what the tool took as pieces too. Default 0.
     pub keep_removed: u32,
     /// The most colliders that what is left has in all, if there were any. Default 32.
-    pub max_hulls: u32,
+    pub max_remaining_hulls: u32,
     /// Must be zero.
     pub reserved: u32,
     /// Gives the new faces their section and attributes, and sets `transform`, `hulls`, `islands`,
@@ -60,7 +60,7 @@ impl Default for KerfCarveDesc {
             placement: KerfTransform::default(),
             sides: 12,
             keep_removed: 0,
-            max_hulls: CarveOptions::default().max_hulls,
+            max_remaining_hulls: CarveOptions::default().max_remaining_hulls,
             reserved: 0,
             slice: std::ptr::null(),
         }
@@ -69,10 +69,11 @@ impl Default for KerfCarveDesc {
 
 impl KerfCarveDesc {
     pub(crate) unsafe fn checked(&self, limits: Limits) -> Result<(Arc<Hull>, CarveOptions)> {
-        use ToolShape::{Ball, Box, Cone, Cylinder};
-        let Self { sides, max_hulls, reserved, .. } = *self;
+        use ToolShape::{Box, Cone, Cylinder, Sphere};
+        let Self { sides, max_remaining_hulls, reserved, .. } = *self;
         crate::error::ensure!(reserved == 0, "reserved is {reserved}; it must be zero");
-        let shapes = [None, Some(Box), Some(Cylinder(sides)), Some(Cone(sides)), Some(Ball(sides))];
+        let shapes =
+            [None, Some(Box), Some(Cylinder(sides)), Some(Cone(sides)), Some(Sphere(sides))];
         let tool = match choice(self.tool, &shapes, "tool", "KERF_TOOL_")? {
             Some(shape) => Arc::new(shape.hull()?),
             None => self.hull.get().map_err(|error| error.within("the tool's hull"))?,
@@ -85,7 +86,7 @@ impl KerfCarveDesc {
         let slice =
             unsafe { KerfSliceDesc::read_or_default(self.slice, "slice")?.options(limits)? };
         let keep_removed = flag(self.keep_removed, "keep_removed")?;
-        Ok((tool, CarveOptions { placement, keep_removed, max_hulls, slice }))
+        Ok((tool, CarveOptions { placement, keep_removed, max_remaining_hulls, slice }))
     }
 }
 

@@ -38,7 +38,7 @@ pub struct CarveOptions {
     /// Whether what the tool took becomes pieces too. Default false.
     pub keep_removed: bool,
     /// The most colliders that what is left has in all. Default 32.
-    pub max_hulls: u32,
+    pub max_remaining_hulls: u32,
     /// The caps, islands, least volume, colliders and limits. With a pose the pieces are frozen in
     /// it. [`Islands::None`](super::Islands::None) acts as `Touching`. `keep` and `lean` are not
     /// used.
@@ -50,7 +50,7 @@ impl Default for CarveOptions {
         Self {
             placement: Transform::IDENTITY,
             keep_removed: false,
-            max_hulls: REMAINING_HULLS,
+            max_remaining_hulls: REMAINING_HULLS,
             slice: SliceOptions::default(),
         }
     }
@@ -77,10 +77,10 @@ impl Default for CarveOptions {
 pub fn carve(mesh: &Mesh, tool: &Hull, options: &CarveOptions) -> Result<Cut> {
     let _zone = Zone::Carve.enter();
     crate::fault::point!();
-    let CarveOptions { placement, keep_removed, max_hulls, slice } = options;
+    let CarveOptions { placement, keep_removed, max_remaining_hulls, slice } = options;
     let options = &SliceOptions { keep: None, ..slice.clone() };
     options.check(mesh)?;
-    ensure!(*max_hulls > 0, "max_hulls is 0; what is left needs at least one");
+    ensure!(*max_remaining_hulls > 0, "max_remaining_hulls is 0; what is left needs at least one");
     let (mesh, options) = &frozen(mesh, options)?;
     let mesh = &**mesh;
     let object = options.transform.unwrap_or(Transform::IDENTITY);
@@ -104,7 +104,7 @@ pub fn carve(mesh: &Mesh, tool: &Hull, options: &CarveOptions) -> Result<Cut> {
     };
     let part = |side: Side| move |mesh| Part { mesh, side: Some(side), cell: 0, lies_on: None };
     let is_gone = left.is_empty();
-    let colliders = Colliders::Carved { tool: &planes, max_hulls: *max_hulls };
+    let colliders = Colliders::Carved { tool: &planes, max_hulls: *max_remaining_hulls };
     let (mut cut, _) =
         pieces::finish(left.into_iter().map(part(Side::Front)).collect(), options, colliders)?;
 

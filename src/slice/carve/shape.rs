@@ -21,7 +21,7 @@ pub enum ToolShape {
     /// With this many sides, and its tip at the top.
     Cone(u32),
     /// With this many sides around its equator.
-    Ball(u32),
+    Sphere(u32),
 }
 
 impl ToolShape {
@@ -33,7 +33,7 @@ impl ToolShape {
                 DVec3::new(cosine * radius, height, sine * radius).as_vec3()
             })
         };
-        if let Self::Cylinder(sides) | Self::Cone(sides) | Self::Ball(sides) = self {
+        if let Self::Cylinder(sides) | Self::Cone(sides) | Self::Sphere(sides) = self {
             ensure!(
                 (3..=MOST_SIDES).contains(&sides),
                 "the tool has {sides} sides; it takes 3 to {MOST_SIDES}"
@@ -45,7 +45,7 @@ impl ToolShape {
             Self::Box => (0..8).map(corner).collect(),
             Self::Cylinder(sides) => ring(sides, 0.5, -0.5).chain(ring(sides, 0.5, 0.5)).collect(),
             Self::Cone(sides) => ring(sides, 0.5, -0.5).chain([tip]).collect(),
-            Self::Ball(sides) => {
+            Self::Sphere(sides) => {
                 let bands = 2 * sides.div_ceil(4);
                 let parallel = |band: u32| {
                     let (sine, cosine) = libm::sincos(PI * f64::from(band) / f64::from(bands));

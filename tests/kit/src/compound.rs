@@ -18,13 +18,8 @@ pub fn attachment(mesh: KerfMesh, joint: u32) -> KerfPart {
 
 pub fn capsule(ends: [Vec3; 2], radius: f32, joint: u32) -> KerfPartCollider {
     let [center, end] = ends.map(Into::into);
-    let primitive = KerfPrimitive {
-        kind: KERF_PRIMITIVE_KIND_CAPSULE,
-        center,
-        end,
-        radius,
-        ..Default::default()
-    };
+    let primitive =
+        KerfPrimitive { kind: KERF_SHAPE_KIND_CAPSULE, center, end, radius, ..Default::default() };
     KerfPartCollider { primitive, is_attached: 1, joint, ..Default::default() }
 }
 

@@ -159,7 +159,7 @@ impl Dressed {
     pub fn try_load(host: &Host, bytes: &[u8]) -> Result<Self, KerfStatus> {
         let (data, size) = (bytes.as_ptr().cast(), bytes.len() as u64);
         Self::of(|it| unsafe {
-            kerf_cloth_load_dressed(host.context, data, size, &mut it.cloth, &mut it.detail)
+            kerf_cloth_restore_dressed(host.context, data, size, &mut it.cloth, &mut it.detail)
         })
     }
 

@@ -62,7 +62,7 @@ static void fill(const char *type_name, const char *name, uint32_t index, void *
     GIVE(KerfMeshTree, new_tree())
     GIVE(KerfScene, new_scene())
     GIVE(KerfInstance, latest_instance)
-    GIVE(KerfCloth, is_calling("kerf_cloth_read_chains") ? new_chains()
+    GIVE(KerfCloth, is_calling("kerf_cloth_get_chain_poses") ? new_chains()
                     : has_parameter("lines")             ? new_stepped_cloth()
                                                          : new_cloth())
     GIVE(KerfClothDetail, new_detail())
@@ -106,7 +106,7 @@ static void fill(const char *type_name, const char *name, uint32_t index, void *
                  desc->pose = new_block("pose", "KerfPoseDesc", 1, &pose);
                  desc->transform = new_block("transform", "KerfTransform", 1, &IN_PLACE))
 
-    GIVE(KerfPrimitive, primitive(2 * form(2)))
+    GIVE(KerfPrimitive, primitive(KERF_SHAPE_KIND_BOX + form(2)))
     GIVE(KerfMassInfo, {sizeof(KerfMassInfo), 0, 1, 6, {0, 1, 0}, {2, 1, 0, 1, 2, 0, 0, 0, 2}})
     GIVE(KerfTransform, IN_PLACE)
     GIVE(KerfRay, RAY)
@@ -151,7 +151,7 @@ static void *new_input(const Member *parameter) {
         MUST(kerf_structure_save(new_structure(), bytes, sizeof bytes, &size));
         return new_block("data", "void", (uint32_t)size, bytes);
     }
-    if (is_calling("kerf_compound_restore") || is_calling("kerf_cloth_load_dressed")) {
+    if (is_calling("kerf_compound_restore") || is_calling("kerf_cloth_restore_dressed")) {
         static uint32_t bytes[STATE_BYTES / 4];
         uint64_t size;
         MUST(has_parameter("compound")

@@ -153,7 +153,7 @@ static KerfCarveDesc carve_desc(uint32_t is_round, bool has_hull) {
     return desc;
 }
 
-static KerfPrimitive primitive(KerfPrimitiveKind kind) {
+static KerfPrimitive primitive(KerfShapeKind kind) {
     return (KerfPrimitive){kind, {0, 0, 0}, {0, H, 0}, H, {H, H, H}, {0, 0, 0, 1}};
 }
 
@@ -161,7 +161,8 @@ static KerfPrimitive primitive(KerfPrimitiveKind kind) {
 static KerfCompoundDesc compound_desc(uint32_t shape, bool has_parts) {
     KerfCompoundDesc desc;
     MUST(kerf_compound_desc_init(&desc, sizeof desc));
-    KerfPartCollider collider = {{0}, primitive(shape == 1 ? 2 : 0), has_parts, 0, 0};
+    KerfShapeKind kind = shape == 1 ? KERF_SHAPE_KIND_CAPSULE : KERF_SHAPE_KIND_BOX;
+    KerfPartCollider collider = {{0}, primitive(kind), has_parts, 0, 0};
     if (shape == 2) collider.hull = new_hull();
     desc.colliders = new_block("colliders", "KerfPartCollider", desc.collider_count = 1, &collider);
     if (!has_parts) return desc;

@@ -45,7 +45,7 @@ namespace Kerf.Unity
         public float impactRadius = 0.3f;
 
         [Tooltip("What Carve takes out: twice the radius wide and long, and along the hit.")]
-        public KerfTool tool = KerfTool.Ball;
+        public KerfTool tool = KerfTool.Sphere;
 
         [Tooltip("Pieces that touch one of these box, sphere, capsule or convex colliders stay, and hold up the rest. An object that physics moves has no anchors.")]
         public List<Collider> anchors = new List<Collider>();

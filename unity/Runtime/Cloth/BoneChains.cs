@@ -117,7 +117,7 @@ namespace Kerf.Unity
             try
             {
                 cloth!.Step(seconds);
-                cloth.ReadChains(poses);
+                cloth.GetChainPoses(poses);
             }
             catch (KerfException cause)
             {

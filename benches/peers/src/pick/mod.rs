@@ -4,6 +4,7 @@ mod crowd;
 mod embree;
 mod growth;
 
+use crate::latency::frames;
 use crate::race::race;
 use crate::report::Figure::{Bytes, Seconds};
 use crate::report::{Report, Target};
@@ -17,6 +18,7 @@ use kerf_testkit::model::Model;
 use kerf_testkit::pick::ground::Ground;
 use kerf_testkit::pick::workloads::{Props, Rays, cast_each, large_mesh, narrowed, plain_query};
 use kerf_testkit::pick::{Pickable, tree_over};
+use std::hint::black_box;
 
 const NO_ASSETS: &str = "KERF_ASSETS is not set";
 
@@ -70,6 +72,11 @@ impl Races<'_> {
                 (peer.0, other),
                 Target::AtLeast(target),
             );
+            let batches: Vec<_> = narrow.chunks_exact(100).collect();
+            let kerf = &mut |at: usize| _ = black_box(cast_each(handle, batches[at], &query));
+            let other = &mut |at: usize| _ = black_box(peer.1(batches[at]));
+            let workload = format!("{name}, 100 {kind} rays");
+            frames(self.report, &workload, batches.len(), kerf, (peer.0, other));
         }
     }
 

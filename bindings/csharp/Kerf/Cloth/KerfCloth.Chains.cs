@@ -25,10 +25,10 @@ namespace Kerf
         }
 
         /// <summary>Writes where the simulation has each joint, and gives their count. An empty span only counts.</summary>
-        public int ReadChains(Span<KerfChainPose> poses)
+        public int GetChainPoses(Span<KerfChainPose> poses)
         {
             uint count;
-            fixed (KerfChainPose* first = poses) Check(kerf_cloth_read_chains(Raw, (RawChainPose*)first, (uint)poses.Length, 0, &count));
+            fixed (KerfChainPose* first = poses) Check(kerf_cloth_get_chain_poses(Raw, (RawChainPose*)first, (uint)poses.Length, 0, &count));
             return (int)count;
         }
     }

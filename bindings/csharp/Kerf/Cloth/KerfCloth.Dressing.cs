@@ -30,12 +30,12 @@ namespace Kerf
         }
 
         /// <summary>What `KerfClothDetail.SaveDressed` gave these bytes of.</summary>
-        public static (KerfCloth Cloth, KerfClothDetail Detail) LoadDressed(KerfContext context, ReadOnlySpan<byte> bytes)
+        public static (KerfCloth Cloth, KerfClothDetail Detail) RestoreDressed(KerfContext context, ReadOnlySpan<byte> bytes)
         {
             RawCloth cloth;
             RawClothDetail detail;
             fixed (byte* first = bytes)
-                NotNull(context, nameof(context)).Check(kerf_cloth_load_dressed(context.Raw, first, (ulong)bytes.Length, &cloth, &detail));
+                NotNull(context, nameof(context)).Check(kerf_cloth_restore_dressed(context.Raw, first, (ulong)bytes.Length, &cloth, &detail));
             return (new KerfCloth(context, cloth), new KerfClothDetail(context, detail));
         }
 

@@ -258,18 +258,6 @@ namespace Kerf.Native
         /// </summary>
         public const uint KERF_WINDING_REVERSED = 1;
         /// <summary>
-        ///  Of `center`, `half_extents` and `rotation`.
-        /// </summary>
-        public const uint KERF_PRIMITIVE_KIND_BOX = 0;
-        /// <summary>
-        ///  Of `center` and `radius`.
-        /// </summary>
-        public const uint KERF_PRIMITIVE_KIND_SPHERE = 1;
-        /// <summary>
-        ///  Of `center`, `end` and `radius`.
-        /// </summary>
-        public const uint KERF_PRIMITIVE_KIND_CAPSULE = 2;
-        /// <summary>
         ///  Along X.
         /// </summary>
         public const uint KERF_AXIS_X = 0;
@@ -345,7 +333,7 @@ namespace Kerf.Native
         /// <summary>
         ///  This header's version: major * 1000000 + minor * 1000 + patch.
         /// </summary>
-        public const uint KERF_VERSION = 1000000;
+        public const uint KERF_VERSION = 1001000;
         /// <summary>
         ///  The fastest that the CPU has. This is the default.
         /// </summary>
@@ -563,9 +551,9 @@ namespace Kerf.Native
         /// </summary>
         public const uint KERF_TOOL_CONE = 3;
         /// <summary>
-        ///  A ball.
+        ///  A sphere.
         /// </summary>
-        public const uint KERF_TOOL_BALL = 4;
+        public const uint KERF_TOOL_SPHERE = 4;
         /// <summary>
         ///  Nowhere: the cut stays open.
         /// </summary>
@@ -869,8 +857,8 @@ namespace Kerf.Native
         /// <summary>
         ///  Lists where the simulation has each joint of the chains, in their order. It allocates nothing.
         /// </summary>
-        [DllImport(__DllName, EntryPoint = "kerf_cloth_read_chains", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int kerf_cloth_read_chains(RawCloth cloth, RawChainPose* poses, uint capacity, uint stride, uint* count);
+        [DllImport(__DllName, EntryPoint = "kerf_cloth_get_chain_poses", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int kerf_cloth_get_chain_poses(RawCloth cloth, RawChainPose* poses, uint capacity, uint stride, uint* count);
 
         /// <summary>
         ///  Fills `desc` with defaults. `size` is `sizeof *desc`.
@@ -934,7 +922,7 @@ namespace Kerf.Native
         /// <summary>
         ///  Makes a garment a cloth that holds on a skinned body and stays outside it. `cloth` is the proxy,
         ///  and `detail` the garment as it is drawn. A frame needs only `kerf_cloth_set_transform`,
-        ///  `kerf_cloth_set_pose` and a step. It keeps none of the meshes, and takes tens of milliseconds.
+        ///  `kerf_cloth_set_pose` and a step. It keeps none of the meshes, and takes about 0.1 s.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "kerf_cloth_dress", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int kerf_cloth_dress(RawContext context, RawDressDesc* desc, RawCloth* cloth, RawClothDetail* detail);
@@ -951,8 +939,8 @@ namespace Kerf.Native
         ///  Creates the cloth and the detailed mesh that were saved. Bytes that are cut short or damaged give
         ///  `KERF_STATUS_BAD_FILE`, and those of a later format `KERF_STATUS_UNSUPPORTED`.
         /// </summary>
-        [DllImport(__DllName, EntryPoint = "kerf_cloth_load_dressed", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int kerf_cloth_load_dressed(RawContext context, void* data, ulong size, RawCloth* cloth, RawClothDetail* detail);
+        [DllImport(__DllName, EntryPoint = "kerf_cloth_restore_dressed", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int kerf_cloth_restore_dressed(RawContext context, void* data, ulong size, RawCloth* cloth, RawClothDetail* detail);
 
         /// <summary>
         ///  Makes one sheet of at most `particle_count` vertices, with even triangles and the garment's
@@ -2390,7 +2378,7 @@ namespace Kerf.Native
         ///  keeps those of the member's bonds and anchors that it touches. With `bond_pieces` 0 the cut's
         ///  faces are open, so a cut tree keeps its stump and its top falls. With 1 the pieces are bonded to
         ///  each other too, as for a fracture made beforehand. What a tool has carved out is loose. A cut that
-        ///  has no pieces, and dropped none, changes nothing; so remove a member that a tool took all of.
+        ///  missed changes nothing, and one that left nothing removes the member.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "kerf_structure_replace", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int kerf_structure_replace(RawStructure structure, uint member, RawCut cut, uint bond_pieces, uint* first);
@@ -2421,9 +2409,9 @@ namespace Kerf.Native
         public static extern int kerf_structure_add_anchor(RawStructure structure, RawShapeDesc* volume);
 
         /// <summary>
-        ///  Weakens the bonds whose centres lie within `radius` of the three numbers at `point`. Within half
-        ///  of that each loses `amount` of its health, which starts at 1, and from there the loss falls evenly
-        ///  to nothing. `broken` gets how many have none left.
+        ///  Weakens the bonds within `radius` of the three numbers at `point`. Within half of that each loses
+        ///  `amount` of its health, which starts at 1, and from there the loss falls evenly to nothing. A bond
+        ///  that is longer than the radius loses the mean over its area. `broken` gets how many have none left.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "kerf_structure_damage", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int kerf_structure_damage(RawStructure structure, double* point, double radius, double amount, uint* broken);
@@ -3356,7 +3344,8 @@ namespace Kerf.Native
         /// </summary>
         public float substep_rate;
         /// <summary>
-        ///  A longer step is cut to this many seconds. Default 0.1.
+        ///  The most seconds of a step that are simulated. For the rest the cloth is carried along. Default
+        ///  0.1.
         /// </summary>
         public float max_step;
         /// <summary>
@@ -3877,7 +3866,8 @@ namespace Kerf.Native
         /// </summary>
         public uint max_particles;
         /// <summary>
-        ///  Nodes or instances in one scene, and sections or hulls in one call. Default 2^20.
+        ///  Nodes or instances in one scene, members or anchors in one structure, and parts, sections or
+        ///  hulls in one call. Default 2^20.
         /// </summary>
         public uint max_nodes;
         /// <summary>
@@ -3893,7 +3883,7 @@ namespace Kerf.Native
         /// </summary>
         public ulong max_bytes;
         /// <summary>
-        ///  Runs batch calls. Default null: they run on the calling thread.
+        ///  Runs batch calls, cloth steps and fractures. Default null: they run on the calling thread.
         /// </summary>
         public void* parallel_for;
         /// <summary>
@@ -4203,8 +4193,8 @@ namespace Kerf.Native
         /// </summary>
         public uint max_hulls;
         /// <summary>
-        ///  The share of the hulls' volume that may lie outside the mesh, from 0 to 1. No more hulls
-        ///  are used than that takes. Default 0.02.
+        ///  The share of the hulls' volume that may lie outside the mesh, from 0 to 1. It also
+        ///  bounds how far they reach into the air. No more hulls are used than that takes. Default 0.02.
         /// </summary>
         public float max_error;
         /// <summary>
@@ -4269,7 +4259,7 @@ namespace Kerf.Native
     public unsafe partial struct RawPrimitive
     {
         /// <summary>
-        ///  Says which of the other fields count.
+        ///  A sphere, a box or a capsule.
         /// </summary>
         public uint kind;
         /// <summary>
@@ -5455,7 +5445,7 @@ namespace Kerf.Native
         /// <summary>
         ///  The most colliders that what is left has in all, if there were any. Default 32.
         /// </summary>
-        public uint max_hulls;
+        public uint max_remaining_hulls;
         /// <summary>
         ///  Must be zero.
         /// </summary>
@@ -5605,7 +5595,7 @@ namespace Kerf.Native
         /// </summary>
         public ulong seed;
         /// <summary>
-        ///  The host's own points, of three components. Repeated ones count once.
+        ///  The host's own points, of three components and in the mesh's space. Repeated ones count once.
         /// </summary>
         public RawStream points;
         /// <summary>

@@ -159,7 +159,8 @@ namespace Kerf
         InverseBind = (int)KerfNative.KERF_JOINT_MATRIX_INVERSE_BIND,
     }
 
-    /// <summary>What to draw: any sum of these bits. An object gives no lines of a kind that it lacks.</summary>
+    /// <summary>What to draw, as bits. An object gives no lines of a kind that it lacks.</summary>
+    [Flags]
     public enum KerfDebugKinds
     {
         /// <summary>The edges of convex hulls, in cyan.</summary>
@@ -195,17 +196,6 @@ namespace Kerf
         Standard = (int)KerfNative.KERF_WINDING_STANDARD,
         /// <summary>`cross(c - a, b - a)` points out: Unreal.</summary>
         Reversed = (int)KerfNative.KERF_WINDING_REVERSED,
-    }
-
-    /// <summary>Which simple shape it is.</summary>
-    public enum KerfPrimitiveKind
-    {
-        /// <summary>Of `center`, `half_extents` and `rotation`.</summary>
-        Box = (int)KerfNative.KERF_PRIMITIVE_KIND_BOX,
-        /// <summary>Of `center` and `radius`.</summary>
-        Sphere = (int)KerfNative.KERF_PRIMITIVE_KIND_SPHERE,
-        /// <summary>Of `center`, `end` and `radius`.</summary>
-        Capsule = (int)KerfNative.KERF_PRIMITIVE_KIND_CAPSULE,
     }
 
     /// <summary>A direction along one of the host's axes.</summary>
@@ -250,8 +240,8 @@ namespace Kerf
         Merged = (int)KerfNative.KERF_LEVEL_FORM_MERGED,
     }
 
-    /// <summary>What the marks in nodes' names mean: the prefixes `UCX_`, `UBX_`, `USP_` and `UCP_`, and the
-    /// suffixes `-col`, `-colonly`, `-convcol` and `-convcolonly`.</summary>
+    /// <summary>What the marks in nodes' names mean: Unreal's, such as `UCX_` and `_LOD1`, and Godot's, such as
+    /// `-col`, `-convcolonly` and `-noimp`.</summary>
     public enum KerfMarks
     {
         /// <summary>A marked node gives the shape that its mark asks for, and a collision-only node replaces the
@@ -429,8 +419,8 @@ namespace Kerf
         Cylinder = (int)KerfNative.KERF_TOOL_CYLINDER,
         /// <summary>A cone with its tip at the top.</summary>
         Cone = (int)KerfNative.KERF_TOOL_CONE,
-        /// <summary>A ball.</summary>
-        Ball = (int)KerfNative.KERF_TOOL_BALL,
+        /// <summary>A sphere.</summary>
+        Sphere = (int)KerfNative.KERF_TOOL_SPHERE,
     }
 
     /// <summary>Where a cap's triangles go.</summary>
@@ -1030,7 +1020,8 @@ namespace Kerf
         public float AngularInertia;
         /// <summary>Substeps a second. Default 600.</summary>
         public float SubstepRate;
-        /// <summary>A longer step is cut to this many seconds. Default 0.1.</summary>
+        /// <summary>The most seconds of a step that are simulated. For the rest the cloth is carried along. Default
+        /// 0.1.</summary>
         public float MaxStep;
         /// <summary>Cloth that stays slower than this for half a second sleeps, in m/s. Default 0.002; zero
         /// keeps it awake.</summary>
@@ -1317,7 +1308,8 @@ namespace Kerf
         public int MaxCells;
         /// <summary>Particles in one cloth. Default 2^22.</summary>
         public int MaxParticles;
-        /// <summary>Nodes or instances in one scene, and sections or hulls in one call. Default 2^20.</summary>
+        /// <summary>Nodes or instances in one scene, members or anchors in one structure, and parts, sections or
+        /// hulls in one call. Default 2^20.</summary>
         public int MaxNodes;
         /// <summary>Pieces from one cut. Default 2^16.</summary>
         public int MaxPieces;
@@ -1511,8 +1503,8 @@ namespace Kerf
         internal uint struct_size;
         /// <summary>From 1 to 1024. Default 16.</summary>
         public int MaxHulls;
-        /// <summary>The share of the hulls' volume that may lie outside the mesh, from 0 to 1. No more hulls
-        /// are used than that takes. Default 0.02.</summary>
+        /// <summary>The share of the hulls' volume that may lie outside the mesh, from 0 to 1. It also
+        /// bounds how far they reach into the air. No more hulls are used than that takes. Default 0.02.</summary>
         public float MaxError;
         /// <summary>Caps on each hull. Default none.</summary>
         public KerfHullCaps Caps;
@@ -1554,8 +1546,8 @@ namespace Kerf
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct KerfPrimitive
     {
-        /// <summary>Says which of the other fields count.</summary>
-        public KerfPrimitiveKind Kind;
+        /// <summary>A sphere, a box or a capsule.</summary>
+        public KerfShapeKind Kind;
         /// <summary>The middle of a box or a sphere, or of one of a capsule's caps.</summary>
         public Float3 Center;
         /// <summary>The middle of a capsule's other cap.</summary>
@@ -2241,7 +2233,7 @@ namespace Kerf
         /// <summary>1 to get what the tool took as pieces too. Default 0.</summary>
         public bool KeepRemoved { readonly get => keep_removed != 0; set => keep_removed = value ? 1u : 0u; }
         /// <summary>The most colliders that what is left has in all, if there were any. Default 32.</summary>
-        public int MaxHulls;
+        public int MaxRemainingHulls;
         internal uint reserved;
         internal RawSliceDesc* slice;
 

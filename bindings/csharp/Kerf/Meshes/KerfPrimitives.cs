@@ -16,12 +16,12 @@ namespace Kerf
     public unsafe partial struct KerfPrimitive
     {
         public static KerfPrimitive Box(Float3 center, Float3 halfExtents, Float4 rotation = default) =>
-            new KerfPrimitive { Kind = KerfPrimitiveKind.Box, Center = center, HalfExtents = halfExtents, Rotation = rotation };
+            new KerfPrimitive { Kind = KerfShapeKind.Box, Center = center, HalfExtents = halfExtents, Rotation = rotation };
 
-        public static KerfPrimitive Sphere(Float3 center, float radius) => new KerfPrimitive { Kind = KerfPrimitiveKind.Sphere, Center = center, Radius = radius };
+        public static KerfPrimitive Sphere(Float3 center, float radius) => new KerfPrimitive { Kind = KerfShapeKind.Sphere, Center = center, Radius = radius };
 
         public static KerfPrimitive Capsule(Float3 first, Float3 second, float radius) =>
-            new KerfPrimitive { Kind = KerfPrimitiveKind.Capsule, Center = first, End = second, Radius = radius };
+            new KerfPrimitive { Kind = KerfShapeKind.Capsule, Center = first, End = second, Radius = radius };
 
         /// <summary>Points on its surface, to build its hull from.</summary>
         public readonly Float3[] GetPoints()

@@ -4,7 +4,7 @@ import type { KerfBuffer, KerfGrid, KerfStream } from "../bulk.js";
 import { Owner } from "../owner.js";
 import type { Records } from "../records.js";
 
-export const KERF_VERSION = 1000000;
+export const KERF_VERSION = 1001000;
 export const KERF_SHEET_THICKNESS_AUTO = -1.0;
 export const KERF_CELL_UNBROKEN = 4294967295;
 export const KERF_NO_JOINT = 4294967295;
@@ -33,8 +33,8 @@ export type KerfWinding = "standard" | "reversed";
 /** What a host says of a section's triangles. */
 export type KerfSectionKind = "auto" | "solid" | "sheet";
 
-/** Which simple shape it is. */
-export type KerfPrimitiveKind = "box" | "sphere" | "capsule";
+/** What a `KerfShapeDesc` or a `KerfColliderDesc` describes, and so which of its fields are read. */
+export type KerfShapeKind = "sphere" | "box" | "capsule" | "plane" | "hull" | "mesh" | "terrain";
 
 /** One or both sides of a plane, as bits. */
 export type KerfSide = "front" | "back" | "both";
@@ -46,7 +46,7 @@ export type KerfIslands = "none" | "touching" | "connected";
 export type KerfCapMode = "none" | "material" | "section";
 
 /** A tool's shape. All but a hull fill the cube from -0.5 to 0.5, and the round ones stand along Y. */
-export type KerfTool = "hull" | "box" | "cylinder" | "cone" | "ball";
+export type KerfTool = "hull" | "box" | "cylinder" | "cone" | "sphere";
 
 /** How a material cracks. */
 export type KerfPattern = "stone" | "glass" | "wood" | "brick";
@@ -56,9 +56,6 @@ export type KerfJointMatrix = "rest" | "inverseBind";
 
 /** What has a name. */
 export type KerfNameOf = "part" | "joint" | "material";
-
-/** What a `KerfShapeDesc` or a `KerfColliderDesc` describes, and so which of its fields are read. */
-export type KerfShapeKind = "sphere" | "box" | "capsule" | "plane" | "hull" | "mesh" | "terrain";
 
 /** The depths that a projection gives to its near and its far plane. */
 export type KerfDepth = "zeroToOne" | "minusOneToOne" | "oneToZero" | "oneToMinusOne";
@@ -111,13 +108,13 @@ export type KerfLevelForm = "world" | "rigid" | "shared" | "merged";
 /** A direction along one of the host's axes. */
 export type KerfAxis = "x" | "y" | "z" | "negativeX" | "negativeY" | "negativeZ";
 
-/** What the marks in nodes' names mean: the prefixes `UCX_`, `UBX_`, `USP_` and `UCP_`, and the suffixes `-col`, `-colonly`, `-convcol` and `-convcolonly`. */
+/** What the marks in nodes' names mean: Unreal's, such as `UCX_` and `_LOD1`, and Godot's, such as `-col`, `-convcolonly` and `-noimp`. */
 export type KerfMarks = "honor" | "require" | "ignore";
 
 /** A well-known space. */
 export type KerfSpacePreset = "source" | "unity" | "unreal";
 
-/** What to draw: any sum of these bits. An object gives no lines of a kind that it lacks. */
+/** What to draw, as bits. An object gives no lines of a kind that it lacks. */
 export type KerfDebugKinds = "hulls" | "contacts" | "bonds" | "colliders" | "tethers" | "all";
 
 /** The part that a triangle plays in what its mesh encloses. */
@@ -133,7 +130,7 @@ export interface KerfContextDesc {
   maxCells?: number | undefined;
   /** Particles in one cloth. Default 2^22. */
   maxParticles?: number | undefined;
-  /** Nodes or instances in one scene, and sections or hulls in one call. Default 2^20. */
+  /** Nodes or instances in one scene, members or anchors in one structure, and parts, sections or hulls in one call. Default 2^20. */
   maxNodes?: number | undefined;
   /** Pieces from one cut. Default 2^16. */
   maxPieces?: number | undefined;
@@ -272,14 +269,14 @@ export class KerfContext extends Owner {
     this.runtime.call("kerf_cloth_set_group", [cloths]);
   }
 
-  /** Makes a garment a cloth that holds on a skinned body and stays outside it. `cloth` is the proxy, and `detail` the garment as it is drawn. A frame needs only `kerf_cloth_set_transform`, `kerf_cloth_set_pose` and a step. It keeps none of the meshes, and takes tens of milliseconds. */
+  /** Makes a garment a cloth that holds on a skinned body and stays outside it. `cloth` is the proxy, and `detail` the garment as it is drawn. A frame needs only `kerf_cloth_set_transform`, `kerf_cloth_set_pose` and a step. It keeps none of the meshes, and takes about 0.1 s. */
   dressCloth(desc: KerfDressDesc): { cloth: KerfCloth; detail: KerfClothDetail } {
     return this.runtime.call("kerf_cloth_dress", [this, desc]) as { cloth: KerfCloth; detail: KerfClothDetail };
   }
 
   /** Creates the cloth and the detailed mesh that were saved. Bytes that are cut short or damaged give `KERF_STATUS_BAD_FILE`, and those of a later format `KERF_STATUS_UNSUPPORTED`. */
-  loadClothDressed(data: Uint8Array): { cloth: KerfCloth; detail: KerfClothDetail } {
-    return this.runtime.call("kerf_cloth_load_dressed", [this, data]) as { cloth: KerfCloth; detail: KerfClothDetail };
+  restoreClothDressed(data: Uint8Array): { cloth: KerfCloth; detail: KerfClothDetail } {
+    return this.runtime.call("kerf_cloth_restore_dressed", [this, data]) as { cloth: KerfCloth; detail: KerfClothDetail };
   }
 
   /** Creates a cloth of bone chains, which is posed, stepped and given colliders like any other. The joints are its first render vertices, in their order. */
@@ -661,7 +658,7 @@ export class KerfHull extends Owner {
   }
 
   /** Lists a hull's edges, in its own space. */
-  getDebugLines(kinds: KerfDebugKinds): KerfDebugLine[] {
+  getDebugLines(kinds: KerfDebugKinds | readonly KerfDebugKinds[]): KerfDebugLine[] {
     return this.runtime.call("kerf_hull_get_debug_lines", [this, kinds]) as KerfDebugLine[];
   }
 }
@@ -704,7 +701,7 @@ export interface KerfHullDesc {
 export interface KerfDecomposeDesc {
   /** From 1 to 1024. Default 16. */
   maxHulls?: number | undefined;
-  /** The share of the hulls' volume that may lie outside the mesh, from 0 to 1. No more hulls are used than that takes. Default 0.02. */
+  /** The share of the hulls' volume that may lie outside the mesh, from 0 to 1. It also bounds how far they reach into the air. No more hulls are used than that takes. Default 0.02. */
   maxError?: number | undefined;
   /** Caps on each hull. Default none. */
   caps?: KerfHullCaps | undefined;
@@ -714,8 +711,8 @@ export interface KerfDecomposeDesc {
 
 /** A physics engine's simple shape. */
 export interface KerfPrimitive {
-  /** Says which of the other fields count. */
-  kind?: KerfPrimitiveKind | undefined;
+  /** A sphere, a box or a capsule. */
+  kind?: KerfShapeKind | undefined;
   /** The middle of a box or a sphere, or of one of a capsule's caps. */
   center?: ArrayLike<number> | undefined;
   /** The middle of a capsule's other cap. */
@@ -917,7 +914,7 @@ export interface KerfCarveDesc {
   /** 1 to get what the tool took as pieces too. Default 0. */
   keepRemoved?: boolean | undefined;
   /** The most colliders that what is left has in all, if there were any. Default 32. */
-  maxHulls?: number | undefined;
+  maxRemainingHulls?: number | undefined;
   /** Gives the new faces their section and attributes, and sets `transform`, `hulls`, `islands`, `min_volume`, `hull_caps` and `hull_inset`. With its `pose` the pieces are frozen in that. `KERF_ISLANDS_NONE` acts as `KERF_ISLANDS_TOUCHING`. Its `plane`, `blade`, `keep` and `lean` are not used. Default null: the defaults. */
   slice?: KerfSliceDesc | undefined;
 }
@@ -928,7 +925,7 @@ export interface KerfFractureDesc {
   cellCount?: number | undefined;
   /** Picks those points. In a closed mesh they stay the same in later releases. Default 0. */
   seed?: bigint | number | undefined;
-  /** The host's own points, of three components. Repeated ones count once. */
+  /** The host's own points, of three components and in the mesh's space. Repeated ones count once. */
   points?: KerfStream | undefined;
   /** Where the scattered points crowd, if there is a radius. */
   impact?: ArrayLike<number> | undefined;
@@ -1087,7 +1084,7 @@ export class KerfCompound extends Owner {
   }
 
   /** Lists the edges of a compound's colliders, in its own space and the bind pose. */
-  getDebugLines(kinds: KerfDebugKinds): KerfDebugLine[] {
+  getDebugLines(kinds: KerfDebugKinds | readonly KerfDebugKinds[]): KerfDebugLine[] {
     return this.runtime.call("kerf_compound_get_debug_lines", [this, kinds]) as KerfDebugLine[];
   }
 }
@@ -1235,7 +1232,7 @@ export class KerfStructure extends Owner {
     return this.runtime.call("kerf_structure_add", [this, desc]) as number;
   }
 
-  /** Puts the pieces of any cut of a member's compound in its place: piece `i` is `*first + i`. Each keeps those of the member's bonds and anchors that it touches. With `bond_pieces` 0 the cut's faces are open, so a cut tree keeps its stump and its top falls. With 1 the pieces are bonded to each other too, as for a fracture made beforehand. What a tool has carved out is loose. A cut that has no pieces, and dropped none, changes nothing; so remove a member that a tool took all of. */
+  /** Puts the pieces of any cut of a member's compound in its place: piece `i` is `*first + i`. Each keeps those of the member's bonds and anchors that it touches. With `bond_pieces` 0 the cut's faces are open, so a cut tree keeps its stump and its top falls. With 1 the pieces are bonded to each other too, as for a fracture made beforehand. What a tool has carved out is loose. A cut that missed changes nothing, and one that left nothing removes the member. */
   replace(member: number, cut: KerfCut, bondPieces: boolean): number {
     return this.runtime.call("kerf_structure_replace", [this, member, cut, bondPieces]) as number;
   }
@@ -1255,7 +1252,7 @@ export class KerfStructure extends Owner {
     this.runtime.call("kerf_structure_add_anchor", [this, volume]);
   }
 
-  /** Weakens the bonds whose centres lie within `radius` of the three numbers at `point`. Within half of that each loses `amount` of its health, which starts at 1, and from there the loss falls evenly to nothing. `broken` gets how many have none left. */
+  /** Weakens the bonds within `radius` of the three numbers at `point`. Within half of that each loses `amount` of its health, which starts at 1, and from there the loss falls evenly to nothing. A bond that is longer than the radius loses the mean over its area. `broken` gets how many have none left. */
   damage(point: ArrayLike<number>, radius: number, amount: number): number {
     return this.runtime.call("kerf_structure_damage", [this, point, radius, amount]) as number;
   }
@@ -1301,7 +1298,7 @@ export class KerfStructure extends Owner {
   }
 
   /** Lists the hulls of the members that stand, and the bonds, in the world. */
-  getDebugLines(kinds: KerfDebugKinds): KerfDebugLine[] {
+  getDebugLines(kinds: KerfDebugKinds | readonly KerfDebugKinds[]): KerfDebugLine[] {
     return this.runtime.call("kerf_structure_get_debug_lines", [this, kinds]) as KerfDebugLine[];
   }
 }
@@ -1885,8 +1882,8 @@ export class KerfCloth extends Owner {
   }
 
   /** Lists where the simulation has each joint of the chains, in their order. It allocates nothing. */
-  readChains(): KerfChainPose[] {
-    return this.runtime.call("kerf_cloth_read_chains", [this]) as KerfChainPose[];
+  getChainPoses(): KerfChainPose[] {
+    return this.runtime.call("kerf_cloth_get_chain_poses", [this]) as KerfChainPose[];
   }
 
   /** Keeps the cloth outside these colliders and no others, from its next step on. It takes at most 4096, and keeps them alive. Giving the same ones again changes nothing. It allocates. */
@@ -1905,7 +1902,7 @@ export class KerfCloth extends Owner {
   }
 
   /** Lists a cloth's contacts, colliders and tethers in its own space, as the latest step left them. The colliders include those that dressing gave it. */
-  getDebugLines(kinds: KerfDebugKinds): KerfDebugLine[] {
+  getDebugLines(kinds: KerfDebugKinds | readonly KerfDebugKinds[]): KerfDebugLine[] {
     return this.runtime.call("kerf_cloth_get_debug_lines", [this, kinds]) as KerfDebugLine[];
   }
 }
@@ -1954,7 +1951,7 @@ export interface KerfClothSettings {
   angularInertia: number;
   /** Substeps a second. Default 600. */
   substepRate: number;
-  /** A longer step is cut to this many seconds. Default 0.1. */
+  /** The most seconds of a step that are simulated. For the rest the cloth is carried along. Default 0.1. */
   maxStep: number;
   /** Cloth that stays slower than this for half a second sleeps, in m/s. Default 0.002; zero keeps it awake. */
   sleepSpeed: number;
@@ -2564,7 +2561,7 @@ export interface KerfDebugLine {
   /** The one bit of what it shows. */
   kind: KerfDebugKinds;
   /** Red, green and blue in sRGB, and alpha. */
-  color: number[];
+  color: Uint8Array;
 }
 
 export const owners = { KerfContext, KerfMesh, KerfHull, KerfBlade, KerfCut, KerfCompound, KerfStructure, KerfMeshTree, KerfTerrain, KerfScene, KerfCloth, KerfClothDetail, KerfCollider, KerfOutlines, KerfCave, KerfLevel };

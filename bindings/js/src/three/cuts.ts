@@ -61,7 +61,7 @@ export function carveDesc(options: CarveOptions, own: KerfSliceDesc): KerfCarveD
     toQuaternion(quaternion, "options.quaternion"),
     toVector(typeof size === "number" ? new Vector3().setScalar(size) : size, "options.size"),
   );
-  const tool = rest.tool ?? (rest.hull ? "hull" : "ball");
+  const tool = rest.tool ?? (rest.hull ? "hull" : "sphere");
   return { ...rest, tool, placement: placement.elements, slice: sliceDesc(slice, own, "options.slice") };
 }
 

@@ -158,7 +158,7 @@ export class Cuttable extends Resource {
     return this.#replace(this.compound.fracture(desc));
   }
 
-  /** Takes out a tool that stands in the world: a ball by default. A character freezes in its pose. */
+  /** Takes out a tool that stands in the world: a sphere by default. A character freezes in its pose. */
   carve(options: CarveOptions): Cuttable[] {
     return this.#replace(this.compound.carve(carveDesc(options, this.#ownDesc())), { isCarving: true });
   }

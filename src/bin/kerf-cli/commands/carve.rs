@@ -42,7 +42,7 @@ fn run(args: &Args, job: &mut Job) -> Result<()> {
     }
     let mut options = CarveOptions::default();
     options.slice = slice::options(args)?;
-    options.max_hulls = args.number("max-hulls")?.unwrap_or(options.max_hulls);
+    options.max_remaining_hulls = args.number("max-hulls")?.unwrap_or(options.max_remaining_hulls);
     let tools = paths.iter().map(|path| read_tool(job, path)).collect::<Result<Vec<_>>>()?;
     let Model { mesh, materials, hulls, .. } =
         slice::read_for_cutting(job, file, &mut options.slice)?;

@@ -39,7 +39,7 @@ pub const COMMAND: Command = Command {
         Flag::value("units-per-meter", "SCALE", "100 for models in centimeters (default 1)"),
         Flag::switch("self-collision", "keep the garment from passing through itself"),
         Flag::switch("write-frames", "also write animation.glb"),
-        Flag::switch("write-garment", "also write garment.bin, for kerf_cloth_load_dressed"),
+        Flag::switch("write-garment", "also write garment.bin, for kerf_cloth_restore_dressed"),
         FORMAT,
     ],
     run,

@@ -34,7 +34,7 @@ namespace Kerf.Tests
             var first = KerfCloth.Dress(Context, Cape(), Post(), desc);
             var bytes = new byte[first.Detail.SaveDressed(default)];
             first.Detail.SaveDressed(bytes);
-            var (cloth, drawn) = KerfCloth.LoadDressed(Context, bytes);
+            var (cloth, drawn) = KerfCloth.RestoreDressed(Context, bytes);
             KerfCloth.SetGroup(new[] { cloth, first.Cloth });
             cloth.SetView(25);
             cloth.SetBlend(0);
@@ -68,7 +68,7 @@ namespace Kerf.Tests
             var joints = new[] { new KerfChainJoint { IsRoot = true }, new KerfChainJoint { Joint = 1, Position = new Float3(1, 0, 0) } };
             var (chain, poses) = (KerfCloth.CreateChains(Context, joints), new KerfChainPose[2]);
             for (int frame = 0; frame < 120; frame++) chain.Step(0.1f);
-            Assert.AreEqual(2, chain.ReadChains(poses));
+            Assert.AreEqual(2, chain.GetChainPoses(poses));
             Assert.AreEqual(-1, poses[1].Position.Y, 0.01);
         }
     }

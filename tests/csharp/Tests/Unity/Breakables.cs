@@ -125,7 +125,7 @@ namespace Kerf.Tests
             var rest = Slicer.Carve(stays.gameObject, KerfTool.Box, Matrix4x4.Scale(At(9, 0.4f, 9))).Pieces.Single();
             Engine.Frames();
             Assert.IsTrue(!rest.Body.isKinematic && rest.gameObject.GetComponents<MeshCollider>().All(each => each.convex && each.enabled));
-            Assert.IsTrue(Slicer.Carve(rest.gameObject, KerfTool.Ball, Matrix4x4.Scale(Vector3.one * 20)).WasCut && LivePieces().Length == 0);
+            Assert.IsTrue(Slicer.Carve(rest.gameObject, KerfTool.Sphere, Matrix4x4.Scale(Vector3.one * 20)).WasCut && LivePieces().Length == 0);
         }
 
         [Test]

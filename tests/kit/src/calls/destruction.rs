@@ -14,7 +14,7 @@ pub fn carve(s: &Session) -> Option<()> {
             tool: s.below(5),
             sides: 3 + s.index(6),
             keep_removed: s.flag(),
-            max_hulls: 1 + s.below(4),
+            max_remaining_hulls: 1 + s.below(4),
             placement: crate::pick::transform(&(sized * s.turn())),
             ..Default::default()
         };

@@ -26,9 +26,9 @@ pub fn dress(s: &Session) -> Option<()> {
     call!(s, kerf_cloth_save_dressed(detail, bytes.as_mut_ptr().cast(), size, &mut size))?;
     let data = bytes.as_ptr().cast();
     let status =
-        unsafe { kerf_cloth_load_dressed(s.context(), data, size, &mut cloth, &mut detail) };
+        unsafe { kerf_cloth_restore_dressed(s.context(), data, size, &mut cloth, &mut detail) };
     assert_ne!(status, KERF_STATUS_BAD_FILE, "{}", last_error());
-    s.judge("kerf_cloth_load_dressed", status)?;
+    s.judge("kerf_cloth_restore_dressed", status)?;
     s.keep(cloth).and(s.keep(detail))
 }
 
@@ -53,7 +53,7 @@ pub fn hang_chains(s: &Session) -> Option<()> {
     s.keep(cloth)?;
     call!(s, kerf_cloth_step(&cloth, 1, super::quick_step(cloth)))?;
     let mut poses = [KerfChainPose::default(); 6];
-    call!(s, kerf_cloth_read_chains(cloth, poses.as_mut_ptr(), 6, 0, &mut 0))?;
+    call!(s, kerf_cloth_get_chain_poses(cloth, poses.as_mut_ptr(), 6, 0, &mut 0))?;
     poses.iter().for_each(|pose| finite!(pose.position, pose.rotation));
     Some(())
 }

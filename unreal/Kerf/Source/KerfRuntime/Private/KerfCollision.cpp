@@ -30,7 +30,7 @@ static bool AppendPoints(const KerfPrimitive& Shape, const FTransform& Placement
 /** Along Z. */
 static KerfPrimitive CapsuleOf(float Radius, float From, float To)
 {
-	return {From == To ? KerfPrimitiveKind(KERF_PRIMITIVE_KIND_SPHERE) : KerfPrimitiveKind(KERF_PRIMITIVE_KIND_CAPSULE),
+	return {From == To ? KerfShapeKind(KERF_SHAPE_KIND_SPHERE) : KerfShapeKind(KERF_SHAPE_KIND_CAPSULE),
 		{0, 0, From}, {0, 0, To}, Radius, {}, {}};
 }
 
@@ -42,7 +42,7 @@ bool AppendHulls(const FKAggregateGeom& Shapes, FHullPoints& Hulls)
 	{ bAreMade = bAreMade && AppendPoints(Shape, Placement, Hulls.AddDefaulted_GetRef()); };
 	for (const FKBoxElem& Box : Shapes.BoxElems)
 	{
-		Add(KerfPrimitive{KERF_PRIMITIVE_KIND_BOX, {}, {}, 0, {Box.X / 2, Box.Y / 2, Box.Z / 2}, {}},
+		Add(KerfPrimitive{KERF_SHAPE_KIND_BOX, {}, {}, 0, {Box.X / 2, Box.Y / 2, Box.Z / 2}, {}},
 			Box.GetTransform());
 	}
 	for (const FKSphereElem& Sphere : Shapes.SphereElems)

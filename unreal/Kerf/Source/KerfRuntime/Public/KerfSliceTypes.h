@@ -141,7 +141,7 @@ enum class EKerfToolShape : uint8
 	Cylinder,
 	/** With its tip towards Z. */
 	Cone,
-	Ball,
+	Sphere,
 };
 
 /** A convex shape to take out of a mesh, in world space. */
@@ -151,7 +151,7 @@ struct KERFRUNTIME_API FKerfCarveTool
 	GENERATED_BODY()
 
 	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Kerf")
-	EKerfToolShape Shape = EKerfToolShape::Ball;
+	EKerfToolShape Shape = EKerfToolShape::Sphere;
 
 	/** Of its middle. */
 	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Kerf")
