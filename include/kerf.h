@@ -2114,6 +2114,27 @@ typedef uint32_t KerfRole;
 // `cross(c - a, b - a)` points out: Unreal.
 #define KERF_WINDING_REVERSED 1
 
+// `center` and `radius`.
+#define KERF_SHAPE_KIND_SPHERE 0
+
+// `center` and `half_extents`; in a shape, `rotation` too.
+#define KERF_SHAPE_KIND_BOX 1
+
+// `ends`, with `radius` in a shape and `end_radii` in a collider.
+#define KERF_SHAPE_KIND_CAPSULE 2
+
+// `plane`.
+#define KERF_SHAPE_KIND_PLANE 3
+
+// `hull`.
+#define KERF_SHAPE_KIND_HULL 4
+
+// `mesh_tree` in a shape, and `mesh` in a collider.
+#define KERF_SHAPE_KIND_MESH 5
+
+// `terrain`.
+#define KERF_SHAPE_KIND_TERRAIN 6
+
 // `float`.
 #define KERF_FORMAT_F32 0
 
@@ -2317,27 +2338,6 @@ typedef uint32_t KerfRole;
 
 // From (x + 1, z) to (x, z + 1).
 #define KERF_DIAGONAL_ANTI 1
-
-// `center` and `radius`.
-#define KERF_SHAPE_KIND_SPHERE 0
-
-// `center` and `half_extents`; in a shape, `rotation` too.
-#define KERF_SHAPE_KIND_BOX 1
-
-// `ends`, with `radius` in a shape and `end_radii` in a collider.
-#define KERF_SHAPE_KIND_CAPSULE 2
-
-// `plane`.
-#define KERF_SHAPE_KIND_PLANE 3
-
-// `hull`.
-#define KERF_SHAPE_KIND_HULL 4
-
-// `mesh_tree` in a shape, and `mesh` in a collider.
-#define KERF_SHAPE_KIND_MESH 5
-
-// `terrain`.
-#define KERF_SHAPE_KIND_TERRAIN 6
 
 // Any part of its shape.
 #define KERF_SELECT_MODE_TOUCHING 0

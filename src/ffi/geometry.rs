@@ -154,3 +154,20 @@ pub const KERF_WINDING_REVERSED: KerfWinding = 1;
 pub(crate) fn read_winding(code: KerfWinding) -> Result<Winding> {
     choice(code, &[Winding::Standard, Winding::Reversed], "winding", "KERF_WINDING_")
 }
+
+/// What a `KerfShapeDesc` or a `KerfColliderDesc` describes, and so which of its fields are read.
+pub type KerfShapeKind = u32;
+/// `center` and `radius`.
+pub const KERF_SHAPE_KIND_SPHERE: KerfShapeKind = 0;
+/// `center` and `half_extents`; in a shape, `rotation` too.
+pub const KERF_SHAPE_KIND_BOX: KerfShapeKind = 1;
+/// `ends`, with `radius` in a shape and `end_radii` in a collider.
+pub const KERF_SHAPE_KIND_CAPSULE: KerfShapeKind = 2;
+/// `plane`.
+pub const KERF_SHAPE_KIND_PLANE: KerfShapeKind = 3;
+/// `hull`.
+pub const KERF_SHAPE_KIND_HULL: KerfShapeKind = 4;
+/// `mesh_tree` in a shape, and `mesh` in a collider.
+pub const KERF_SHAPE_KIND_MESH: KerfShapeKind = 5;
+/// `terrain`.
+pub const KERF_SHAPE_KIND_TERRAIN: KerfShapeKind = 6;

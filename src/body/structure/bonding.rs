@@ -90,8 +90,8 @@ impl Structure {
                 let is_crack = newcomer.parent == source
                     && Arc::ptr_eq(&member.compound.makeup, &other.compound.makeup);
                 let crack = CRACK * f64::from(member.bounds.diagonal());
-                let section =
-                    contact::between(other, member, if is_crack { gap.min(crack) } else { gap })?;
+                let gap = if is_crack { gap.min(crack) } else { gap };
+                let section = contact::between(other, member, gap)?;
                 // Pieces on the two sides of one cut through both parents meet only along an edge.
                 if let Some((section, bond)) = section.as_ref().zip(heritage)
                     && contact::is_strip([other, member], gap, section)?
@@ -118,10 +118,8 @@ impl Structure {
 
     /// Whether it is as a ball's on a table, whose pieces can keep no better.
     fn is_strip(&self, bond: &Bond) -> Result<bool> {
-        let members @ [first, second] = bond.ends.map(|slot| &self.graph.nodes[slot].member);
-        // Its own section may be from a smaller gap, as a crack's is.
-        let section = contact::between(first, second, bond.gap)?;
-        section.map_or(Ok(false), |section| contact::is_strip(members, bond.gap, &section))
+        let members = bond.ends.map(|slot| &self.graph.nodes[slot].member);
+        contact::is_strip(members, bond.gap, &bond.section)
     }
 }
 

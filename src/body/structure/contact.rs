@@ -36,7 +36,7 @@ pub(super) fn is_strip(members: [&Member; 2], gap: f64, section: &Section) -> Re
     if section.area > WIDEST_STRIP * lift * section.length() {
         return Ok(false);
     }
-    Ok(lifted(first, second, gap, 2.0)?.is_some_and(|it| it.area > 1.6 * section.area))
+    Ok(lifted(first, second, gap, 2.0)?.is_none_or(|it| it.area > 1.6 * section.area))
 }
 
 fn lifted(first: &Member, second: &Member, gap: f64, factor: f64) -> Result<Option<Section>> {

@@ -142,7 +142,10 @@ impl KerfPartCollider {
                 "there is no hull, and the box's half_extents are {half_extents}; it needs a size"
             ),
             Primitive::Capsule { radius, .. } => {
-                ensure!(radius > 0.0, "radius is {radius}; it must be above zero")
+                ensure!(
+                    radius > 0.0,
+                    "there is no hull, and the radius is {radius}; it needs a size"
+                )
             }
         }
         let options = HullOptions::default().thickening();

@@ -5,27 +5,14 @@ use super::{KerfHit, KerfMeshTree, KerfQueryDesc, KerfRay, KerfTerrain};
 use crate::Result;
 use crate::error::error;
 use crate::ffi::runtime::{Handle, Out, guard, init_desc, read_desc, versioned};
-use crate::ffi::{KerfHull, KerfPlane, KerfStatus, KerfTransform};
+use crate::ffi::{
+    KERF_SHAPE_KIND_BOX, KERF_SHAPE_KIND_CAPSULE, KERF_SHAPE_KIND_HULL, KERF_SHAPE_KIND_MESH,
+    KERF_SHAPE_KIND_PLANE, KERF_SHAPE_KIND_SPHERE, KERF_SHAPE_KIND_TERRAIN, KerfHull, KerfPlane,
+    KerfShapeKind, KerfStatus, KerfTransform,
+};
 use crate::geometry::Transform;
 use crate::pick::Shape;
 use glam::{DQuat, DVec3};
-
-/// What a `KerfShapeDesc` or a `KerfColliderDesc` describes, and so which of its fields are read.
-pub type KerfShapeKind = u32;
-/// `center` and `radius`.
-pub const KERF_SHAPE_KIND_SPHERE: KerfShapeKind = 0;
-/// `center` and `half_extents`; in a shape, `rotation` too.
-pub const KERF_SHAPE_KIND_BOX: KerfShapeKind = 1;
-/// `ends`, with `radius` in a shape and `end_radii` in a collider.
-pub const KERF_SHAPE_KIND_CAPSULE: KerfShapeKind = 2;
-/// `plane`.
-pub const KERF_SHAPE_KIND_PLANE: KerfShapeKind = 3;
-/// `hull`.
-pub const KERF_SHAPE_KIND_HULL: KerfShapeKind = 4;
-/// `mesh_tree` in a shape, and `mesh` in a collider.
-pub const KERF_SHAPE_KIND_MESH: KerfShapeKind = 5;
-/// `terrain`.
-pub const KERF_SHAPE_KIND_TERRAIN: KerfShapeKind = 6;
 
 /// Something to pick. All but `transform` is in the shape's own space.
 #[repr(C)]

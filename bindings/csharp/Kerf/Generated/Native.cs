@@ -258,6 +258,34 @@ namespace Kerf.Native
         /// </summary>
         public const uint KERF_WINDING_REVERSED = 1;
         /// <summary>
+        ///  `center` and `radius`.
+        /// </summary>
+        public const uint KERF_SHAPE_KIND_SPHERE = 0;
+        /// <summary>
+        ///  `center` and `half_extents`; in a shape, `rotation` too.
+        /// </summary>
+        public const uint KERF_SHAPE_KIND_BOX = 1;
+        /// <summary>
+        ///  `ends`, with `radius` in a shape and `end_radii` in a collider.
+        /// </summary>
+        public const uint KERF_SHAPE_KIND_CAPSULE = 2;
+        /// <summary>
+        ///  `plane`.
+        /// </summary>
+        public const uint KERF_SHAPE_KIND_PLANE = 3;
+        /// <summary>
+        ///  `hull`.
+        /// </summary>
+        public const uint KERF_SHAPE_KIND_HULL = 4;
+        /// <summary>
+        ///  `mesh_tree` in a shape, and `mesh` in a collider.
+        /// </summary>
+        public const uint KERF_SHAPE_KIND_MESH = 5;
+        /// <summary>
+        ///  `terrain`.
+        /// </summary>
+        public const uint KERF_SHAPE_KIND_TERRAIN = 6;
+        /// <summary>
         ///  Along X.
         /// </summary>
         public const uint KERF_AXIS_X = 0;
@@ -498,34 +526,6 @@ namespace Kerf.Native
         ///  The origin of its transform.
         /// </summary>
         public const uint KERF_SELECT_MODE_ORIGIN = 2;
-        /// <summary>
-        ///  `center` and `radius`.
-        /// </summary>
-        public const uint KERF_SHAPE_KIND_SPHERE = 0;
-        /// <summary>
-        ///  `center` and `half_extents`; in a shape, `rotation` too.
-        /// </summary>
-        public const uint KERF_SHAPE_KIND_BOX = 1;
-        /// <summary>
-        ///  `ends`, with `radius` in a shape and `end_radii` in a collider.
-        /// </summary>
-        public const uint KERF_SHAPE_KIND_CAPSULE = 2;
-        /// <summary>
-        ///  `plane`.
-        /// </summary>
-        public const uint KERF_SHAPE_KIND_PLANE = 3;
-        /// <summary>
-        ///  `hull`.
-        /// </summary>
-        public const uint KERF_SHAPE_KIND_HULL = 4;
-        /// <summary>
-        ///  `mesh_tree` in a shape, and `mesh` in a collider.
-        /// </summary>
-        public const uint KERF_SHAPE_KIND_MESH = 5;
-        /// <summary>
-        ///  `terrain`.
-        /// </summary>
-        public const uint KERF_SHAPE_KIND_TERRAIN = 6;
         /// <summary>
         ///  From (x, z) to (x + 1, z + 1), as in Unity and Unreal.
         /// </summary>

@@ -198,6 +198,25 @@ namespace Kerf
         Reversed = (int)KerfNative.KERF_WINDING_REVERSED,
     }
 
+    /// <summary>What a `KerfShapeDesc` or a `KerfColliderDesc` describes, and so which of its fields are read.</summary>
+    public enum KerfShapeKind
+    {
+        /// <summary>`center` and `radius`.</summary>
+        Sphere = (int)KerfNative.KERF_SHAPE_KIND_SPHERE,
+        /// <summary>`center` and `half_extents`; in a shape, `rotation` too.</summary>
+        Box = (int)KerfNative.KERF_SHAPE_KIND_BOX,
+        /// <summary>`ends`, with `radius` in a shape and `end_radii` in a collider.</summary>
+        Capsule = (int)KerfNative.KERF_SHAPE_KIND_CAPSULE,
+        /// <summary>`plane`.</summary>
+        Plane = (int)KerfNative.KERF_SHAPE_KIND_PLANE,
+        /// <summary>`hull`.</summary>
+        Hull = (int)KerfNative.KERF_SHAPE_KIND_HULL,
+        /// <summary>`mesh_tree` in a shape, and `mesh` in a collider.</summary>
+        Mesh = (int)KerfNative.KERF_SHAPE_KIND_MESH,
+        /// <summary>`terrain`.</summary>
+        Terrain = (int)KerfNative.KERF_SHAPE_KIND_TERRAIN,
+    }
+
     /// <summary>A direction along one of the host's axes.</summary>
     public enum KerfAxis
     {
@@ -378,25 +397,6 @@ namespace Kerf
         Enclosed = (int)KerfNative.KERF_SELECT_MODE_ENCLOSED,
         /// <summary>The origin of its transform.</summary>
         Origin = (int)KerfNative.KERF_SELECT_MODE_ORIGIN,
-    }
-
-    /// <summary>What a `KerfShapeDesc` or a `KerfColliderDesc` describes, and so which of its fields are read.</summary>
-    public enum KerfShapeKind
-    {
-        /// <summary>`center` and `radius`.</summary>
-        Sphere = (int)KerfNative.KERF_SHAPE_KIND_SPHERE,
-        /// <summary>`center` and `half_extents`; in a shape, `rotation` too.</summary>
-        Box = (int)KerfNative.KERF_SHAPE_KIND_BOX,
-        /// <summary>`ends`, with `radius` in a shape and `end_radii` in a collider.</summary>
-        Capsule = (int)KerfNative.KERF_SHAPE_KIND_CAPSULE,
-        /// <summary>`plane`.</summary>
-        Plane = (int)KerfNative.KERF_SHAPE_KIND_PLANE,
-        /// <summary>`hull`.</summary>
-        Hull = (int)KerfNative.KERF_SHAPE_KIND_HULL,
-        /// <summary>`mesh_tree` in a shape, and `mesh` in a collider.</summary>
-        Mesh = (int)KerfNative.KERF_SHAPE_KIND_MESH,
-        /// <summary>`terrain`.</summary>
-        Terrain = (int)KerfNative.KERF_SHAPE_KIND_TERRAIN,
     }
 
     /// <summary>Which way each cell of a terrain is divided into two triangles.</summary>
