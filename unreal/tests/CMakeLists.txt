@@ -40,7 +40,8 @@ target_compile_options(plugin PRIVATE ${sanitize})
 target_precompile_headers(plugin PRIVATE "${STAND_INS}/CoreMinimal.h")
 
 add_executable(tests Main.cpp Network.cpp Shapes.cpp ${tests} ${stand_ins} $<TARGET_OBJECTS:plugin>)
-target_compile_definitions(tests PRIVATE ${in_editor} "KERF_PLUGIN=L\"${KERF_PLUGIN}\"" "KERF_SCRATCH=L\"${CMAKE_CURRENT_BINARY_DIR}\"")
+target_compile_definitions(tests PRIVATE ${in_editor} "KERF_PLUGIN=L\"${KERF_PLUGIN}\"" "KERF_SCRATCH=L\"${CMAKE_CURRENT_BINARY_DIR}\""
+    "KERF_FIXTURES=L\"${CMAKE_CURRENT_SOURCE_DIR}/../../abi/unreal/\"")
 # The engine reaches private properties by reflection, and the tests do so directly.
 target_compile_options(tests PRIVATE ${sanitize} -fno-access-control)
 target_link_options(tests PRIVATE ${sanitize})

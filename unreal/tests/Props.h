@@ -1,10 +1,23 @@
-// Destructibles and characters, and what is measured of their pieces.
+// Sliceables and destructibles, and what is measured of their pieces.
 #pragma once
 
 #include "Components/StaticMeshComponent.h"
 #include "KerfDestructibleComponent.h"
+#include "KerfSliceableComponent.h"
 #include "KerfWorldSubsystem.h"
 #include "Shapes.h"
+
+/** The bar, with one hull. The component is yet to be registered. */
+inline UKerfSliceableComponent* NewSliceable(const FStage& Stage, const FTransform& Place, bool bIsServer)
+{
+	Stage.Actor->bStandInHasAuthority = bIsServer;
+	UKerfSliceableComponent* const Sliceable = Stage.New<UKerfSliceableComponent>();
+	Sliceable->SourceMesh = NewBarMesh(Stage);
+	Sliceable->SourceMesh->StandInBody = Stage.New<UBodySetup>();
+	Sliceable->SourceMesh->StandInBody->AggGeom.BoxElems.Add({{}, 300, 100, 100});
+	Sliceable->SetWorldTransform(Place);
+	return Sliceable;
+}
 
 /** A box that stands on the origin, with one hull. The component is yet to be registered. */
 inline UKerfDestructibleComponent* NewDestructible(

@@ -1,21 +1,9 @@
 #include "KerfBladeSwing.h"
 #include "KerfCutRecords.h"
 #include "KerfSliceAsync.h"
-#include "KerfSliceableComponent.h"
 #include "KerfWorldSubsystem.h"
 #include "Network.h"
-#include "Shapes.h"
-
-static UKerfSliceableComponent* NewSliceable(const FStage& Stage, const FTransform& Place, bool bIsServer)
-{
-	Stage.Actor->bStandInHasAuthority = bIsServer;
-	UKerfSliceableComponent* const Sliceable = Stage.New<UKerfSliceableComponent>();
-	Sliceable->SourceMesh = NewBarMesh(Stage);
-	Sliceable->SourceMesh->StandInBody = Stage.New<UBodySetup>();
-	Sliceable->SourceMesh->StandInBody->AggGeom.BoxElems.Add({{}, 300, 100, 100});
-	Sliceable->SetWorldTransform(Place);
-	return Sliceable;
-}
+#include "Props.h"
 
 static bool Slice(
 	UProceduralMeshComponent* Piece, const FVector& Position, const FVector& Normal, FKerfSliceResult& Result)

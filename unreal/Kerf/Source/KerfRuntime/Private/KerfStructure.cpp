@@ -30,8 +30,6 @@ bool FDestructibleSet::BuildStructure(const FShapePtr& Whole, const FVector& Gra
 {
 	KerfStructureDesc Desc = Defaults(Api().structure_desc_init);
 	Store(Gravity, Desc.gravity);
-	// The members fit exactly. A gap would bond those that a slice leaves meeting along a sharp edge.
-	Desc.gap = 0.0;
 	bool bIsBuilt = Ok(Api().structure_create(Context(), &Desc, Structure.Out())) && AddAnchors(*Whole);
 
 	const KerfTransform Placement = ToKerfScale(Scale);
