@@ -51,7 +51,7 @@ namespace Kerf.Unity
         public List<Collider> anchors = new List<Collider>();
 
         [Tooltip("Anchors its lowest pieces. Local Fracture and Carve do so anyway if there is no other anchor.")]
-        public bool anchorFoot;
+        public bool anchorBottom;
 
         [Tooltip("The tension that the bonds between anchored pieces bear, in megapascals: about 6 for stone and 0.3 for mortar."), Min(0)]
         public float strength = 6;
@@ -110,7 +110,7 @@ namespace Kerf.Unity
 
         /// <summary>Null if nothing anchors it.</summary>
         internal Support? CreateSupport(GameObject root) =>
-            remains = IsAnchored(root) ? new Support(root.transform, anchors, anchorFoot || !HasAnchors, strength * 1e6) : null;
+            remains = IsAnchored(root) ? new Support(root.transform, anchors, anchorBottom || !HasAnchors, strength * 1e6) : null;
 
         /// <summary>One that a template gave the piece is left as it is.</summary>
         internal void CopyTo(Piece piece)
@@ -119,7 +119,7 @@ namespace Kerf.Unity
             var copy = piece.gameObject.AddComponent<Breakable>();
             (copy.mode, copy.onCollision, copy.minSpeed, copy.minImpulse) = (mode, onCollision, minSpeed, minImpulse);
             (copy.pattern, copy.cellCount, copy.seed, copy.roughDepth, copy.impactRadius, copy.tool) = (pattern, cellCount, seed + 1, roughDepth, impactRadius, tool);
-            (copy.anchors, copy.anchorFoot, copy.strength, copy.onCut, copy.onPiece) = (anchors, anchorFoot, strength, onCut, onPiece);
+            (copy.anchors, copy.anchorBottom, copy.strength, copy.onCut, copy.onPiece) = (anchors, anchorBottom, strength, onCut, onPiece);
             copy.generations = IsDebris(gameObject) && !piece.Stays ? Math.Max(generations - 1, 0) : generations;
         }
 
@@ -127,7 +127,7 @@ namespace Kerf.Unity
 
         static bool IsDebris(GameObject target) => target.TryGetComponent(out Piece piece) && !piece.Stays && !piece.IsStanding;
 
-        bool IsAnchored(GameObject root) => !Roots.IsMoved(root) && !IsDebris(root) && (anchorFoot || HasAnchors || mode is CutKind.LocalFracture or CutKind.Carve);
+        bool IsAnchored(GameObject root) => !Roots.IsMoved(root) && !IsDebris(root) && (anchorBottom || HasAnchors || mode is CutKind.LocalFracture or CutKind.Carve);
 
         SliceOperation? Strike(in Blow blow, Vector3 direction)
         {

@@ -26,13 +26,13 @@ namespace Kerf.Unity
         bool isAtRest;
 
         /// <summary>Throws if one of the anchors cannot serve.</summary>
-        public Support(Transform root, List<Collider> anchors, bool anchorFoot, double strength)
+        public Support(Transform root, List<Collider> anchors, bool anchorBottom, double strength)
         {
             (place, rotation) = (root.localToWorldMatrix, root.rotation);
             var desc = KerfStructureDesc.Default;
             desc.Gravity = Physics.gravity.ToKerf();
             (Native, this.strength) = (KerfStructure.Create(KerfRuntime.Context, desc), strength);
-            if (anchorFoot) footUp = Physics.gravity.sqrMagnitude > 0 ? -Physics.gravity.normalized : Vector3.up;
+            if (anchorBottom) footUp = Physics.gravity.sqrMagnitude > 0 ? -Physics.gravity.normalized : Vector3.up;
             try
             {
                 foreach (var anchor in anchors)
@@ -211,7 +211,7 @@ namespace Kerf.Unity
                 return;
             }
             if (!Colliders.IsConvex(anchor))
-                Problems.Throw("It cannot be an anchor. Use a box, a sphere, a capsule or a readable convex mesh, or switch on Anchor Foot.", anchor);
+                Problems.Throw("It cannot be an anchor. Use a box, a sphere, a capsule or a readable convex mesh, or switch on Anchor Bottom.", anchor);
             using var hull = Colliders.ToHull(anchor, Matrix4x4.identity);
             Native.AddAnchor(KerfShape.Of(hull).At(anchor.transform.localToWorldMatrix.ToKerf()));
         }

@@ -184,7 +184,7 @@ namespace Kerf.Unity
         /// <summary>In 1.0 no cloth was dressed, culled or coarser at a distance.</summary>
         void ISerializationCallbackReceiver.OnAfterDeserialize()
         {
-            if (format == 0) (dressing, settings.culls, settings.distanceScale) = (ClothDressing.Off, false, 0);
+            if (format == 0) (dressing, settings.cullWhenUnseen, settings.distanceScale) = (ClothDressing.Off, false, 0);
             format = Format;
         }
 

@@ -56,7 +56,7 @@ namespace Kerf.Unity
         public float jumpSpeed = 75;
 
         [Tooltip("Stands still while no camera sees it.")]
-        public bool culls = true;
+        public bool cullWhenUnseen = true;
 
         [Tooltip("A factor on its distance from the main camera. It gets cheaper from 10, 20 and 40 m. Zero keeps full detail, and never fades."), Min(0)]
         public float distanceScale = 1;
@@ -75,7 +75,7 @@ namespace Kerf.Unity
             cloth.SetTransform(place.RigidMatrix().ToKerf());
 
             // Without a camera, as on a server, nothing is visible and all still has to move.
-            bool isCulled = culls && viewer != null && !isVisible;
+            bool isCulled = cullWhenUnseen && viewer != null && !isVisible;
             var middle = place.position + place.rotation * cloth.Info.Bounds.ToUnity().center;
             float distance = viewer == null ? 0 : distanceScale * (viewer.transform.position - middle).magnitude;
             cloth.SetView(distance, !isCulled);

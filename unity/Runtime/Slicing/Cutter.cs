@@ -58,7 +58,7 @@ namespace Kerf.Unity
 
         public static Cutter Of(KerfTool tool, Matrix4x4 placement)
         {
-            if (tool == KerfTool.Hull) Problems.Throw("The tool is a hull, which only the binding can give. Choose a box, a cylinder, a cone or a ball.");
+            if (tool == KerfTool.Hull) Problems.Throw("The tool is a hull, which only the binding can give. Choose a box, a cylinder, a cone or a sphere.");
             if (Problems.OfScale(placement) != null) Problems.Throw("The tool has no volume, or is not finite. Give it a size along every axis.");
             var carve = KerfCarveDesc.Default;
             (carve.Tool, carve.Placement) = (tool, placement.ToKerf());

@@ -61,7 +61,7 @@ namespace Kerf.Tests
             var saved = new byte[built.Save(default)];
             built.Save(saved);
             var structure = KerfStructure.Restore(Context, saved);
-            Assert.AreEqual(0, structure.Damage(V(0.5, 1, 1.5), 1, 0.5));
+            Assert.AreEqual(0, structure.Damage(V(0.5, 1, 1.5), 4, 0.5));
             structure.ApplyImpulse(top, V(0.5, 2, 1.5), V(1e5, 0, 0));
             structure.Step();
             Assert.IsTrue(structure.GetBonds(bonds, broken: true) == 1 && structure.Info.MemberCount == 1);

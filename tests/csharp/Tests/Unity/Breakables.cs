@@ -183,7 +183,7 @@ namespace Kerf.Tests
         public void BakedPiecesAreUsedUntilTheMeshChanges()
         {
             var wall = Wall(CutKind.Fracture);
-            (wall.cellCount, wall.anchorFoot, wall.GetComponent<Sliceable>().settings.capMaterial) = (7, true, Paint("inside"));
+            (wall.cellCount, wall.anchorBottom, wall.GetComponent<Sliceable>().settings.capMaterial) = (7, true, Paint("inside"));
             UnityEditor.Editor.CreateEditor(wall).OnInspectorGUI();
             Assert.AreEqual("Assets/Cube Pieces.asset", UnityEditor.AssetDatabase.GetAssetPath(wall.baked));
 
@@ -221,7 +221,7 @@ namespace Kerf.Tests
             for (int seed = 0; seed < 8; seed++)
             {
                 var (wall, random) = (Wall(seed % 2 == 0 ? CutKind.Fracture : CutKind.LocalFracture), new Random(seed));
-                (wall.anchorFoot, wall.pattern, wall.generations, wall.cellCount, wall.strength, Debris.Limit) = (true, (KerfPattern)(seed / 2 % 4), 1, 12, 0.02f, 10000);
+                (wall.anchorBottom, wall.pattern, wall.generations, wall.cellCount, wall.strength, Debris.Limit) = (true, (KerfPattern)(seed / 2 % 4), 1, 12, 0.02f, 10000);
                 var targets = new[] { wall.gameObject };
                 for (int step = 0; step < 20; step++)
                 {
@@ -250,7 +250,7 @@ namespace Kerf.Tests
             {
                 ("Read/Write", wall => MeshOf(wall).UploadMeshData(true)),
                 ("cannot be an anchor", wall => wall.anchors.Add(new GameObject().AddComponent<TerrainCollider>())),
-                ("strength", wall => (wall.anchorFoot, wall.strength) = (true, float.NaN)),
+                ("strength", wall => (wall.anchorBottom, wall.strength) = (true, float.NaN)),
                 ("The tool is a hull", wall => (wall.mode, wall.tool) = (CutKind.Carve, KerfTool.Hull)),
             };
             foreach (var (words, spoil) in spoilers)

@@ -115,7 +115,7 @@ namespace Kerf.Tests
         public void BondsJoinTheCentresOfAWallThatHasMoved()
         {
             var (gizmos, lift, wall) = (new GameObject().AddComponent<DebugLines>(), new GameObject().transform, Cube().AddComponent<Breakable>());
-            (wall.anchorFoot, wall.transform.localScale) = (true, At(2, 2, 0.2f));
+            (wall.anchorBottom, wall.transform.localScale) = (true, At(2, 2, 0.2f));
             wall.transform.SetParent(lift, false);
             Place(lift, 50);
             var pieces = Slicer.Fracture(wall.gameObject, new FractureSettings()).Pieces;

@@ -28,7 +28,7 @@ namespace Kerf.Tests
         static Breakable Wall(CutKind mode)
         {
             var wall = Cube().AddComponent<Breakable>();
-            (wall.mode, wall.anchorFoot, wall.transform.position, wall.transform.localScale) = (mode, true, Vector3.up, At(2, 2, 0.2f));
+            (wall.mode, wall.anchorBottom, wall.transform.position, wall.transform.localScale) = (mode, true, Vector3.up, At(2, 2, 0.2f));
             return wall;
         }
 
@@ -155,7 +155,7 @@ namespace Kerf.Tests
             foreach (var (mode, isAnchored) in new[] { (CutKind.Fracture, false), (CutKind.Fracture, true), (CutKind.LocalFracture, true) })
             {
                 var (wall, made) = (Wall(mode), 0);
-                wall.anchorFoot = isAnchored;
+                wall.anchorBottom = isAnchored;
                 wall.onPiece.AddListener(piece => made += piece.IsStanding && mode == CutKind.LocalFracture ? 0 : 1);
                 foreach (var point in points) wall.BreakAt(point, Vector3.forward, 5);
                 Settle(16);

@@ -100,7 +100,7 @@ namespace Kerf.Tests
 
             // Saved again, it stays as it is; a new one is not taken for an old one.
             Assert.AreEqual(ClothDressing.Off, Object.Instantiate(cloth.gameObject).GetComponent<ClothBody>().dressing);
-            Assert.IsTrue(Object.Instantiate(Cube().AddComponent<ClothBody>().gameObject).GetComponent<ClothBody>() is { dressing: ClothDressing.Automatic, settings: { culls: true } });
+            Assert.IsTrue(Object.Instantiate(Cube().AddComponent<ClothBody>().gameObject).GetComponent<ClothBody>() is { dressing: ClothDressing.Automatic, settings: { cullWhenUnseen: true } });
         }
 
         [Test]
