@@ -33,7 +33,7 @@ TEST(a_saved_structure_is_damaged_and_pushed_over) {
     const kerf::Cut halves = MUST(heavy_box(context).slice({{0, 1, 0}, 1}));
     const uint32_t top = MUST(built.add(kerf::MemberDesc(halves)));
     kerf::Structure structure = MUST(kerf::Structure::restore(context, MUST(built.save())));
-    CHECK(MUST(structure.damage({0.5, 1, 1.5}, 1, 0.5)) == 0);
+    CHECK(MUST(structure.damage({0.5, 1, 1.5}, 4, 0.5)) == 0);
     CHECK(is_near(MUST(structure.bonds()).at(0).health, 0.5));
     MUST(structure.apply_impulse(top, {0.5, 2, 1.5}, {1e5, 0, 0}));
     MUST(structure.step());
