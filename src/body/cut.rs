@@ -101,6 +101,7 @@ impl Compound {
                 },
             );
         }
+        let _zone = Zone::Compound.enter();
         let cut = slice::fracture(&self.mesh, sites, options)?;
         let mut pieces = self.bare_pieces(&cut, key)?;
         for (piece, Piece { hulls, .. }) in pieces.iter_mut().zip(&cut.pieces) {

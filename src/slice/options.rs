@@ -139,7 +139,7 @@ impl Default for SliceOptions {
             cap: CapOptions::default(),
             lean: false,
             islands: Islands::None,
-            touch_tolerance: Self::TOUCH_TOLERANCE,
+            touch_tolerance: 0.002,
             min_volume: 0.0,
             hulls: Vec::new(),
             hull_options: HullOptions::default(),
@@ -151,9 +151,6 @@ impl Default for SliceOptions {
 }
 
 impl SliceOptions {
-    /// The default of `touch_tolerance`.
-    pub(crate) const TOUCH_TOLERANCE: f32 = 0.002;
-
     pub(crate) fn check(&self, mesh: &Mesh) -> Result<()> {
         let Self { cap, touch_tolerance, min_volume, .. } = self;
         if let CapSection::Index(index) = cap.section {

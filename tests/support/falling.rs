@@ -4,6 +4,7 @@ use crate::assert_near;
 use kerf::ffi::*;
 use kerf::glam::{DVec3, Vec3};
 use kerf_testkit::allocations::measure;
+use kerf_testkit::assets::load;
 use kerf_testkit::destruction::{box_tool, hit};
 use kerf_testkit::fracture::cells;
 use kerf_testkit::host::{Host, made};
@@ -210,7 +211,6 @@ fn a_member_of_which_nothing_is_left_holds_nothing() {
     }
 }
 
-/// A fracture keeps shells together that are within 0.2% of the object's size, here 6 mm.
 #[test]
 fn what_was_modelled_to_hover_on_an_object_stays_on_its_pieces() {
     let host = Host::default();
@@ -231,8 +231,43 @@ fn what_was_modelled_to_hover_on_an_object_stays_on_its_pieces() {
         let mass = |member: u32| structure.member(member).mass;
         structure.fallen().concat().into_iter().map(mass).sum::<f64>() / DENSITY
     };
-    assert_eq!(fallen_volume(0.004), 0.0);
-    assert_near(fallen_volume(0.02), 0.4, 1e-3);
+    assert_eq!([0.0005, 0.004, 0.02].map(fallen_volume), [0.0; 3]);
+    assert_near(fallen_volume(0.3), 0.4, 1e-3);
+}
+
+#[test]
+fn a_cover_stays_on_a_table_that_is_broken_chipped_or_drilled() {
+    let host = Host::default();
+    let cover = cuboid(Vec3::new(0.2, 1.02, 0.2), Vec3::new(1.8, 1.03, 1.8));
+    let made_up = cuboid(Vec3::ZERO, Vec3::new(2.0, 1.0, 2.0)).with(&cover);
+    for model in [made_up].into_iter().chain(load("props/table_medium_tablecloth.glb")) {
+        let (table, (low, high)) = (stone(&host, &model), model.bounds());
+        let corner = Vec3::new(high.x - 0.1, 0.95, high.z - 0.1);
+        let drill =
+            box_tool(corner - Vec3::new(0.01, 1.0, 0.01), corner + Vec3::new(0.01, 1.0, 0.01));
+        let hole = Cut::adopt(made(|cut| unsafe { kerf_compound_carve(table.0, &drill, cut) }));
+        let edits: [&dyn Fn(&Structure, u32); 4] = [
+            &|it, table_id| _ = it.replace(table_id, &table.fracture(&cells(40, 1)), true),
+            &|it, table_id| _ = it.replace(table_id, &table.fracture(&cells(100, 2)), true),
+            &|it, table_id| _ = it.replace(table_id, &hole, false),
+            &|it, _| _ = it.hit(&hit(corner, 0.15, 4, 1)),
+        ];
+        for (number, edit) in edits.into_iter().enumerate() {
+            let structure = Structure::on_the_ground(&host);
+            let whole = structure.lay(&table, DVec3::NEG_Y * f64::from(low.y));
+            edit(&structure, whole);
+            let members = structure.members(KERF_STANDING);
+            assert!(members.len() > 1 && !members.contains(&whole), "edit {number} missed");
+            structure.step(0);
+            for member in structure.fallen().concat() {
+                let center = DVec3::from(structure.member(member).center).as_vec3();
+                assert!(
+                    number == 3 && center.distance(corner) < 0.15,
+                    "{center} fell in edit {number}"
+                );
+            }
+        }
+    }
 }
 
 #[test]

@@ -7,12 +7,9 @@ use super::section::Section;
 use super::state::Structure;
 use crate::Result;
 use crate::body::Compound;
-use crate::geometry::Aabb;
+use crate::geometry::Side;
 use crate::memory::try_grow;
-use crate::slice::SliceOptions;
-use crate::spatial::DisjointSets;
 use crate::spatial::tree::{Tree, WIDTH};
-use crate::zone::Zone;
 use std::sync::Arc;
 
 /// The pieces of one cut fit exactly, so between them the gap is at most this share of their size.
@@ -26,6 +23,8 @@ pub(super) struct Newcomer {
     pub(super) parent: Option<u32>,
     /// A shard gets neither bonds nor anchors.
     pub(super) is_shard: bool,
+    /// Of the cut that made it.
+    pub(super) side: Option<Side>,
 }
 
 #[derive(Clone, Copy)]
@@ -52,19 +51,18 @@ impl Structure {
         replaced: &[u32],
         bond_pieces: bool,
     ) -> Result<Vec<NewBond>> {
-        let _zone = Zone::Bonds.enter();
-        let (graph, mut bonds, mut apart) = (&self.graph, Vec::new(), Vec::new());
+        let (graph, mut bonds) = (&self.graph, Vec::new());
         if members.is_empty() {
             return Ok(bonds);
         }
         let (tree, order) = Tree::build(members.len(), WIDTH, |at| members[at].bounds)?;
-        let touch = touching_distance(members).max(self.options.gap);
         for (second, (newcomer, member)) in newcomers.iter().zip(members).enumerate() {
             if newcomer.is_shard {
                 continue;
             }
             let inherited = newcomer.parent.iter().flat_map(|&slot| &graph.nodes[slot].edges);
-            let reach = inherited.map(|edge| graph.bonds[edge.bond].gap).fold(touch, f64::max);
+            let reach =
+                inherited.map(|edge| graph.bonds[edge.bond].gap).fold(self.options.gap, f64::max);
             let (region, mut earlier) = (member.bounds.grown(reach as f32), Vec::new());
             tree.visit_overlapping(&region, |leaf| {
                 earlier.extend(order[leaf].iter().map(|&at| at as usize));
@@ -99,20 +97,12 @@ impl Structure {
                 {
                     continue;
                 }
-                match (section, first) {
-                    (Some(section), _) => {
-                        try_grow(&mut bonds, 1)?;
-                        bonds.push(NewBond { first, second, section, health, gap });
-                    }
-                    (None, End::New { index }) if is_crack => {
-                        try_grow(&mut apart, 1)?;
-                        apart.push([index, second]);
-                    }
-                    _ => {}
+                if let Some(section) = section {
+                    try_grow(&mut bonds, 1)?;
+                    bonds.push(NewBond { first, second, section, health, gap });
                 }
             }
         }
-        bridge(&mut bonds, &apart, members, touch)?;
         Ok(bonds)
     }
 
@@ -121,42 +111,4 @@ impl Structure {
         let members = bond.ends.map(|slot| &self.graph.nodes[slot].member);
         contact::is_strip(members, bond.gap, &bond.section)
     }
-}
-
-/// How near the shells of the object that these are pieces of must be, for a cut to keep them together.
-fn touching_distance(members: &[Member]) -> f64 {
-    let whole = members.iter().fold(Aabb::EMPTY, |all, member| all.union(member.bounds));
-    (SliceOptions::TOUCH_TOLERANCE * whole.diagonal()).into()
-}
-
-/// Bonds the pieces of one object across the gaps that were modelled into it, as between a
-/// tablecloth and its table. `apart` holds the pairs that are near and have no bond.
-fn bridge(
-    bonds: &mut Vec<NewBond>,
-    apart: &[[usize; 2]],
-    members: &[Member],
-    gap: f64,
-) -> Result<()> {
-    let (mut shells, known) = (DisjointSets::new(members.len()), bonds.len());
-    for bond in bonds.iter() {
-        if let End::New { index } = bond.first {
-            shells.join(index as u32, bond.second as u32);
-        }
-    }
-    for &[index, second] in apart {
-        // Pieces of one shell that have no bond only meet along an edge.
-        if shells.root(index as u32) != shells.root(second as u32)
-            && let Some(section) = contact::between(&members[index], &members[second], gap)?
-        {
-            try_grow(bonds, 1)?;
-            bonds.push(NewBond { first: End::New { index }, second, section, health: 1.0, gap });
-        }
-    }
-    if bonds.len() > known {
-        bonds.sort_by_cached_key(|bond| match bond.first {
-            End::Standing { .. } => [bond.second as u32, 0],
-            End::New { index } => [bond.second as u32, index as u32 + 1],
-        });
-    }
-    Ok(())
 }

@@ -39,12 +39,17 @@ pub(super) fn is_strip(members: [&Member; 2], gap: f64, section: &Section) -> Re
     Ok(lifted(first, second, gap, 2.0)?.is_none_or(|it| it.area > 1.6 * section.area))
 }
 
+/// A higher lift would carry a face right through the larger member.
+pub(super) fn widest_gap([first, second]: [&Member; 2]) -> f64 {
+    let large = if first.body.volume > second.body.volume { first } else { second };
+    large.thickness / 2.0
+}
+
 fn lifted(first: &Member, second: &Member, gap: f64, factor: f64) -> Result<Option<Section>> {
     let is_swapped = first.body.volume > second.body.volume;
     let (small, large) = if is_swapped { (second, first) } else { (first, second) };
     let noise = (small.rounding + large.rounding).max(1e-30);
-    // A higher lift would carry a face right through a thin member.
-    let lift = factor * gap.min(large.thickness / 2.0).max(LEAST_LIFT * noise);
+    let lift = factor * gap.min(widest_gap([first, second])).max(LEAST_LIFT * noise);
     let shared = small.bounds.grown(lift as f32).intersection(large.bounds.grown(lift as f32));
     if shared.is_empty() {
         return Ok(None);

@@ -11,6 +11,7 @@ use crate::error::ensure;
 use crate::geometry::{Side, tolerance};
 use crate::limits::check_limit;
 use crate::memory::{self, try_grow, try_with_capacity};
+use crate::zone::Zone;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -46,6 +47,7 @@ impl Structure {
         let mut pieces = newcomers(&cut.pieces, self.graph.nodes[slot].member.options, Some(slot))?;
         // Of the cuts that have no plane, only a carving has a back.
         for (newcomer, piece) in pieces.iter_mut().zip(&cut.cut.pieces) {
+            newcomer.side = piece.side;
             newcomer.is_shard = cut.cut.planes.is_empty() && piece.side == Some(Side::Back);
         }
         self.admit(&pieces, (!cut.cut.has_missed()).then_some(slot).as_slice(), bond_pieces)
@@ -104,6 +106,7 @@ impl Structure {
         bond_pieces: bool,
     ) -> Result<Range<MemberId>> {
         crate::fault::point!();
+        let _zone = Zone::Bonds.enter();
         let (count, first) = (newcomers.len(), self.next_id);
         let total = (self.graph.nodes.len() + count - replaced.len()) as u64;
         check_limit(total, "members", self.options.limits.max_nodes, "max_nodes")?;
@@ -112,7 +115,8 @@ impl Structure {
         for (newcomer, id) in newcomers.iter().zip(first..=u32::MAX) {
             members.push(self.place(newcomer, id)?);
         }
-        let bonds = self.find_bonds(newcomers, &members, replaced, bond_pieces)?;
+        let mut bonds = self.find_bonds(newcomers, &members, replaced, bond_pieces)?;
+        self.bridge_gaps(newcomers, &members, bond_pieces, &mut bonds)?;
         self.check_room(self.graph.growth_for(members.iter(), bonds.len()))?;
         let mut slots = try_with_capacity(count)?;
         memory::check()?;
@@ -171,7 +175,12 @@ fn newcomers(
     options: MemberOptions,
     parent: Option<u32>,
 ) -> Result<Vec<Newcomer>> {
-    let each =
-        |it: &Arc<Compound>| Newcomer { compound: it.clone(), options, parent, is_shard: false };
+    let each = |it: &Arc<Compound>| Newcomer {
+        compound: it.clone(),
+        options,
+        parent,
+        is_shard: false,
+        side: None,
+    };
     memory::try_collect(compounds.len(), compounds.iter().map(each))
 }

@@ -59,7 +59,13 @@ impl Structure {
             try_grow(&mut newcomers, cut.pieces.len())?;
             for (compound, piece) in cut.pieces.into_iter().zip(&cut.cut.pieces) {
                 let (options, is_shard) = (member.options, piece.cell != Piece::UNBROKEN);
-                newcomers.push(Newcomer { compound, options, parent: Some(slot), is_shard });
+                newcomers.push(Newcomer {
+                    compound,
+                    options,
+                    parent: Some(slot),
+                    is_shard,
+                    side: None,
+                });
             }
         }
         self.admit(&newcomers, &replaced, false)

@@ -8,6 +8,7 @@ mod bending;
 mod blast;
 mod bond;
 mod bonding;
+mod bridges;
 mod contact;
 mod debug_lines;
 mod edit;
