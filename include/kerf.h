@@ -1612,15 +1612,15 @@ typedef struct KerfClothDetailInfo {
   uint32_t has_tangents;
 } KerfClothDetailInfo;
 
-// Two balls and the cone between them, on a joint, in the bind pose.
+// Two spheres and the cone between them, on a joint, in the bind pose.
 typedef struct KerfBoneCapsule {
   // The joint that it rides.
   uint32_t joint;
-  // The first ball's centre.
+  // The first sphere's centre.
   float start[3];
   // The second's.
   float end[3];
-  // The first ball's radius.
+  // The first sphere's radius.
   float start_radius;
   // The second's.
   float end_radius;

@@ -11,17 +11,17 @@ use std::sync::Arc;
 /// The most that `kerf_mesh_fit_capsules` lists.
 pub const KERF_MAX_FITTED_CAPSULES: u32 = 168;
 
-/// Two balls and the cone between them, on a joint, in the bind pose.
+/// Two spheres and the cone between them, on a joint, in the bind pose.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct KerfBoneCapsule {
     /// The joint that it rides.
     pub joint: u32,
-    /// The first ball's centre.
+    /// The first sphere's centre.
     pub start: [f32; 3],
     /// The second's.
     pub end: [f32; 3],
-    /// The first ball's radius.
+    /// The first sphere's radius.
     pub start_radius: f32,
     /// The second's.
     pub end_radius: f32,

@@ -2999,7 +2999,7 @@ namespace Kerf.Native
     }
 
     /// <summary>
-    ///  Two balls and the cone between them, on a joint, in the bind pose.
+    ///  Two spheres and the cone between them, on a joint, in the bind pose.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct RawBoneCapsule
@@ -3009,7 +3009,7 @@ namespace Kerf.Native
         /// </summary>
         public uint joint;
         /// <summary>
-        ///  The first ball's centre.
+        ///  The first sphere's centre.
         /// </summary>
         public fixed float start[3];
         /// <summary>
@@ -3017,7 +3017,7 @@ namespace Kerf.Native
         /// </summary>
         public fixed float end[3];
         /// <summary>
-        ///  The first ball's radius.
+        ///  The first sphere's radius.
         /// </summary>
         public float start_radius;
         /// <summary>

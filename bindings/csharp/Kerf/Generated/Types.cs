@@ -816,17 +816,17 @@ namespace Kerf
         internal static KerfDressDesc Sized => new KerfDressDesc { struct_size = (uint)sizeof(KerfDressDesc) };
     }
 
-    /// <summary>Two balls and the cone between them, on a joint, in the bind pose.</summary>
+    /// <summary>Two spheres and the cone between them, on a joint, in the bind pose.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct KerfBoneCapsule
     {
         /// <summary>The joint that it rides.</summary>
         public int Joint;
-        /// <summary>The first ball's centre.</summary>
+        /// <summary>The first sphere's centre.</summary>
         public Float3 Start;
         /// <summary>The second's.</summary>
         public Float3 End;
-        /// <summary>The first ball's radius.</summary>
+        /// <summary>The first sphere's radius.</summary>
         public float StartRadius;
         /// <summary>The second's.</summary>
         public float EndRadius;

@@ -2139,15 +2139,15 @@ export interface KerfClothDetailInfo {
   hasTangents: boolean;
 }
 
-/** Two balls and the cone between them, on a joint, in the bind pose. */
+/** Two spheres and the cone between them, on a joint, in the bind pose. */
 export interface KerfBoneCapsule {
   /** The joint that it rides. */
   joint: number;
-  /** The first ball's centre. */
+  /** The first sphere's centre. */
   start: number[];
   /** The second's. */
   end: number[];
-  /** The first ball's radius. */
+  /** The first sphere's radius. */
   startRadius: number;
   /** The second's. */
   endRadius: number;
