@@ -3,6 +3,7 @@
 use super::normals::{Sums, find_normals};
 use super::object::Cloth;
 use super::surface::Triangle;
+use crate::geometry::wide::unit;
 use crate::zone::Zone;
 use glam::{Vec2, Vec3, Vec4};
 
@@ -128,6 +129,6 @@ impl Cloth {
 /// The unit tangent nearest to `rough` that is at right angles to `normal`.
 pub(super) fn tangent_across(normal: Vec3, rough: Vec4) -> Vec4 {
     let across = rough.truncate() - normal * normal.dot(rough.truncate());
-    let tangent = across.try_normalize().unwrap_or_else(|| normal.any_orthonormal_vector());
+    let tangent = unit(across).unwrap_or_else(|| normal.any_orthonormal_vector());
     tangent.extend(if rough.w < 0.0 { -1.0 } else { 1.0 })
 }

@@ -9,6 +9,14 @@ pub(crate) const LANES: usize = 8;
 /// Keeps a divisor from zero.
 pub(crate) const TINY: f32 = 1e-36;
 
+/// glam's `try_normalize`, with the same bits, for use within a kernel. glam takes its square roots
+/// with an SSE instruction, which among AVX ones stalls the CPU for some hundred cycles.
+#[inline(always)]
+pub(crate) fn unit(vector: Vec3) -> Option<Vec3> {
+    let scale = 1.0 / vector.length_squared().sqrt();
+    (scale.is_finite() && scale > 0.0).then_some(vector * scale)
+}
+
 /// Eight vectors of four numbers: row `i` holds vector `i` in its low half and `i + 4` in its high.
 pub(crate) type Rows<S> = [f32x8<S>; 4];
 

@@ -87,6 +87,7 @@ impl Placement {
 
     /// Half the sides of the object's box around a world sphere.
     pub(super) fn extents_of_sphere(&self, radius: f64) -> DVec3 {
-        DVec3::from([0, 1, 2].map(|axis| self.inverse.row(axis).length())) * radius
+        // Not `length`, since kernels inline this: see `wide::unit`.
+        DVec3::from([0, 1, 2].map(|axis| self.inverse.row(axis).length_squared().sqrt())) * radius
     }
 }

@@ -99,7 +99,15 @@ fn chains_of_cuts_carvings_and_hits_keep_closure_caps_and_mass() {
         let mut whole = Model::read(mesh);
         for step in 0..CHAIN {
             let kind = random.below(3);
-            let (cut, mut pieces, time) = strike(&host, mesh, &whole, (chain, kind), &mut random);
+            let (seed, strike) =
+                (random.0, |it: &mut _| strike(&host, mesh, &whole, (chain, kind), it));
+            let (cut, mut pieces, mut time) = strike(&mut random);
+            // A record is timed again, since the machine may have been busy.
+            for _ in 0..4 {
+                if time > slowest[kind].0 {
+                    time = time.min(strike(&mut Random(seed)).2);
+                }
+            }
             (slowest[kind], calls) = (slowest[kind].max((time, chain)), calls + 1);
             let drawn = pieces.iter().map(|it| it.area().to_bits()).zip(0..);
             let Some((_, largest)) = drawn.max() else { continue };

@@ -41,9 +41,7 @@ pub fn run(report: &mut Report) {
     let workloads: Vec<_> =
         Workload::built_in().into_iter().chain(Workload::from_assets()).collect();
     against_vtk(report, &Workload::sphere(5));
-    if let Some(spot) = workloads.iter().find(|workload| workload.name == "spot.obj") {
-        frames_against_vtk(report, spot);
-    }
+    frames_against_vtk(report, &Workload::sphere(5));
     for (name, over_parry, copies) in TARGETS {
         match workloads.iter().find(|workload| workload.name == name) {
             Some(workload) => plain_cut(report, workload, over_parry, copies),
@@ -100,7 +98,7 @@ fn against_vtk(report: &mut Report, workload: &Workload) {
     report.row(&name, kerf, ("VTK's plane clipper", vtk), AtLeast(28.0));
 }
 
-/// Kerf also finds the islands, as a game needs them.
+/// Kerf also finds the islands, as a game needs them. VTK leaves `spot.obj` without caps.
 fn frames_against_vtk(report: &mut Report, Workload { name, model, planes }: &Workload) {
     let (name, mut random) = (format!("cut {name} with islands"), Random(1));
     if !report.wants(&name) {

@@ -2,7 +2,7 @@
 
 use super::placement::rotation_of;
 use crate::geometry::lanes::with_lanes;
-use crate::geometry::wide::{TINY, Wide, least, most};
+use crate::geometry::wide::{TINY, Wide, least, most, unit};
 use crate::geometry::{Aabb, Pen, Plane};
 use fearless_simd::{f32x8, prelude::*};
 use glam::{DAffine3, DVec3, Mat3, Vec3};
@@ -166,7 +166,7 @@ fn from_capsule<S: Simd>(
     let mut normals = offsets * (one / (lengths + TINY));
     let is_on_axis = lengths.simd_lt(1e-15);
     if is_on_axis.any_true() {
-        let across = axis.try_normalize().map_or(Vec3::Y, |axis| axis.any_orthonormal_vector());
+        let across = unit(axis).map_or(Vec3::Y, |axis| axis.any_orthonormal_vector());
         normals = Wide::select(is_on_axis, Wide::splat(simd, across), normals);
     }
     (lengths + share * taper - first, normals)

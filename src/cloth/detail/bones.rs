@@ -3,6 +3,7 @@
 use crate::Result;
 use crate::cloth::object::Cloth;
 use crate::geometry::lanes::with_lanes;
+use crate::geometry::wide::unit;
 use crate::memory::{heap_bytes, try_collect};
 use crate::spatial::KeyTable;
 use fearless_simd::{f32x4, prelude::*};
@@ -122,7 +123,8 @@ impl Bones {
             let first = points[b as usize].load(simd) - from;
             let second = points[c as usize].load(simd) - from;
             let across = Vec3::from_slice(&*first).cross(Vec3::from_slice(&*second));
-            let normal = f32x4::load_array(simd, across.normalize_or_zero().extend(0.0).into());
+            let normal =
+                f32x4::load_array(simd, unit(across).unwrap_or(Vec3::ZERO).extend(0.0).into());
             let (first, second, normal) = (first * share, second * share, normal * (scale * share));
             let x = first * rows[0].x + second * rows[1].x + normal * rows[2].x;
             let y = first * rows[0].y + second * rows[1].y + normal * rows[2].y;

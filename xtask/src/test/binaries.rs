@@ -22,6 +22,9 @@ pub fn check(built: &Built, tally: &mut Tally) -> Outcome {
         let outcome = check_glibc(&shared).and(check_glibc(&tool));
         tally.record(&format!("{name}: glibc {GLIBC}"), outcome);
     }
+    if name == "linux-x64" {
+        tally.record(&format!("{name}: no SSE among AVX"), check_square_roots(&shared));
+    }
     if system != System::Windows {
         tally.record(&format!("{name}: the versioned name"), check_name(&shared));
     }
@@ -77,6 +80,20 @@ fn check_symbols(built: &Built, shared: &Path) -> Outcome {
     match defined(shared, &[])?.len() <= header::functions()?.len() {
         true => Ok(()),
         false => Err("the library is not stripped".into()),
+    }
+}
+
+/// glam's square root is an SSE instruction, which stalls an AVX2 kernel that inlines it.
+fn check_square_roots(shared: &Path) -> Outcome {
+    let listing = output(command("llvm-objdump").args(["-d", "--no-show-raw-insn"]).arg(shared))?;
+    let names: Vec<_> = listing.lines().filter_map(|line| line.split('\t').nth(1)).collect();
+    let is_mixed = |near: &&[&str]| {
+        near[1].starts_with("sqrts") && (near[0].starts_with('v') || near[2].starts_with('v'))
+    };
+    match names.windows(3).filter(is_mixed).count() {
+        0 if names.contains(&"callq") => Ok(()),
+        0 => Err("its instructions could not be read".into()),
+        count => Err(format!("{count} square roots are; use `geometry::wide::unit` in kernels")),
     }
 }
 
