@@ -47,7 +47,7 @@ fn bad_parts_joints_and_colliders_are_named() {
     );
     refuse(
         compound_desc(&plain, &[capsule([Vec3::ZERO; 2], -1.0, 0)], &[]),
-        "colliders[0]: radius is -1",
+        "colliders[0]: there is no hull, and the radius is -1",
     );
     refuse(compound_desc(&plain, &[Default::default()], &[]), "it needs a size");
     refuse(

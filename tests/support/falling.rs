@@ -14,6 +14,9 @@ use kerf_testkit::slice::{Cut, through};
 use kerf_testkit::structure::{DENSITY, Structure, Wall, block, stone};
 use std::collections::BTreeSet;
 
+/// Done to a structure and one of its members.
+type Edit<'a> = &'a dyn Fn(&Structure, u32);
+
 /// The groups of members that no chain of bonds joins to an anchored one.
 fn unsupported(structure: &Structure) -> Vec<Vec<u32>> {
     let (bonds, mut left) =
@@ -190,7 +193,7 @@ fn a_blast_takes_of_a_long_joint_what_it_covers() {
 fn a_member_of_which_nothing_is_left_holds_nothing() {
     let host = Host::default();
     let cube = block(&host, Vec3::ONE);
-    let falls_after = |edit: &dyn Fn(&Structure, u32)| {
+    let falls_after = |edit: Edit| {
         let structure = Structure::on_the_ground(&host);
         let [lower, upper] = [0.0, 1.0].map(|y| structure.lay(&cube, DVec3::Y * y));
         edit(&structure, lower);
@@ -246,7 +249,7 @@ fn a_cover_stays_on_a_table_that_is_broken_chipped_or_drilled() {
         let drill =
             box_tool(corner - Vec3::new(0.01, 1.0, 0.01), corner + Vec3::new(0.01, 1.0, 0.01));
         let hole = Cut::adopt(made(|cut| unsafe { kerf_compound_carve(table.0, &drill, cut) }));
-        let edits: [&dyn Fn(&Structure, u32); 4] = [
+        let edits: [Edit; 4] = [
             &|it, table_id| _ = it.replace(table_id, &table.fracture(&cells(40, 1)), true),
             &|it, table_id| _ = it.replace(table_id, &table.fracture(&cells(100, 2)), true),
             &|it, table_id| _ = it.replace(table_id, &hole, false),
