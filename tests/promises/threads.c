@@ -48,6 +48,9 @@ static atomic_uint successes[ACTIONS], stale_count;
     } while (0)
 
 static int allowed(KerfStatus status) {
+    // For a moment the old context lives beside the new one, and a compound refuses its meshes.
+    if (status == KERF_STATUS_INVALID_ARGUMENT && strstr(kerf_last_error(), "another context"))
+        return 0;
     CHECK(status == KERF_STATUS_OK || status == KERF_STATUS_STALE_HANDLE ||
           status == KERF_STATUS_NULL_HANDLE || status == KERF_STATUS_BUSY);
     if (status == KERF_STATUS_STALE_HANDLE)
